@@ -1,0 +1,60 @@
+package unistr
+
+import "strings"
+
+// alphabet holds the characters of a tagged string of 8 or 9, most frequent
+// first. A string of 10 or 11 can use only its first half.
+const alphabet = "eilotrm.apdnsIc ufkMShjTRxgC4013bDNvwyUL2O856P-B79AFKEWV_zGJ/HYX"
+
+const (
+	maxPlain   = 7
+	maxSixBit  = 9
+	maxFiveBit = 11
+)
+
+func bitsPerCharacter(length int) int {
+	if length <= maxSixBit {
+		return 6
+	}
+	return 5
+}
+
+// Pack gives the payload of the NSTaggedPointerString for t, if t fits one.
+func Pack(t Text) (payload uint64, ok bool) {
+	if len(t) > maxFiveBit || !t.IsASCII() {
+		return 0, false
+	}
+	bits := bitsPerCharacter(len(t))
+	for i, unit := range t {
+		if len(t) <= maxPlain {
+			if unit == 0 {
+				return 0, false
+			}
+			payload |= uint64(unit) << (8 * i)
+			continue
+		}
+		index := strings.IndexByte(alphabet[:1<<bits], byte(unit))
+		if index < 0 {
+			return 0, false
+		}
+		payload = payload<<bits | uint64(index)
+	}
+	return payload<<4 | uint64(len(t)), true
+}
+
+// PackedLength is the length of the string in a payload.
+func PackedLength(payload uint64) uint64 { return payload & 0xf }
+
+// Unpack appends the characters of a payload to t.
+func Unpack(t Text, payload uint64) Text {
+	length, characters := int(PackedLength(payload)), payload>>4
+	bits := bitsPerCharacter(length)
+	for i := range length {
+		if length <= maxPlain {
+			t = append(t, uint16(characters>>(8*i)&0xff))
+		} else {
+			t = append(t, uint16(alphabet[characters>>(bits*(length-1-i))&(1<<bits-1)]))
+		}
+	}
+	return t
+}

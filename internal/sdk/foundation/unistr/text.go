@@ -1,0 +1,127 @@
+// Package unistr holds NSString's algorithms, on plain UTF-16 text: hashing,
+// searching, quoting, scanning, paths and the tagged-pointer payload. It knows
+// nothing of the simulated process.
+package unistr
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// Text is a sequence of UTF-16 code units, which is what NSString counts.
+type Text []uint16
+
+// From converts UTF-8.
+func From(s string) Text { return Append(make(Text, 0, len(s)), s) }
+
+// Append adds UTF-8 to t.
+func Append(t Text, s string) Text {
+	for _, r := range s {
+		t = utf16.AppendRune(t, r)
+	}
+	return t
+}
+
+// String converts to UTF-8. Half of a surrogate pair becomes U+FFFD.
+func (t Text) String() string { return string(utf16.Decode(t)) }
+
+// IsASCII reports whether t fits in seven bits a unit.
+func (t Text) IsASCII() bool {
+	var all uint16
+	for _, unit := range t {
+		all |= unit
+	}
+	return all <= unicode.MaxASCII
+}
+
+// Hash is -[NSString hash]. It decides the order in which a set or dictionary
+// is enumerated. A long string counts only its first, middle and last 32 units.
+func (t Text) Hash() uint64 {
+	const part = 32
+	hash := uint64(len(t))
+	if n := len(t); n <= 3*part {
+		hash = mix(hash, t)
+	} else {
+		hash = mix(mix(mix(hash, t[:part]), t[n/2-part/2:][:part]), t[n-part:])
+	}
+	return hash + hash<<(len(t)&31)
+}
+
+// mix takes four units at a time. Their sum wraps at 32 bits, and the factor is
+// 257^4 cut to 32 bits, so it is not the same as four single steps.
+func mix(hash uint64, t Text) uint64 {
+	for ; len(t) >= 4; t = t[4:] {
+		var four uint32
+		for _, unit := range t[:4] {
+			four = four*257 + uint32(unit)
+		}
+		hash = hash*67503105 + uint64(four)
+	}
+	for _, unit := range t {
+		hash = hash*257 + uint64(unit)
+	}
+	return hash
+}
+
+// Upper is -uppercaseString.
+func (t Text) Upper() Text { return From(strings.ReplaceAll(strings.ToUpper(t.String()), "ß", "SS")) }
+
+// Lower is -lowercaseString.
+func (t Text) Lower() Text { return From(strings.ToLower(t.String())) }
+
+// Capitalized is -capitalizedString: a word starts at any letter that has no
+// cased letter before it, apart from an apostrophe.
+func (t Text) Capitalized() Text {
+	inWord := false
+	return From(strings.Map(func(r rune) rune {
+		mapped := unicode.ToTitle(r)
+		if inWord {
+			mapped = unicode.ToLower(r)
+		}
+		if r != '\'' && r != '’' && !unicode.Is(unicode.Mn, r) {
+			inWord = unicode.IsUpper(r) || unicode.IsLower(r) || unicode.IsTitle(r)
+		}
+		return mapped
+	}, t.String()))
+}
+
+// Split is -componentsSeparatedByString:.
+func (t Text) Split(separator Text) []Text {
+	var parts []Text
+	for at := Find(t, separator, 0); at >= 0; at = Find(t, separator, 0) {
+		parts = append(parts, t[:at])
+		t = t[at+len(separator):]
+	}
+	return append(parts, t)
+}
+
+// Lines splits t at line ends, which the lines do not keep.
+func (t Text) Lines() []Text {
+	var lines []Text
+	for len(t) > 0 {
+		end := slices.IndexFunc(t, func(u uint16) bool {
+			return u == '\n' || u == '\r' || u == 0x85 || u == 0x2028 || u == 0x2029
+		})
+		if end < 0 {
+			return append(lines, t)
+		}
+		lines = append(lines, t[:end])
+		if t[end] == '\r' && end+1 < len(t) && t[end+1] == '\n' {
+			end++
+		}
+		t = t[end+1:]
+	}
+	return lines
+}
+
+// RuneAt decodes the character that starts at i, and gives its length in units.
+func (t Text) RuneAt(i int) (rune, int) {
+	if i+1 < len(t) {
+		if r := utf16.DecodeRune(rune(t[i]), rune(t[i+1])); r != unicode.ReplacementChar {
+			return r, 2
+		}
+	}
+	return rune(t[i]), 1
+}

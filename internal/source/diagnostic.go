@@ -1,0 +1,156 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Severity says how grave a diagnostic is.
+type Severity uint8
+
+// The severities. A Fatal error ends the work on its file.
+const (
+	Note Severity = iota
+	Warning
+	Error
+	Fatal
+)
+
+// String returns clang's word for s.
+func (s Severity) String() string {
+	return [...]string{"note", "warning", "error", "fatal error"}[s]
+}
+
+// Diagnostic is one message about a place in the source.
+type Diagnostic struct {
+	Severity Severity
+	Pos      Pos
+	Message  string
+	Notes    []Diagnostic
+}
+
+// Notef attaches a note to d.
+func (d *Diagnostic) Notef(pos Pos, format string, args ...any) *Diagnostic {
+	d.Notes = append(d.Notes, Diagnostic{Severity: Note, Pos: pos, Message: fmt.Sprintf(format, args...)})
+	return d
+}
+
+// Diagnostics collects the messages about one unit or one expression. As an
+// error, it reads as clang's output does.
+type Diagnostics struct {
+	Files *Set
+	List  []*Diagnostic
+
+	errors, warnings int
+	stopped          bool
+}
+
+// Errorf reports an error. One past MaxErrors stops the list.
+func (ds *Diagnostics) Errorf(pos Pos, format string, args ...any) *Diagnostic {
+	if ds.errors == MaxErrors {
+		ds.Fatalf(NoPos, "too many errors emitted, stopping now")
+	}
+	return ds.add(Error, pos, format, args...)
+}
+
+// Fatalf reports an error and stops the list: later messages are dropped.
+func (ds *Diagnostics) Fatalf(pos Pos, format string, args ...any) *Diagnostic {
+	d := ds.add(Fatal, pos, format, args...)
+	ds.stopped = true
+	return d
+}
+
+// Warnf reports a warning. Those past MaxErrors are dropped.
+func (ds *Diagnostics) Warnf(pos Pos, format string, args ...any) *Diagnostic {
+	return ds.add(Warning, pos, format, args...)
+}
+
+func (ds *Diagnostics) add(severity Severity, pos Pos, format string, args ...any) *Diagnostic {
+	d := &Diagnostic{Severity: severity, Pos: pos, Message: fmt.Sprintf(format, args...)}
+	switch {
+	case ds.stopped, severity == Warning && ds.warnings == MaxErrors:
+		return d
+	case severity == Warning:
+		ds.warnings++
+	default:
+		ds.errors++
+	}
+	ds.List = append(ds.List, d)
+	return d
+}
+
+// ErrorCount returns the number of errors so far.
+func (ds *Diagnostics) ErrorCount() int { return ds.errors }
+
+// Stopped reports whether a fatal error has made further work useless.
+func (ds *Diagnostics) Stopped() bool { return ds.stopped }
+
+// Err returns ds if it holds an error, and otherwise nil.
+func (ds *Diagnostics) Err() error {
+	if ds.errors == 0 {
+		return nil
+	}
+	return ds
+}
+
+// Error returns every message, warnings included, without a final newline.
+func (ds *Diagnostics) Error() string {
+	var b strings.Builder
+	for _, d := range ds.List {
+		b.WriteString(ds.Files.Format(d))
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// Format returns d as clang prints it: the place and message, the source line,
+// a caret, and then the notes. It ends in a newline.
+func (s *Set) Format(d *Diagnostic) string {
+	text := fmt.Sprintf("%s: %s\n", d.Severity, printable(d.Message))
+	if at := s.Position(d.Pos); at.File != nil {
+		text = fmt.Sprintf("%s: %s%s", at, text, at.Excerpt())
+	}
+	for i := range d.Notes {
+		text += s.Format(&d.Notes[i])
+	}
+	return text
+}
+
+// Excerpt returns two lines: p's source line after its number, and a caret
+// under p. It cuts a very long line down to the part around p.
+func (p Position) Excerpt() string {
+	const reach = 160
+	line := p.File.Line(p.Line)
+	before, after := line[:p.Column-1], line[p.Column-1:]
+	if len(before) > reach {
+		before = "..." + before[runeStart(before, len(before)-reach):]
+	}
+	if len(after) > reach {
+		after = after[:runeStart(after, reach)] + "..."
+	}
+	number := fmt.Sprintf("%5d", p.Line)
+	return fmt.Sprintf("%s | %s\n%*s | %*s^\n", number, printable(before+after), len(number), "", width(printable(before)), "")
+}
+
+// printable expands tabs and replaces what a terminal would obey or garble.
+func printable(s string) string {
+	var b strings.Builder
+	column := 0
+	for _, r := range s {
+		text := string(r)
+		switch {
+		case r == '\t':
+			text = strings.Repeat(" ", 8-column%8)
+		case r != '\n' && !unicode.IsGraphic(r):
+			text = fmt.Sprintf("<U+%04X>", r)
+		}
+		b.WriteString(text)
+		column += width(text)
+	}
+	return b.String()
+}
+
+// width counts terminal columns, whatever the locale.
+func width(s string) int { return new(runewidth.Condition).StringWidth(s) }

@@ -1,0 +1,95 @@
+// Package cmdline reads a command line by LLDB's rules: words and quotes, options, and the "--" that ends the
+// options of a command whose remaining text is an expression.
+package cmdline
+
+import "strings"
+
+// A Word is one argument, without its quotes.
+type Word struct {
+	Text  string
+	Quote byte // the quote that the word began with, or 0
+}
+
+const blanks = " \t\r\n"
+
+// Cut returns the first word of line and the text after it. A quote that is never closed runs to the end.
+func Cut(line string) (word Word, rest string) {
+	line = strings.TrimLeft(line, blanks)
+	end := strings.IndexAny(line, blanks+"\"'`\\")
+	if end < 0 {
+		return Word{Text: line}, ""
+	}
+	if isBlank(line[end]) {
+		return Word{Text: line[:end]}, strings.TrimLeft(line[end:], blanks)
+	}
+	var text []byte
+	var quote byte
+	i := 0
+	for ; i < len(line) && (quote != 0 || !isBlank(line[i])); i++ {
+		switch c := line[i]; {
+		case c == '\\' && i+1 < len(line) && escapes(quote, line[i+1]):
+			i++
+			text = append(text, line[i])
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\'' || c == '`'):
+			quote = c
+			if i == 0 {
+				word.Quote = c
+			}
+		default:
+			text = append(text, c)
+		}
+	}
+	word.Text = string(text)
+	return word, strings.TrimLeft(line[i:], blanks)
+}
+
+func isBlank(c byte) bool { return strings.IndexByte(blanks, c) >= 0 }
+
+// escapes reports whether a backslash before c is dropped, inside the given quote.
+func escapes(quote, c byte) bool {
+	switch quote {
+	case 0:
+		return strings.IndexByte(" \t\\'\"`", c) >= 0
+	case '"':
+		return c == '"' || c == '\\'
+	}
+	return false
+}
+
+// Split returns the words of line.
+func Split(line string) []Word {
+	var words []Word
+	for line = strings.TrimLeft(line, blanks); line != ""; {
+		var word Word
+		word, line = Cut(line)
+		words = append(words, word)
+	}
+	return words
+}
+
+// Quote returns text in a form that Cut reads back as one word.
+func Quote(text string) string {
+	if text != "" && !strings.ContainsAny(text, blanks+"\"'`\\") {
+		return text
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+}
+
+// SplitRaw divides the input of a command that ends in free text. Options count as such only when the input
+// starts with one and a bare "--" ends them, so "-1" and "-x + 2" are expressions.
+func SplitRaw(line string) (options []Word, raw string) {
+	line = strings.TrimLeft(line, blanks)
+	if !strings.HasPrefix(line, "-") {
+		return nil, line
+	}
+	for rest := line; rest != ""; {
+		var word Word
+		if word, rest = Cut(rest); word == (Word{Text: "--"}) {
+			return options, rest
+		}
+		options = append(options, word)
+	}
+	return nil, line
+}

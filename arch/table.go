@@ -1,0 +1,302 @@
+package arch
+
+import "slices"
+
+// This file is the target table: the only code that compares releases.
+
+// row is a target being filled in.
+type row struct {
+	*Target
+	arm, device, intelMac bool
+	age                   int
+}
+
+// from reports whether the row's release is r or a later one.
+func (r row) from(release Release) bool { return r.age >= slices.Index(releases[:], release) }
+
+func pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// The systems that came with each release, in the order of releases.
+var (
+	macOSVersions = [len(releases)]string{"10.14", "10.14.4", "10.15", "10.15.1", "11.0", "12.0", "13.0", "14.0", "26.0"}
+	iOSVersions   = [len(releases)]string{"12.0", "12.2", "13.0", "13.2", "14.0", "15.0", "16.0", "17.0", "26.0"}
+)
+
+func build(a Arch, p Platform, release Release) *Target {
+	r := row{
+		Target: &Target{Arch: a, Platform: p, Release: release},
+		arm:    a != X86_64, device: p == IOS, intelMac: a == X86_64 && p == MacOS,
+		age: slices.Index(releases[:], release),
+	}
+	r.system()
+	r.cache()
+	r.isa()
+	r.tags()
+	r.addresses()
+	r.classData()
+	r.lookup()
+	r.routines()
+	r.signing()
+	r.Messenger = Messenger{
+		Stret:             !r.arm,
+		FpretUncached:     !r.arm && r.from("951.1"),
+		StretSetsZeroFlag: !r.arm && r.from("779.1"),
+		ProbeLooksAhead:   r.arm && r.from("818.2"),
+		IsaInX14:          r.arm && r.from("866.9"),
+		MarksUncached:     r.from("818.2"),
+	}
+	r.Shortcuts = Shortcuts{AllocInit: r.from("756.2"), Opt: r.from("779.1")}
+	r.Pool = Pool{PageSize: pick(r.from("779.1"), 4096, r.PageSize), Coalesces: r.from("818.2")}
+	r.Source = Source{
+		BucketKey:       !r.from("756.2"),
+		Atomics:         r.from("779.1"),
+		AtomicsAreAuthd: r.from("951.1"),
+		MergedCache:     r.from("818.2"),
+		WrappedMethods:  r.from("838"),
+		IsaStorage:      r.from("866.9"),
+		ThreadType:      r.from("866.9"),
+		DemanglesFreely: r.from("756.2") && !r.from("781"),
+	}
+	return r.Target
+}
+
+func (r row) system() {
+	r.NeverShipped = r.arm && !r.device && !r.from("818.2")
+	r.CPU = pick(r.arm, &arm64CPU, &x86CPU)
+	r.PointerAuth = r.Arch == ARM64E
+	r.BoolIsBool = !r.intelMac
+	r.LongDoubleSize = pick[uint64](r.arm, 8, 16)
+	r.PageSize = pick[uint64](r.arm, 16<<10, 4<<10)
+	r.StackSize = pick[uint64](r.device, 1<<20, 8<<20)
+	r.SmallMallocMax = pick[uint64](r.device, 15<<10, 32<<10)
+	r.OSVersion = pick(r.Platform == MacOS, macOSVersions, iOSVersions)[r.age]
+	r.StartModule = pick(r.from("838"), "dyld", "libdyld.dylib")
+	r.ForwardingPrep = pick(r.arm, "_CF_forwarding_prep_0", "__forwarding_prep_0___")
+}
+
+func (r row) cache() {
+	c := &r.Cache
+	c.DenseFill = r.arm && r.from("818.2")
+	c.InitialCapacity = pick[uint32](c.DenseFill, 2, 4)
+	c.MaxCapacity = pick[uint32](r.from("779.1"), 1<<16, 0)
+	c.EmptyCapacity = 8
+	if !r.arm {
+		c.EndMarker = pick(r.from("781"), EndMarkerLastSlot, EndMarkerExtra)
+	}
+	c.Preoptimized = r.device && r.from("818.2")
+	c.ShiftXorHash = c.Preoptimized || r.arm && r.Platform == MacOS && r.from("951.1")
+	c.ProbeDown, c.IMPFirst = r.arm, r.arm
+	c.IMPEncoding = pick(r.PointerAuth, IMPSigned, pick(r.from("779.1"), IMPXorClass, IMPPlain))
+	c.BucketsMask = ^uint64(0)
+	if r.arm && r.from("779.1") {
+		c.MaskInBuckets, c.MaskShift = true, 48
+		c.MaskZeroBits = pick[uint](r.device || !r.from("818.2"), 4, 0)
+		c.BucketsMask = 1<<(c.MaskShift-c.MaskZeroBits) - 1
+	}
+	c.HasFlags = r.from("779.1")
+	c.OccupiedFirst = r.from("866.9")
+	c.DtorFlagFirst = r.arm
+	c.GrowsOnRepeat = r.from("779.1")
+	c.SelectiveFlush = r.from("818.2")
+}
+
+func (r row) isa() {
+	i := &r.Isa
+	i.Wide = r.from("818.2") && (r.PointerAuth || r.arm && r.Platform == Simulator)
+	i.Packed = i.Wide || r.Platform != Simulator
+	i.PackedInClasses = i.Packed && !r.from("779.1")
+	i.CountsFromOne = r.from("818.2")
+	i.SideTables = pick[uint64](r.device, 8, 64)
+	if !i.Packed {
+		i.Mask, i.AddressMask = ^uint64(0), ^uint64(0)
+		return
+	}
+	var used uint
+	next := func(width uint) Bits {
+		used += width
+		return Bits{used - width, width}
+	}
+	i.Nonpointer, i.HasAssoc = next(1), next(1)
+	if i.Wide {
+		i.WeaklyReferenced, i.Class = next(1), next(52)
+	} else {
+		i.HasCxxDtor, i.Class, i.Magic = next(1), next(pick[uint](r.arm, 33, 44)), next(6)
+		i.WeaklyReferenced, i.Deallocating = next(1), next(1)
+	}
+	i.HasSidetableRC = next(1)
+	i.ExtraRC = next(64 - used)
+	i.Mask, i.AddressMask = i.Class.Mask(), i.Class.Mask()
+	if i.Wide && r.PointerAuth {
+		i.AddressMask = pick[uint64](r.device, 0xffffffff8, 0x7ffffffffff8)
+	}
+	i.MagicMask = i.Magic.Mask() | 1
+	i.MagicValue = i.Magic.Set(1, pick[uint64](r.arm, 0x1a, 0x3b))
+}
+
+func (r row) tags() {
+	switch {
+	case r.intelMac:
+		r.Tags = Tags{Mask: 1, Index: Bits{1, 3}, Slot: Bits{0, 4}, ExtSlot: Bits{4, 8}}
+	case r.arm && r.from("818.2"):
+		r.Tags = Tags{
+			Mask: 1 << 63, Split: true, Index: Bits{0, 3}, Slot: Bits{0, 3}, ExtSlot: Bits{55, 8},
+			PayloadLeftShift: 1, ExtPayloadLeftShift: 9, NoObfuscationMask: 1<<62 | 7,
+		}
+	default:
+		r.Tags = Tags{
+			Mask: 1 << 63, Index: Bits{60, 3}, Slot: Bits{60, 4}, ExtSlot: Bits{52, 8},
+			PayloadLeftShift: 4, ExtPayloadLeftShift: 12,
+		}
+	}
+	t := &r.Tags
+	t.PayloadRightShift, t.ExtPayloadRightShift = 4, 12
+	t.ExtMask = t.Mask | t.Index.Mask()
+	t.NoObfuscationMask |= t.Mask
+}
+
+func (r row) addresses() {
+	const nanoZone, deviceHeap = 0x600000000000, 0x280000000
+	heap := pick[uint64](nanoZone&r.Isa.AddressMask&r.Cache.BucketsMask == nanoZone, nanoZone, deviceHeap)
+	libraries := pick[uint64](r.arm, 0x180000000, 0x7fff20000000)
+	stack := pick[uint64](r.arm, 0x16fe00000, 0x7ffeefc00000)
+	r.Addresses = AddressMap{
+		Image:     Range{0x100000000, 0x120000000},
+		LibObjC:   Range{0x120000000, 0x124000000},
+		Debugger:  Range{0x130000000, 0x140000000},
+		Libraries: Range{libraries, libraries + 1<<30},
+		Heap:      Range{heap, heap + 4<<30},
+		Stack:     Range{stack - r.StackSize, stack},
+	}
+}
+
+func (r row) classData() {
+	address := pick[uint64](r.device && r.from("866.9"), 0x7ffffffff8, 0x7ffffffffff8)
+	r.Class = ClassData{
+		DataMask:          address | pick[uint64](r.from("906"), 0x0f<<56, 0),
+		AddressMask:       address,
+		RWPointerBit:      pick[uint64](r.from("866.9"), 1<<63, 0),
+		HasRWExt:          r.from("781"),
+		HasWitness:        r.from("779.1"),
+		MetaInRW:          r.from("781"),
+		SmallMethods:      r.from("818.2"),
+		BigSignedMethods:  r.from("866.9"),
+		ListUnions:        r.from("906"),
+		FixedUpFlags:      pick[uint32](r.from("818.2"), 3, 2),
+		DefaultCore:       r.from("779.1"),
+		DefaultRRInMeta:   r.from("779.1") && r.Isa.Packed,
+		RawIsaInMeta:      r.from("779.1") && r.Isa.Packed,
+		SwiftInitializer:  r.from("756.2"),
+		ForbidsAssociated: r.from("756.2"),
+		CustomDealloc:     r.from("866.9"),
+		DataAsserts:       r.from("951.1"),
+	}
+}
+
+func (r row) lookup() {
+	l := &r.Lookup
+	switch {
+	case r.from("818.2"):
+		*l = Lookup{HasBehavior: true, Initialize: 1, Resolver: 2, Nil: 4, NoCache: 8, SkipsFillOnFirstSend: true}
+	case r.from("779.1"):
+		*l = Lookup{HasBehavior: true, Initialize: 1, Resolver: 2, Cache: 4, Nil: 8}
+	default:
+		*l = Lookup{ReprobesCache: true, ForwardBypassesLog: true}
+	}
+	l.LinearTail = pick(r.from("906"), 4, 0)
+	l.MessageLogging = r.Platform == MacOS
+}
+
+func (r row) signing() {
+	if !r.PointerAuth {
+		return
+	}
+	r.Signing = Signing{
+		CacheUsesSelector: r.from("756.2"),
+		CacheUsesClass:    r.from("779.1"),
+		CacheUsesArray:    r.from("818.2"),
+		MethodIMP:         true,
+		Isa:               r.from("818.2"),
+		MethodLists:       r.from("818.2"),
+		RWExt:             r.from("818.2"),
+		TagTables:         r.from("838"),
+		Method:            r.from("838"),
+		ClassBits:         r.from("866.9"),
+		ListStorage:       r.from("906"),
+	}
+}
+
+func routine(name string, params ...string) Routine { return Routine{Name: name, Params: params} }
+
+func (r Routine) with(locals ...string) Routine {
+	r.Locals = locals
+	return r
+}
+
+// routines starts from the oldest release's functions and applies each later release's changes.
+func (r row) routines() {
+	realizeLocals := []string{"ro", "rw", "supercls", "metacls", "isMeta"}
+	f := &r.Routines
+	*f = Routines{
+		MessengerLookup: routine("_class_lookupMethodAndLoadCache3", "obj", "sel", "cls"),
+		LookUpImpOrForward: routine("lookUpImpOrForward", "cls", "sel", "inst", "initialize", "cache", "resolver").
+			with("imp", "triedResolver", "meth", "curClass", "attempts"),
+		LookUpImpOrNil:  routine("lookUpImpOrNil", "cls", "sel", "inst", "initialize", "cache", "resolver"),
+		Realize:         routine("realizeClass", "cls").with(realizeLocals...),
+		Initialize:      routine("_class_initialize", "cls"),
+		CallInitialize:  routine("CALLING_SOME_+initialize_METHOD", "cls"),
+		SearchClass:     routine("getMethodNoSuper_nolock", "cls", "sel"),
+		SearchList:      routine("search_method_list", "mlist", "sel"),
+		SearchSorted:    routine("findMethodInSortedMethodList", "key", "list").with("first", "base", "probe", "count", "keyValue", "probeValue"),
+		Resolve:         routine("_class_resolveMethod", "cls", "sel", "inst"),
+		ResolveInstance: routine("_class_resolveInstanceMethod", "cls", "sel", "inst"),
+		ResolveClass:    routine("_class_resolveClassMethod", "cls", "sel", "inst"),
+		LogAndFill:      routine("log_and_fill_cache", "cls", "imp", "sel", "receiver", "implementer"),
+		Fill:            routine("cache_fill", "cls", "sel", "imp", "receiver"),
+		Insert:          routine("cache_fill_nolock", "cls", "sel", "imp", "receiver").with("cache", "key", "newOccupied", "capacity", "bucket"),
+		Find:            routine("cache_t::find", "k", "receiver").with("b", "m", "begin", "i"),
+		Expand:          routine("cache_t::expand").with("oldCapacity", "newCapacity"),
+		Reallocate:      routine("cache_t::reallocate", "oldCapacity", "newCapacity").with("oldBuckets", "newBuckets"),
+	}
+	if r.from("756.2") {
+		f.RealizeLocked = routine("realizeClassMaybeSwiftAndLeaveLocked", "cls")
+		f.RealizeRelock = routine("realizeClassMaybeSwiftMaybeRelock", "cls", "leaveLocked")
+		f.Realize.Name = "realizeClassWithoutSwift"
+		f.InitializeLocked = routine("initializeAndLeaveLocked", "cls", "obj")
+		f.InitializeRelock = routine("initializeAndMaybeRelock", "cls", "inst", "leaveLocked")
+		f.Initialize.Name = "initializeNonMetaClass"
+		f.Resolve.Name, f.ResolveInstance.Name, f.ResolveClass.Name = "resolveMethod", "resolveInstanceMethod", "resolveClassMethod"
+		f.Insert.Locals = []string{"cache", "newOccupied", "capacity", "bucket"}
+		f.Find.Params[0] = "s"
+	}
+	if r.from("779.1") {
+		f.MessengerLookup, f.Find, f.Expand = Routine{}, Routine{}, Routine{}
+		f.LookUpImpOrForward = routine("lookUpImpOrForward", "inst", "sel", "cls", "behavior").
+			with("forward_imp", "imp", "curClass", "attempts", "meth")
+		f.LookUpImpOrNil.Params = []string{"obj", "sel", "cls", "behavior"}
+		f.Realize.Params = []string{"cls", "previously"}
+		f.SearchList.Name = "search_method_list_inline"
+		f.Resolve = routine("resolveMethod_locked", "inst", "sel", "cls", "behavior")
+		f.ResolveInstance.Params = []string{"inst", "sel", "cls"}
+		f.ResolveClass.Params = f.ResolveInstance.Params
+		f.Insert = routine("cache_t::insert", "cls", "sel", "imp", "receiver").
+			with("newOccupied", "oldCapacity", "capacity", "b", "m", "begin", "i")
+		f.Reallocate.Params = append(f.Reallocate.Params, "freeOld")
+	}
+	if r.from("818.2") {
+		f.LookUpImpOrNil = routine("lookUpImpOrNilTryCache", "inst", "sel", "cls", "behavior")
+		f.ForwardTryCache = routine("lookUpImpOrForwardTryCache", "inst", "sel", "cls", "behavior")
+		f.TryCache = routine("_lookUpImpTryCache", "inst", "sel", "cls", "behavior")
+		f.RealizeAndInitialize = routine("realizeAndInitializeIfNeeded_locked", "inst", "cls", "initialize")
+		f.Fill = Routine{}
+		f.Insert.Params = f.Insert.Params[1:]
+	}
+	if r.from("906") {
+		f.SearchListArray = routine("getMethodFromListArray", "ptr", "count", "sel")
+		f.SearchSorted.Locals = f.SearchSorted.Locals[:4]
+	}
+}

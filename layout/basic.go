@@ -1,0 +1,186 @@
+package layout
+
+import "rtdb/arch"
+
+// Basic tells apart the arithmetic types, some of which have the same size and signedness.
+type Basic uint8
+
+// The arithmetic types, in order of conversion rank.
+const (
+	NotBasic Basic = iota
+	BasicBool
+	BasicChar
+	BasicSChar
+	BasicUChar
+	BasicShort
+	BasicUShort
+	BasicInt
+	BasicUInt
+	BasicLong
+	BasicULong
+	BasicLongLong
+	BasicULongLong
+	BasicInt128
+	BasicUInt128
+	BasicFloat
+	BasicDouble
+	BasicLongDouble
+)
+
+// The types that are the same on every target.
+var (
+	Invalid   = &Type{Kind: KindInvalid, Align: 1}
+	Void      = &Type{Kind: KindVoid, Align: 1}
+	Bool      = &Type{Kind: KindBool, Basic: BasicBool, Size: 1, Align: 1}
+	Char      = &Type{Kind: KindInt, Basic: BasicChar, Signed: true, Size: 1, Align: 1}
+	SChar     = &Type{Kind: KindInt, Basic: BasicSChar, Signed: true, Size: 1, Align: 1}
+	UChar     = &Type{Kind: KindInt, Basic: BasicUChar, Size: 1, Align: 1}
+	Short     = &Type{Kind: KindInt, Basic: BasicShort, Signed: true, Size: 2, Align: 2}
+	UShort    = &Type{Kind: KindInt, Basic: BasicUShort, Size: 2, Align: 2}
+	Int       = &Type{Kind: KindInt, Basic: BasicInt, Signed: true, Size: 4, Align: 4}
+	UInt      = &Type{Kind: KindInt, Basic: BasicUInt, Size: 4, Align: 4}
+	Long      = &Type{Kind: KindInt, Basic: BasicLong, Signed: true, Size: 8, Align: 8}
+	ULong     = &Type{Kind: KindInt, Basic: BasicULong, Size: 8, Align: 8}
+	LongLong  = &Type{Kind: KindInt, Basic: BasicLongLong, Signed: true, Size: 8, Align: 8}
+	ULongLong = &Type{Kind: KindInt, Basic: BasicULongLong, Size: 8, Align: 8}
+	Int128    = &Type{Kind: KindInt, Basic: BasicInt128, Signed: true, Size: 16, Align: 16}
+	UInt128   = &Type{Kind: KindInt, Basic: BasicUInt128, Size: 16, Align: 16}
+	Float     = &Type{Kind: KindFloat, Basic: BasicFloat, Signed: true, Size: 4, Align: 4}
+	Double    = &Type{Kind: KindFloat, Basic: BasicDouble, Signed: true, Size: 8, Align: 8}
+
+	ID    = &Type{Kind: KindObject, Size: pointerSize, Align: pointerSize}
+	Class = &Type{Kind: KindClass, Size: pointerSize, Align: pointerSize}
+	SEL   = &Type{Kind: KindSelector, Size: pointerSize, Align: pointerSize}
+
+	Instancetype = Typedef("instancetype", ID)
+	IMP          = Typedef("IMP", PointerTo(Function(Void)))
+	VoidPointer  = PointerTo(Void)
+	CharPointer  = PointerTo(Char)
+	CString      = PointerTo(Char.Qualified(Const))
+
+	SizeT   = Typedef("size_t", ULong)
+	Uintptr = Typedef("uintptr_t", ULong)
+	Uint8   = Typedef("uint8_t", UChar)
+	Uint16  = Typedef("uint16_t", UShort)
+	Uint32  = Typedef("uint32_t", UInt)
+	Uint64  = Typedef("uint64_t", ULongLong)
+	Int32   = Typedef("int32_t", Int)
+	Int64   = Typedef("int64_t", LongLong)
+)
+
+var (
+	longDouble64 = &Type{Kind: KindFloat, Basic: BasicLongDouble, Signed: true, Size: 8, Align: 8}
+	longDouble80 = &Type{Kind: KindFloat, Basic: BasicLongDouble, Signed: true, Size: 16, Align: 16}
+	boolAsBool   = Typedef("BOOL", Bool)
+	boolAsChar   = Typedef("BOOL", SChar)
+	vaListARM    = Typedef("__builtin_va_list", CharPointer)
+	vaListX86    = Typedef("__builtin_va_list", ArrayOf(Struct("__va_list_tag",
+		Field{Name: "gp_offset", Type: UInt}, Field{Name: "fp_offset", Type: UInt},
+		Field{Name: "overflow_arg_area", Type: VoidPointer}, Field{Name: "reg_save_area", Type: VoidPointer}), 1))
+)
+
+func pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// LongDouble returns the target's long double.
+func LongDouble(t *arch.Target) *Type {
+	return pick(t.LongDoubleSize == longDouble80.Size, longDouble80, longDouble64)
+}
+
+// BOOL returns the target's BOOL.
+func BOOL(t *arch.Target) *Type { return pick(t.BoolIsBool, boolAsBool, boolAsChar) }
+
+// VaList returns the target's __builtin_va_list: a char * on arm64, an array of one __va_list_tag on x86_64.
+func VaList(t *arch.Target) *Type { return pick(t.CPU.VariadicOnStack, vaListARM, vaListX86) }
+
+// Integer returns the plain type of an integer Basic.
+func Integer(b Basic) *Type {
+	return [...]*Type{Invalid, Bool, Char, SChar, UChar, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong, Int128, UInt128}[b]
+}
+
+// Rank orders arithmetic types for C's conversions. A signed type and its unsigned twin have the same rank.
+func (t *Type) Rank() int {
+	switch {
+	case t.Basic >= BasicFloat:
+		return int(t.Basic)
+	case t.Basic == BasicChar:
+		return int(BasicSChar+1) / 2
+	}
+	return int(t.Basic+1) / 2
+}
+
+// Unsigned returns the unsigned twin of an integer type.
+func (t *Type) Unsigned() *Type {
+	switch {
+	case t.Basic == BasicChar:
+		return UChar
+	case t.Signed:
+		return Integer(t.Basic + 1)
+	}
+	return Integer(t.Basic)
+}
+
+// Enum is an enumeration's declaration.
+type Enum struct {
+	Name        string // its tag, or empty
+	TypedefName string // the first typedef of an enum without a tag
+	Fixed       bool   // the underlying type was written out
+	Complete    bool
+	Enumerators []Enumerator
+
+	uses []*Type
+}
+
+// Enumerator is one of an enumeration's constants. An unsigned 64-bit value keeps its bits.
+type Enumerator struct {
+	Name  string
+	Value int64
+}
+
+// NewEnum declares an enumeration. underlying is nil unless the source fixes it.
+func NewEnum(name string, underlying *Type) *Type {
+	t := &Type{Kind: KindEnum, Enum: &Enum{Name: name, Fixed: underlying != nil}}
+	t.Enum.uses = []*Type{t}
+	t.Enum.setUnderlying(pick(underlying != nil, underlying, UInt))
+	return t
+}
+
+// Define completes the enumeration. Unless it is fixed, the underlying type is the one that clang chooses for C.
+func (e *Enum) Define(enumerators []Enumerator, packed bool) {
+	e.Enumerators = enumerators
+	if !e.Fixed {
+		e.setUnderlying(smallestHolding(enumerators, packed))
+	}
+	e.Complete, e.uses = true, nil
+}
+
+func (e *Enum) setUnderlying(u *Type) {
+	for _, t := range e.uses {
+		t.Basic, t.Signed, t.Size, t.Align = u.Basic, u.Signed, u.Size, u.Align
+	}
+}
+
+func smallestHolding(enumerators []Enumerator, packed bool) *Type {
+	var low, high int64
+	for _, e := range enumerators {
+		low, high = min(low, e.Value), max(high, e.Value)
+	}
+	candidates := []*Type{SChar, Short, Int}
+	if !packed {
+		candidates = candidates[2:]
+	}
+	for _, t := range candidates {
+		half := int64(1) << (8*t.Size - 1)
+		if low == 0 && high < 2*half {
+			return t.Unsigned()
+		}
+		if low >= -half && high < half {
+			return t
+		}
+	}
+	return pick(low < 0, Long, ULong)
+}

@@ -1,0 +1,128 @@
+package ir
+
+// Walk calls visit for each expression under s in the order of evaluation, which is the order in
+// which clang emits them: a node comes after its operands, and a loop's Next after its body. It does
+// not enter the functions of block literals.
+func Walk(s Stmt, visit func(Expr)) { walker(visit).stmt(s) }
+
+// WalkExpr is Walk for an expression.
+func WalkExpr(e Expr, visit func(Expr)) { walker(visit).exprs(e) }
+
+type walker func(Expr)
+
+func (w walker) stmt(s Stmt) {
+	switch s := s.(type) {
+	case *Compound:
+		if s != nil {
+			for _, inner := range s.Stmts {
+				w.stmt(inner)
+			}
+		}
+	case *Declare:
+		w.inits(s.Init)
+		w.exprs(s.Var.Cleanup)
+	case *Eval:
+		w.exprs(s.X)
+	case *If:
+		w.exprs(s.Cond)
+		w.stmt(s.Then)
+		w.stmt(s.Else)
+	case *Loop:
+		if s.BodyFirst {
+			w.stmt(s.Body)
+			w.exprs(s.Cond)
+			return
+		}
+		w.exprs(s.Cond)
+		w.stmt(s.Body)
+		w.exprs(s.Next)
+	case *ForIn:
+		w.exprs(s.Collection, s.Element)
+		w.stmt(s.Body)
+	case *Switch:
+		w.exprs(s.Tag)
+		w.stmt(s.Body)
+	case *Return:
+		w.exprs(s.Value)
+	case *Try:
+		w.stmt(s.Body)
+		for _, catch := range s.Catches {
+			w.stmt(catch.Body)
+		}
+		w.stmt(s.Finally)
+	case *Throw:
+		w.exprs(s.Value)
+	case *Synchronized:
+		w.exprs(s.Object)
+		w.stmt(s.Body)
+	case *Pool:
+		w.stmt(s.Body)
+	}
+}
+
+func (w walker) inits(list []Init) {
+	for _, init := range list {
+		w.exprs(init.Value)
+	}
+}
+
+func (w walker) exprs(list ...Expr) {
+	for _, e := range list {
+		if e != nil {
+			w.operands(e)
+			w(e)
+		}
+	}
+}
+
+func (w walker) operands(e Expr) {
+	switch e := e.(type) {
+	case *Deref:
+		w.exprs(e.X)
+	case *Field:
+		w.exprs(e.X)
+	case *IvarRef:
+		w.exprs(e.X)
+	case *Literal:
+		w.inits(e.Init)
+	case *Addr:
+		w.exprs(e.X)
+	case *StaticAddr:
+		w.exprs(e.Base)
+	case *Load:
+		w.exprs(e.X)
+	case *Convert:
+		w.exprs(e.X)
+	case *Unary:
+		w.exprs(e.X)
+	case *Binary:
+		w.exprs(e.X, e.Y)
+	case *PtrAdd:
+		w.exprs(e.X, e.Index)
+	case *Logical:
+		w.exprs(e.X, e.Y)
+	case *Cond:
+		w.exprs(e.If, e.Then, e.Else)
+	case *Comma:
+		w.exprs(e.X, e.Y)
+	case *Assign:
+		w.exprs(e.Value, e.Place)
+	case *Update:
+		w.exprs(e.Operand, e.Place)
+	case *Let:
+		w.exprs(e.Value, e.Body)
+	case *StmtExpr:
+		w.stmt(e.Body)
+		w.exprs(e.Result)
+	case *Call:
+		w.exprs(e.Callee)
+		w.exprs(e.Args...)
+	case *Send:
+		w.exprs(e.Receiver)
+		w.exprs(e.Args...)
+	case *Writeback:
+		w.exprs(e.X)
+	case *Intrinsic:
+		w.exprs(e.Args...)
+	}
+}

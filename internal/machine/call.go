@@ -1,0 +1,150 @@
+package machine
+
+import "rtdb/heap"
+
+// A call that calls nothing else is two events: Entry and Return.
+const eventsPerCall = 2
+
+// Call runs what is at addr, an unsigned address, with the arguments already in place.
+// It returns to the innermost frame's PC.
+func (m *Machine) Call(addr uint64) { m.CallFunction(m.entryAt(addr)) }
+
+// CallPointer is Call for a C function pointer, which arm64e signs.
+func (m *Machine) CallPointer(pointer uint64) { m.Call(m.CodeAddress(pointer)) }
+
+// CallFunction is Call for a function that is already known.
+func (m *Machine) CallFunction(fn *Function) {
+	for fn.Run == nil {
+		jump := m.runMachineCode(fn)
+		if jump == 0 {
+			m.returned()
+			return
+		}
+		fn = m.entryAt(jump)
+	}
+	f := m.pushFrame(fn)
+	if fn.Source == nil {
+		f.openGoFunction()
+	}
+	fn.Run(f)
+	m.Leave(f)
+}
+
+// runMachineCode returns where the code jumped to, or 0 if it returned.
+func (m *Machine) runMachineCode(fn *Function) uint64 {
+	if fn.Shortcut != nil && !m.Observed(fn) && !m.patched {
+		m.Steps++
+		if jump, ok := fn.Shortcut(m); ok {
+			return jump
+		}
+		m.Steps--
+	}
+	f := m.pushFrame(fn)
+	f.FP, f.goStack = m.Regs.X[m.abi.fp&31], f.Caller.goStack+goFunctionCost
+	if m.abi.x86 {
+		m.setSP(m.SP() - 8)
+		m.Mem.SetU64(m.SP(), f.Caller.PC)
+	}
+	if m.Tick(f, fn.Addr) {
+		m.Notify(Entry, f)
+	}
+	jump := m.execute(f)
+	m.setSP(f.entrySP)
+	m.top = f.Caller
+	return jump
+}
+
+// Patch is the debugger's write: Mem.Poke, after which the CPU runs changed code as it now reads.
+func (m *Machine) Patch(addr uint64, data []byte) error {
+	if err := m.Mem.Poke(addr, data); err != nil {
+		return err
+	}
+	for i := range data {
+		if fn := m.FunctionAt(addr + uint64(i)); fn != nil && fn.IsMachineCode() {
+			m.patched = true
+			m.cpu.forgetInstructions()
+			break
+		}
+	}
+	return nil
+}
+
+func (m *Machine) entryAt(addr uint64) *Function {
+	slot := &m.entries[addr>>4%uint64(len(m.entries))]
+	if fn := *slot; fn != nil && fn.Addr == addr {
+		return fn
+	}
+	*slot = m.findEntry(addr)
+	return *slot
+}
+
+func (m *Machine) findEntry(addr uint64) *Function {
+	fn := m.FunctionAt(addr)
+	if fn != nil && fn.Addr == addr {
+		return fn
+	}
+	if fn != nil {
+		m.NotSimulated("a jump into the middle of " + fn.Name)
+	}
+	region, mapped := m.Mem.RegionAt(addr)
+	if region.Perm&heap.Execute != 0 {
+		m.Fail(Stop{Reason: BadInstruction, Note: "a call to an address that holds no function"})
+	}
+	m.memoryFault(heap.Fault{Addr: addr, Access: heap.Execute, Mapped: mapped})
+	return nil
+}
+
+// Enter pushes a frame for a Go function that its caller runs in line, with these integer arguments
+// in the registers. Leave pops it. There is no need to defer that: the unwinder pops frames itself.
+func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
+	m.SetArgs(args...)
+	f := m.pushFrame(fn)
+	f.openGoFunction()
+	return f
+}
+
+// Leave returns from f. Set the result first.
+func (m *Machine) Leave(f *Frame) {
+	m.Regs.X[m.abi.fp&31] = *(*uint64)(f.record)
+	m.setSP(f.entrySP)
+	m.top = f.Caller
+	m.returned()
+}
+
+func (m *Machine) returned() {
+	if f := m.top; m.Tick(f, f.PC) && f != &m.bottom {
+		m.Notify(Return, f)
+	}
+}
+
+// SetArgs puts integer arguments, at most six, in their registers.
+func (m *Machine) SetArgs(args ...uint64) {
+	for i, arg := range args {
+		m.Regs.X[m.abi.arguments[i]&31] = arg
+	}
+}
+
+// Invoke calls addr with up to six integer arguments and returns the integer result.
+func (m *Machine) Invoke(addr uint64, args ...uint64) uint64 {
+	m.SetArgs(args...)
+	m.Call(addr)
+	return m.Result()
+}
+
+// SkipCall counts a call whose effect the caller had in line, because it was not Observed.
+func (m *Machine) SkipCall() { m.Steps += eventsPerCall }
+
+// InvokeQuietly is Invoke for a Go function that is sometimes skipped. It leaves nothing
+// of its own in the registers or on the stack, so the run is the same either way.
+func (m *Machine) InvokeQuietly(fn *Function, args ...uint64) uint64 {
+	const used = frameRecordSize + goArgumentsAt
+	var stack [used]byte
+	sp, registers := m.SP(), m.Regs.X
+	_, _ = m.Mem.Peek(sp-used, stack[:]) // if it is not there, the call overflows the stack
+	m.SetArgs(args...)
+	m.CallFunction(fn)
+	result := m.Result()
+	m.Regs.X = registers
+	_ = m.Mem.Poke(sp-used, stack[:])
+	return result
+}

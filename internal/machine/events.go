@@ -1,0 +1,139 @@
+package machine
+
+import (
+	"math"
+	"slices"
+)
+
+// An Event is a point at which the debugger can look at the process.
+type Event uint8
+
+// The events. All but Instruction advance Steps.
+const (
+	// Statement comes before a step of an interpreted function.
+	Statement Event = iota
+	// Entry comes when a Go function or machine code is entered, with the arguments in the registers.
+	Entry
+	// Return comes in the caller, at the call's return point, with the results in the registers.
+	Return
+	// Instruction comes before the CPU runs any instruction but a function's first.
+	Instruction
+)
+
+// Never is an alarm that does not go off.
+const Never = math.MaxUint64
+
+// A Position identifies an event within a run, whatever is observing.
+type Position struct {
+	Steps uint64
+	// Instructions is how many Instruction events there have been since Steps last advanced.
+	Instructions uint64
+}
+
+// Position is that of the latest event.
+func (m *Machine) Position() Position {
+	if m.lastInstruction.Steps == m.Steps {
+		return m.lastInstruction
+	}
+	return Position{Steps: m.Steps}
+}
+
+// SetAlarm has Hook called for every event from that count of Steps on: 0 for all, or Never.
+func (m *Machine) SetAlarm(steps uint64) {
+	m.alarm = steps
+	m.rearm()
+}
+
+// SetStepLimit ends whatever is running, with a StepLimit stop, at that count of Steps. The default is Never.
+func (m *Machine) SetStepLimit(steps uint64) {
+	m.stepLimit, m.polls = steps, 0
+	m.rearm()
+}
+
+// Interrupt asks for an Interrupted stop. It is the one method that any goroutine may call.
+func (m *Machine) Interrupt() {
+	m.interrupted.Store(true)
+	m.due.Store(0)
+}
+
+// ClearInterrupt forgets an Interrupt that came while nothing was running.
+func (m *Machine) ClearInterrupt() {
+	m.interrupted.Store(false)
+	m.rearm()
+}
+
+func (m *Machine) rearm() {
+	due := m.stepLimit
+	if m.trials == 0 {
+		due = min(due, m.alarm)
+	}
+	if m.due.Load() != due {
+		m.due.Store(due)
+	}
+	if m.interrupted.Load() {
+		m.due.Store(0)
+	}
+}
+
+// SetTrap has Hook called, or no longer called, for events at an address of fn.
+func (fn *Function) SetTrap(addr uint64, on bool) {
+	if fn.traps == nil {
+		fn.traps = make([]bool, fn.Size)
+	}
+	fn.traps[addr-fn.Addr] = on
+	if !on && !slices.Contains(fn.traps, true) {
+		fn.traps = nil
+	}
+}
+
+func (fn *Function) trapped(addr uint64) bool {
+	i := addr - fn.Addr
+	return i < uint64(len(fn.traps)) && fn.traps[i]
+}
+
+// Tick counts an event at pc in f, and reports whether Notify has to be called. It inlines.
+func (m *Machine) Tick(f *Frame, pc uint64) bool {
+	f.PC = pc
+	m.Steps++
+	return m.Steps >= m.due.Load() || f.Fn.trapped(pc)
+}
+
+// Notify delivers an event that Tick found to be due.
+func (m *Machine) Notify(event Event, f *Frame) {
+	m.checkLimits(0)
+	if m.trials == 0 && m.Hook != nil && (m.Steps >= m.alarm || f.Fn.trapped(f.PC)) {
+		m.Hook(event, f)
+	}
+}
+
+// reachInstruction is the CPU's Tick and Notify.
+func (m *Machine) reachInstruction(f *Frame, pc uint64) {
+	f.PC = pc
+	m.lastInstruction = Position{Steps: m.Steps, Instructions: m.Position().Instructions + 1}
+	m.Poll()
+	if m.Steps >= m.due.Load() || f.Fn.trapped(pc) {
+		m.Notify(Instruction, f)
+	}
+}
+
+// Observed reports whether the debugger could notice a call of fn that calls nothing else.
+func (m *Machine) Observed(fn *Function) bool {
+	return fn.traps != nil || m.Steps+eventsPerCall >= m.due.Load() || m.Mem.Watching()
+}
+
+// Poll belongs in every Go loop whose length the simulated memory decides: it lets an interrupt or the step limit end it.
+func (m *Machine) Poll() {
+	if m.polls++; m.polls%1024 == 0 {
+		m.checkLimits(m.polls)
+	}
+}
+
+func (m *Machine) checkLimits(extraSteps uint64) {
+	if m.interrupted.Load() {
+		m.ClearInterrupt()
+		m.suspend(Stop{Reason: Interrupted})
+	}
+	if m.Steps+extraSteps >= m.stepLimit {
+		m.Fail(Stop{Reason: StepLimit, Note: "the step limit was reached"})
+	}
+}

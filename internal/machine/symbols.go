@@ -1,0 +1,244 @@
+package machine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"rtdb/heap"
+	"rtdb/layout"
+)
+
+// A Module is the program or one system library.
+type Module struct {
+	Name       string
+	Text, Data Section
+
+	functions []*Function // by address
+	symbols   []Symbol
+}
+
+// A Section is a range of a module that is handed out from the bottom up.
+type Section struct {
+	Start, Size uint64
+	Used        uint64
+}
+
+// Alloc reserves size bytes and returns their address, or 0 if the section is full.
+func (s *Section) Alloc(size, align uint64) uint64 {
+	at := heap.RoundUp(s.Used, align)
+	if at > s.Size || size > s.Size-at {
+		return 0
+	}
+	s.Used = at + size
+	return s.Start + at
+}
+
+// Contains reports whether addr lies in the section.
+func (s *Section) Contains(addr uint64) bool { return addr-s.Start < s.Size }
+
+// A Function is anything that can be called: interpreted source, Go, or machine code.
+// It belongs to one Machine.
+type Function struct {
+	Name string
+	// Alias is a second name that breakpoints accept.
+	Alias      string
+	Module     *Module
+	Addr, Size uint64
+
+	// Run is the body, called with the arguments in the registers. It is nil for machine code.
+	Run func(*Frame)
+	// Shortcut, for machine code, stands in for the CPU while nothing observes the function.
+	// It gives the address to jump to, or 0 after setting the results and so returning.
+	// It must change nothing when it reports false.
+	Shortcut func(*Machine) (jump uint64, ok bool)
+	// Source is set for interpreted functions.
+	Source *Source
+	// Info describes a Go function that has debug information.
+	Info *Info
+
+	traps []bool // by distance from Addr; nil if there is none
+}
+
+// Source is what the machine has to know about an interpreted function.
+type Source struct {
+	// Index identifies the function to the interpreter.
+	Index int
+	// Handler tells what the frame does with an exception thrown at its PC. It may be nil.
+	Handler func(f *Frame, exception uint64) Handling
+}
+
+// Info is a Go function's debug information. It holds no process state, so it can be shared.
+type Info struct {
+	// Doc says in a line what the function is about to do.
+	Doc string
+	// Params are the integer and pointer arguments, in order.
+	Params []Variable
+	Locals []Variable
+	Result *layout.Type
+}
+
+// A Variable is a parameter or local of a Go function. Each has an eight-byte stack slot.
+type Variable struct {
+	Name string
+	Type *layout.Type
+}
+
+// IsMachineCode reports whether there are instructions at the function's address.
+func (fn *Function) IsMachineCode() bool { return fn.Run == nil }
+
+// Contains reports whether addr lies in the function.
+func (fn *Function) Contains(addr uint64) bool { return addr-fn.Addr < fn.Size }
+
+// A Symbol names data.
+type Symbol struct {
+	Name       string
+	Module     *Module
+	Addr, Size uint64
+	// Type is nil if the symbol has no debug information.
+	Type *layout.Type
+}
+
+// goFunctionSize is the address range of a Go function. Its calls return to the middle.
+const goFunctionSize = 0x40
+
+// NewModule maps a module at start: text, which is read-only (fill it with Mem.Poke), and then data.
+func (m *Machine) NewModule(name string, start, textSize, dataSize uint64) (*Module, error) {
+	textSize, dataSize = heap.RoundUp(textSize, heap.PageSize), heap.RoundUp(dataSize, heap.PageSize)
+	module := &Module{Name: name, Text: Section{Start: start, Size: textSize}, Data: Section{Start: start + textSize, Size: dataSize}}
+	for _, region := range []heap.Region{
+		{Name: name + " __TEXT", Start: start, Size: textSize, Perm: heap.Read | heap.Execute},
+		{Name: name + " __DATA", Start: start + textSize, Size: dataSize, Perm: heap.ReadWrite},
+	} {
+		if err := m.Mem.Map(region); err != nil {
+			return nil, err
+		}
+	}
+	m.modules = append(m.modules, module)
+	return module, nil
+}
+
+// Modules lists the modules in the order that they were made.
+func (m *Machine) Modules() []*Module { return m.modules }
+
+// ModuleNamed returns nil if there is no such module.
+func (m *Machine) ModuleNamed(name string) *Module {
+	if i := slices.IndexFunc(m.modules, func(module *Module) bool { return module.Name == name }); i >= 0 {
+		return m.modules[i]
+	}
+	return nil
+}
+
+// ModuleAt returns nil if addr is in no module.
+func (m *Machine) ModuleAt(addr uint64) *Module {
+	for _, module := range m.modules {
+		if module.Text.Contains(addr) || module.Data.Contains(addr) {
+			return module
+		}
+	}
+	return nil
+}
+
+// Functions lists the module's functions by address.
+func (module *Module) Functions() []*Function { return module.functions }
+
+// Symbols lists the module's data symbols.
+func (module *Module) Symbols() []Symbol { return module.symbols }
+
+// Define adds fn to a module and returns it. Without an Addr, it takes the next
+// addresses of the module's text, and without a Size, those of a Go function.
+func (m *Machine) Define(module *Module, fn *Function) *Function {
+	fn.Module = module
+	fn.Size = cmp.Or(fn.Size, goFunctionSize)
+	if fn.Addr == 0 {
+		if fn.Addr = module.Text.Alloc(fn.Size, 16); fn.Addr == 0 {
+			m.NotSimulated(fmt.Sprintf("%s has no room for more functions", module.Name))
+		}
+	}
+	at := len(module.functions)
+	if at > 0 && module.functions[at-1].Addr > fn.Addr {
+		at = module.firstFunctionAfter(fn.Addr)
+	}
+	module.functions = slices.Insert(module.functions, at, fn)
+	m.unindexed = append(m.unindexed, fn)
+	if m.OnDefine != nil {
+		m.OnDefine(fn)
+	}
+	return fn
+}
+
+// DefineSymbol names data in a module. Without an Addr, it takes Size zeroed bytes of the module's data.
+func (m *Machine) DefineSymbol(module *Module, symbol Symbol) uint64 {
+	symbol.Module = module
+	if symbol.Addr == 0 {
+		if symbol.Addr = module.Data.Alloc(symbol.Size, 16); symbol.Addr == 0 {
+			m.NotSimulated(fmt.Sprintf("%s has no room for more data", module.Name))
+		}
+	}
+	module.symbols = append(module.symbols, symbol)
+	return symbol.Addr
+}
+
+func (module *Module) firstFunctionAfter(addr uint64) int {
+	at, _ := slices.BinarySearchFunc(module.functions, addr, func(fn *Function, addr uint64) int {
+		if fn.Addr <= addr {
+			return -1
+		}
+		return 1
+	})
+	return at
+}
+
+// FunctionAt returns the function that contains addr, or nil.
+func (m *Machine) FunctionAt(addr uint64) *Function {
+	module := m.ModuleAt(addr)
+	if module == nil {
+		return nil
+	}
+	if at := module.firstFunctionAfter(addr); at > 0 && module.functions[at-1].Contains(addr) {
+		return module.functions[at-1]
+	}
+	return nil
+}
+
+// FunctionNamed returns the first Go or machine-code function with that name or alias, or nil.
+// The program's own functions are the linker's to resolve.
+func (m *Machine) FunctionNamed(name string) *Function {
+	if m.named == nil {
+		m.named = make(map[string]*Function, len(m.unindexed))
+	}
+	for _, fn := range m.unindexed {
+		for _, known := range [...]string{fn.Name, fn.Alias} {
+			if known != "" && fn.Source == nil && m.named[known] == nil {
+				m.named[known] = fn
+			}
+		}
+	}
+	m.unindexed = m.unindexed[:0]
+	return m.named[name]
+}
+
+// SymbolNamed finds a data symbol.
+func (m *Machine) SymbolNamed(name string) (Symbol, bool) {
+	return m.findSymbol(m.modules, func(s *Symbol) bool { return s.Name == name })
+}
+
+// SymbolAt finds the data symbol that contains addr.
+func (m *Machine) SymbolAt(addr uint64) (Symbol, bool) {
+	module := m.ModuleAt(addr)
+	if module == nil {
+		return Symbol{}, false
+	}
+	return m.findSymbol([]*Module{module}, func(s *Symbol) bool { return addr-s.Addr < max(s.Size, 1) })
+}
+
+func (m *Machine) findSymbol(modules []*Module, matches func(*Symbol) bool) (Symbol, bool) {
+	for _, module := range modules {
+		for i := range module.symbols {
+			if matches(&module.symbols[i]) {
+				return module.symbols[i], true
+			}
+		}
+	}
+	return Symbol{}, false
+}

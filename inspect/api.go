@@ -309,9 +309,6 @@ func (d *Debugger) WriteMemory(addr uint64, data []byte) error { panic("pending"
 // Regions lists the mapped memory, by address.
 func (d *Debugger) Regions() []heap.Region { panic("pending") }
 
-// FormatItem is Format.Item, with the symbol after an address.
-func (d *Debugger) FormatItem(data []byte, f Format) string { panic("pending") }
-
 // An Instruction is one line of a disassembly.
 type Instruction struct {
 	Place
@@ -355,75 +352,6 @@ func (d *Debugger) EvaluateAddress(text string) (uint64, error) { panic("pending
 
 // Complete returns the words that can end an unfinished expression, and where in it the last word starts.
 func (d *Debugger) Complete(expression string) (start int, words []string) { panic("pending") }
-
-// A Value is a typed piece of the process: a variable, a result, a register, or a part of one.
-type Value struct {
-	// Name is "count", "$0", "[1]" or a base class's name; it is empty for an anonymous member.
-	Name string
-	// Type is the declared type.
-	Type  *layout.Type
-	Scope Scope
-	// IsBase tells that the value is its parent's base class.
-	IsBase bool
-}
-
-// ValueAt is the value of a type at an address.
-func (d *Debugger) ValueAt(name string, addr uint64, t *layout.Type) *Value { panic("pending") }
-
-// Err tells why the value cannot be read; LLDB shows it as <...>.
-func (v *Value) Err() error { panic("pending") }
-
-// TypeName is the name that LLDB shows: with an object's dynamic class, and a bit-field's width.
-func (v *Value) TypeName() string { panic("pending") }
-
-// Path is the value's name from its root, as `-F` shows it: "$11.inner.a", "*(shape).name".
-func (v *Value) Path() string { panic("pending") }
-
-// Address is where the value is in memory, if it is.
-func (v *Value) Address() (uint64, bool) { panic("pending") }
-
-// Bytes are the value's bytes, or nil if it cannot be read.
-func (v *Value) Bytes() []byte { panic("pending") }
-
-// Uint is a scalar's bits, with the sign extended if its type has one.
-func (v *Value) Uint() uint64 { panic("pending") }
-
-// Text is a scalar in a format. It is empty for a record or an array.
-func (v *Value) Text(f Format) string { panic("pending") }
-
-// Summary is what LLDB says of the value beside its bits: a string, a class, a function, "nil". It may be empty.
-func (v *Value) Summary() string { panic("pending") }
-
-// Line is all that follows "name = " before any children: the text and the summary, less what LLDB hides of them.
-func (v *Value) Line(f Format) string { panic("pending") }
-
-// Brief is the value as a frame's argument or in a one-line record: its summary, else its text, else "TYPE @ ADDRESS".
-func (v *Value) Brief(f Format) string { panic("pending") }
-
-// IsPointer reports a pointer of any kind, whose children LLDB shows only under -P.
-func (v *Value) IsPointer() bool { panic("pending") }
-
-// HidesChildren reports that the summary stands for the children, as a char array's does.
-func (v *Value) HidesChildren() bool { panic("pending") }
-
-// IsAtomic reports a std::atomic, whose one child is "Value". LLDB never puts it on one line.
-func (v *Value) IsAtomic() bool { panic("pending") }
-
-// NumChildren counts as LLDB does: a record's bases and fields, an array's elements, and for a pointer
-// its record's or object's members or else the one thing it points at, even when it is null.
-func (v *Value) NumChildren() int { panic("pending") }
-
-// Child makes one child. Children cost nothing until they are asked for.
-func (v *Value) Child(i int) *Value { panic("pending") }
-
-// Member finds a field or ivar by name, through bases, anonymous members and one pointer. It is nil if there is none.
-func (v *Value) Member(name string) *Value { panic("pending") }
-
-// Dereference is what a pointer points at.
-func (v *Value) Dereference() (*Value, error) { panic("pending") }
-
-// Element is item i of an array, or of what a pointer points at, as `parray` shows it.
-func (v *Value) Element(i int64) (*Value, error) { panic("pending") }
 
 // Description is what `po` prints. It sends debugDescription to an object, which runs the program.
 func (v *Value) Description() (string, error) { panic("pending") }
@@ -529,3 +457,23 @@ func (d *Debugger) Watchpoints() []*Watchpoint { panic("pending") }
 
 // DeleteWatchpoint removes a watchpoint.
 func (d *Debugger) DeleteWatchpoint(*Watchpoint) { panic("pending") }
+
+type classInfo struct {
+	name   string
+	isMeta bool
+}
+
+type contents struct {
+	count int
+	item  func(int) *Value
+}
+
+func (d *Debugger) memory() *heap.Memory                { panic("pending") }
+func (d *Debugger) strip(uint64) uint64                 { panic("pending") }
+func (d *Debugger) classAt(uint64) (classInfo, bool)    { panic("pending") }
+func (d *Debugger) instanceType(classInfo) *layout.Type { panic("pending") }
+func (d *Debugger) interfaceType(string) *layout.Type   { panic("pending") }
+func (v *Value) dynamicClass() (classInfo, bool)        { panic("pending") }
+func (v *Value) collection() (contents, bool)           { panic("pending") }
+func (v *Value) objectSummary() string                  { panic("pending") }
+func isSummarizedClass(string) bool                     { panic("pending") }

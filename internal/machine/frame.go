@@ -42,6 +42,9 @@ type Frame struct {
 	Depth int
 	// Born is Steps when the frame was pushed. With Depth it identifies the call.
 	Born uint64
+	// Claims is set during a call whose result ARC will claim at once. The real
+	// callee learns this from the instruction at its return address.
+	Claims bool
 
 	record   unsafe.Pointer // the host's address of FP
 	entrySP  uint64
@@ -77,7 +80,7 @@ func (m *Machine) pushFrame(fn *Function) *Frame {
 		f = &Frame{M: m, Caller: caller, Depth: caller.Depth + 1}
 		caller.callee = f
 	}
-	f.Fn, f.PC, f.Born, f.entrySP = fn, fn.Addr, m.Steps, m.SP()
+	f.Fn, f.PC, f.Born, f.entrySP, f.Claims = fn, fn.Addr, m.Steps, m.SP(), false
 	m.Regs.X[m.abi.lr&31] = caller.PC
 	m.top = f
 	return f

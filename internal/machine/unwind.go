@@ -66,8 +66,13 @@ func (m *Machine) resumeThrow(from *Frame, exception uint64) {
 // IsUnwindTarget reports, in a deferred function, whether that has to recover and call Land. It inlines.
 func (f *Frame) IsUnwindTarget() bool { return f.M.unwinding.target == f }
 
-// Land makes f the innermost frame again. If nothing was thrown, the debugger wants f to return at once.
+// Jump abandons the expression that f is evaluating, and lands in f with a value that is not 0.
+func (f *Frame) Jump(value uint64) { f.M.unwind(unwinding{target: f, exception: value}) }
+
+// Land makes f the innermost frame again. If nothing was thrown, the value is that of a
+// Jump, or 0 when the debugger wants f to return at once.
 func (f *Frame) Land() (exception uint64, thrown bool) {
+	f.Claims = false
 	m := f.M
 	exception, thrown = m.unwinding.exception, m.unwinding.thrown
 	m.unwinding = unwinding{}

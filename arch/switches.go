@@ -298,4 +298,16 @@ type Source struct {
 	IsaStorage      bool // objc_object holds isa_storage, not isa
 	ThreadType      bool // objc_thread_t replaces pthread_t
 	DemanglesFreely bool // demangledName() takes no argument
+
+	RawIsaAccessors     bool   // rawISA() and isaBits()
+	IsaAccessors        bool   // isa_t has getClass(), ISA() takes an argument, and objc_class has getSuperclass()
+	UnsignedIsaMask     uint64 // ISA_MASK_NOSIG on arm64
+	PackedPreoptEntries bool   // preopt_cache_entry_t is bit-fields
+	StrippedMethods     bool   // method_t::Kind has bigStripped
+	WidePreoptCache     bool   // preopt_cache_t has a 64-bit fallback offset
+	PoolPageData        bool   // a pool page's header is a base class
+	DenseMapPairs       bool   // a side table's bucket is a DenseMapPair
+	ConstRefcountKeys   bool   // a side table's keys point at const objects
+	CanonicalProtocols  bool   // PROTOCOL_IS_CANONICAL
+	SplitTagSwitch      bool   // OBJC_SPLIT_TAGGED_POINTERS is defined
 }

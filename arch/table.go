@@ -52,6 +52,11 @@ func build(a Arch, p Platform, release Release) *Target {
 	}
 	r.Shortcuts = Shortcuts{AllocInit: r.from("756.2"), Opt: r.from("779.1")}
 	r.Pool = Pool{PageSize: pick(r.from("779.1"), 4096, r.PageSize), Coalesces: r.from("818.2")}
+	r.source()
+	return r.Target
+}
+
+func (r row) source() {
 	r.Source = Source{
 		BucketKey:       !r.from("756.2"),
 		Atomics:         r.from("779.1"),
@@ -61,8 +66,19 @@ func build(a Arch, p Platform, release Release) *Target {
 		IsaStorage:      r.from("866.9"),
 		ThreadType:      r.from("866.9"),
 		DemanglesFreely: r.from("756.2") && !r.from("781"),
+
+		RawIsaAccessors:     r.from("779.1"),
+		IsaAccessors:        r.from("818.2"),
+		UnsignedIsaMask:     r.unsignedIsaMask(),
+		PackedPreoptEntries: r.from("838"),
+		StrippedMethods:     r.from("906") && !r.from("951.1"),
+		WidePreoptCache:     r.from("866.9"),
+		PoolPageData:        r.from("779.1"),
+		DenseMapPairs:       r.from("779.1"),
+		ConstRefcountKeys:   r.from("906"),
+		CanonicalProtocols:  r.from("779.1"),
+		SplitTagSwitch:      r.from("818.2"),
 	}
-	return r.Target
 }
 
 func (r row) system() {
@@ -132,11 +148,13 @@ func (r row) isa() {
 	i.ExtraRC = next(64 - used)
 	i.Mask, i.AddressMask = i.Class.Mask(), i.Class.Mask()
 	if i.Wide && r.PointerAuth {
-		i.AddressMask = pick[uint64](r.device, 0xffffffff8, 0x7ffffffffff8)
+		i.AddressMask = r.unsignedIsaMask()
 	}
 	i.MagicMask = i.Magic.Mask() | 1
 	i.MagicValue = i.Magic.Set(1, pick[uint64](r.arm, 0x1a, 0x3b))
 }
+
+func (r row) unsignedIsaMask() uint64 { return pick[uint64](r.device, 0xffffffff8, 0x7ffffffffff8) }
 
 func (r row) tags() {
 	switch {

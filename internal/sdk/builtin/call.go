@@ -1,7 +1,89 @@
 package builtin
 
-// Process is one running program, as the built-in libraries see it.
-type Process struct{}
+import "rtdb/internal/machine"
 
-// Call is one call of a built-in function.
-type Call struct{ *Process }
+// Call is one call of a built-in function. It is good until that returns.
+//
+// Floating-point arguments are still in their registers: read them with Double
+// or Float before calling anything. Frame.Args reads records.
+type Call struct {
+	*Process
+	Frame *machine.Frame
+	rest  Varargs
+}
+
+// Bind makes the body of a machine.Function from a row's.
+func (p *Process) Bind(run Func) func(*machine.Frame) {
+	return func(f *machine.Frame) { run(p.CallAt(f)) }
+}
+
+// CallAt is the Call of a Go function's frame. Like frames, calls are reused.
+func (p *Process) CallAt(f *machine.Frame) *Call {
+	if f.Depth >= len(p.calls) || p.calls[f.Depth] == nil {
+		p.addCall(f)
+	}
+	return p.calls[f.Depth]
+}
+
+func (p *Process) addCall(f *machine.Frame) {
+	for len(p.calls) <= f.Depth {
+		p.calls = append(p.calls, nil)
+	}
+	p.calls[f.Depth] = &Call{Process: p, Frame: f}
+}
+
+// Arg is the i'th integer or pointer argument, counting no others. In a method,
+// 0 is self, 1 is _cmd and 2 the first that is declared. It stays good across calls.
+func (c *Call) Arg(i int) uint64 { return c.Frame.Arg(i) }
+
+// Self is a method's receiver.
+func (c *Call) Self() uint64 { return c.Frame.Arg(0) }
+
+// Cmd is a method's selector.
+func (c *Call) Cmd() uint64 { return c.Frame.Arg(1) }
+
+// IntArg is an argument of type int.
+func (c *Call) IntArg(i int) int { return int(int32(c.Frame.Arg(i))) }
+
+// BoolArg is an argument of type BOOL or bool.
+func (c *Call) BoolArg(i int) bool { return IsTrue(c.Frame.Arg(i)) }
+
+// StringArg is an argument of type char *. A null one faults.
+func (c *Call) StringArg(i int) string { return c.Mem.CString(c.Frame.Arg(i)) }
+
+// IsTrue reads a register that holds a BOOL or a bool.
+func IsTrue(register uint64) bool { return uint8(register) != 0 }
+
+// Bool is the register for a BOOL or a bool.
+func Bool(value bool) uint64 {
+	if value {
+		return 1
+	}
+	return 0
+}
+
+// Return sets an integer or pointer result. Set a result last: calls overwrite it.
+func (c *Call) Return(value uint64) { c.SetResult(value) }
+
+// ReturnInt sets a signed result.
+func (c *Call) ReturnInt(value int) { c.SetResult(uint64(value)) }
+
+// ReturnBool sets a BOOL or bool result.
+func (c *Call) ReturnBool(value bool) { c.SetResult(Bool(value)) }
+
+// ReturnDouble sets a double result.
+func (c *Call) ReturnDouble(value float64) { c.SetDouble(0, value) }
+
+// Nothing is the body of a function that does nothing, and returns 0, NO or nil.
+func Nothing(c *Call) { c.Return(0) }
+
+// Yes is the body of a function that returns YES.
+func Yes(c *Call) { c.Return(1) }
+
+// Identity is the body of a function that returns its first argument, or self.
+func Identity(c *Call) { c.Return(c.Arg(0)) }
+
+// HostAccess is the body of a function that would reach outside the simulation.
+func HostAccess(c *Call) {
+	c.NotSimulated(c.Frame.Fn.Name + " is not available: a simulated program cannot reach the host's files, network or processes")
+}

@@ -32,7 +32,7 @@ type Row = struct {
 // once, when the variable is first needed, and gives its first eight bytes; a
 // nil Value leaves zeros. A larger variable's Value may fill in the rest itself.
 //
-//	{"NSString *const NSRangeException", builtin.Text("NSRangeException")}
+//	{"NSString *const NSRangeException", rangeException}
 type Variable = struct {
 	Decl  string
 	Value func(p *Process, addr uint64) uint64

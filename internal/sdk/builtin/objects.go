@@ -1,0 +1,88 @@
+package builtin
+
+// Send sends a message with up to four integer or pointer arguments, and gives
+// the integer result. Pass doubles with SetDouble first, and read one back with Double.
+func (p *Process) Send(receiver uint64, selector string, args ...uint64) uint64 {
+	return p.SendSel(receiver, p.Sel(selector), args...)
+}
+
+// SendBool is Send for a method that returns BOOL.
+func (p *Process) SendBool(receiver uint64, selector string, args ...uint64) bool {
+	return IsTrue(p.Send(receiver, selector, args...))
+}
+
+// SendSel is Send with a SEL.
+func (p *Process) SendSel(receiver, sel uint64, args ...uint64) uint64 {
+	if p.msgSend == nil {
+		p.msgSend = p.Function("objc_msgSend")
+	}
+	p.setArgsAfter(receiver, sel, args)
+	p.CallFunction(p.msgSend)
+	return p.Result()
+}
+
+func (p *Process) setArgsAfter(first, second uint64, args []uint64) {
+	p.SetArgs(first, second)
+	for i, arg := range args {
+		p.Regs.X[p.Target.CPU.Args[i+2]] = arg
+	}
+}
+
+// SendSuper is [super selector] in a method of that built-in class. For a class
+// method, pass the metaclass: ClassOf(Class(name)).
+func (p *Process) SendSuper(receiver, class uint64, selector string, args ...uint64) uint64 {
+	sp, super := p.SP(), p.Alloca(16)
+	p.Mem.SetU64(super, receiver)
+	p.Mem.SetU64(super+8, class)
+	messenger := p.Function("objc_msgSendSuper2")
+	p.setArgsAfter(super, p.Sel(selector), args)
+	p.CallFunction(messenger)
+	p.Release(sp)
+	return p.Result()
+}
+
+// CallBlock calls a block with up to five integer or pointer arguments.
+func (p *Process) CallBlock(block uint64, args ...uint64) uint64 { panic("soon") }
+
+func (p *Process) registerSelector(name string) uint64 { panic("soon") }
+func (p *Process) findClass(name string) uint64        { panic("soon") }
+
+// SelName is a selector's name.
+func (p *Process) SelName(sel uint64) string { return p.Mem.CString(sel) }
+
+// ClassOf is object_getClass.
+func (p *Process) ClassOf(object uint64) uint64 { panic("soon") }
+
+// ClassName is class_getName.
+func (p *Process) ClassName(class uint64) string { panic("soon") }
+
+// IsKindOf reports, with no message, whether object's class is or inherits from that built-in class.
+func (p *Process) IsKindOf(object uint64, class string) bool { panic("soon") }
+
+// Responds is class_respondsToSelector for the object's class, and false for nil.
+func (p *Process) Responds(object uint64, selector string) bool { panic("soon") }
+
+// New makes a zeroed instance of a built-in class, with extra bytes after its ivars. It sends no message.
+func (p *Process) New(class string, extra uint64) uint64 { panic("soon") }
+
+// Retain is objc_retain.
+func (p *Process) Retain(object uint64) uint64 { panic("soon") }
+
+// ReleaseObject is objc_release.
+func (p *Process) ReleaseObject(object uint64) { panic("soon") }
+
+// Autorelease is objc_autorelease.
+func (p *Process) Autorelease(object uint64) uint64 { panic("soon") }
+
+// CopyBlock is Block_copy, which ReleaseObject undoes.
+func (p *Process) CopyBlock(block uint64) uint64 { panic("soon") }
+
+// StoreStrong is objc_storeStrong.
+func (p *Process) StoreStrong(addr, object uint64) {
+	old := p.Mem.U64(addr)
+	p.Mem.SetU64(addr, p.Retain(object))
+	p.ReleaseObject(old)
+}
+
+// WithPool runs body inside an autorelease pool.
+func (p *Process) WithPool(body func()) { panic("soon") }

@@ -1,0 +1,2 @@
+// Package libc is the C library and the Darwin headers, sealed off from the host.
+package libc

@@ -114,6 +114,9 @@ func checkFields(t *testing.T, path string, record *Type, start uint64, want []m
 	}
 	for i, f := range record.Record.Fields {
 		w := want[i]
+		if strings.HasSuffix(w.Type, "[]") {
+			w.Size = 0 // LLDB gives the size of an element
+		}
 		spelled := f.Type.Display()
 		if f.IsAnonymous() {
 			spelled = pick(f.Type.Record.Union, "union", "struct")

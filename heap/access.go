@@ -8,14 +8,16 @@ import (
 
 // translations caches the pages that allow one kind of access, as a TLB does.
 // A watched page is never entered, so a hit needs no other test.
-type translations [1024]translation
+type translations [translationCount]translation
+
+const translationCount = 1024
 
 type translation struct {
 	base uint64
 	data unsafe.Pointer
 }
 
-func (t *translations) slot(addr uint64) *translation { return &t[addr>>pageShift%uint64(len(t))] }
+func (t *translations) slot(addr uint64) *translation { return &t[addr>>pageShift%translationCount] }
 
 // forget leaves the slot with a base that belongs to another slot, which nothing can match.
 func (t *translations) forget(addr uint64) {
@@ -29,46 +31,59 @@ func (m *Memory) forgetTranslations() {
 	}
 }
 
-// Word is U64 for hot paths: it inlines, never faults, and reports false when
-// the caller has to use U64 instead.
+// Scalar is the set of integer types that Load and Store move.
+type Scalar interface {
+	int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64
+}
+
+// Readable is Load for hot paths: it inlines, never faults, and is nil when the caller has to use Load instead.
+func Readable[T Scalar](m *Memory, addr uint64) (p *T) {
+	if t := &m.reads[addr>>pageShift%translationCount]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
+		return (*T)(unsafe.Add(t.data, addr-t.base))
+	}
+	return nil
+}
+
+// Writable is to Store as Readable is to Load.
+func Writable[T Scalar](m *Memory, addr uint64) (p *T) {
+	if t := &m.writes[addr>>pageShift%translationCount]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
+		return (*T)(unsafe.Add(t.data, addr-t.base))
+	}
+	return nil
+}
+
+// Word is Readable for eight bytes. It reports false when the caller has to use U64 instead.
 func (m *Memory) Word(addr uint64) (uint64, bool) {
-	if t := m.reads.slot(addr); addr-t.base <= PageSize-8 {
-		return *(*uint64)(unsafe.Add(t.data, addr-t.base)), true
+	if p := Readable[uint64](m, addr); p != nil {
+		return *p, true
 	}
 	return 0, false
 }
 
 // SetWord is to SetU64 as Word is to U64.
 func (m *Memory) SetWord(addr, value uint64) bool {
-	if t := m.writes.slot(addr); addr-t.base <= PageSize-8 {
-		*(*uint64)(unsafe.Add(t.data, addr-t.base)) = value
-		return true
+	p := Writable[uint64](m, addr)
+	if p != nil {
+		*p = value
 	}
-	return false
-}
-
-// Scalar is the set of integer types that Load and Store move.
-type Scalar interface {
-	int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64
+	return p != nil
 }
 
 // Load reads a T.
 func Load[T Scalar](m *Memory, addr uint64) (value T) {
-	size := uint64(unsafe.Sizeof(value))
-	if t := m.reads.slot(addr); addr-t.base <= PageSize-size {
-		return *(*T)(unsafe.Add(t.data, addr-t.base))
+	if p := Readable[T](m, addr); p != nil {
+		return *p
 	}
-	return T(m.Uint(addr, size))
+	return T(m.Uint(addr, uint64(unsafe.Sizeof(value))))
 }
 
 // Store writes a T.
 func Store[T Scalar](m *Memory, addr uint64, value T) {
-	size := uint64(unsafe.Sizeof(value))
-	if t := m.writes.slot(addr); addr-t.base <= PageSize-size {
-		*(*T)(unsafe.Add(t.data, addr-t.base)) = value
+	if p := Writable[T](m, addr); p != nil {
+		*p = value
 		return
 	}
-	m.SetUint(addr, size, uint64(value))
+	m.SetUint(addr, uint64(unsafe.Sizeof(value)), uint64(value))
 }
 
 // U8 reads a byte.

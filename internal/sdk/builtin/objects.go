@@ -37,7 +37,7 @@ func (p *Process) SendSuper(receiver, class uint64, selector string, args ...uin
 	messenger := p.Function("objc_msgSendSuper2")
 	p.setArgsAfter(super, p.Sel(selector), args)
 	p.CallFunction(messenger)
-	p.Release(sp)
+	p.Machine.Release(sp)
 	return p.Result()
 }
 
@@ -68,20 +68,20 @@ func (p *Process) New(class string, extra uint64) uint64 { panic("soon") }
 // Retain is objc_retain.
 func (p *Process) Retain(object uint64) uint64 { panic("soon") }
 
-// ReleaseObject is objc_release.
-func (p *Process) ReleaseObject(object uint64) { panic("soon") }
+// Release is objc_release. It hides the Release of the machine, which gives back stack.
+func (p *Process) Release(object uint64) { panic("soon") }
 
 // Autorelease is objc_autorelease.
 func (p *Process) Autorelease(object uint64) uint64 { panic("soon") }
 
-// CopyBlock is Block_copy, which ReleaseObject undoes.
+// CopyBlock is Block_copy, which Release undoes.
 func (p *Process) CopyBlock(block uint64) uint64 { panic("soon") }
 
 // StoreStrong is objc_storeStrong.
 func (p *Process) StoreStrong(addr, object uint64) {
 	old := p.Mem.U64(addr)
 	p.Mem.SetU64(addr, p.Retain(object))
-	p.ReleaseObject(old)
+	p.Release(old)
 }
 
 // WithPool runs body inside an autorelease pool.

@@ -1,0 +1,198 @@
+package preprocess
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"rtdb/arch"
+)
+
+// predefined returns the macro that clang defines under this name, or nil.
+// Nothing is made until a program asks for it.
+func (pp *Preprocessor) predefined(name string) *macro {
+	if name[0] != '_' && !strings.HasPrefix(name, "IB") && !strings.HasPrefix(name, "TARGET_") {
+		return nil
+	}
+	if m := computedMacro(name); m != nil {
+		return m
+	}
+	if name == "IBOutletCollection" {
+		return pp.defineText("IBOutletCollection(class)")
+	}
+	for _, body := range [...]string{pp.languageMacro(name), targetMacro(pp.Env.Target, name), fixedMacro(name)} {
+		if body != "" {
+			return pp.defineText(name + " " + body)
+		}
+	}
+	return nil
+}
+
+// when returns body if the macro is defined, and otherwise "".
+func when(defined bool, body string) string {
+	if defined {
+		return body
+	}
+	return ""
+}
+
+func (pp *Preprocessor) languageMacro(name string) string {
+	o := &pp.Options
+	switch name {
+	case "__OBJC__", "__OBJC2__", "__NEXT_RUNTIME__":
+		return when(o.ObjC, "1")
+	case "IBOutlet", "IBInspectable", "IB_DESIGNABLE":
+		return when(o.ObjC, " ")
+	case "IBAction":
+		return when(o.ObjC, "void")
+	case "__cplusplus":
+		return when(o.CPlusPlus, "201402L")
+	case "__STDC_VERSION__":
+		return when(!o.CPlusPlus, "201112L")
+	case "__CHAR_UNSIGNED__":
+		return when(o.UnsignedChar, "1")
+	}
+	return ""
+}
+
+func targetMacro(t *arch.Target, name string) string {
+	mac, simulator := t.Platform == arch.MacOS, t.Platform == arch.Simulator
+	switch name {
+	case "__arm64__", "__arm64", "__aarch64__":
+		return when(t.CPU.ARM, "1")
+	case "__arm64e__":
+		return when(t.PointerAuth, "1")
+	case "__x86_64__", "__x86_64", "__amd64__", "__amd64":
+		return when(!t.CPU.ARM, "1")
+	case "__OBJC_BOOL_IS_BOOL":
+		return flag(t.BoolIsBool).Text
+	case "__SIZEOF_LONG_DOUBLE__", "__BIGGEST_ALIGNMENT__":
+		return strconv.FormatUint(t.LongDoubleSize, 10)
+	case "__APPLE_EMBEDDED_SIMULATOR__":
+		return when(simulator, "1")
+	case "__ENVIRONMENT_OS_VERSION_MIN_REQUIRED__":
+		return versionNumber(t.OSVersion)
+	case "__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__":
+		return when(mac, versionNumber(t.OSVersion))
+	case "__ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__":
+		return when(!mac, versionNumber(t.OSVersion))
+	case "TARGET_OS_MAC":
+		return "1"
+	case "TARGET_OS_OSX":
+		return flag(mac).Text
+	case "TARGET_OS_IPHONE", "TARGET_OS_IOS":
+		return flag(!mac).Text
+	case "TARGET_OS_EMBEDDED":
+		return flag(!mac && !simulator).Text
+	case "TARGET_OS_SIMULATOR", "TARGET_IPHONE_SIMULATOR":
+		return flag(simulator).Text
+	case "TARGET_OS_TV", "TARGET_OS_WATCH", "TARGET_OS_VISION", "TARGET_OS_MACCATALYST", "TARGET_OS_DRIVERKIT",
+		"TARGET_OS_LINUX", "TARGET_OS_UNIX", "TARGET_OS_WIN32", "TARGET_OS_WINDOWS":
+		return "0"
+	}
+	return ""
+}
+
+// versionNumber turns "10.15" into "101500".
+func versionNumber(version string) string {
+	parts := strings.Split(version+".0.0", ".")
+	return fmt.Sprintf("%s%02s%02s", parts[0], parts[1], parts[2])
+}
+
+// fixedMacro returns the body of a macro that is the same everywhere, or "".
+func fixedMacro(name string) string {
+	if !strings.HasSuffix(name, "__") && name != "_LP64" && !strings.HasPrefix(name, "__ATOMIC_") {
+		// These are keywords to the parser, but programs test for them as macros.
+		return when(listed("__strong __weak __unsafe_unretained __autoreleasing __block __nullable __nonnull", name), name)
+	}
+	_, rest, _ := strings.Cut(fixedMacros, "\n"+name+" ")
+	body, _, _ := strings.Cut(rest, "\n")
+	return body
+}
+
+// The date is fixed so that runs repeat.
+const fixedMacros = `
+__DATE__ "Jan  1 1970"
+__TIME__ "00:00:00"
+__TIMESTAMP__ "Thu Jan  1 00:00:00 1970"
+__APPLE__ 1
+__APPLE_CC__ 6000
+__MACH__ 1
+__BLOCKS__ 1
+__STDC__ 1
+__STDC_HOSTED__ 1
+__NO_INLINE__ 1
+__CONSTANT_CFSTRINGS__ 1
+__GNUC__ 4
+__GNUC_MINOR__ 2
+__GNUC_PATCHLEVEL__ 1
+__llvm__ 1
+__clang__ 1
+__clang_major__ 19
+__clang_minor__ 1
+__clang_patchlevel__ 7
+__clang_version__ "19.1.7 (rtdb)"
+__VERSION__ "Clang 19.1.7 (rtdb)"
+__USER_LABEL_PREFIX__ _
+_LP64 1
+__LP64__ 1
+__LITTLE_ENDIAN__ 1
+__ORDER_LITTLE_ENDIAN__ 1234
+__ORDER_BIG_ENDIAN__ 4321
+__BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+__CHAR_BIT__ 8
+__POINTER_WIDTH__ 64
+__SCHAR_MAX__ 127
+__SHRT_MAX__ 32767
+__INT_MAX__ 2147483647
+__WCHAR_MAX__ 2147483647
+__LONG_MAX__ 9223372036854775807L
+__LONG_LONG_MAX__ 9223372036854775807LL
+__INTMAX_MAX__ 9223372036854775807L
+__INTPTR_MAX__ 9223372036854775807L
+__PTRDIFF_MAX__ 9223372036854775807L
+__SIZE_MAX__ 18446744073709551615UL
+__UINTPTR_MAX__ 18446744073709551615UL
+__UINTMAX_MAX__ 18446744073709551615UL
+__FLT_MAX__ 3.40282347e+38F
+__FLT_MIN__ 1.17549435e-38F
+__FLT_EPSILON__ 1.19209290e-7F
+__DBL_MAX__ 1.7976931348623157e+308
+__DBL_MIN__ 2.2250738585072014e-308
+__DBL_EPSILON__ 2.2204460492503131e-16
+__SIZEOF_SHORT__ 2
+__SIZEOF_INT__ 4
+__SIZEOF_LONG__ 8
+__SIZEOF_LONG_LONG__ 8
+__SIZEOF_INT128__ 16
+__SIZEOF_FLOAT__ 4
+__SIZEOF_DOUBLE__ 8
+__SIZEOF_POINTER__ 8
+__SIZEOF_SIZE_T__ 8
+__SIZEOF_PTRDIFF_T__ 8
+__SIZEOF_WCHAR_T__ 4
+__SIZE_TYPE__ long unsigned int
+__PTRDIFF_TYPE__ long int
+__WCHAR_TYPE__ int
+__WINT_TYPE__ int
+__CHAR16_TYPE__ unsigned short
+__CHAR32_TYPE__ unsigned int
+__INTPTR_TYPE__ long int
+__UINTPTR_TYPE__ long unsigned int
+__INTMAX_TYPE__ long int
+__UINTMAX_TYPE__ long unsigned int
+__INT8_TYPE__ signed char
+__INT16_TYPE__ short
+__INT32_TYPE__ int
+__INT64_TYPE__ long long int
+__UINT8_TYPE__ unsigned char
+__UINT16_TYPE__ unsigned short
+__UINT32_TYPE__ unsigned int
+__UINT64_TYPE__ long long unsigned int
+__ATOMIC_RELAXED 0
+__ATOMIC_CONSUME 1
+__ATOMIC_ACQUIRE 2
+__ATOMIC_RELEASE 3
+__ATOMIC_ACQ_REL 4
+__ATOMIC_SEQ_CST 5
+`

@@ -73,6 +73,8 @@ type Machine struct {
 	OnWatch func(heap.Access)
 	// OnDefine hears of each new function, as built-in classes define theirs late.
 	OnDefine func(*Function)
+	// Provide is asked for a function or variable that is not defined yet. It may define it.
+	Provide func(name string)
 	// Explainers are asked in turn, with the frames intact, for the Note of a fatal stop that has none.
 	// They must not fault.
 	Explainers []func(Stop) string

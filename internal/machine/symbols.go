@@ -204,6 +204,13 @@ func (m *Machine) FunctionAt(addr uint64) *Function {
 // FunctionNamed returns the first Go or machine-code function with that name or alias, or nil.
 // The program's own functions are the linker's to resolve.
 func (m *Machine) FunctionNamed(name string) *Function {
+	if m.definedFunction(name) == nil && m.Provide != nil {
+		m.Provide(name)
+	}
+	return m.definedFunction(name)
+}
+
+func (m *Machine) definedFunction(name string) *Function {
 	if m.named == nil {
 		m.named = make(map[string]*Function, len(m.unindexed))
 	}
@@ -220,7 +227,12 @@ func (m *Machine) FunctionNamed(name string) *Function {
 
 // SymbolNamed finds a data symbol.
 func (m *Machine) SymbolNamed(name string) (Symbol, bool) {
-	return m.findSymbol(m.modules, func(s *Symbol) bool { return s.Name == name })
+	matches := func(s *Symbol) bool { return s.Name == name }
+	if symbol, ok := m.findSymbol(m.modules, matches); ok || m.Provide == nil {
+		return symbol, ok
+	}
+	m.Provide(name)
+	return m.findSymbol(m.modules, matches)
 }
 
 // SymbolAt finds the data symbol that contains addr.

@@ -112,3 +112,11 @@ func (m *Machine) ForceReturn(target *Frame) bool {
 	}
 	return false
 }
+
+// Isolate runs body as if on another thread: no frame that is there now catches its exceptions.
+func (m *Machine) Isolate(body func()) {
+	outer := m.barrier
+	m.barrier = m.top
+	body()
+	m.barrier = outer
+}

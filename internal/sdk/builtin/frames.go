@@ -1,0 +1,58 @@
+package builtin
+
+import (
+	"fmt"
+
+	"rtdb/internal/machine"
+)
+
+// The room that each system library has.
+const moduleText, moduleData = 1 << 20, 1 << 20
+
+// Module is the system library with that name, which is mapped at first use.
+func (p *Process) Module(name string) *machine.Module {
+	if module := p.ModuleNamed(name); module != nil {
+		return module
+	}
+	start := p.Addresses.Libraries.Start
+	for _, module := range p.Modules() {
+		if p.Addresses.Libraries.Contains(module.Text.Start) {
+			start = max(start, module.Data.Start+module.Data.Size)
+		}
+	}
+	module, err := p.NewModule(name, start, moduleText, moduleData)
+	if err != nil {
+		p.NotSimulated(fmt.Sprintf("cannot map %s: %v", name, err))
+	}
+	return module
+}
+
+// EnterNamed pushes the frame of one of a library's inner functions, which
+// backtraces show and breakpoints find. Leave pops it.
+func (p *Process) EnterNamed(module, name string, args ...uint64) *machine.Frame {
+	fn := p.FunctionNamed(name)
+	if fn == nil {
+		fn = p.Define(p.Module(module), &machine.Function{Name: name, Run: func(*machine.Frame) {
+			p.NotSimulated(name + " is internal to " + module + " and cannot be called")
+		}})
+	}
+	return p.Enter(fn, args...)
+}
+
+// FrameLine is a line of a call stack, as backtrace_symbols writes it.
+func (p *Process) FrameLine(index int, pc uint64) string {
+	module, name, offset := "???", "0x0", pc
+	if fn := p.FunctionAt(pc); fn != nil {
+		module, name, offset = fn.Module.Name, fn.Name, pc-fn.Addr
+	}
+	return fmt.Sprintf("%-4d%-35s 0x%016x %s + %d", index, module, pc, name, offset)
+}
+
+// Note prints a line of rtdb's own among the program's output.
+func (p *Process) Note(text string) { _, _ = fmt.Fprintln(p.Stderr, "rtdb: "+text) }
+
+// OnThread runs body with that thread's autorelease pools, and drains them if the thread then ends.
+func (p *Process) OnThread(thread Thread, ends bool, body func()) { panic("soon") }
+
+// SynchronizedLocks counts the objects that the current thread is synchronized on.
+func (p *Process) SynchronizedLocks() int { panic("soon") }

@@ -1,0 +1,243 @@
+package libc
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+const libMalloc = "libsystem_malloc.dylib"
+
+var stdlibHeader = builtin.Header{
+	Path: "stdlib.h", Module: builtin.LibC, Includes: []string{"sys/types.h", "Availability.h", "malloc/_malloc.h"},
+	Text: []string{
+		"#define EXIT_SUCCESS 0", "#define EXIT_FAILURE 1", "#define RAND_MAX 0x7fffffff",
+		"#define alloca(size) __builtin_alloca(size)",
+		"typedef struct { int quot; int rem; } div_t;", "typedef struct { long quot; long rem; } ldiv_t;",
+		"static inline div_t div(int a, int b) { return (div_t){a / b, a % b}; }",
+		"static inline ldiv_t ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }",
+	},
+	Functions: []builtin.Row{
+		{"void exit(int status)", exit},
+		{"void _Exit(int status)", exitNow},
+		{"int atexit(void (*handler)(void))", atexit},
+		{"void abort(void)", func(c *builtin.Call) { c.Abort("") }},
+		{"char *getenv(const char *name)", func(c *builtin.Call) { c.Return(environment(c.Process)[c.StringArg(0)]) }},
+		{"int setenv(const char *name, const char *value, int overwrite)", setenv},
+		{"int unsetenv(const char *name)", unsetenv},
+		{"const char *getprogname(void)", getprogname},
+		{"int system(const char *command)", builtin.HostAccess},
+		{"char *realpath(const char *path, char *resolved)", builtin.HostAccess},
+		{"int abs(int n)", func(c *builtin.Call) { c.ReturnInt(max(c.IntArg(0), -c.IntArg(0))) }},
+		{"long labs(long n)", labs},
+		{"long long llabs(long long n)", labs},
+		{"int atoi(const char *s)", atol},
+		{"long atol(const char *s)", atol},
+		{"long long atoll(const char *s)", atol},
+		{"double atof(const char *s)", atof},
+		{"long strtol(const char *s, char **end, int base)", strtol},
+		{"long long strtoll(const char *s, char **end, int base)", strtol},
+		{"unsigned long strtoul(const char *s, char **end, int base)", strtoul},
+		{"unsigned long long strtoull(const char *s, char **end, int base)", strtoul},
+		{"double strtod(const char *s, char **end)", func(c *builtin.Call) { c.ReturnDouble(convertFloat(c, 64)) }},
+		{"float strtof(const char *s, char **end)", func(c *builtin.Call) { c.SetFloat(0, float32(convertFloat(c, 32))) }},
+		{"void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))", qsort},
+		{"void qsort_b(void *items, size_t count, size_t size, int (^compare)(const void *, const void *))", qsortBlock},
+		{"void *bsearch(const void *key, const void *items, size_t count, size_t size, int (*compare)(const void *, const void *))", bsearch},
+		{"int rand(void)", rand},
+		{"void srand(unsigned seed)", func(c *builtin.Call) { stateOf(c.Process).minimal = uint32(c.Arg(0)) }},
+		{"long random(void)", func(c *builtin.Call) { c.Return(stateOf(c.Process).nextAdditive()) }},
+		{"void srandom(unsigned seed)", func(c *builtin.Call) { stateOf(c.Process).seedAdditive(uint32(c.Arg(0))) }},
+		{"double drand48(void)", func(c *builtin.Call) { c.ReturnDouble(float64(stateOf(c.Process).next48()) / (1 << 48)) }},
+		{"long lrand48(void)", func(c *builtin.Call) { c.Return(stateOf(c.Process).next48() >> 17) }},
+		{"void srand48(long seed)", func(c *builtin.Call) { stateOf(c.Process).linear48 = uint64(uint32(c.Arg(0)))<<16 | 0x330e }},
+		{"uint32_t arc4random(void)", func(c *builtin.Call) { c.Return(uint64(c.Rand.Uint32())) }},
+		{"uint32_t arc4random_uniform(uint32_t bound)", func(c *builtin.Call) { c.Return(uint64(c.Rand.Uint32N(max(uint32(c.Arg(0)), 1)))) }},
+		{"void arc4random_buf(void *buffer, size_t size)", arc4randomBuffer},
+	},
+}
+
+var allocationHeader = builtin.Header{
+	Path: "malloc/_malloc.h", Module: libMalloc, Includes: []string{"stddef.h"},
+	Functions: []builtin.Row{
+		{"void *malloc(size_t size)", func(c *builtin.Call) { c.Return(malloc(c, c.Arg(0))) }},
+		{"void *calloc(size_t count, size_t size)", calloc},
+		{"void *realloc(void *block, size_t size)", realloc},
+		{"void free(void *block)", func(c *builtin.Call) { c.Free(c.Arg(0)) }},
+		{"void *valloc(size_t size)", func(c *builtin.Call) { c.Return(c.Aligned(c.Arg(0), c.Target.PageSize)) }},
+		{"void *aligned_alloc(size_t alignment, size_t size)", func(c *builtin.Call) { c.Return(aligned(c, c.Arg(0), c.Arg(1))) }},
+		{"int posix_memalign(void **result, size_t alignment, size_t size)", posixMemalign},
+	},
+}
+
+var mallocHeader = builtin.Header{
+	Path: "malloc/malloc.h", Module: libMalloc, Includes: []string{"malloc/_malloc.h", "mach/mach.h"},
+	Text: []string{
+		"typedef struct _malloc_zone_t malloc_zone_t;",
+		"typedef struct { vm_address_t address; vm_size_t size; } vm_range_t;",
+		"typedef struct malloc_statistics_t { unsigned blocks_in_use; size_t size_in_use; size_t max_size_in_use; size_t size_allocated; } malloc_statistics_t;",
+		"typedef kern_return_t memory_reader_t(task_t task, vm_address_t address, vm_size_t size, void **local);",
+		"typedef void vm_range_recorder_t(task_t task, void *context, unsigned type, vm_range_t *ranges, unsigned count);",
+		"typedef struct malloc_introspection_t { kern_return_t (*enumerator)(task_t task, void *context, unsigned types, vm_address_t zone, memory_reader_t reader, vm_range_recorder_t recorder); } malloc_introspection_t;",
+		"struct _malloc_zone_t { void *reserved[9]; const char *zone_name; void *batch[2]; malloc_introspection_t *introspect; unsigned version; };",
+		"#define MALLOC_PTR_IN_USE_RANGE_TYPE 1",
+	},
+	Functions: []builtin.Row{
+		{"size_t malloc_size(const void *block)", func(c *builtin.Call) { c.Return(c.Heap.Size(c.Arg(0))) }},
+		{"size_t malloc_good_size(size_t size)", func(c *builtin.Call) { c.Return(c.Heap.GoodSize(c.Arg(0))) }},
+		{"malloc_zone_t *malloc_default_zone(void)", func(c *builtin.Call) { c.Return(static(c.Process, "zone", 112)) }},
+		{"void *malloc_zone_malloc(malloc_zone_t *zone, size_t size)", func(c *builtin.Call) { c.Return(malloc(c, c.Arg(1))) }},
+		{"void malloc_zone_free(malloc_zone_t *zone, void *block)", func(c *builtin.Call) { c.Free(c.Arg(1)) }},
+		{"kern_return_t malloc_get_all_zones(task_t task, memory_reader_t reader, vm_address_t **zones, unsigned *count)", noZones},
+	},
+}
+
+// absurdSize is a request that a real malloc refuses too. A smaller one that
+// passes rtdb's heap limit stops the program, since on a Mac it would succeed.
+const absurdSize = 1 << 47
+
+func malloc(c *builtin.Call, size uint64) uint64 {
+	if size >= absurdSize {
+		setErrno(c.Process, eNoMemory)
+		return 0
+	}
+	return c.Malloc(size)
+}
+
+func calloc(c *builtin.Call) {
+	if overflow, size := bits.Mul64(c.Arg(0), c.Arg(1)); overflow == 0 && size < absurdSize {
+		c.Return(c.Calloc(size))
+	} else {
+		c.Return(malloc(c, absurdSize))
+	}
+}
+
+func realloc(c *builtin.Call) {
+	if c.Arg(0) == 0 || c.Arg(1) >= absurdSize {
+		c.Return(malloc(c, c.Arg(1)))
+	} else {
+		c.Return(c.Realloc(c.Arg(0), c.Arg(1)))
+	}
+}
+
+func aligned(c *builtin.Call, alignment, size uint64) uint64 {
+	if alignment < 8 || bits.OnesCount64(alignment) != 1 {
+		return 0
+	}
+	return c.Aligned(size, alignment)
+}
+
+func posixMemalign(c *builtin.Call) {
+	block := aligned(c, c.Arg(1), c.Arg(2))
+	if block == 0 {
+		c.Return(eInvalid)
+		return
+	}
+	c.Mem.SetU64(c.Arg(0), block)
+	c.Return(0)
+}
+
+// noZones lists none: the heap's bookkeeping is outside the simulated memory.
+func noZones(c *builtin.Call) {
+	c.Mem.SetU64(c.Arg(2), 0)
+	c.Mem.SetU32(c.Arg(3), 0)
+	c.Return(0)
+}
+
+func exit(c *builtin.Call) {
+	for s := stateOf(c.Process); len(s.exitHandlers) > 0; {
+		last := len(s.exitHandlers) - 1
+		handler := s.exitHandlers[last]
+		s.exitHandlers = s.exitHandlers[:last]
+		c.CallPointer(handler)
+	}
+	exitNow(c)
+}
+
+func exitNow(c *builtin.Call) { c.Exit(c.IntArg(0) & 0xff) }
+
+func atexit(c *builtin.Call) {
+	s := stateOf(c.Process)
+	s.exitHandlers = append(s.exitHandlers, c.Arg(0))
+	c.Return(0)
+}
+
+// environment gives the address of each variable's value.
+func environment(p *builtin.Process) map[string]uint64 {
+	s := stateOf(p)
+	if s.environment == nil {
+		s.environment = map[string]uint64{}
+		for _, entry := range p.Env {
+			name, value, _ := strings.Cut(entry, "=")
+			s.environment[name] = p.NewCString(value)
+		}
+	}
+	return s.environment
+}
+
+func setenv(c *builtin.Call) {
+	if name, values := c.StringArg(0), environment(c.Process); values[name] == 0 || c.IntArg(2) != 0 {
+		values[name] = c.NewCString(c.StringArg(1))
+	}
+	c.Return(0)
+}
+
+func unsetenv(c *builtin.Call) {
+	delete(environment(c.Process), c.StringArg(0))
+	c.Return(0)
+}
+
+func getprogname(c *builtin.Call) {
+	c.Return(intern(c.Process, c.Name))
+}
+
+func labs(c *builtin.Call) { c.ReturnInt(max(int(c.Arg(0)), -int(c.Arg(0)))) }
+
+func compareWith(c *builtin.Call, function, a, b uint64) int {
+	c.SetArgs(a, b)
+	c.CallPointer(function)
+	return int(int32(c.Result()))
+}
+
+func qsort(c *builtin.Call) {
+	sortItems(c, func(a, b uint64) int { return compareWith(c, c.Arg(3), a, b) })
+}
+
+func qsortBlock(c *builtin.Call) {
+	sortItems(c, func(a, b uint64) int { return int(int32(c.CallBlock(c.Arg(3), a, b))) })
+}
+
+// sortItems sorts the items' addresses, and then moves each item once.
+func sortItems(c *builtin.Call, compare func(a, b uint64) int) {
+	base, count, size := c.Arg(0), c.Arg(1), c.Arg(2)
+	overflow, total := bits.Mul64(count, size)
+	if overflow != 0 || total == 0 {
+		return
+	}
+	before := c.Mem.Bytes(base, total)
+	order := make([]uint64, count)
+	for i := range order {
+		order[i] = base + uint64(i)*size
+	}
+	slices.SortFunc(order, compare)
+	for i, from := range order {
+		c.Mem.Write(base+uint64(i)*size, before[from-base:][:size])
+	}
+}
+
+func bsearch(c *builtin.Call) {
+	base, size := c.Arg(1), c.Arg(3)
+	for count := c.Arg(2); count > 0; count /= 2 {
+		middle := base + count/2*size
+		switch order := compareWith(c, c.Arg(4), c.Arg(0), middle); {
+		case order == 0:
+			c.Return(middle)
+			return
+		case order > 0:
+			base, count = middle+size, count-1
+		}
+	}
+	c.Return(0)
+}

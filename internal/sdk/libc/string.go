@@ -1,0 +1,248 @@
+package libc
+
+import (
+	"math/bits"
+	"path"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+var stringHeader = builtin.Header{
+	Path: "string.h", Module: builtin.LibC, Includes: []string{"sys/types.h", "Availability.h"},
+	Functions: []builtin.Row{
+		{"void *memcpy(void *to, const void *from, size_t size)", memmove},
+		{"void *memmove(void *to, const void *from, size_t size)", memmove},
+		{"void bcopy(const void *from, void *to, size_t size)", func(c *builtin.Call) { c.Mem.Copy(c.Arg(1), c.Arg(0), c.Arg(2)) }},
+		{"void *memset(void *to, int value, size_t size)", memset},
+		{"void bzero(void *to, size_t size)", func(c *builtin.Call) { c.Mem.Fill(c.Arg(0), c.Arg(1), 0) }},
+		{"int memcmp(const void *a, const void *b, size_t size)", memcmp},
+		{"int bcmp(const void *a, const void *b, size_t size)", memcmp},
+		{"void *memchr(const void *s, int c, size_t size)", memchr},
+		{"size_t strlen(const char *s)", func(c *builtin.Call) { c.Return(length(c, c.Arg(0), noLimit)) }},
+		{"size_t strnlen(const char *s, size_t limit)", func(c *builtin.Call) { c.Return(length(c, c.Arg(0), c.Arg(1))) }},
+		{"int strcmp(const char *a, const char *b)", func(c *builtin.Call) { compareStrings(c, noLimit, false) }},
+		{"int strcoll(const char *a, const char *b)", func(c *builtin.Call) { compareStrings(c, noLimit, false) }},
+		{"int strncmp(const char *a, const char *b, size_t limit)", func(c *builtin.Call) { compareStrings(c, c.Arg(2), false) }},
+		{"int strcasecmp(const char *a, const char *b)", func(c *builtin.Call) { compareStrings(c, noLimit, true) }},
+		{"int strncasecmp(const char *a, const char *b, size_t limit)", func(c *builtin.Call) { compareStrings(c, c.Arg(2), true) }},
+		{"char *strcpy(char *to, const char *from)", func(c *builtin.Call) { copyAt(c, 0, noLimit) }},
+		{"char *stpcpy(char *to, const char *from)", func(c *builtin.Call) { c.Return(c.Arg(0) + copyAt(c, 0, noLimit)) }},
+		{"char *strncpy(char *to, const char *from, size_t size)", strncpy},
+		{"char *strcat(char *to, const char *from)", func(c *builtin.Call) { copyAt(c, length(c, c.Arg(0), noLimit), noLimit) }},
+		{"char *strncat(char *to, const char *from, size_t limit)", func(c *builtin.Call) { copyAt(c, length(c, c.Arg(0), noLimit), c.Arg(2)) }},
+		{"size_t strlcpy(char *to, const char *from, size_t size)", func(c *builtin.Call) { copyWithin(c, 0) }},
+		{"size_t strlcat(char *to, const char *from, size_t size)", func(c *builtin.Call) { copyWithin(c, length(c, c.Arg(0), c.Arg(2))) }},
+		{"char *strdup(const char *s)", func(c *builtin.Call) { c.Return(c.NewCString(c.StringArg(0))) }},
+		{"char *strndup(const char *s, size_t limit)", strndup},
+		{"char *strchr(const char *s, int c)", strchr},
+		{"char *strrchr(const char *s, int c)", func(c *builtin.Call) { found(c, strings.LastIndexByte(c.StringArg(0)+"\x00", byte(c.Arg(1)))) }},
+		{"char *strstr(const char *s, const char *part)", func(c *builtin.Call) { found(c, strings.Index(c.StringArg(0), c.StringArg(1))) }},
+		{"char *strcasestr(const char *s, const char *part)", func(c *builtin.Call) { found(c, strings.Index(folded(c, 0), folded(c, 1))) }},
+		{"size_t strspn(const char *s, const char *set)", func(c *builtin.Call) { c.Return(span(c, c.Arg(0), c.StringArg(1), true)) }},
+		{"size_t strcspn(const char *s, const char *set)", func(c *builtin.Call) { c.Return(span(c, c.Arg(0), c.StringArg(1), false)) }},
+		{"char *strpbrk(const char *s, const char *set)", strpbrk},
+		{"char *strtok(char *s, const char *separators)", strtok},
+		{"char *strtok_r(char *s, const char *separators, char **rest)", strtokReentrant},
+		{"char *strsep(char **rest, const char *separators)", strsep},
+		{"char *strerror(int number)", strerror},
+		{"int ffs(int value)", func(c *builtin.Call) { c.ReturnInt((bits.TrailingZeros32(uint32(c.Arg(0))) + 1) % 33) }},
+		{"int fls(int value)", func(c *builtin.Call) { c.ReturnInt(bits.Len32(uint32(c.Arg(0)))) }},
+	},
+}
+
+var libgenHeader = builtin.Header{
+	Path: "libgen.h", Module: builtin.LibC,
+	Functions: []builtin.Row{
+		{"char *basename(char *path)", func(c *builtin.Call) { pathPart(c, path.Base) }},
+		{"char *dirname(char *path)", func(c *builtin.Call) { pathPart(c, dirname) }},
+	},
+}
+
+func memmove(c *builtin.Call) {
+	c.Mem.Copy(c.Arg(0), c.Arg(1), c.Arg(2))
+	c.Return(c.Arg(0))
+}
+
+func memset(c *builtin.Call) {
+	c.Mem.Fill(c.Arg(0), c.Arg(2), byte(c.Arg(1)))
+	c.Return(c.Arg(0))
+}
+
+func memcmp(c *builtin.Call) {
+	difference := 0
+	for a, b, i := c.Arg(0), c.Arg(1), uint64(0); i < c.Arg(2) && difference == 0; i++ {
+		c.Poll()
+		difference = int(c.Mem.U8(a+i)) - int(c.Mem.U8(b+i))
+	}
+	c.ReturnInt(difference)
+}
+
+func memchr(c *builtin.Call) {
+	for i := range c.Arg(2) {
+		if c.Poll(); c.Mem.U8(c.Arg(0)+i) == byte(c.Arg(1)) {
+			c.Return(c.Arg(0) + i)
+			return
+		}
+	}
+	c.Return(0)
+}
+
+func length(c *builtin.Call, s, limit uint64) (n uint64) {
+	for ; n < limit && c.Mem.U8(s+n) != 0; n++ {
+		c.Poll()
+	}
+	return n
+}
+
+func compareStrings(c *builtin.Call, limit uint64, fold bool) {
+	for i := range limit {
+		c.Poll()
+		a, b := int(c.Mem.U8(c.Arg(0)+i)), int(c.Mem.U8(c.Arg(1)+i))
+		if fold {
+			a, b = toLower(a), toLower(b)
+		}
+		if a != b || a == 0 {
+			c.ReturnInt(a - b)
+			return
+		}
+	}
+	c.Return(0)
+}
+
+// copyAt copies at most limit bytes of the second argument to that offset in the
+// first, which is the result, and adds a terminator. It gives the number copied.
+func copyAt(c *builtin.Call, offset, limit uint64) uint64 {
+	n := length(c, c.Arg(1), limit)
+	c.Mem.Copy(c.Arg(0)+offset, c.Arg(1), n)
+	c.Mem.SetU8(c.Arg(0)+offset+n, 0)
+	c.Return(c.Arg(0))
+	return n
+}
+
+func copyWithin(c *builtin.Call, offset uint64) {
+	whole := length(c, c.Arg(1), noLimit)
+	if size := c.Arg(2); offset < size {
+		copyAt(c, offset, size-offset-1)
+	}
+	c.Return(offset + whole)
+}
+
+func strncpy(c *builtin.Call) {
+	n := length(c, c.Arg(1), c.Arg(2))
+	c.Mem.Copy(c.Arg(0), c.Arg(1), n)
+	c.Mem.Fill(c.Arg(0)+n, c.Arg(2)-n, 0)
+	c.Return(c.Arg(0))
+}
+
+func strndup(c *builtin.Call) {
+	c.Return(c.NewCString(string(c.Mem.Bytes(c.Arg(0), length(c, c.Arg(0), c.Arg(1))))))
+}
+
+// found returns a pointer into the first argument, or null for a negative offset.
+func found(c *builtin.Call, offset int) {
+	if c.Return(0); offset >= 0 {
+		c.Return(c.Arg(0) + uint64(offset))
+	}
+}
+
+func folded(c *builtin.Call, i int) string {
+	text := []byte(c.StringArg(i))
+	for at, b := range text {
+		text[at] = byte(toLower(int(b)))
+	}
+	return string(text)
+}
+
+// span counts the bytes at s that are, or are not, in set.
+func span(c *builtin.Call, s uint64, set string, inside bool) (n uint64) {
+	for ; ; n++ {
+		c.Poll()
+		if b := c.Mem.U8(s + n); b == 0 || strings.IndexByte(set, b) >= 0 != inside {
+			return n
+		}
+	}
+}
+
+func strchr(c *builtin.Call) {
+	wanted := byte(c.Arg(1))
+	at := c.Arg(0) + span(c, c.Arg(0), string([]byte{wanted}), false)
+	c.Return(at * builtin.Bool(c.Mem.U8(at) == wanted))
+}
+
+func strpbrk(c *builtin.Call) {
+	at := c.Arg(0) + span(c, c.Arg(0), c.StringArg(1), false)
+	c.Return(at * builtin.Bool(c.Mem.U8(at) != 0))
+}
+
+// cut ends the string at its first separator, and gives what follows, or null.
+func cut(c *builtin.Call, s uint64) (rest uint64) {
+	end := s + span(c, s, c.StringArg(1), false)
+	if c.Mem.U8(end) == 0 {
+		return 0
+	}
+	c.Mem.SetU8(end, 0)
+	return end + 1
+}
+
+func nextToken(c *builtin.Call, s uint64) (rest uint64) {
+	if c.Return(0); s == 0 {
+		return 0
+	}
+	if s += span(c, s, c.StringArg(1), true); c.Mem.U8(s) == 0 {
+		return 0
+	}
+	c.Return(s)
+	return cut(c, s)
+}
+
+func strtok(c *builtin.Call) {
+	s := stateOf(c.Process)
+	if c.Arg(0) != 0 {
+		s.nextToken = c.Arg(0)
+	}
+	s.nextToken = nextToken(c, s.nextToken)
+}
+
+func strtokReentrant(c *builtin.Call) {
+	s := c.Arg(0)
+	if s == 0 {
+		s = c.Mem.U64(c.Arg(2))
+	}
+	c.Mem.SetU64(c.Arg(2), nextToken(c, s))
+}
+
+func strsep(c *builtin.Call) {
+	s := c.Mem.U64(c.Arg(0))
+	if s != 0 {
+		c.Mem.SetU64(c.Arg(0), cut(c, s))
+	}
+	c.Return(s)
+}
+
+func strerror(c *builtin.Call) {
+	c.Return(intern(c.Process, errorText(c.IntArg(0))))
+}
+
+func pathPart(c *builtin.Call, part func(string) string) {
+	const maxPath = 1024
+	text := "."
+	if c.Arg(0) != 0 {
+		text = part(c.StringArg(0))
+	}
+	if c.Return(0); len(text) < maxPath {
+		c.Return(putString(c.Process, static(c.Process, c.Frame.Fn.Name, maxPath), text))
+	}
+}
+
+// dirname, unlike path.Dir, leaves dots in the path alone.
+func dirname(name string) string {
+	dir, _ := path.Split(strings.TrimRight(name, "/"))
+	switch trimmed := strings.TrimRight(dir, "/"); {
+	case trimmed != "":
+		return trimmed
+	case strings.HasPrefix(name, "/"):
+		return "/"
+	}
+	return "."
+}

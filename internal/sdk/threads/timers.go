@@ -1,0 +1,103 @@
+package threads
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Timer submits a job at a time.
+type Timer struct {
+	Due  time.Duration
+	Lane *Lane
+	Job
+	// Repeats says that the job will set another timer, so that waiting for the last is in vain.
+	Repeats   bool
+	Cancelled bool
+
+	set time.Duration
+}
+
+// Set starts a timer. Of timers that are due together, the first set is the first to fire.
+func (s *Scheduler) Set(t *Timer) {
+	if t.Due == Forever {
+		return
+	}
+	t.set = s.p.Uptime()
+	at, _ := slices.BinarySearchFunc(s.timers, t.Due, func(other *Timer, due time.Duration) int { return cmp.Or(cmp.Compare(other.Due, due), -1) })
+	s.timers = slices.Insert(s.timers, at, t)
+}
+
+func (s *Scheduler) nextTimer() time.Duration {
+	for len(s.timers) > 0 && s.timers[0].Cancelled {
+		s.timers = s.timers[1:]
+	}
+	if len(s.timers) == 0 {
+		return Forever
+	}
+	return s.timers[0].Due
+}
+
+func (s *Scheduler) releaseTimers() {
+	for s.nextTimer() <= s.p.Uptime() {
+		t := s.timers[0]
+		s.timers = s.timers[1:]
+		s.Submit(t.Lane, &t.Job)
+	}
+}
+
+// HasTimers reports whether a timer is set for the lane.
+func (s *Scheduler) HasTimers(lane *Lane) bool {
+	return slices.ContainsFunc(s.timers, func(t *Timer) bool { return t.Lane == lane && !t.Cancelled })
+}
+
+// rest is a job that waits for the program to have nothing left to do.
+type rest struct {
+	until time.Duration
+	run   func(busy bool)
+}
+
+// AtRest has the main run loop call run once nothing is pending. Timers can go
+// on for ever, so after span only the single ones that were set by then are
+// waited for, and run is told that the program is still busy.
+func (s *Scheduler) AtRest(span time.Duration, run func(busy bool)) {
+	s.rest = &rest{s.p.Uptime() + span, run}
+}
+
+func (s *Scheduler) comeToRest(next time.Duration) bool {
+	r := s.rest
+	if r == nil || !s.Main.idle || next <= r.until || next == Forever && s.couldGoOn() ||
+		slices.ContainsFunc(s.timers, func(t *Timer) bool { return !t.Cancelled && !t.Repeats && t.set <= r.until }) {
+		return false
+	}
+	if w := s.waits[len(s.waits)-1]; w.Until != Forever && w.began <= r.until {
+		return false
+	}
+	s.rest = nil
+	s.start(&s.Main.Loop, &Job{Run: func() { r.run(next != Forever) }})
+	return true
+}
+
+// idleSpan is how long a main loop with repeating timers is kept going.
+const idleSpan = time.Minute
+
+// RunMainLoop is the main thread's run loop, which on a Mac never returns. Here
+// the process exits once it is at rest, unless AtRest has arranged otherwise.
+func (s *Scheduler) RunMainLoop() {
+	if s.rest == nil {
+		s.ExitAtRest()
+	}
+	s.Wait(&Wait{For: "events", Until: Forever, RunsLoop: true})
+}
+
+// ExitAtRest ends the process with status 0, and a line that says why, once it is at rest.
+func (s *Scheduler) ExitAtRest() {
+	s.AtRest(idleSpan, func(busy bool) {
+		if busy {
+			s.p.Note("timers are still repeating after a simulated minute; exiting")
+		} else {
+			s.p.Note("the main run loop has nothing left to do; exiting")
+		}
+		s.p.Exit(0)
+	})
+}

@@ -49,6 +49,9 @@ func (m *Machine) runMachineCode(fn *Function) uint64 {
 		m.Notify(Entry, f)
 	}
 	jump := m.execute(f)
+	if fn.OnExit != nil {
+		fn.OnExit(jump)
+	}
 	m.setSP(f.entrySP)
 	m.top = f.Caller
 	return jump

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rtdb/arch/asm"
 	"rtdb/heap"
 	"rtdb/layout"
 )
@@ -52,12 +53,15 @@ type Function struct {
 	// It gives the address to jump to, or 0 after setting the results and so returning.
 	// It must change nothing when it reports false.
 	Shortcut func(*Machine) (jump uint64, ok bool)
+	// OnExit, for machine code, hears of how each run on the CPU ended. jump is as for Shortcut.
+	OnExit func(jump uint64)
 	// Source is set for interpreted functions.
 	Source *Source
 	// Info describes a Go function that has debug information.
 	Info *Info
 
-	traps []bool // by distance from Addr; nil if there is none
+	traps        []bool      // by distance from Addr; nil if there is none
+	instructions []*asm.Inst // those decoded so far, likewise
 }
 
 // Source is what the machine has to know about an interpreted function.

@@ -17,7 +17,9 @@ func newTestMachine(t *testing.T, target string) (*Machine, func(name string, ru
 	if err != nil {
 		t.Fatal(err)
 	}
-	return m, func(name string, run func(*Frame)) *Function { return m.Define(module, &Function{Name: name, Run: run}) }
+	return m, func(name string, run func(*Frame)) *Function {
+		return m.Define(module, &Function{Name: name, Run: run})
+	}
 }
 
 func frameNames(m *Machine) (names []string) {

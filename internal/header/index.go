@@ -24,6 +24,9 @@ type Header struct {
 // Decl is one top-level declaration: a #define, a C declaration (its semicolon
 // is optional), an inline function, a @class line, or an @interface or
 // @protocol with its instance variables but without its members and @end.
+//
+// A row that starts with #if is not indexed. Each unit that imports its header
+// reads it as text, so that the unit's own macros can change a declaration.
 type Decl struct {
 	Text string
 	// Members has one method or @property each, with no semicolon needed. In a
@@ -170,6 +173,9 @@ func (x *Index) scanNames() *names {
 	}
 	for _, h := range x.headers {
 		for i := range h.Decls {
+			if h.Decls[i].isConditional() {
+				continue
+			}
 			n.entries = append(n.entries, Entry{Decl: &h.Decls[i], Header: h})
 			n.add(&n.entries[len(n.entries)-1])
 		}
@@ -244,16 +250,24 @@ func (x *Index) None() *Visible { return &Visible{x, map[*Header]bool{}} }
 // All returns the set of all headers.
 func (x *Index) All() *Visible { return &Visible{Index: x} }
 
-// Import adds h and all that it includes.
-func (v *Visible) Import(h *Header) {
+// Import adds h and all that it includes, and returns the #if rows of those that are new.
+func (v *Visible) Import(h *Header) (text string) {
 	if h == nil || v.Has(h) {
-		return
+		return ""
 	}
 	v.imported[h] = true
 	for _, name := range h.Includes {
-		v.Import(v.Index.Header(name))
+		text += v.Import(v.Index.Header(name))
 	}
+	for i := range h.Decls {
+		if h.Decls[i].isConditional() {
+			text += h.Decls[i].Text + "\n"
+		}
+	}
+	return text
 }
+
+func (d *Decl) isConditional() bool { return strings.HasPrefix(d.Text, "#if") }
 
 // Has reports whether h is visible.
 func (v *Visible) Has(h *Header) bool { return v.imported == nil || v.imported[h] }

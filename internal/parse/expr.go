@@ -260,6 +260,9 @@ func (p *parser) identifier() ast.Expr {
 			return p.functionalCast()
 		}
 	}
+	if p.pasted != nil && (name == "self" || name == "super") {
+		p.pasted.UsesSelf = true
+	}
 	x := &ast.Ident{At: p.here(), Name: name}
 	p.skip(length)
 	return x

@@ -181,7 +181,7 @@ func (p *parser) atEnd(c *ast.Container) bool {
 		p.skip(2)
 	case directive != "interface" && directive != "implementation" && !p.is(token.EOF):
 		return false
-	case !p.openEnded && !p.pp.Options.Fragment:
+	case !p.openEnded && p.pasted == nil:
 		p.errorHere("missing '@end'").Notef(c.Pos(), "'%s' started here", c.Name)
 	}
 	return true

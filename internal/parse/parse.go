@@ -24,32 +24,46 @@ func File(pp *preprocess.Preprocessor) *ast.File {
 	return file
 }
 
-// Fragment parses text pasted from an article, in which classes may be named
-// before they are declared. It returns the declarations, methods and statements
-// that stand at the top level, in order.
-func Fragment(pp *preprocess.Preprocessor, classes []string) []ast.Node {
+// Pasted is the top level of a fragment.
+type Pasted struct {
+	Nodes     []ast.Node     // declarations, methods and statements, in order
+	UsesSelf  bool           // self or super occurs outside any method or function
+	Discarded []*ast.Message // the messages, at any depth, that are whole statements
+}
+
+// Fragment parses text pasted from an article, in which these classes may be
+// named before they are declared.
+func Fragment(pp *preprocess.Preprocessor, classes []string) *Pasted {
 	p := newParser(pp, nil)
 	for _, name := range classes {
 		p.scopes.declareGlobal(name, Class)
 	}
-	var nodes []ast.Node
+	p.pasted = &Pasted{}
 	for p.tok.Kind != token.EOF {
-		p.recovering(func() {
-			switch {
-			case p.is(token.Sub) || p.is(token.Add):
-				nodes = append(nodes, p.methodDefinition())
-			case p.directive() == "end":
-				p.skip(2)
-			case p.startsTopLevel():
-				for _, d := range p.topLevel(nil) {
-					nodes = append(nodes, d)
-				}
-			default:
-				nodes = append(nodes, p.statement())
-			}
-		})
+		p.recovering(p.pastedItem)
 	}
-	return nodes
+	return p.pasted
+}
+
+func (p *parser) pastedItem() {
+	out := p.pasted
+	usedSelf := out.UsesSelf
+	switch {
+	case p.is(token.Sub) || p.is(token.Add):
+		out.Nodes = append(out.Nodes, p.methodDefinition())
+		out.UsesSelf = usedSelf
+	case p.directive() == "end":
+		p.skip(2)
+	case p.startsTopLevel():
+		for _, d := range p.topLevel(nil) {
+			out.Nodes = append(out.Nodes, d)
+			if _, isVariable := d.(*ast.Declaration); !isVariable {
+				out.UsesSelf = usedSelf
+			}
+		}
+	default:
+		out.Nodes = append(out.Nodes, p.statement())
+	}
 }
 
 // Builtin parses one declaration of a built-in header. A class, category or

@@ -40,7 +40,8 @@ type parser struct {
 	scopes    scopes
 	outer     func(string) NameKind
 	protocols map[string]bool
-	record    string // the C++ record whose members are being parsed
+	record    string  // the C++ record whose members are being parsed
+	pasted    *Pasted // nil except in a fragment
 }
 
 // bailout is the panic that unwinds after a syntax error.

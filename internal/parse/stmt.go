@@ -112,6 +112,9 @@ func (p *parser) unlabeled() ast.Stmt {
 		return p.localDeclaration(inBlock)
 	}
 	s := &ast.ExprStmt{At: p.here(), X: p.expression()}
+	if m, ok := s.X.(*ast.Message); ok && p.pasted != nil {
+		p.pasted.Discarded = append(p.pasted.Discarded, m)
+	}
 	p.semicolon("after expression")
 	return s
 }

@@ -129,8 +129,7 @@ type Options struct {
 	// ProjectHeaders maps the lower-case name of each header in the project to its
 	// path. A quoted import looks there when the header is not beside the file.
 	ProjectHeaders map[string]string
-	// Fragment marks text pasted from an article. A quoted header that is missing is
-	// skipped, and methods and statements may stand outside any class or function.
+	// Fragment marks text pasted from an article. A quoted header that is missing is skipped.
 	Fragment bool
 }
 

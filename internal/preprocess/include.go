@@ -63,7 +63,7 @@ func (pp *Preprocessor) include(directive token.Token) {
 	t, builtin, err := pp.find(name, angled, directive.Text == "include_next")
 	switch {
 	case builtin != nil:
-		pp.Visible.Import(builtin)
+		pp.importBuiltin(builtin)
 	case err != nil:
 		pp.Diagnostics.Fatalf(at, "%v", err)
 	case t != nil:
@@ -79,6 +79,13 @@ func (pp *Preprocessor) include(directive token.Token) {
 			Notef(source.NoPos, "rtdb's built-in SDK is a subset of Apple's, and has no such header")
 	case !pp.Options.Fragment:
 		pp.Diagnostics.Fatalf(at, "'%s' file not found", name)
+	}
+}
+
+func (pp *Preprocessor) importBuiltin(h *header.Header) {
+	if rows := pp.Visible.Import(h); rows != "" {
+		t, err := pp.Env.add("<"+h.Name+">", rows)
+		pp.push(t, err, source.NoPos)
 	}
 }
 
@@ -160,7 +167,7 @@ func (pp *Preprocessor) ImportModule(name string) bool {
 		if moduleOf(strings.TrimSuffix(folder, "/"), file) != name {
 			continue
 		}
-		pp.Visible.Import(h)
+		pp.importBuiltin(h)
 		found = true
 	}
 	return found

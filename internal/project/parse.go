@@ -1,0 +1,83 @@
+package project
+
+import (
+	"slices"
+	"strings"
+
+	"rtdb/arch"
+	"rtdb/internal/ast"
+	"rtdb/internal/header"
+	"rtdb/internal/parse"
+	"rtdb/internal/preprocess"
+	"rtdb/internal/source"
+)
+
+// Parsed is a unit's syntax tree, which is whole only if its Diagnostics hold
+// no error. The Preprocessor also has its Options, visible headers and macros.
+type Parsed struct {
+	*preprocess.Preprocessor
+	File *ast.File
+}
+
+// NewEnv returns the environment in which to parse the project.
+func (p *Project) NewEnv(files *source.Set, headers *header.Index, target *arch.Target) *preprocess.Env {
+	env := preprocess.NewEnv(files, headers, target)
+	env.Memory = p.config.Memory
+	return env
+}
+
+// Parse parses every unit, in link order. If none has a main, the Objective-C
+// sources are taken for pasted fragments, and completed.
+func (p *Project) Parse(env *preprocess.Env) []Parsed {
+	if p.config.Pasted {
+		return p.parseFragments(env, p.survey(env))
+	}
+	units := make([]Parsed, len(p.Units))
+	for i, u := range p.Units {
+		pp := start(env, u.Path, u.Options)
+		if u.Options.ObjC && pp.Main != nil && len(u.Options.Includes) == 0 && !importsAnything(pp.Main.Text) {
+			pp = start(env, u.Path, withUsualImports(env, u.Options))
+		}
+		units[i] = Parsed{pp, parse.File(pp)}
+	}
+	if !slices.ContainsFunc(units, Parsed.definesMain) {
+		if s := p.survey(env); !s.hasMain {
+			return p.parseFragments(env, s)
+		}
+	}
+	return units
+}
+
+func start(env *preprocess.Env, path string, options preprocess.Options) *preprocess.Preprocessor {
+	return env.Unit(path, options, &source.Diagnostics{Files: env.Files})
+}
+
+func (u Parsed) definesMain() bool {
+	return slices.ContainsFunc(u.File.Decls, func(d ast.Decl) bool {
+		f, ok := d.(*ast.Function)
+		return ok && f.Name == "main"
+	})
+}
+
+func importsAnything(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "@") {
+			if line = strings.TrimSpace(line[1:]); strings.HasPrefix(line, "import") || strings.HasPrefix(line, "include") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withUsualImports adds the imports that articles leave out.
+func withUsualImports(env *preprocess.Env, o preprocess.Options) preprocess.Options {
+	var usual []string
+	for _, name := range []string{"Foundation/Foundation.h", "UIKit/UIKit.h", "objc/runtime.h", "objc/message.h", "malloc/malloc.h"} {
+		if env.Headers.Header(name) != nil {
+			usual = append(usual, "<"+name+">")
+		}
+	}
+	o.Includes = append(usual, o.Includes...)
+	return o
+}

@@ -1,0 +1,84 @@
+package project
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rtdb/internal/source"
+)
+
+type storyboard struct {
+	Initial string `xml:"initialViewController,attr"`
+	Scenes  []struct {
+		Objects []sceneObject `xml:",any"`
+	} `xml:"scenes>scene>objects"`
+}
+
+type sceneObject struct {
+	XMLName xml.Name
+	ID      string `xml:"id,attr"`
+	Class   string `xml:"customClass,attr"`
+	Segues  []struct {
+		Destination  string `xml:"destination,attr"`
+		Relationship string `xml:"relationship,attr"`
+	} `xml:"connections>segue"`
+}
+
+// readStoryboards finds the first controller in Main.storyboard or, failing
+// that, in any storyboard but the launch screen.
+func (p *Project) readStoryboards(paths []string) error {
+	i := slices.IndexFunc(paths, func(path string) bool { return strings.EqualFold(filepath.Base(path), "Main.storyboard") })
+	if i < 0 {
+		i = slices.IndexFunc(paths, func(path string) bool { return !strings.HasPrefix(filepath.Base(path), "Launch") })
+	}
+	if i < 0 {
+		return nil
+	}
+	text, err := source.ReadFile(paths[i])
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var board storyboard
+	if err := xml.Unmarshal([]byte(text), &board); err != nil {
+		return fmt.Errorf("%s: %w", paths[i], err)
+	}
+	p.Controller, p.InNavigation = board.first()
+	return nil
+}
+
+// first returns the class of the controller that is seen first. A navigation
+// controller stands for its root, and a tab bar controller for its first tab.
+func (b *storyboard) first() (class string, inNavigation bool) {
+	objects := map[string]sceneObject{}
+	for _, scene := range b.Scenes {
+		for _, o := range scene.Objects {
+			objects[o.ID] = o
+		}
+	}
+	for id := b.Initial; ; {
+		o, ok := objects[id]
+		if !ok {
+			return "", false
+		}
+		delete(objects, id) // so that a circle ends
+		inNavigation = inNavigation || o.XMLName.Local == "navigationController"
+		id = ""
+		for _, segue := range slices.Backward(o.Segues) {
+			if segue.Relationship != "" {
+				id = segue.Destination
+			}
+		}
+		if id == "" && o.Class == "" {
+			return "UIViewController", inNavigation
+		} else if id == "" {
+			return o.Class, inNavigation
+		}
+	}
+}

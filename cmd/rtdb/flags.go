@@ -1,0 +1,120 @@
+package main
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"rtdb/arch"
+	"rtdb/inspect"
+)
+
+// targetFlags are --arch, --platform and --objc4.
+type targetFlags struct{ arch, platform, release string }
+
+func (t *targetFlags) addTo(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&t.arch, "arch", "", "the `CPU`: arm64 (default), arm64e or x86_64")
+	flags.StringVar(&t.platform, "platform", "", "the `SYSTEM`: macos (default), ios or ios-simulator")
+	flags.StringVar(&t.release, "objc4", "", "the runtime's `RELEASE`, 818.2 by default; 'rtdb targets' lists them")
+}
+
+func (t *targetFlags) target() (*arch.Target, error) {
+	target, err := arch.New(t.arch, t.platform, t.release)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return target, nil
+}
+
+// buildFlags say how to compile and start a program.
+type buildFlags struct {
+	options   inspect.Options
+	features  []string
+	heapLimit uint32
+}
+
+func (b *buildFlags) addTo(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&b.options.IncludeDirs, "include-dir", "I", nil, "look for headers in `DIR`")
+	flags.StringArrayVarP(&b.options.Defines, "define", "D", nil, "define a macro, as `NAME[=VALUE]`")
+	flags.StringArrayVar(&b.options.Includes, "include", nil, "read `FILE` before each source; also spelled -include")
+	flags.StringArrayVarP(&b.features, "feature", "f", nil, "a compiler `SWITCH`: -fobjc-arc (default), -fno-objc-arc, -fobjc-weak,\n-fobjc-arc-exceptions, -funsigned-char")
+	flags.StringArrayVar(&b.options.Env, "env", nil, "give the program an environment variable, as `NAME=VALUE`")
+	flags.Uint64Var(&b.options.Seed, "seed", 0, "a `NUMBER` that chooses another, equally repeatable set of addresses")
+	flags.Uint32Var(&b.heapLimit, "heap-limit", 0, "let the program allocate this many `MIB`")
+}
+
+// optionsFor returns the options for a target and for a command's arguments: sources, then after "--" the program's own.
+func (b *buildFlags) optionsFor(target *arch.Target, command *cobra.Command, args []string) (inspect.Options, error) {
+	options := b.options
+	options.Target, options.Sources, options.HeapLimit = target, args, uint64(b.heapLimit)<<20
+	if dash := command.ArgsLenAtDash(); dash >= 0 && dash <= len(args) {
+		options.Sources, options.Args = args[:dash], args[dash:]
+	}
+	for _, pair := range options.Env {
+		if strings.Index(pair, "=") < 1 {
+			return options, usagef("--env takes NAME=VALUE, not %q", pair)
+		}
+	}
+	for _, feature := range b.features {
+		switch feature {
+		case "objc-arc", "no-objc-arc":
+			options.NoARC = feature == "no-objc-arc"
+		default:
+			return options, usagef("-f%s is not a switch that rtdb has", feature)
+		}
+	}
+	return options, nil
+}
+
+// programFlags are all that a command needs to build a program for one target.
+type programFlags struct {
+	targetFlags
+	buildFlags
+}
+
+func (p *programFlags) addTo(command *cobra.Command) {
+	p.targetFlags.addTo(command)
+	p.buildFlags.addTo(command)
+}
+
+func (p *programFlags) parse(command *cobra.Command, args []string) (inspect.Options, error) {
+	target, err := p.target()
+	if err != nil {
+		return inspect.Options{}, err
+	}
+	return p.optionsFor(target, command, args)
+}
+
+// open builds a program, shows the compiler's warnings, and connects the program's output.
+func (s *streams) open(options inspect.Options) (*inspect.Debugger, error) {
+	options.Stdout, options.Stderr = s.output.Program()
+	debugger, err := inspect.Open(options)
+	if err == nil {
+		_, _ = io.WriteString(s.stderr, debugger.Warnings())
+	}
+	return debugger, err
+}
+
+// fromClangSpelling rewrites clang's long options that have one dash, and drops -framework: all are built in.
+func fromClangSpelling(args []string) []string {
+	rewritten := []string{}
+	for i := 0; i < len(args); i++ {
+		switch args[i] {
+		case "--":
+			return slices.Concat(rewritten, args[i:])
+		case "-include", "-arch":
+			rewritten = append(rewritten, "-"+args[i])
+		case "-framework":
+			i++
+		default:
+			rewritten = append(rewritten, args[i])
+		}
+	}
+	return rewritten
+}

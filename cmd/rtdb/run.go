@@ -1,0 +1,47 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb"
+)
+
+func runCommand(s *streams) *cobra.Command {
+	var program programFlags
+	command := &cobra.Command{
+		Use:   "run [flags] SOURCE|FOLDER... [-- ARGS]",
+		Short: "Run a program without the debugger",
+		Long: "Run a program without the debugger, and exit with its status. A bad access exits 139, and an abort or\n" +
+			"an uncaught exception 134, after a report of the cause and the frames. A compile error exits 1.",
+		Example: "  rtdb run main.m\n  rtdb run --platform ios -fno-objc-arc MyApp -- first second",
+		RunE: func(command *cobra.Command, args []string) error {
+			options, err := program.parse(command, args)
+			if err != nil {
+				return err
+			}
+			if len(options.Sources) == 0 {
+				return usagef("name a source file or a folder to run")
+			}
+			return s.runProgram(options)
+		},
+	}
+	program.addTo(command)
+	return command
+}
+
+func (s *streams) runProgram(options inspect.Options) error {
+	debugger, err := s.open(options)
+	if err != nil {
+		return err
+	}
+	defer debugger.Close()
+	stop, err := debugger.Run()
+	if err != nil {
+		return err
+	}
+	if stop.Reason != inspect.ReasonExit {
+		lldb.ReportCrash(debugger, s.stderr)
+	}
+	return exitStatus(stop.Status & 0xff)
+}

@@ -1,0 +1,356 @@
+package lldb
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+const breakpointIDs = "[<id> | <id>.<location> | <id>-<id> | <name> ...]"
+
+var triggerOptions = []cmdline.Option{
+	{Short: 'c', Long: "condition", Kind: cmdline.Text, Value: "expression", Help: "Stop only if this is true."},
+	{Short: 'i', Long: "ignore-count", Kind: cmdline.Count, Value: "count", Help: "Pass this many hits first."},
+	{Short: 'o', Long: "one-shot", Kind: cmdline.Boolean, Value: "boolean", Help: "Delete it when it first stops."},
+	{Short: 'G', Long: "auto-continue", Kind: cmdline.Boolean, Value: "boolean", Help: "Go on after running its commands."},
+	{Short: 'C', Long: "command", Kind: cmdline.Text, Value: "command", Help: "A command to run at each hit. It may be repeated."},
+	{Short: 'd', Long: "disable", Help: "Disable it."},
+}
+
+var breakpointNameOptions = []cmdline.Option{{Short: 'N', Long: "name", Kind: cmdline.Text, Value: "name", Help: "The name."}}
+
+var breakpointCommands = []command{
+	{name: "breakpoint", help: "Commands for breakpoints. 'help b' shows the short forms."},
+	{name: "breakpoint set", help: "Stop at a line, function, method, selector or address, in the program or in the runtime.", run: setBreakpoint,
+		example: "breakpoint set -n lookUpImpOrForward -c 'sel == @selector(wave)'", options: optionSets{placeOptions, triggerOptions}},
+	{name: "breakpoint list", args: breakpointIDs, help: "List breakpoints.", run: listBreakpoints, options: optionSets{detailOptions}},
+	{name: "breakpoint modify", args: breakpointIDs, run: modifyBreakpoints,
+		help:    "Change breakpoints, or the last one made. An empty condition removes the condition.",
+		options: optionSets{triggerOptions, {{Short: 'e', Long: "enable", Help: "Enable it."}}}},
+	{name: "breakpoint enable", args: breakpointIDs, help: "Enable breakpoints, or all of them.",
+		run: func(s *Session, c *call) error { return s.switchBreakpoints(c, false) }},
+	{name: "breakpoint disable", args: breakpointIDs, help: "Disable breakpoints, or all of them.",
+		run: func(s *Session, c *call) error { return s.switchBreakpoints(c, true) }},
+	{name: "breakpoint delete", args: breakpointIDs, help: "Delete breakpoints, or all of them. A single location is only disabled.", run: deleteBreakpoints,
+		options: optionSets{forceOptions, {{Short: 'd', Long: "disabled", Help: "Delete the disabled ones, except any that are named."}}}},
+	{name: "breakpoint clear", help: "Delete the breakpoints on a line.", run: clearBreakpoints, options: optionSets{placeOptions[:2]}},
+	{name: "breakpoint command", help: "Commands that run when a breakpoint is hit."},
+	{name: "breakpoint command add", args: breakpointIDs, options: optionSets{oneLinerOptions}, run: addBreakpointCommands,
+		help: "Set the commands of breakpoints, or of the last one made. Without -o, read them up to a line DONE."},
+	{name: "breakpoint command delete", args: breakpointIDs, help: "Remove the commands of breakpoints.", run: deleteBreakpointCommands},
+	{name: "breakpoint command list", args: breakpointIDs, help: "Show the commands of breakpoints.", run: listBreakpointCommands},
+	{name: "breakpoint name", help: "Commands for names, each of which stands for a group of breakpoints."},
+	{name: "breakpoint name add", args: breakpointIDs, help: "Give breakpoints a name.", options: optionSets{breakpointNameOptions},
+		run: func(s *Session, c *call) error { return s.nameBreakpoints(c, true) }},
+	{name: "breakpoint name delete", args: breakpointIDs, help: "Take a name from breakpoints.", options: optionSets{breakpointNameOptions},
+		run: func(s *Session, c *call) error { return s.nameBreakpoints(c, false) }},
+	{name: "breakpoint name list", help: "List the names and their breakpoints.", run: listBreakpointNames},
+}
+
+var forceOptions = []cmdline.Option{{Short: 'f', Long: "force", Help: "Do not ask first."}}
+
+// A breakpointRef is a breakpoint, or one of its locations.
+type breakpointRef struct {
+	breakpoint *inspect.Breakpoint
+	location   *inspect.Location
+}
+
+func (r breakpointRef) trigger() *inspect.Trigger {
+	if r.location != nil {
+		return &r.location.Trigger
+	}
+	return &r.breakpoint.Trigger
+}
+
+func (r breakpointRef) id() breakpointID {
+	if r.location != nil {
+		return breakpointID{r.breakpoint.ID, r.location.ID}
+	}
+	return breakpointID{r.breakpoint.ID, 0}
+}
+
+// A breakpointID's location is 0 for the whole breakpoint.
+type breakpointID struct{ breakpoint, location int }
+
+func (id breakpointID) String() string {
+	if id.location == 0 {
+		return strconv.Itoa(id.breakpoint)
+	}
+	return fmt.Sprintf("%d.%d", id.breakpoint, id.location)
+}
+
+func parseBreakpointID(text string) (id breakpointID, ok bool) {
+	whole, part, hasPart := strings.Cut(text, ".")
+	id.breakpoint, _ = strconv.Atoi(whole)
+	id.location, _ = strconv.Atoi(part)
+	return id, id.breakpoint > 0 && (!hasPart || id.location > 0)
+}
+
+func (s *Session) breakpointsWhere(chosen func(breakpointRef) bool) (refs []breakpointRef) {
+	for _, b := range s.debugger.Breakpoints() {
+		if ref := (breakpointRef{b, nil}); chosen(ref) {
+			refs = append(refs, ref)
+		}
+		for _, l := range b.Locations {
+			if ref := (breakpointRef{b, l}); chosen(ref) {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	return refs
+}
+
+// breakpointsNamed reads a list of IDs, ranges and names. An empty list means the last breakpoint made.
+func (s *Session) breakpointsNamed(args []string) (refs []breakpointRef, err error) {
+	if len(args) == 0 {
+		if !slices.Contains(s.debugger.Breakpoints(), s.lastBreakpoint) {
+			return nil, failure("No breakpoint specified and no last created breakpoint.")
+		}
+		return []breakpointRef{{s.lastBreakpoint, nil}}, nil
+	}
+	for _, arg := range strings.Fields(strings.NewReplacer(" - ", "-", " to ", "-").Replace(strings.Join(args, " "))) {
+		found, err := s.breakpointsFor(arg)
+		if err != nil {
+			return nil, err
+		}
+		refs = append(refs, found...)
+	}
+	return refs, nil
+}
+
+func (s *Session) breakpointsFor(arg string) ([]breakpointRef, error) {
+	if whole, all := strings.CutSuffix(arg, ".*"); all {
+		id, err := s.existingID(whole)
+		return s.breakpointsWhere(func(r breakpointRef) bool { return r.location != nil && r.breakpoint.ID == id.breakpoint }), err
+	}
+	if checkBreakpointName(arg) == nil {
+		return s.breakpointsWhere(func(r breakpointRef) bool { return r.location == nil && slices.Contains(r.breakpoint.Names, arg) }), nil
+	}
+	from, to, isRange := strings.Cut(arg, "-")
+	if !isRange {
+		to = from
+	}
+	first, err := s.existingID(from)
+	if err != nil {
+		return nil, err
+	}
+	last, err := s.existingID(to)
+	if err != nil {
+		return nil, err
+	}
+	if (first.location == 0) != (last.location == 0) || first.location != 0 && first.breakpoint != last.breakpoint {
+		return nil, failure("Invalid breakpoint id range:  Either both ends of range must specify a location of the same breakpoint, or neither can.")
+	}
+	return s.breakpointsWhere(func(r breakpointRef) bool {
+		id := r.id()
+		return id.breakpoint >= first.breakpoint && id.breakpoint <= last.breakpoint && id.location >= first.location && id.location <= last.location
+	}), nil
+}
+
+func (s *Session) existingID(text string) (breakpointID, error) {
+	id, ok := parseBreakpointID(text)
+	switch {
+	case !ok:
+		return id, failf("'%s' is not a valid breakpoint ID.", text)
+	case s.breakpointsWhere(func(r breakpointRef) bool { return r.breakpoint.ID == id.breakpoint }) == nil:
+		return id, failf("'%d' is not a currently valid breakpoint ID.", id.breakpoint)
+	case s.breakpointsWhere(func(r breakpointRef) bool { return r.id() == id }) == nil:
+		return id, failf("'%s' is not a currently valid breakpoint/location id.", text)
+	}
+	return id, nil
+}
+
+func checkBreakpointName(name string) error {
+	if name == "" || name[0] <= '9' || !isIdentifier(name[0]) {
+		return failf("Breakpoint names must start with a character or underscore: %s", name)
+	}
+	if strings.ContainsAny(name, ".- ") {
+		return failf("Breakpoint names cannot contain '.' or '-' or spaces: %q", name)
+	}
+	return nil
+}
+
+// changeTrigger applies the triggerOptions that were given.
+func changeTrigger(t *inspect.Trigger, c *call) {
+	if c.Has("condition") {
+		t.Condition = c.Text("condition")
+	}
+	if c.Has("command") {
+		t.Commands = c.All("command")
+	}
+	t.IgnoreCount = c.Int("ignore-count", t.IgnoreCount)
+	t.OneShot = c.Bool("one-shot", t.OneShot)
+	t.AutoContinue = c.Bool("auto-continue", t.AutoContinue)
+	t.Disabled = c.Has("disable") || t.Disabled && !c.Has("enable")
+}
+
+func modifyBreakpoints(s *Session, c *call) error {
+	refs, err := s.breakpointsNamed(c.Args)
+	for _, ref := range refs {
+		changeTrigger(ref.trigger(), c)
+	}
+	return err
+}
+
+func (s *Session) switchBreakpoints(c *call, disabled bool) error {
+	all, word := s.debugger.Breakpoints(), enabledWord(disabled)
+	if len(all) == 0 {
+		return failf("No breakpoints exist to be %s.", word)
+	}
+	if len(c.Args) == 0 {
+		for _, b := range all {
+			b.Disabled = disabled
+		}
+		s.printf("All breakpoints %s. (%d breakpoints)\n", word, len(all))
+		return nil
+	}
+	refs, err := s.breakpointsNamed(c.Args)
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		ref.trigger().Disabled = disabled
+	}
+	s.printf("%d breakpoints %s.\n", len(refs), word)
+	return nil
+}
+
+func deleteBreakpoints(s *Session, c *call) (err error) {
+	all := slices.Clone(s.debugger.Breakpoints())
+	if len(all) == 0 {
+		return failure("No breakpoints exist to be deleted.")
+	}
+	var refs []breakpointRef
+	switch {
+	case len(c.Args) > 0:
+		if refs, err = s.breakpointsNamed(c.Args); err != nil {
+			return err
+		}
+	case c.Has("disabled"):
+	case !c.Has("force") && !s.confirm("About to delete all breakpoints, do you want to do that?"):
+		s.println("Operation cancelled...")
+		return nil
+	default:
+		for _, b := range all {
+			s.debugger.DeleteBreakpoint(b)
+		}
+		s.printf("All breakpoints removed. (%s)\n", counted(len(all), "breakpoint", "breakpoints"))
+		return nil
+	}
+	if spared := refs; c.Has("disabled") {
+		refs = s.breakpointsWhere(func(r breakpointRef) bool {
+			return r.location == nil && r.breakpoint.Disabled && !slices.Contains(spared, r)
+		})
+		if refs == nil {
+			return failure("No disabled breakpoints.")
+		}
+	}
+	disabled := 0
+	for _, ref := range refs {
+		if ref.location != nil {
+			ref.location.Disabled = true
+			disabled++
+		} else {
+			s.debugger.DeleteBreakpoint(ref.breakpoint)
+		}
+	}
+	s.printf("%d breakpoints deleted; %d breakpoint locations disabled.\n", len(all)-len(s.debugger.Breakpoints()), disabled)
+	return nil
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+func clearBreakpoints(s *Session, c *call) error {
+	if !c.Has("line") {
+		return errCombination
+	}
+	refs := s.breakpointsWhere(func(r breakpointRef) bool {
+		spec := r.breakpoint.Spec
+		return r.location == nil && spec.Line == c.Int("line", 0) && (!c.Has("file") || filepath.Base(spec.File) == filepath.Base(c.Text("file")))
+	})
+	if refs == nil {
+		return failure("Breakpoint clear: No breakpoint cleared.")
+	}
+	s.printf("%d breakpoints cleared:\n", len(refs))
+	for _, ref := range refs {
+		s.println(s.breakpointLine(ref.breakpoint))
+		s.debugger.DeleteBreakpoint(ref.breakpoint)
+	}
+	return nil
+}
+
+func addBreakpointCommands(s *Session, c *call) error {
+	if len(s.debugger.Breakpoints()) == 0 {
+		return failure("No breakpoints exist to have commands added")
+	}
+	refs, err := s.breakpointsNamed(c.Args)
+	if err != nil {
+		return err
+	}
+	commands := s.commandList(c)
+	for _, ref := range refs {
+		ref.trigger().Commands = commands
+	}
+	return nil
+}
+
+func deleteBreakpointCommands(s *Session, c *call) error {
+	if len(s.debugger.Breakpoints()) == 0 {
+		return failure("No breakpoints exist to have commands deleted")
+	}
+	if len(c.Args) == 0 {
+		return failure("No breakpoint specified from which to delete the commands")
+	}
+	refs, err := s.breakpointsNamed(c.Args)
+	for _, ref := range refs {
+		ref.trigger().Commands = nil
+	}
+	return err
+}
+
+func listBreakpointCommands(s *Session, c *call) error {
+	if len(s.debugger.Breakpoints()) == 0 {
+		return failure("No breakpoints exist for which to list commands")
+	}
+	if len(c.Args) == 0 {
+		return failure("No breakpoint specified for which to list the commands")
+	}
+	refs, err := s.breakpointsNamed(c.Args)
+	for _, ref := range refs {
+		if commands := ref.trigger().Commands; len(commands) > 0 {
+			s.printCommands(fmt.Sprintf("Breakpoint %s:\n    Breakpoint commands:", ref.id()), commands)
+		} else {
+			s.printf("Breakpoint %s does not have an associated command.\n", ref.id())
+		}
+	}
+	return err
+}
+
+func (s *Session) nameBreakpoints(c *call, add bool) error {
+	if !c.Has("name") {
+		return failure("No name option provided.")
+	}
+	name := c.Text("name")
+	refs, err := s.breakpointsNamed(c.Args)
+	if err = errors.Join(checkBreakpointName(name), err); err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		b := ref.breakpoint
+		if b.Names = slices.DeleteFunc(b.Names, func(other string) bool { return other == name }); add {
+			b.Names = append(b.Names, name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package lldb
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var detailOptions = []cmdline.Option{
+	{Short: 'b', Long: "brief", Help: "One line each."},
+	{Short: 'f', Long: "full", Help: "With their details. This is the default."},
+	{Short: 'v', Long: "verbose", Help: "With all that is known."},
+}
+
+func listBreakpoints(s *Session, c *call) (err error) {
+	refs := s.breakpointsWhere(func(r breakpointRef) bool { return r.location == nil })
+	switch {
+	case refs == nil:
+		s.println("No breakpoints currently set.")
+	case len(c.Args) == 0:
+		s.println("Current breakpoints:")
+	default:
+		if refs, err = s.breakpointsNamed(c.Args); err != nil {
+			return errors.Join(err, failure("Invalid breakpoint ID."))
+		}
+	}
+	for _, ref := range refs {
+		b := ref.breakpoint
+		if c.Has("verbose") {
+			s.printf("%d: %s%s\n", b.ID, describeSpec(b.Spec), triggerOptionsText(&b.Trigger))
+		} else {
+			s.println(s.breakpointLine(b))
+		}
+		if !c.Has("brief") {
+			s.printBreakpointDetails(b, c.Has("verbose"))
+		}
+	}
+	return nil
+}
+
+func describeSpec(spec inspect.BreakpointSpec) (text string) {
+	exact := 0
+	if spec.Exact {
+		exact = 1
+	}
+	switch {
+	case spec.Exception:
+		text = "Exception breakpoint (catch: off throw: on) using: name = 'objc_exception_throw'"
+	case spec.File != "" && spec.Column > 0:
+		text = fmt.Sprintf("file = '%s', line = %d, column = %d, exact_match = %d", spec.File, spec.Line, spec.Column, exact)
+	case spec.File != "":
+		text = fmt.Sprintf("file = '%s', line = %d, exact_match = %d", spec.File, spec.Line, exact)
+	case len(spec.Names) > 1:
+		text = "names = {'" + strings.Join(spec.Names, "', '") + "'}"
+	case len(spec.Names) == 1 || spec.Selector != "":
+		text = "name = '" + strings.Join(spec.Names, "") + spec.Selector + "'"
+	case spec.Regex != "":
+		text = "regex = '" + spec.Regex + "'"
+	case spec.SourceRegex != "":
+		text = fmt.Sprintf(`source regex = "%s", exact_match = %d`, spec.SourceRegex, exact)
+	default:
+		text = fmt.Sprintf("address = 0x%016x", spec.Address)
+	}
+	if spec.Modules != nil {
+		text += ", module = " + strings.Join(spec.Modules, ", ")
+	}
+	return text
+}
+
+// isResolved is LLDB's word for a location that is in force in a live process.
+func (s *Session) isResolved(l *inspect.Location) bool {
+	return s.debugger.State() == inspect.Stopped && !l.Disabled && !l.Breakpoint.Disabled
+}
+
+func (s *Session) breakpointLine(b *inspect.Breakpoint) string {
+	line := fmt.Sprintf("%d: %s, locations = %d", b.ID, describeSpec(b.Spec), len(b.Locations))
+	resolved := 0
+	for _, l := range b.Locations {
+		if s.isResolved(l) {
+			resolved++
+		}
+	}
+	if len(b.Locations) == 0 {
+		line += " (pending)"
+	} else if resolved > 0 {
+		line += fmt.Sprintf(", resolved = %d, hit count = %d", resolved, b.HitCount)
+	}
+	return line + triggerOptionsText(&b.Trigger)
+}
+
+func triggerOptionsText(t *inspect.Trigger) string {
+	if t.IgnoreCount == 0 && !t.Disabled && !t.OneShot && !t.AutoContinue {
+		return ""
+	}
+	text := " Options: "
+	if t.IgnoreCount > 0 {
+		text += fmt.Sprintf("ignore: %d ", t.IgnoreCount)
+	}
+	text += enabledWord(t.Disabled)
+	if t.OneShot {
+		text += " one-shot"
+	}
+	if t.AutoContinue {
+		text += " auto-continue"
+	}
+	return text
+}
+
+func (s *Session) printTriggerDetails(t *inspect.Trigger) {
+	if len(t.Commands) > 0 {
+		s.printCommands("    Breakpoint commands:", t.Commands)
+		s.println("")
+	}
+	if t.Condition != "" {
+		s.printf("Condition: %s\n\n", t.Condition)
+	}
+}
+
+func (s *Session) printBreakpointDetails(b *inspect.Breakpoint, verbose bool) {
+	s.printTriggerDetails(&b.Trigger)
+	if len(b.Names) > 0 {
+		s.printf("  Names:\n    %s\n\n", strings.Join(b.Names, "\n    "))
+	}
+	for _, l := range b.Locations {
+		address, state := fmt.Sprintf("0x%016x", l.Address), "unresolved"
+		if s.debugger.State() == inspect.NotLaunched && l.Module != "" {
+			address = l.Module + "[" + address + "]"
+		}
+		if s.isResolved(l) {
+			state = "resolved"
+		}
+		if verbose {
+			s.printLocationVerbosely(l, address)
+		} else {
+			s.printf("  %d.%d: %saddress = %s, %s, hit count = %d%s\n", b.ID, l.ID, where(l), address, state, l.HitCount, triggerOptionsText(&l.Trigger))
+		}
+		s.printTriggerDetails(&l.Trigger)
+	}
+	s.println("")
+}
+
+func (s *Session) printLocationVerbosely(l *inspect.Location, address string) {
+	s.printf("    %d.%d:\n      module = %s\n", l.Breakpoint.ID, l.ID, l.Module)
+	if l.Line > 0 {
+		s.printf("      compile unit = %s\n      function = %s\n      location = %s:%s\n", filepath.Base(l.File), l.Symbol, l.File, lineAndColumn(l.Place))
+	} else {
+		s.printf("      symbol = %s\n", l.Symbol)
+	}
+	s.printf("      address = %s\n      resolved = %t\n      hardware = false\n      hit count = %d\n", address, s.isResolved(l), l.HitCount)
+}
+
+func listBreakpointNames(s *Session, _ *call) error {
+	var names []string
+	for _, b := range s.debugger.Breakpoints() {
+		names = append(names, b.Names...)
+	}
+	if names == nil {
+		s.println("No breakpoint names found.")
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		s.println("Name: " + name)
+		for _, b := range s.debugger.Breakpoints() {
+			if slices.Contains(b.Names, name) {
+				s.println(s.breakpointLine(b))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,26 @@
+package lldb
+
+import (
+	"io"
+
+	"rtdb/inspect"
+)
+
+// How many frames a crash report keeps at each end of a long stack.
+const innerFrames, outerFrames = 20, 5
+
+// ReportCrash writes why a program stopped short of its end, then its frames, innermost first.
+func ReportCrash(debugger *inspect.Debugger, out io.Writer) {
+	s := New(debugger, out, Options{})
+	stop := debugger.LastStop()
+	s.printf("rtdb: %s stopped: %s\n", debugger.Name(), stop.Description)
+	s.printCauses(stop)
+	frames := debugger.Frames()
+	for i := 0; i < len(frames); i++ {
+		if skipped := len(frames) - innerFrames - outerFrames; i == innerFrames && skipped > 1 {
+			s.printf("    ... %d more frames ...\n", skipped)
+			i += skipped
+		}
+		s.println("    " + s.frameLine(frames[i]))
+	}
+}

@@ -1,0 +1,146 @@
+package lldb
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var disassembleCommands = []command{
+	{name: "disassemble", run: disassemble, example: "disassemble -n objc_msgSend",
+		help: "Show machine code, by default the selected frame's function. objc_msgSend and its kin have some; " +
+			"the program's own functions and the rest of the runtime do not.",
+		options: optionSets{{
+			{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function", Help: "The function of this name."},
+			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "The function that holds this address."},
+			{Short: 'f', Long: "frame", Help: "The selected frame's function."},
+			{Short: 'p', Long: "pc", Help: "From the current instruction."},
+			{Short: 's', Long: "start-address", Kind: cmdline.Text, Value: "address", Help: "From this address."},
+			{Short: 'e', Long: "end-address", Kind: cmdline.Text, Value: "address", Help: "With -s, up to this address."},
+			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many instructions to show.", Invalid: `invalid num of instructions string: "%s"`},
+			{Short: 'b', Long: "bytes", Help: "Show each instruction's bytes."},
+		}}},
+}
+
+// maxInstructions bounds a listing, which is held whole so that its columns line up.
+const maxInstructions = 1 << 16
+
+type addressRange struct{ start, end uint64 }
+
+func functionRange(p inspect.Place) addressRange {
+	return addressRange{p.Address - p.Offset, p.Address - p.Offset + p.Size}
+}
+
+func disassemble(s *Session, c *call) error {
+	ranges, err := s.disassemblyRanges(c)
+	if err != nil {
+		return err
+	}
+	count := c.Int("count", 0)
+	if c.Has("pc") {
+		count = cmp.Or(count, 4)
+	}
+	var failures []error
+	for _, r := range ranges {
+		instructions, err := s.disassemble(r.start, r.end, count)
+		s.printInstructions(instructions, c.Has("bytes"))
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
+}
+
+func (s *Session) disassemblyRanges(c *call) (ranges []addressRange, err error) {
+	d := s.debugger
+	switch f := d.SelectedFrame(); {
+	case c.Has("name"):
+		for _, p := range d.Functions(c.Text("name")) {
+			ranges = append(ranges, functionRange(p))
+		}
+		if ranges == nil {
+			err = failf("Unable to find symbol with name '%s'.", c.Text("name"))
+		}
+		return ranges, err
+	case c.Has("address"):
+		address, err := d.EvaluateAddress(c.Text("address"))
+		p := d.PlaceOf(address)
+		if err == nil && !p.IsFunction {
+			err = failf("Could not find function bounds for address %#x", address)
+		}
+		return []addressRange{functionRange(p)}, err
+	case c.Has("start-address"):
+		start, err := d.EvaluateAddress(c.Text("start-address"))
+		end := start + 32
+		if err == nil && c.Has("end-address") {
+			if end, err = d.EvaluateAddress(c.Text("end-address")); err == nil && end <= start {
+				err = failure("End address before start address.")
+			}
+		}
+		return []addressRange{{start, end}}, err
+	case c.Has("end-address"):
+		return nil, errCombination
+	case f == nil:
+		return nil, failure("Cannot disassemble around the current function without a selected frame: no currently running process.")
+	case c.Has("pc"):
+		return []addressRange{{f.Address, 0}}, nil
+	default:
+		return []addressRange{functionRange(f.Place)}, nil
+	}
+}
+
+func (s *Session) disassemble(start, end uint64, count int) ([]inspect.Instruction, error) {
+	if count > maxInstructions || count == 0 && end-start > 4*maxInstructions {
+		return nil, failf("rtdb disassembles at most %d instructions at once.", maxInstructions)
+	}
+	instructions, err := s.debugger.Disassemble(start, end, count)
+	switch {
+	case errors.Is(err, inspect.ErrInterpreted):
+		p := s.debugger.PlaceOf(start)
+		return nil, failf("%s`%s has no machine code: rtdb simulates it step by step. objc_msgSend has some: try 'disassemble -n objc_msgSend'.", p.Module, p.Symbol)
+	case err != nil:
+		return nil, failf("Failed to disassemble memory at 0x%08x.", start)
+	}
+	return instructions, nil
+}
+
+// marker is the arrow before the current instruction, or as much space.
+func (s *Session) marker(address uint64) string {
+	if f := s.debugger.SelectedFrame(); f != nil && f.Address == address {
+		return s.paint(yellow, "->") + "  "
+	}
+	return "    "
+}
+
+func instructionText(in inspect.Instruction) string {
+	text := fmt.Sprintf("%-6s %s", in.Mnemonic, in.Operands)
+	if in.Comment != "" {
+		text = fmt.Sprintf("%-32s ; %s", text, in.Comment)
+	}
+	return strings.TrimSpace(text)
+}
+
+func (s *Session) printInstructions(instructions []inspect.Instruction, withBytes bool) {
+	labels, encodings := make([]string, len(instructions)), make([]string, len(instructions))
+	labelWidth, encodingWidth := 0, 0
+	for i, in := range instructions {
+		labels[i] = fmt.Sprintf("%#x:", in.Address)
+		if in.Symbol != "" {
+			labels[i] = fmt.Sprintf("%#x <+%d>:", in.Address, in.Offset)
+		}
+		if withBytes && s.debugger.Target().CPU.ARM {
+			encodings[i] = inspect.FormatHex.Item(in.Bytes) + "   "
+		} else if withBytes {
+			encodings[i] = fmt.Sprintf("% x  ", in.Bytes)
+		}
+		labelWidth, encodingWidth = max(labelWidth, len(labels[i])), max(encodingWidth, len(encodings[i]))
+	}
+	for i, in := range instructions {
+		if in.Symbol != "" && (i == 0 || in.Symbol != instructions[i-1].Symbol) {
+			s.printf("%s`%s:\n", in.Module, in.Symbol)
+		}
+		s.printf("%s%-*s %-*s%s\n", s.marker(in.Address), labelWidth, labels[i], encodingWidth, encodings[i], instructionText(in))
+	}
+}

@@ -1,0 +1,229 @@
+package lldb
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+// maxDepth bounds commands that run commands, such as a script that sources itself.
+const maxDepth = 64
+
+// dispatch runs one command and returns its error unprinted.
+func (s *Session) dispatch(line string) error {
+	if line == "" {
+		return nil
+	}
+	if s.depth >= maxDepth {
+		return failf("commands are nested more than %d deep", maxDepth)
+	}
+	s.depth++
+	defer func() { s.depth-- }()
+	s.repeat = ""
+	r, err := s.resolve(line)
+	switch {
+	case err != nil:
+		return err
+	case r.missing:
+		return r.unsupported()
+	case r.run == nil && r.rest != "":
+		word, _ := cmdline.Cut(r.rest)
+		return failf("invalid command '%s %s'. Valid subcommands are: %s.", r.name, word.Text, strings.Join(wordsOf(r.listed()), ", "))
+	case r.run == nil:
+		s.describe(r.node, r.name)
+		return nil
+	}
+	c, err := s.parse(r)
+	if err == nil {
+		err = s.require(r.needs)
+	}
+	if err != nil {
+		return err
+	}
+	err = r.run(s, c)
+	if r.repeats && s.repeat == "" {
+		s.repeat = line
+	}
+	return err
+}
+
+func wordsOf(nodes []*node) []string {
+	names := make([]string, len(nodes))
+	for i, n := range nodes {
+		names[i] = n.word
+	}
+	return names
+}
+
+func (s *Session) require(n need) error {
+	switch state := s.debugger.State(); {
+	case n == needsNothing || state == inspect.Stopped:
+		return nil
+	case state == inspect.NotLaunched:
+		return errNoProcess
+	case n == needsProcess:
+		return errNotLaunched
+	}
+	return errNotStopped
+}
+
+// resolved is a command line whose command has been found.
+type resolved struct {
+	*node
+	rest      string
+	gdbFormat string // what followed a slash
+}
+
+// cutName splits off a command's name, which ends at the first character that cannot be part of one.
+func cutName(line string) (name, rest string) {
+	end := strings.IndexFunc(line, func(r rune) bool { return r < 0x80 && r != '-' && !isIdentifier(byte(r)) })
+	if end <= 0 {
+		word, rest := cmdline.Cut(line)
+		return word.Text, rest
+	}
+	return line[:end], line[end:]
+}
+
+func isIdentifier(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
+}
+
+// resolve expands an alias and follows the line's words, or unique starts of them, down the tree.
+func (s *Session) resolve(line string) (r resolved, err error) {
+	name, rest := cutName(line)
+	r.takeSuffix(rest)
+	if name, err = s.fullName(name); err != nil {
+		return r, err
+	}
+	if a := s.alias(name); a != nil {
+		if line, err = a.expand(r.rest); err != nil {
+			return r, errors.Join(err, failf("'%s' is not a valid command.", name))
+		}
+		name, rest = cutName(line)
+		r.takeSuffix(rest)
+	}
+	if r.node = s.root.child(name); r.node == nil {
+		return r, failf("'%s' is not a valid command.", name)
+	}
+	for len(r.children) > 0 && r.rest != "" {
+		name, rest = cutName(r.rest)
+		matches := r.starting(name)
+		if len(matches) == 0 {
+			break
+		}
+		if len(matches) > 1 {
+			return r, remark("ambiguous command '" + r.name + " " + name + "'. Possible completions:\n\t" + strings.Join(matches, "\n\t"))
+		}
+		r.node = r.child(matches[0])
+		r.takeSuffix(rest)
+	}
+	return r, nil
+}
+
+func (r *resolved) takeSuffix(rest string) {
+	if suffix, ok := strings.CutPrefix(rest, "/"); ok {
+		var word cmdline.Word
+		word, rest = cmdline.Cut(suffix)
+		r.gdbFormat = word.Text
+	}
+	r.rest = strings.TrimSpace(rest)
+}
+
+// fullName finds the one command or alias that a first word means.
+func (s *Session) fullName(prefix string) (string, error) {
+	if s.alias(prefix) != nil || s.root.child(prefix) != nil {
+		return prefix, nil
+	}
+	matches := s.root.starting(prefix)
+	commands := len(matches)
+	for _, a := range s.aliases {
+		if strings.HasPrefix(a.name, prefix) {
+			matches = append(matches, a.name)
+		}
+	}
+	slices.Sort(matches[commands:])
+	switch {
+	case len(matches) == 0 || prefix == "":
+		return "", failf("'%s' is not a valid command.", prefix)
+	case len(matches) > 1:
+		return "", remark("Ambiguous command '" + prefix + "'. Possible matches:\n\t" + strings.Join(matches, "\n\t"))
+	}
+	return matches[0], nil
+}
+
+// parse reads the options and arguments of a resolved command.
+func (s *Session) parse(r resolved) (c *call, err error) {
+	c = &call{raw: r.rest}
+	var given []cmdline.Word
+	if r.input == words {
+		given = cmdline.Split(r.rest)
+	} else if r.options != nil {
+		given, c.raw = cmdline.SplitRaw(r.rest)
+	}
+	for i, word := range given {
+		if word.Quote == '`' {
+			if given[i].Text, err = s.backtick(word.Text); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if r.input == raw {
+		if c.raw, err = s.expandBackticks(c.raw); err != nil {
+			return nil, err
+		}
+	}
+	if c.Values, err = cmdline.Parse(given, r.options); err != nil {
+		return nil, err
+	}
+	if r.args == "" && len(c.Args) > 0 {
+		return nil, failf("'%s' doesn't take any arguments.", r.name)
+	}
+	if r.gdbFormat != "" {
+		if _, ok := r.option(func(o cmdline.Option) bool { return o.Long == "gdb-format" }); !ok {
+			return nil, failf("the '%s' command doesn't support the --gdb-format option", r.name)
+		}
+		c.Set("gdb-format", r.gdbFormat)
+	}
+	return c, nil
+}
+
+func (s *Session) expandBackticks(text string) (string, error) {
+	done := ""
+	for {
+		before, after, _ := strings.Cut(text, "`")
+		expression, after, paired := strings.Cut(after, "`")
+		if !paired {
+			return done + text, nil
+		}
+		if escaped, ok := strings.CutSuffix(before, `\`); ok {
+			done, text = done+escaped+"`", text[len(before)+1:]
+			continue
+		}
+		value, err := s.backtick(expression)
+		if err != nil {
+			return "", err
+		}
+		done, text = done+before+value, after
+	}
+}
+
+// backtick returns the number that an expression in backticks stands for.
+func (s *Session) backtick(expression string) (string, error) {
+	result, err := s.debugger.Evaluate(expression, inspect.EvalOptions{})
+	if err != nil {
+		return "", err
+	}
+	switch v := result.Value; {
+	case v == nil || !v.Type.IsScalar():
+		return "", failf("expression value didn't result in a scalar value for the expression '%s'", expression)
+	case v.Type.IsArithmetic() && !v.Type.IsInteger():
+		return v.Text(inspect.FormatFloat), nil
+	case v.Type.Signed:
+		return v.Text(inspect.FormatDecimal), nil
+	default:
+		return v.Text(inspect.FormatUnsigned), nil
+	}
+}

@@ -1,0 +1,155 @@
+package lldb
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var imageCommands = []command{
+	{name: "target modules", help: "Commands for the program's image and the system's libraries."},
+	{name: "target modules list", args: "[<module> ...]", help: "List the images and their addresses.", run: listModules,
+		options: optionSets{{
+			{Short: 'o', Long: "offset", Help: "Show each one's slide, which is always 0, in place of its address."},
+			{Short: 'f', Long: "fullpath", Help: "Show paths. This is the default."},
+			{Short: 'b', Long: "basename", Help: "Show names without their folders."},
+		}}},
+	{name: "target modules lookup", args: "[<module> ...]", help: "Find what is at an address, or where a function, symbol, line or type is.", run: lookUp,
+		example: "image lookup -rn Robot", options: optionSets{{
+			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "An address."},
+			{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function", Help: "A function, method or selector."},
+			{Short: 'F', Long: "function", Kind: cmdline.Text, Value: "function", Help: "The same as --name."},
+			{Short: 's', Long: "symbol", Kind: cmdline.Text, Value: "symbol", Help: "A function or variable."},
+			{Short: 'r', Long: "regex", Help: "Take the name as a regular expression."},
+			{Short: 't', Long: "type", Kind: cmdline.Text, Value: "type", Help: "A type."},
+			{Short: 'f', Long: "file", Kind: cmdline.Text, Value: "source-file", Help: "With -l, a file."},
+			{Short: 'l', Long: "line", Kind: cmdline.Count, Value: "line", Help: "With -f, a line.", Invalid: "invalid line number string '%s'"},
+			{Short: 'v', Long: "verbose", Help: "Add the module, the symbol's range and the line."},
+		}}},
+}
+
+func listModules(s *Session, c *call) error {
+	shown := 0
+	for _, m := range s.debugger.Modules() {
+		if len(c.Args) > 0 && !slices.Contains(c.Args, m.Name) {
+			continue
+		}
+		if c.Has("offset") {
+			m.Address = 0
+		}
+		if c.Has("basename") {
+			m.Path = m.Name
+		}
+		s.printf("[%3d] %s %s\n", shown, pointer(m.Address), m.Path)
+		shown++
+	}
+	if shown == 0 {
+		return failf("no modules found that match '%s'", strings.Join(c.Args, " "))
+	}
+	return nil
+}
+
+func lookUp(s *Session, c *call) error {
+	d := s.debugger
+	switch name := c.Text("name") + c.Text("function"); {
+	case c.Has("address"):
+		address, err := d.EvaluateAddress(c.Text("address"))
+		if p := d.PlaceOf(address); err == nil && p.Module != "" {
+			s.printPlace(c, "      ", p)
+			return nil
+		}
+		return orUnmatched(err)
+	case c.Has("type"):
+		t, err := d.LookupType(c.Text("type"))
+		if err != nil {
+			return errReported
+		}
+		s.printf("Best match found in %s:\nname = %q, byte-size = %d, compiler_type = \"%s\"\n\n", d.Name(), c.Text("type"), t.Size, definition(t))
+		return nil
+	case c.Has("file") && c.Has("line"):
+		return s.printMatches(c, d.LinePlaces(c.Text("file"), c.Int("line", 0)), "match found in", "matches found in",
+			" "+filepath.Base(c.Text("file"))+":"+c.Text("line")+" in")
+	case c.Has("symbol"):
+		places, err := s.symbolsMatching(c.Text("symbol"), c.Has("regex"))
+		if err != nil {
+			return err
+		}
+		phrase := "symbols match '"
+		if c.Has("regex") {
+			phrase = "symbols match the regular expression '"
+		}
+		return s.printMatches(c, places, phrase, phrase, c.Text("symbol")+"' in")
+	case name != "":
+		places, err := s.functionsMatching(name, c.Has("regex"))
+		if err != nil {
+			return err
+		}
+		return s.printMatches(c, places, "match found in", "matches found in", "")
+	}
+	return errCombination
+}
+
+// orUnmatched is the result of a search that found nothing: LLDB fails without a word.
+func orUnmatched(err error) error {
+	if err == nil {
+		return errReported
+	}
+	return err
+}
+
+func (s *Session) symbolsMatching(text string, isRegex bool) ([]inspect.Place, error) {
+	if !isRegex {
+		return s.debugger.Symbols(func(name string) bool { return name == text }), nil
+	}
+	pattern, err := regexp.Compile(text)
+	if err != nil {
+		return nil, err
+	}
+	return s.debugger.Symbols(pattern.MatchString), nil
+}
+
+func (s *Session) functionsMatching(text string, isRegex bool) (places []inspect.Place, err error) {
+	if isRegex {
+		places, err = s.symbolsMatching(text, true)
+		return slices.DeleteFunc(places, func(p inspect.Place) bool { return !p.IsFunction }), err
+	}
+	for _, p := range s.debugger.Functions(text) {
+		places = append(places, s.debugger.PlaceOf(functionRange(p).start))
+	}
+	return places, nil
+}
+
+// printMatches lists places by module, under a heading that counts them.
+func (s *Session) printMatches(c *call, places []inspect.Place, one, many, tail string) (err error) {
+	err = errReported
+	for _, m := range s.debugger.Modules() {
+		inside := slices.DeleteFunc(slices.Clone(places), func(p inspect.Place) bool { return p.Module != m.Name })
+		if len(inside) == 0 || len(c.Args) > 0 && !slices.Contains(c.Args, m.Name) {
+			continue
+		}
+		s.printf("%s%s %s:\n", counted(len(inside), one, many), tail, m.Path)
+		for _, p := range inside {
+			s.printPlace(c, "        ", p)
+		}
+		err = nil
+	}
+	return err
+}
+
+func (s *Session) printPlace(c *call, indent string, p inspect.Place) {
+	s.printf("%sAddress: %s[%s] (%[2]s.%[4]s + %d)\n", indent, p.Module, pointer(p.Address), p.Section, p.SectionOffset)
+	s.printf("%sSummary: %s\n", indent, p)
+	if !c.Has("verbose") {
+		return
+	}
+	bounds := functionRange(p)
+	s.printf("%s Module: file = %q, arch = %q\n", indent, p.Module, s.debugger.Target().Arch)
+	if p.Line > 0 {
+		s.printf("%sLineEntry: [%s-%s): %s:%s\n", indent[2:], pointer(p.Address), pointer(s.endOfLine(p)), p.File, lineAndColumn(p))
+	}
+	s.printf("%s Symbol: range = [%s-%s), name=%q\n", indent, pointer(bounds.start), pointer(bounds.end), p.Symbol)
+}

@@ -1,0 +1,261 @@
+package lldb
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"rtdb/heap"
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var memoryCommands = []command{
+	{name: "memory", help: "Commands for the program's memory."},
+	{name: "memory read", args: "<address> [<end-address>]", run: readMemory, complete: completeExpression,
+		help: "Show memory. In x/4gx the count comes first, then a size (b, h, w, g) and a format (x, d, u, o, t, f, a, c, s, i). " +
+			"With no address, go on from the last read.",
+		example: "x/4gx robot", options: optionSets{formatOptions, readOptions, displayOptions}},
+	{name: "memory write", args: "<address> <value> ...", needs: needsProcess, run: writeMemory, complete: completeExpression,
+		help: "Change memory. Values are hexadecimal bytes unless options say otherwise.", example: "memory write -s 4 -f d &count 1000",
+		options: optionSets{formatOptions[:1], readOptions[:1], {
+			{Short: 'i', Long: "infile", Kind: cmdline.Text, Value: "file", Help: "Write this file's bytes."},
+			{Short: 'o', Long: "offset", Kind: cmdline.Count, Value: "bytes", Help: "With --infile, skip this many."},
+		}}},
+	{name: "memory find", args: "<address> <end-address>", help: "Search memory for text or a value.", needs: needsProcess, run: findInMemory,
+		complete: completeExpression, options: optionSets{{
+			{Short: 's', Long: "string", Kind: cmdline.Text, Value: "text", Help: "The text to find."},
+			{Short: 'e', Long: "expression", Kind: cmdline.Text, Value: "expression", Help: "The value whose bytes to find."},
+			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many matches to show."},
+			{Short: 'o', Long: "dump-offset", Kind: cmdline.Count, Value: "bytes", Help: "Show memory from this far past each match."},
+		}}},
+	{name: "memory region", args: "[<address>]", help: "Show the mapping that holds an address. With none, show the next.", needs: needsProcess,
+		run: showRegion, complete: completeExpression, options: optionSets{{{Short: 'a', Long: "all", Help: "Show every mapping."}}}},
+}
+
+func writeMemory(s *Session, c *call) error {
+	switch {
+	case c.Has("infile") && len(c.Args) != 1:
+		return failure("memory write takes only a destination address when writing file contents.")
+	case !c.Has("infile") && len(c.Args) < 2:
+		return failure("memory write takes a destination address and at least one value.")
+	}
+	address, err := s.debugger.EvaluateAddress(c.Args[0])
+	if err != nil {
+		return errors.Join(failure("invalid address expression"), err)
+	}
+	data, err := s.bytesToWrite(c)
+	if err != nil {
+		return err
+	}
+	if s.debugger.WriteMemory(address, data) != nil {
+		return failf("Memory write to %#x failed: memory write failed for %#[1]x.", address)
+	}
+	if c.Has("infile") {
+		s.printf("%d bytes were written to %#x\n", len(data), address)
+	}
+	return nil
+}
+
+func (s *Session) bytesToWrite(c *call) (data []byte, err error) {
+	if c.Has("infile") {
+		data, err = s.readHostFile(c.Text("infile"))
+		data = data[min(len(data), c.Int("offset", 0)):]
+		return data[:min(len(data), c.Int("size", len(data)))], err
+	}
+	format, err := c.format()
+	if err != nil {
+		return nil, err
+	}
+	size := 1
+	if format == inspect.FormatPointer {
+		size = 8
+	}
+	size = c.Int("size", size)
+	for _, text := range c.Args[1:] {
+		switch format {
+		case inspect.FormatChar, inspect.FormatCharArray:
+			data = append(data, text...)
+		case inspect.FormatCString:
+			data = append(append(data, text...), 0)
+		default:
+			value, err := parseItem(text, format, size)
+			if err != nil {
+				return nil, err
+			}
+			data = append(data, binary.LittleEndian.AppendUint64(nil, value)[:size]...)
+		}
+	}
+	return data, nil
+}
+
+// parseItem reads one value of memory write, and checks that it fits its size.
+func parseItem(text string, format inspect.Format, size int) (value uint64, err error) {
+	if size < 1 || size > 8 {
+		return 0, failf("cannot write items of %d bytes; the size must be from 1 to 8.", size)
+	}
+	var kind string
+	switch format {
+	case inspect.FormatDefault, inspect.FormatBytes, inspect.FormatHex, inspect.FormatUpperHex, inspect.FormatPointer:
+		kind = "hex string"
+		value, err = strconv.ParseUint(strings.TrimPrefix(strings.ToLower(text), "0x"), 16, 64)
+	case inspect.FormatBinary:
+		kind = "binary string"
+		value, err = strconv.ParseUint(strings.TrimPrefix(text, "0b"), 2, 64)
+	case inspect.FormatOctal:
+		kind = "octal string"
+		value, err = strconv.ParseUint(text, 8, 64)
+	case inspect.FormatUnsigned:
+		kind = "unsigned decimal string"
+		value, err = strconv.ParseUint(text, 0, 64)
+	case inspect.FormatDecimal:
+		return parseSigned(text, size)
+	case inspect.FormatBoolean:
+		if truth, ok := cmdline.ParseBool(text); !ok {
+			return 0, failf("'%s' is not a valid boolean string value.", text)
+		} else if truth {
+			value = 1
+		}
+	default:
+		return 0, failure("unsupported format for writing memory")
+	}
+	switch {
+	case err != nil:
+		return 0, failf("'%s' is not a valid %s value.", text, kind)
+	case value>>(8*size) != 0 && kind == "hex string":
+		return 0, failf("Value %#x is too large to fit in a %d byte unsigned integer value.", value, size)
+	case value>>(8*size) != 0:
+		return 0, failf("Value %s is too large to fit in a %d byte unsigned integer value.", text, size)
+	}
+	return value, nil
+}
+
+func parseSigned(text string, size int) (uint64, error) {
+	value, err := strconv.ParseInt(text, 0, 8*size)
+	if errors.Is(err, strconv.ErrRange) {
+		return 0, failf("Value %s is too large or small to fit in a %d byte signed integer value.", text, size)
+	} else if err != nil {
+		return 0, failf("'%s' is not a valid signed decimal value.", text)
+	}
+	return uint64(value), nil
+}
+
+func findInMemory(s *Session, c *call) error {
+	if c.Has("string") == c.Has("expression") {
+		return errCombination
+	}
+	if len(c.Args) != 2 {
+		return failure("two addresses needed for memory find")
+	}
+	low, err := s.debugger.EvaluateAddress(c.Args[0])
+	if err != nil {
+		return failure("invalid low address")
+	}
+	high, err := s.debugger.EvaluateAddress(c.Args[1])
+	if err != nil {
+		return failure("invalid high address")
+	}
+	if high <= low {
+		return failure("starting address must be smaller than ending address")
+	}
+	needle, err := s.needle(c)
+	if err != nil {
+		return err
+	}
+	for i := 0; i < c.Int("count", 1) && !s.interrupted.Load(); i++ {
+		found, ok := s.search(low, high, needle)
+		if !ok && i == 0 {
+			s.println("data not found within the range.")
+		} else if !ok {
+			s.println("no more matches within the range.")
+		}
+		if !ok {
+			break
+		}
+		s.printf("data found at location: %#x\n", found)
+		start := found + uint64(c.Int("dump-offset", 0))
+		if data, err := s.read(start, 32); err == nil {
+			s.dumpItems(start, data, defaultDump(inspect.FormatBytesWithASCII, 1))
+		}
+		low = found + 1
+	}
+	return nil
+}
+
+func (s *Session) needle(c *call) ([]byte, error) {
+	if c.Has("string") {
+		if c.Text("string") == "" {
+			return nil, failure("search string must have non-zero length.")
+		}
+		return []byte(c.Text("string")), nil
+	}
+	result, err := s.debugger.Evaluate(c.Text("expression"), inspect.EvalOptions{})
+	if err != nil || result.Value == nil || len(result.Value.Bytes()) == 0 {
+		return nil, failure("expression evaluation failed. pass a string instead")
+	}
+	if len(result.Value.Bytes()) > 8 {
+		return nil, failure("result size larger than 8 bytes. pass a string instead")
+	}
+	return result.Value.Bytes(), nil
+}
+
+// search finds the first needle in the mapped parts of a range.
+func (s *Session) search(low, high uint64, needle []byte) (uint64, bool) {
+	const chunk = 1 << 16
+	for _, region := range s.debugger.Regions() {
+		for at := max(low, region.Start); at < min(high, region.End()) && !s.interrupted.Load(); at += chunk {
+			data, err := s.debugger.ReadMemory(at, min(high-at, chunk+uint64(len(needle))-1))
+			if err != nil {
+				break
+			}
+			if i := bytes.Index(data, needle); i >= 0 {
+				return at + uint64(i), true
+			}
+		}
+	}
+	return 0, false
+}
+
+func showRegion(s *Session, c *call) (err error) {
+	address := s.memory.nextRegion
+	switch {
+	case len(c.Args) > 1 || len(c.Args) == 1 && c.Has("all"):
+		return failure("'memory region' takes one argument or \"--all\" option")
+	case c.Has("all"):
+		address = 0
+	case len(c.Args) == 1:
+		if address, err = s.debugger.EvaluateAddress(c.Args[0]); err != nil {
+			return failf("invalid address argument %q: %v", c.Args[0], err)
+		}
+	}
+	for {
+		region := s.regionAt(address)
+		s.println(strings.TrimSpace("[" + pointer(region.Start) + "-" + pointer(region.End()) + ") " + region.Perm.String() + " " + region.Name))
+		if address = region.End(); address == math.MaxUint64 || !c.Has("all") {
+			s.memory.nextRegion, s.repeat = address, "memory region"
+			return nil
+		}
+	}
+}
+
+func pointer(address uint64) string {
+	return inspect.FormatPointer.Item(binary.LittleEndian.AppendUint64(nil, address))
+}
+
+// regionAt returns the mapping that holds an address, or the gap between two.
+func (s *Session) regionAt(address uint64) heap.Region {
+	var gapStart uint64
+	for _, region := range s.debugger.Regions() {
+		if region.Contains(address) {
+			return region
+		}
+		if region.Start > address {
+			return heap.Region{Start: gapStart, Size: region.Start - gapStart}
+		}
+		gapStart = region.End()
+	}
+	return heap.Region{Start: gapStart, Size: math.MaxUint64 - gapStart}
+}

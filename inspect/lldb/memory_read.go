@@ -1,0 +1,318 @@
+package lldb
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/layout"
+)
+
+var readOptions = []cmdline.Option{
+	{Short: 's', Long: "size", Kind: cmdline.Count, Value: "bytes", Help: "The size of an item.", Invalid: "invalid uint64_t string value: '%s'"},
+	{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many items to show.", Invalid: "invalid uint64_t string value: '%s'"},
+	{Short: 'l', Long: "num-per-line", Kind: cmdline.Count, Value: "count", Help: "How many items go on a line.", Invalid: "invalid uint64_t string value: '%s'"},
+	{Short: 't', Long: "type", Kind: cmdline.Text, Value: "type", Help: "Show the items as values of this type."},
+	{Short: 'E', Long: "offset", Kind: cmdline.Count, Value: "count", Help: "With --type, skip this many items."},
+	{Short: 'r', Long: "force", Help: "Read more than target.max-memory-read-size."},
+	{Short: 'o', Long: "outfile", Kind: cmdline.Text, Value: "file", Help: "Write to this file."},
+	{Short: 'b', Long: "binary", Help: "With --outfile, write the bytes themselves."},
+	{Long: "append-outfile", Help: "With --outfile, add to the file."},
+}
+
+// maxForcedRead bounds what even --force reads, since the bytes are held at once.
+const maxForcedRead = 1 << 28
+
+// A dump says how to show memory.
+type dump struct {
+	format               inspect.Format
+	size, count, perLine int
+	as                   *layout.Type
+}
+
+// memoryState lets a read with no address go on from the last, and x/ keep the letters that it is not given.
+type memoryState struct {
+	next, nextRegion uint64
+	last             *dump
+	gdb              gdbFormat
+}
+
+// defaultDump is LLDB's size, count and items per line for a format.
+func defaultDump(f inspect.Format, size int) dump {
+	d := dump{format: f, size: 1, count: 8, perLine: 1}
+	switch f {
+	case inspect.FormatBytes, inspect.FormatBytesWithASCII:
+		d.count, d.perLine = 32, 16
+	case inspect.FormatChar, inspect.FormatPrintableChar, inspect.FormatCharArray:
+		d.count, d.perLine = 64, 32
+	case inspect.FormatCString:
+		d.size, d.count = 1024, 1
+	case inspect.FormatPointer:
+		return dump{format: f, size: 8, count: 8, perLine: 4}
+	case inspect.FormatAddress, inspect.FormatComplexFloat, inspect.FormatComplexInteger:
+		d.size = 8
+	case inspect.FormatHex:
+		if d.size = cmp.Or(size, 4); slices.Contains([]int{1, 2, 4, 8}, d.size) {
+			d.perLine = min(8, 16/d.size)
+		}
+	case inspect.FormatBinary, inspect.FormatFloat, inspect.FormatOctal, inspect.FormatDecimal, inspect.FormatEnum, inspect.FormatUnsigned,
+		inspect.FormatUnicode8, inspect.FormatUnicode16, inspect.FormatUnicode32, inspect.FormatHexFloat:
+		d.size = 4
+	default:
+		if f >= inspect.FormatCharVector && f <= inspect.FormatUint128Vector {
+			d.size, d.count = 128, 4
+		}
+	}
+	d.size = cmp.Or(size, d.size)
+	return d
+}
+
+// dumpFor reads the options of memory read.
+func (s *Session) dumpFor(c *call) (d dump, err error) {
+	g := gdbFormat{format: inspect.FormatBytesWithASCII}
+	if c.Has("gdb-format") {
+		if g, err = s.memory.completeGDB(c.Text("gdb-format")); err != nil {
+			return d, err
+		}
+	}
+	if c.Has("format") {
+		if g.format, err = inspect.ParseFormat(c.Text("format")); err != nil {
+			return d, err
+		}
+	}
+	if c.Has("type") {
+		return s.typedDump(c, g)
+	}
+	d = defaultDump(g.format, c.Int("size", g.size))
+	d.count, d.perLine = c.Int("count", cmp.Or(g.count, d.count)), cmp.Or(c.Int("num-per-line", 0), d.perLine)
+	switch isText := d.format == inspect.FormatChar || d.format == inspect.FormatPrintableChar; {
+	case (d.format == inspect.FormatBytes || d.format == inspect.FormatBytesWithASCII) && d.size > 1:
+		err = failf("display format (bytes/bytes with ASCII) conflicts with the specified byte size %d\n"+
+			"\tconsider using a different display format or don't specify the byte size.", d.size)
+	case isText && d.size > 1 && (d.count == 1 || g.count == 0 && !c.Has("count")):
+		d.count, d.size = d.size, 1
+	case isText && d.size > 1:
+		err = failf("reading memory as characters of size %d is not supported", d.size)
+	}
+	return d, err
+}
+
+// completeGDB reads the letters of x/, and takes those that are missing from the last time.
+func (m *memoryState) completeGDB(text string) (gdbFormat, error) {
+	g, err := parseGDBFormat(text)
+	if err != nil {
+		return g, err
+	}
+	m.gdb = gdbFormat{format: cmp.Or(g.format, m.gdb.format, inspect.FormatHex), size: cmp.Or(g.size, m.gdb.size, 4), count: cmp.Or(g.count, 1)}
+	filled := m.gdb
+	switch filled.format {
+	case inspect.FormatAddress:
+		filled.size = g.size
+	case inspect.FormatCString, inspect.FormatInstruction:
+		filled.size = 0
+	}
+	return filled, nil
+}
+
+func (s *Session) typedDump(c *call, g gdbFormat) (dump, error) {
+	name := c.Text("type")
+	t, err := s.debugger.LookupType(name)
+	if err != nil {
+		return dump{}, failf("unable to find any types that match the raw type '%s' for full type '%s'", strings.TrimRight(name, " *"), name)
+	}
+	if t.Size == 0 {
+		return dump{}, failf("unable to get the byte size of the type '%s'", name)
+	}
+	if !c.Has("format") && !c.Has("gdb-format") {
+		g.format = inspect.FormatDefault
+	}
+	return dump{format: g.format, size: int(t.Size), count: c.Int("count", max(1, g.count)), as: t}, nil
+}
+
+func readMemory(s *Session, c *call) error {
+	if len(c.Args) > 2 || len(c.Args) == 0 && s.memory.last == nil {
+		_ = s.complain(failure("memory read takes a start address expression with an optional end address expression."))
+		s.warnf("Expressions should be quoted if they contain spaces or other special characters.")
+		return errReported
+	}
+	d, err := s.dumpFor(c)
+	if err != nil {
+		return err
+	}
+	if len(c.Args) == 0 && !c.Any() {
+		d = *s.memory.last
+	}
+	start, err := s.readRange(c, &d)
+	if err != nil {
+		return err
+	}
+	limit := s.number("target.max-memory-read-size")
+	switch total := uint64(d.size) * uint64(d.count); {
+	case d.format != inspect.FormatCString && total > uint64(limit) && !c.Has("force"):
+		return errors.Join(failf("Normally, 'memory read' will not read over %d bytes of data.", limit),
+			failure("Please use --force to override this restriction just once."),
+			failure("or set target.max-memory-read-size if you will often need a larger limit."))
+	case total > maxForcedRead:
+		return failf("'memory read' cannot read over %d bytes at once.", maxForcedRead)
+	}
+	s.memory.last, s.repeat = &d, "memory read"
+	if c.Has("outfile") {
+		return s.dumpToFile(c, start, d)
+	}
+	return s.dump(c, start, d)
+}
+
+// readRange finds where a read starts, and fits its count to an end address.
+func (s *Session) readRange(c *call, d *dump) (start uint64, err error) {
+	if len(c.Args) == 0 {
+		return s.memory.next, nil
+	}
+	if start, err = s.debugger.EvaluateAddress(c.Args[0]); err != nil {
+		return 0, errors.Join(failure("invalid start address expression."), err)
+	}
+	if d.as != nil {
+		start += uint64(c.Int("offset", 0)) * d.as.Size
+	}
+	if len(c.Args) == 1 {
+		return start, nil
+	}
+	switch end, err := s.debugger.EvaluateAddress(c.Args[1]); {
+	case err != nil:
+		return 0, errors.Join(failure("invalid end address expression."), err)
+	case end <= start:
+		return 0, failf("end address (%#x) must be greater than the start address (%#x).", end, start)
+	case c.Has("count") || strings.ContainsAny(c.Text("gdb-format"), "123456789"):
+		return 0, failf("specify either the end address (%#x) or the count (--count %d), not both.", end, d.count)
+	default:
+		d.count = int(min(end-start, 1<<32)) / d.size
+	}
+	return start, nil
+}
+
+func (s *Session) dumpToFile(c *call, start uint64, d dump) (err error) {
+	var data []byte
+	if c.Has("binary") {
+		data, err = s.read(start, d.size*d.count)
+	} else {
+		var text bytes.Buffer
+		out := s.out
+		s.out = &text
+		err = s.dump(c, start, d)
+		s.out, data = out, text.Bytes()
+	}
+	if err == nil {
+		err = s.writeHostFile(c.Text("outfile"), data, c.Has("append-outfile"))
+	}
+	if err == nil && c.Has("binary") {
+		s.printf("%d bytes written to '%s'\n", len(data), c.Text("outfile"))
+	}
+	return err
+}
+
+// read returns the bytes that can be read, and fails if there are none.
+func (s *Session) read(address uint64, size int) ([]byte, error) {
+	data, err := s.debugger.ReadMemory(address, uint64(size))
+	if errors.Is(err, inspect.ErrNoProcess) {
+		return nil, errNoProcess
+	} else if err != nil {
+		return nil, failf("memory read failed for %#x", address)
+	}
+	return data, nil
+}
+
+func (s *Session) dump(c *call, start uint64, d dump) error {
+	switch {
+	case d.as == nil && d.format == inspect.FormatCString:
+		return s.dumpStrings(start, d)
+	case d.as == nil && d.format == inspect.FormatInstruction:
+		return s.dumpInstructions(start, d.count)
+	}
+	wanted := d.size * d.count
+	data, err := s.read(start, wanted)
+	if err != nil {
+		return err
+	}
+	s.memory.next = start + uint64(len(data))
+	if d.as != nil {
+		err = s.dumpValues(c, start, len(data)/d.size, d)
+	} else {
+		s.dumpItems(start, data, d)
+	}
+	if len(data) < wanted {
+		s.warnf("Not all bytes (%d/%d) were able to be read from %#x.", len(data), wanted, start)
+	}
+	return err
+}
+
+func (s *Session) dumpItems(address uint64, data []byte, d dump) {
+	separator := " "
+	if d.format == inspect.FormatChar || d.format == inspect.FormatPrintableChar || d.format == inspect.FormatCharArray {
+		separator = ""
+	}
+	var items []string
+	for row := range slices.Chunk(data[:len(data)-len(data)%d.size], d.size*d.perLine) {
+		items = items[:0]
+		for item := range slices.Chunk(row, d.size) {
+			items = append(items, s.debugger.FormatItem(item, d.format))
+		}
+		line := strings.Join(items, separator)
+		if d.format == inspect.FormatBytesWithASCII {
+			line += strings.Repeat(" ", 3*min(d.perLine-len(row), 64)+2)
+			for i := range row {
+				line += inspect.FormatPrintableChar.Item(row[i : i+1])
+			}
+		}
+		s.printf("0x%08x: %s\n", address, line)
+		if address += uint64(len(row)); s.interrupted.Load() {
+			return
+		}
+	}
+}
+
+func (s *Session) dumpValues(c *call, start uint64, count int, d dump) error {
+	options := &call{Values: c.Values}
+	options.Set("gdb-format", "x") // its count and size are spent, and its format is in d
+	p, err := s.newPrinter("memory read", options)
+	p.format = d.format
+	for i := 0; i < count && err == nil && !s.interrupted.Load(); i++ {
+		address := start + uint64(i*d.size)
+		name := fmt.Sprintf("%#x", address)
+		err = p.print(s.debugger.ValueAt(name, address, d.as), name)
+	}
+	return err
+}
+
+func (s *Session) dumpStrings(address uint64, d dump) error {
+	for i := 0; i < d.count && !s.interrupted.Load(); i++ {
+		data, err := s.read(address, d.size)
+		if err != nil {
+			return failf("failed to read memory from %#x.", address)
+		}
+		text, _, ended := bytes.Cut(data, []byte{0})
+		if !ended && len(text) == d.size {
+			text = text[:d.size-1]
+		}
+		s.printf("0x%08x: %s\n", address, inspect.FormatCString.Item(text))
+		if s.memory.next = address + uint64(len(text)); !ended {
+			s.warnf("unable to find a NULL terminated string at %#x. Consider increasing the maximum read length.", address)
+			break
+		}
+		s.memory.next++
+		address = s.memory.next
+	}
+	return nil
+}
+
+func (s *Session) dumpInstructions(start uint64, count int) error {
+	instructions, err := s.disassemble(start, 0, count)
+	for _, in := range instructions {
+		s.printf("%s%#x: %s\n", s.marker(in.Address), in.Address, instructionText(in))
+		s.memory.next = in.Address + uint64(len(in.Bytes))
+	}
+	return err
+}

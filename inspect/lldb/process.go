@@ -1,0 +1,78 @@
+package lldb
+
+import (
+	"slices"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var processCommands = []command{
+	{name: "process", help: "Commands for starting, resuming and ending the program."},
+	{name: "process launch", args: "[<argument> ...]", run: launch,
+		help: "Start the program from the beginning. Breakpoints and $ variables stay; every address is the same as in the last run.",
+		options: optionSets{{
+			{Short: 's', Long: "stop-at-entry", Help: "Stop before anything has run."},
+			{Short: 'm', Long: "stop-at-user-entry", Help: "Stop in main."},
+			{Short: 'E', Long: "environment", Kind: cmdline.Text, Value: "name=value", Help: "Set an environment variable for this run."},
+		}}},
+	{name: "process continue", help: "Run to the next stop.", needs: needsProcess, repeats: true, run: resume,
+		options: optionSets{{{Short: 'i', Long: "ignore-count", Kind: cmdline.Count, Value: "count", Help: "Pass the current breakpoint this many times."}}}},
+	{name: "process status", help: "Show where the program is stopped, or how it ended.", run: func(s *Session, _ *call) error {
+		if s.debugger.State() == inspect.NotLaunched {
+			return errNoProcess
+		}
+		s.printStop(s.debugger.LastStop())
+		return nil
+	}},
+	{name: "process kill", help: "End the program.", needs: needsProcess, run: func(s *Session, _ *call) error { return s.follow(s.debugger.Kill()) }},
+	{name: "process interrupt", help: "Stop the running program. Press Ctrl-C for that: commands are read only while it is stopped.", needs: needsProcess,
+		run: func(*Session, *call) error { return failure("Failed to halt process: Process is not running.") }},
+}
+
+func launch(s *Session, c *call) error {
+	d := s.debugger
+	if d.State() == inspect.Stopped {
+		if !s.confirm("There is a running process, kill it and restart?") {
+			return nil
+		}
+		stop, err := d.Kill()
+		if err != nil {
+			return err
+		}
+		s.printStop(stop)
+	}
+	if len(c.Args) > 0 {
+		s.settings["target.run-args"] = c.Args
+	}
+	d.SetArgs(s.settings["target.run-args"])
+	d.SetEnv(slices.Concat(s.settings["target.env-vars"], c.All("environment")))
+	stop, err := d.Launch()
+	if err != nil {
+		return err
+	}
+	s.printf("Process %d launched: '%s' (%s)\n", d.PID(), d.Name(), d.Target().Arch)
+	if c.Has("stop-at-entry") {
+		return s.follow(stop, nil)
+	}
+	if c.Has("stop-at-user-entry") {
+		b, err := d.SetBreakpoint(inspect.BreakpointSpec{Names: []string{"main"}})
+		if err != nil {
+			return err
+		}
+		b.OneShot = true
+	}
+	return s.follow(d.Continue())
+}
+
+func resume(s *Session, c *call) error {
+	if c.Has("ignore-count") {
+		for _, l := range s.debugger.LastStop().Locations {
+			l.Breakpoint.IgnoreCount = c.Int("ignore-count", 0)
+		}
+	}
+	s.printResuming()
+	return s.follow(s.debugger.Continue())
+}
+
+func (s *Session) printResuming() { s.printf("Process %d resuming\n", s.debugger.PID()) }

@@ -1,0 +1,162 @@
+package lldb
+
+import (
+	"os"
+	"strconv"
+	"strings"
+
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var sessionCommands = []command{
+	{name: "quit", args: "[<exit-code>]", help: "Leave rtdb.", run: quit},
+	{name: "session", help: "Commands for the record of this debugging session."},
+	{name: "session history", run: showHistory,
+		help: "List the commands so far. !N runs number N again, !-N the Nth from the end, and !! the last.",
+		options: optionSets{{
+			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many to list."},
+			{Short: 's', Long: "start-index", Kind: cmdline.Count, Value: "index", Help: "The first to list."},
+			{Short: 'e', Long: "end-index", Kind: cmdline.Count, Value: "index", Help: "The last to list."},
+			{Short: 'C', Long: "clear", Help: "Forget them all."},
+		}}},
+	{name: "version", help: "Show rtdb's version.", run: func(s *Session, _ *call) error {
+		s.println(Version())
+		return nil
+	}},
+}
+
+// Source runs a script, echoing each command after the prompt. It ends at the first command that fails, and returns
+// that error, unless interpreter.stop-command-source-on-error is false.
+func (s *Session) Source(script string) error {
+	s.interrupted.Store(false)
+	return s.source(script, &call{})
+}
+
+func (s *Session) source(script string, c *call) error {
+	outer := s.options
+	defer func() { s.options = outer }()
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(script), "\n")
+	s.options.Interactive = false
+	s.options.ReadLine = func(string) (line string, ok bool) {
+		if ok = len(lines) > 0; ok {
+			line, lines = lines[0], lines[1:]
+		}
+		return line, ok
+	}
+	for len(lines) > 0 && !s.quit {
+		line, _ := s.options.ReadLine("")
+		if line = tidy(line); line == "" {
+			continue
+		}
+		echo := s.flag("interpreter.echo-commands") && (line[0] != '#' || s.flag("interpreter.echo-comment-commands"))
+		if !c.Bool("silent-run", !echo) {
+			s.println(s.Prompt() + line)
+		}
+		before := s.debugger.LastStop()
+		err := s.execute(line)
+		switch {
+		case s.interrupted.Load():
+			return errInterrupted
+		case err != nil && c.Bool("stop-on-error", s.flag("interpreter.stop-command-source-on-error")):
+			return err
+		case c.Bool("stop-on-continue", false) && s.debugger.LastStop() != before:
+			return nil
+		}
+	}
+	return nil
+}
+
+func sourceFile(s *Session, c *call) error {
+	if len(c.Args) != 1 {
+		return failure("'command source' takes exactly one executable filename argument.")
+	}
+	script, err := s.readHostFile(c.Args[0])
+	if os.IsNotExist(err) {
+		return failf("Error reading commands from file %s - file not found.", c.Args[0])
+	} else if err != nil {
+		return err
+	}
+	s.printf("Executing commands in '%s'.\n", c.Args[0])
+	if s.source(string(script), c) != nil {
+		return errReported
+	}
+	return nil
+}
+
+const errSealed = failure("this command would use a file of the host, which is not allowed here")
+
+func (s *Session) readHostFile(path string) ([]byte, error) {
+	if s.options.Sealed {
+		return nil, errSealed
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, failf("'%s' is not an ordinary file", path)
+	}
+	return os.ReadFile(path)
+}
+
+// writeHostFile saves a command's output, but never over one of the program's sources.
+func (s *Session) writeHostFile(path string, data []byte, add bool) error {
+	if s.options.Sealed {
+		return errSealed
+	}
+	if existing, err := os.Stat(path); err == nil {
+		for _, name := range s.debugger.SourceFiles() {
+			if source, err := os.Stat(name); err == nil && os.SameFile(existing, source) {
+				return failf("'%s' is one of the program's source files, so it was not overwritten", path)
+			}
+		}
+	}
+	mode := os.O_TRUNC
+	if add {
+		mode = os.O_APPEND
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+func quit(s *Session, c *call) error {
+	if len(c.Args) > 1 {
+		return failure("Too many arguments for 'quit'. Only an optional exit code is allowed")
+	}
+	if len(c.Args) == 1 {
+		status, err := strconv.ParseInt(c.Args[0], 0, 32)
+		if err != nil {
+			return failf("Couldn't parse '%s' as integer for exit code.", c.Args[0])
+		}
+		s.quitStatus = int(status)
+	}
+	s.quit = true
+	return nil
+}
+
+func showHistory(s *Session, c *call) error {
+	if c.Has("clear") {
+		s.history = nil
+	}
+	count := c.Int("count", len(s.history))
+	first := c.Int("start-index", max(0, c.Int("end-index", 0)+1-count))
+	for i := first; i < min(len(s.history), first+count, c.Int("end-index", len(s.history))+1); i++ {
+		s.printf("%4d: %s\n", i, s.history[i])
+	}
+	return nil
+}
+
+// recall finds the command that !N, !-N or !! stands for.
+func (s *Session) recall(line string) (string, error) {
+	index, err := strconv.Atoi(strings.Replace(line[1:], "!", "-1", 1))
+	if index < 0 {
+		index += len(s.history)
+	}
+	if err != nil || index < 0 || index >= len(s.history) {
+		return "", failf("Could not find entry: %s in history", line)
+	}
+	return s.history[index], nil
+}

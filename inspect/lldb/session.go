@@ -1,0 +1,231 @@
+// Package lldb is LLDB's command language over rtdb's engine: the same names, prefixes, options, output and errors.
+// A Session takes lines and writes text, so the prompt, scripts, replay and an editor's console all share it.
+//
+// Each family of commands is a file with its own rows; table.go lists the families, and help and
+// docs/commands.md are made from the rows.
+package lldb
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+
+	"rtdb/inspect"
+)
+
+// Options adjust a Session. The zero value suits a script.
+type Options struct {
+	// Errors receives errors and warnings. By default they go with the rest of the output.
+	Errors io.Writer
+	// Sealed refuses every command that would read or write a file of the host.
+	Sealed bool
+	// Color turns on terminal colours.
+	Color bool
+	// ReadLine asks for one more line, for a command that takes several. It returns false if there is none.
+	ReadLine func(prompt string) (string, bool)
+	// Interactive says that a person answers ReadLine, so that commands may ask before they destroy something.
+	Interactive bool
+	// Args and Env are what the debugger was opened with, which target.run-args and target.env-vars start from.
+	Args, Env []string
+}
+
+// A Session runs commands on one debugger. Only Interrupt may be called from another goroutine.
+type Session struct {
+	debugger *inspect.Debugger
+	out      io.Writer
+	options  Options
+
+	root     *node
+	aliases  []alias
+	settings map[string][]string
+	history  []string
+	repeat   string // what an empty line runs
+	depth    int    // of commands running commands
+
+	interrupted atomic.Bool
+	quit        bool
+	quitStatus  int
+
+	stops          stopState
+	memory         memoryState
+	listing        listing
+	lastBreakpoint *inspect.Breakpoint
+	watched        map[*inspect.Watchpoint]string // where each watched variable was declared
+	warnedOfCut    bool
+}
+
+// New makes a session that writes to out. The program's own output goes wherever the debugger sends it.
+func New(debugger *inspect.Debugger, out io.Writer, options Options) *Session {
+	if options.Errors == nil {
+		options.Errors = out
+	}
+	s := &Session{debugger: debugger, out: out, options: options, root: commandTree(), aliases: standardAliases()}
+	s.settings = map[string][]string{"target.run-args": options.Args, "target.env-vars": options.Env}
+	if options.Color {
+		s.settings["use-color"] = []string{"true"}
+	}
+	return s
+}
+
+// Execute runs one command line. If it fails, the error has already been printed.
+func (s *Session) Execute(line string) error {
+	s.interrupted.Store(false)
+	return s.execute(line)
+}
+
+// Repeat does what an empty line does at the prompt: the last step again, or more of the last listing.
+func (s *Session) Repeat() error {
+	if !s.flag("interpreter.repeat-previous-command") {
+		return nil
+	}
+	s.interrupted.Store(false)
+	return s.complain(s.dispatch(s.repeat))
+}
+
+// Interrupt stops the running program, expression or script. It is safe to call from any goroutine.
+func (s *Session) Interrupt() {
+	s.interrupted.Store(true)
+	s.debugger.Interrupt()
+}
+
+// Quit reports whether the quit command has run, and the exit status that it gave.
+func (s *Session) Quit() (status int, quit bool) { return s.quitStatus, s.quit }
+
+// Prompt is the text to show before a command.
+func (s *Session) Prompt() string { return s.text("prompt") }
+
+func (s *Session) execute(line string) error {
+	line = tidy(line)
+	if line == "" || line[0] == '#' {
+		return nil
+	}
+	if line[0] == '!' {
+		var err error
+		if line, err = s.recall(line); err != nil {
+			return s.complain(err)
+		}
+	}
+	if !s.stops.inCommands {
+		s.history = append(s.history, line)
+	}
+	return s.complain(s.dispatch(line))
+}
+
+// tidy removes what pasting adds to a command: a prompt, and no-break spaces between its words.
+func tidy(line string) string {
+	var quote rune
+	line = strings.Map(func(r rune) rune {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		case quote == 0 && (r == '\u00a0' || r == '\u3000' || r == '\ufeff'):
+			return ' '
+		}
+		return r
+	}, line)
+	line = strings.TrimSpace(line)
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, "(lldb)"), "(rtdb)"))
+}
+
+// A failure is an error in LLDB's own words, capitals and full stops included.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+func failf(format string, args ...any) error { return failure(fmt.Sprintf(format, args...)) }
+
+// A remark is a failure that LLDB prints without "error: ".
+type remark string
+
+func (r remark) Error() string { return string(r) }
+
+const (
+	errNoProcess   = failure("Command requires a current process.")
+	errNotStopped  = failure("Command requires a process which is currently stopped.")
+	errNotLaunched = failure("Process must be launched.")
+	errCombination = failure("invalid combination of options for the given command")
+	errInterrupted = failure("Interrupted.")
+	errReported    = remark("") // what went wrong has been printed already
+)
+
+// complain prints err, if there is one, and returns it. Each of several joined errors gets its own line.
+func (s *Session) complain(err error) error {
+	var several interface{ Unwrap() []error }
+	var plain remark
+	switch {
+	case err == nil || errors.Is(err, errReported):
+	case errors.As(err, &several):
+		for _, each := range several.Unwrap() {
+			_ = s.complain(each)
+		}
+	case errors.As(err, &plain):
+		s.printError(string(plain))
+	default:
+		s.printError(s.paint(red, "error: ") + err.Error())
+	}
+	return err
+}
+
+func (s *Session) printError(text string) {
+	_, _ = io.WriteString(s.options.Errors, strings.TrimSuffix(text, "\n")+"\n")
+}
+
+func (s *Session) warnf(format string, args ...any) {
+	s.printError(s.paint(magenta, "warning: ") + fmt.Sprintf(format, args...))
+}
+
+// Output errors are dropped: there is nowhere left to report them.
+func (s *Session) print(text string)                 { _, _ = io.WriteString(s.out, text) }
+func (s *Session) println(text string)               { s.print(text + "\n") }
+func (s *Session) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format, args...) }
+
+// The terminal's codes for the styles that LLDB uses.
+const (
+	red       = "1;31"
+	magenta   = "1;35"
+	yellow    = "33"
+	cyan      = "36"
+	underline = "4"
+)
+
+func (s *Session) paint(style, text string) string {
+	if !s.flag("use-color") {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// readLines reads the lines of a command that takes several, up to the given last line.
+func (s *Session) readLines(instructions, last string) (lines []string) {
+	if s.options.Interactive {
+		s.println(instructions)
+	}
+	for s.options.ReadLine != nil {
+		line, ok := s.options.ReadLine("> ")
+		if line = tidy(line); !ok || line == last {
+			break
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// confirm asks a question whose answer is yes by default, and always yes in a script.
+func (s *Session) confirm(question string) bool {
+	if !s.options.Interactive || s.flag("auto-confirm") {
+		return true
+	}
+	for {
+		answer, ok := s.options.ReadLine(question + ": [Y/n] ")
+		switch strings.ToLower(strings.TrimSpace(answer)) {
+		case "", "y", "yes":
+			return ok
+		case "n", "no":
+			return false
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package lldb
+
+import (
+	"strings"
+
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+const placeSyntax = "<file>:<line>[:<column>] | <line> | <name> | <module>`<name> | &<name> | 0x<address> | /<source-regex>/"
+
+// The short commands that come from GDB. Each rewrites its input as a full command.
+var shorthandCommands = []command{
+	{name: "_regexp-break", args: placeSyntax, input: verbatim, complete: completePlace, example: "b -[Robot wave]",
+		help: "Set a breakpoint on a line, function, method, selector or address. With no argument, list the breakpoints.",
+		run:  func(s *Session, c *call) error { return s.dispatch(breakShorthand(c.raw, "")) }},
+	{name: "_regexp-tbreak", args: placeSyntax, input: verbatim, complete: completePlace,
+		help: "Set a breakpoint that is deleted when it is first hit.",
+		run:  func(s *Session, c *call) error { return s.dispatch(breakShorthand(c.raw, "-o true ")) }},
+	{name: "_regexp-bt", args: "[<count> | all]", input: verbatim, help: "Show the call stack, or its innermost frames.", run: backtraceShorthand},
+	{name: "_regexp-up", args: "[<count>]", input: verbatim, repeats: true, help: "Select an older frame.",
+		run: func(s *Session, c *call) error { return s.moveShorthand("up", "", c.raw) }},
+	{name: "_regexp-down", args: "[<count>]", input: verbatim, repeats: true, help: "Select a newer frame.",
+		run: func(s *Session, c *call) error { return s.moveShorthand("down", "-", c.raw) }},
+	{name: "_regexp-list", args: "[<file>:<line> | <line> | <function> | 0x<address> | -[<count>]]", input: verbatim, complete: completePlace,
+		help: "List source code. With no argument, go on from the last listing; with a dash, go back.",
+		run:  func(s *Session, c *call) error { return s.dispatch("source list " + listShorthand(c.raw)) }},
+	{name: "_regexp-display", args: "<expression>", input: verbatim, complete: completeExpression, help: "Show an expression at every stop.",
+		run: func(s *Session, c *call) error {
+			if c.raw == "" {
+				return failure("_regexp-display expression")
+			}
+			return s.dispatch("target stop-hook add -o " + cmdline.Quote("expr -- "+c.raw))
+		}},
+	{name: "_regexp-env", args: "[<name>=<value>]", input: verbatim, help: "Show the program's environment, or set a variable in it.",
+		run: func(s *Session, c *call) error {
+			if c.raw == "" {
+				return s.dispatch("settings show target.env-vars")
+			}
+			return s.dispatch("settings append target.env-vars " + c.raw)
+		}},
+}
+
+func isDecimal(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+func isHexAddress(text string) bool {
+	digits, ok := strings.CutPrefix(text, "0x")
+	return ok && digits != "" && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
+}
+
+// cutNumber splits "text:12" at its last colon.
+func cutNumber(text string) (before, number string, ok bool) {
+	i := strings.LastIndexByte(text, ':')
+	if i < 0 || !isDecimal(strings.TrimSpace(text[i+1:])) {
+		return text, "", false
+	}
+	return strings.TrimSpace(text[:i]), strings.TrimSpace(text[i+1:]), true
+}
+
+// fileAndLine turns file:line or file:line:column into options.
+func fileAndLine(text string) (options string, ok bool) {
+	file, number, ok := cutNumber(text)
+	options = " --line " + number
+	if before, line, hasColumn := cutNumber(file); ok && hasColumn {
+		file, options = before, " --line "+line+" --column "+number
+	}
+	return "--file " + cmdline.Quote(strings.Trim(file, `"'`)) + options, ok
+}
+
+func breakShorthand(text, options string) string {
+	set := "breakpoint set " + options
+	module, name, inModule := strings.Cut(text, "`")
+	switch place, isLine := fileAndLine(text); {
+	case text == "":
+		return "breakpoint list --full"
+	case strings.HasPrefix(strings.TrimLeft(text, `"'`), "-[") || strings.HasPrefix(strings.TrimLeft(text, `"'`), "+["):
+		return set + "--name " + cmdline.Quote(strings.Trim(text, `"'`))
+	case text[0] == '-':
+		return set + text
+	case isLine:
+		return set + place
+	case len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/':
+		return set + "--source-pattern-regexp " + cmdline.Quote(text[1:len(text)-1])
+	case isDecimal(text):
+		return set + "--line " + text
+	case isHexAddress(strings.TrimPrefix(text, "*")):
+		return set + "--address " + strings.TrimPrefix(text, "*")
+	case text[0] == '&':
+		return set + "--skip-prologue false --name " + cmdline.Quote(text[1:])
+	case inModule:
+		return set + "--name " + cmdline.Quote(name) + " --shlib " + cmdline.Quote(module)
+	}
+	return set + "--name " + cmdline.Quote(strings.Trim(text, `"'`))
+}
+
+func backtraceShorthand(s *Session, c *call) error {
+	switch count := strings.TrimPrefix(c.raw, "-c "); {
+	case isDecimal(count):
+		return s.dispatch("thread backtrace -c " + count)
+	case c.raw == "" || c.raw == "all":
+		return s.dispatch("thread backtrace")
+	}
+	return failure("bt [<digit> | all]")
+}
+
+func (s *Session) moveShorthand(name, sign, count string) error {
+	if count == "" {
+		count = "1"
+	}
+	if !isDecimal(count) {
+		return failf("_regexp-%s [<count>]", name)
+	}
+	return s.dispatch("frame select -r " + sign + count)
+}
+
+func listShorthand(text string) string {
+	switch place, isLine := fileAndLine(text); {
+	case text == "":
+		return ""
+	case isDecimal(text):
+		return "--line " + text
+	case isLine:
+		return place
+	case isHexAddress(strings.TrimPrefix(text, "*")):
+		return "--address " + strings.TrimPrefix(text, "*")
+	case text == "-":
+		return "--reverse"
+	case text[0] == '-' && isDecimal(text[1:]):
+		return "--reverse --count " + text[1:]
+	}
+	return "--name " + cmdline.Quote(text)
+}

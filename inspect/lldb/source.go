@@ -1,0 +1,184 @@
+package lldb
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var sourceCommands = []command{
+	{name: "source", help: "Commands for the program's source code."},
+	{name: "source list", help: "Show source code. With no place, go on from what was last shown.", run: listSource,
+		options: optionSets{{
+			{Short: 'f', Long: "file", Kind: cmdline.Text, Value: "source-file", Help: "The file."},
+			{Short: 'l', Long: "line", Kind: cmdline.Count, Value: "line", Help: "The first line.", Invalid: "invalid line number: '%s'"},
+			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many lines.", Invalid: "invalid line count: '%s'"},
+			{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function", Help: "Around the start of this function."},
+			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "Around this address."},
+			{Short: 'r', Long: "reverse", Help: "Go back from what was last shown."},
+		}}},
+	{name: "source info", help: "Show the file, line and column of the selected frame.", needs: needsFrame, run: func(s *Session, _ *call) error {
+		f := s.debugger.SelectedFrame()
+		if f.Line == 0 {
+			return failure("No debug info for the selected frame.")
+		}
+		s.printf("Lines found in module `%s\n[%s-%s): %s:%s\n", f.Module, pointer(f.Address), pointer(s.endOfLine(f.Place)), f.File, lineAndColumn(f.Place))
+		return nil
+	}},
+}
+
+// listing is the part of a file that was last shown.
+type listing struct {
+	file         string
+	first, count int
+}
+
+const defaultListing = 10
+
+// endOfLine returns the first address after p that belongs to another line or column.
+func (s *Session) endOfLine(p inspect.Place) uint64 {
+	end := p.Address + 1
+	for ; end < functionRange(p).end; end++ {
+		if next := s.debugger.PlaceOf(end); next.Line != p.Line || next.Column != p.Column {
+			break
+		}
+	}
+	return end
+}
+
+// mainPlace is where a listing starts if nothing has been shown yet.
+func (s *Session) mainPlace() inspect.Place {
+	for _, p := range s.debugger.Functions("main") {
+		if entry := s.debugger.PlaceOf(functionRange(p).start); entry.Line > 0 {
+			return entry
+		}
+	}
+	if files := s.debugger.SourceFiles(); len(files) > 0 {
+		return inspect.Place{File: files[0], Line: 1}
+	}
+	return inspect.Place{}
+}
+
+// currentFile is the file that a bare line number refers to.
+func (s *Session) currentFile() string {
+	if s.listing.file != "" {
+		return s.listing.file
+	}
+	if f := s.debugger.SelectedFrame(); f != nil && f.File != "" {
+		return f.File
+	}
+	return s.mainPlace().File
+}
+
+func listSource(s *Session, c *call) error {
+	count := cmp.Or(c.Int("count", 0), defaultListing)
+	s.repeat = "source list"
+	switch {
+	case c.Has("name"):
+		return s.listFunction(c.Text("name"), count)
+	case c.Has("address"):
+		address, err := s.debugger.EvaluateAddress(c.Text("address"))
+		if err != nil {
+			return err
+		}
+		p := s.debugger.PlaceOf(address)
+		if p.Line == 0 {
+			return failf("address resolves to %s, but there is no line table information available for this address.", cmp.Or(p.String(), pointer(address)))
+		}
+		s.println(p.String())
+		s.printSource(p.File, max(1, p.Line-min(count/2, 5)), count+1, p)
+	case c.Has("file"):
+		if _, _, ok := s.debugger.SourceLines(c.Text("file")); !ok {
+			return failf("Could not find source file %q.", c.Text("file"))
+		}
+		s.printSource(c.Text("file"), max(1, c.Int("line", 1)), count+1, inspect.Place{})
+	case c.Int("line", 0) > 0:
+		s.printSource(s.currentFile(), c.Int("line", 0), count, inspect.Place{})
+	default:
+		s.listMore(c.Int("count", 0), c.Has("reverse"))
+	}
+	return nil
+}
+
+func (s *Session) listMore(count int, reverse bool) {
+	last := s.listing
+	count = cmp.Or(count, last.count, defaultListing)
+	switch {
+	case last.file == "":
+		start := s.mainPlace()
+		s.printSource(start.File, start.Line, count, inspect.Place{})
+	case !reverse:
+		s.printSource(last.file, last.first+last.count, count, inspect.Place{})
+	case last.first > 1:
+		s.repeat = "source list --reverse"
+		s.printSource(last.file, max(1, last.first-count), count, inspect.Place{})
+	}
+}
+
+func (s *Session) listFunction(name string, count int) error {
+	found := false
+	for _, p := range s.debugger.Functions(name) {
+		bounds := functionRange(p)
+		entry, last := s.debugger.PlaceOf(bounds.start), s.debugger.PlaceOf(bounds.end-1).Line
+		if entry.Line == 0 {
+			continue
+		}
+		before := min(count/2, 5)
+		first, shown := max(1, entry.Line-before), count
+		if last >= entry.Line && count > last-first {
+			shown = last - first + before
+		}
+		s.println("File: " + entry.File)
+		s.printSource(entry.File, first, shown+1, inspect.Place{})
+		found = true
+	}
+	if !found {
+		return failf("Could not find function named: %q.", name)
+	}
+	return nil
+}
+
+// printSource shows count lines of a file, with an arrow at the current place if that is among them.
+func (s *Session) printSource(file string, first, count int, current inspect.Place) {
+	path, lines, ok := s.debugger.SourceLines(file)
+	if !ok || first > len(lines) {
+		return
+	}
+	s.listing = listing{path, first, count}
+	for i, text := range lines[first-1 : min(len(lines), first-1+count)] {
+		if first+i != current.Line {
+			s.printf("   %-4d\t%s\n", first+i, text)
+		} else {
+			s.printf("%s %-4d\t%s\n", s.paint(yellow, "->"), first+i, s.markColumn(text, current.Column-1))
+		}
+	}
+}
+
+// markColumn underlines the word at a byte offset, or adds a line with a caret below it.
+func (s *Session) markColumn(text string, at int) string {
+	style := s.text("stop-show-column")
+	if at < 0 || at >= len(text) || style == "none" {
+		return text
+	}
+	if style != "caret" && s.flag("use-color") {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		end := at + size
+		for isIdentifier(text[at]) && end < len(text) && isIdentifier(text[end]) {
+			end++
+		}
+		return text[:at] + s.paint(underline, text[at:end]) + text[end:]
+	}
+	if style == "ansi" {
+		return text
+	}
+	parts := strings.Split(text[:at], "\t")
+	for i, part := range parts {
+		parts[i] = strings.Repeat(" ", runewidth.StringWidth(part))
+	}
+	return text + "\n    \t" + strings.Join(parts, "\t") + "^"
+}

@@ -1,0 +1,136 @@
+package lldb
+
+import (
+	"slices"
+
+	"rtdb/inspect"
+)
+
+// stopState is what a session keeps for the commands that run by themselves at a stop.
+type stopState struct {
+	hooks    []*stopHook
+	lastHook int
+	// While such commands run, one that resumes the program leaves its stop here. follow's loop takes it up, so a
+	// breakpoint that ends in "continue" can be hit any number of times without nesting.
+	inCommands bool
+	next       *inspect.Stop
+}
+
+// follow takes the result of running the program, does what each stop calls for, and reports where it ends up.
+// Every command that resumes the program ends with it.
+func (s *Session) follow(stop *inspect.Stop, err error) error {
+	if s.stops.inCommands {
+		s.stops.next = stop
+		return err
+	}
+	for err == nil {
+		s.printCauses(stop)
+		next := s.runAtStop(commandsOf(stop), true)
+		if next == nil && !stop.AutoContinue && stop.Reason != inspect.ReasonExit {
+			next = s.runStopHooks()
+		}
+		switch {
+		case next != nil:
+			stop = next
+		case stop.AutoContinue && !s.interrupted.Load() && !s.quit:
+			stop, err = s.debugger.Resume()
+		default:
+			s.printStop(stop)
+			return nil
+		}
+	}
+	return err
+}
+
+func commandsOf(stop *inspect.Stop) (commands []string) {
+	for _, l := range stop.Locations {
+		if l.Commands != nil {
+			commands = append(commands, l.Commands...)
+		} else {
+			commands = append(commands, l.Breakpoint.Commands...)
+		}
+	}
+	for _, hit := range stop.Watches {
+		commands = append(commands, hit.Watchpoint.Commands...)
+	}
+	return commands
+}
+
+// runAtStop runs commands until one fails or resumes the program, and returns the new stop if there is one.
+func (s *Session) runAtStop(commands []string, echo bool) *inspect.Stop {
+	outer, repeat := s.options, s.repeat
+	s.options.ReadLine, s.options.Interactive = nil, false
+	s.stops.inCommands, s.stops.next = true, nil
+	defer func() { s.options, s.repeat, s.stops.inCommands = outer, repeat, false }()
+	for _, line := range commands {
+		if s.interrupted.Load() || s.quit {
+			break
+		}
+		if echo && s.flag("interpreter.echo-commands") {
+			s.println(s.Prompt() + " " + line)
+		}
+		if s.execute(line) != nil || s.stops.next != nil {
+			break
+		}
+	}
+	return s.stops.next
+}
+
+func (s *Session) runStopHooks() *inspect.Stop {
+	enabled := slices.DeleteFunc(slices.Clone(s.stops.hooks), func(h *stopHook) bool { return h.disabled })
+	for _, hook := range enabled {
+		if len(enabled) > 1 && len(hook.commands) == 1 {
+			s.printf("\n- Hook %d (%s)\n", hook.id, hook.commands[0])
+		} else if len(enabled) > 1 {
+			s.printf("\n- Hook %d\n", hook.id)
+		}
+		if next := s.runAtStop(hook.commands, false); next != nil {
+			return next
+		}
+	}
+	return nil
+}
+
+func (s *Session) printCauses(stop *inspect.Stop) {
+	for _, note := range stop.Notes {
+		s.printError(note)
+	}
+	for _, hit := range stop.Watches {
+		s.printf("\nWatchpoint %d hit:\n", hit.Watchpoint.ID)
+		if hit.Old != nil {
+			s.println("old value: " + brief(hit.Old))
+		}
+		s.println("new value: " + brief(hit.New))
+	}
+}
+
+func (s *Session) printStop(stop *inspect.Stop) {
+	if stop.Reason == inspect.ReasonExit {
+		s.printf("Process %d exited with status = %d (0x%08[2]x)\n", s.debugger.PID(), stop.Status)
+		return
+	}
+	s.printf("Process %d stopped\n", s.debugger.PID())
+	s.printThread()
+}
+
+func (s *Session) printThread() {
+	s.printThreadHeader()
+	if f := s.debugger.SelectedFrame(); f != nil {
+		s.println("    " + s.frameLine(f))
+		s.printSurroundings(f)
+	}
+}
+
+func (s *Session) threadStatus() string {
+	return "queue = 'com.apple.main-thread', stop reason = " + s.paint(red, s.debugger.LastStop().Description)
+}
+
+func (s *Session) printThreadHeader() {
+	s.println("* thread #1, " + s.threadStatus())
+	if v := s.debugger.LastStop().Returned; v != nil {
+		p, _ := s.newPrinter("expression", &call{}) // only options can be wrong
+		s.print("Return value: ")
+		p.node(v, v.Name, 0, 0)
+		s.println("")
+	}
+}

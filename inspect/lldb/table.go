@@ -1,0 +1,178 @@
+package lldb
+
+import (
+	"slices"
+	"strings"
+
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+// families lists every file's rows. A row that groups others must come before them.
+func families() [][]command {
+	return [][]command{
+		breakpointCommands, watchpointCommands, processCommands, threadCommands, frameCommands,
+		expressionCommands, memoryCommands, registerCommands, disassembleCommands, sourceCommands,
+		targetCommands, imageCommands, typeCommands, languageCommands,
+		aliasCommands, shorthandCommands, settingsCommands, helpCommands, sessionCommands,
+	}
+}
+
+type optionSets = [][]cmdline.Option
+
+// A command is one row of the table. A row with no run function groups the rows whose names extend its own.
+type command struct {
+	name    string // all its words: "breakpoint set"
+	args    string // the syntax of its arguments; empty if it takes none
+	help    string // the first sentence is the summary
+	example string
+	options optionSets
+	input   input
+	needs   need
+	repeats bool // an empty line runs it again, unless run sets Session.repeat to something else
+	// complete offers the words that can stand as an argument.
+	complete completer
+	run      func(*Session, *call) error
+}
+
+// input says how the text after a command's name is read.
+type input uint8
+
+const (
+	words    input = iota // options and arguments
+	raw                   // options up to "--", then free text in which `expression` is replaced by its value
+	verbatim              // like raw, but backticks stay
+)
+
+// need says what must exist before a command can run.
+type need uint8
+
+const (
+	needsNothing need = iota
+	needsFrame        // a stopped process
+	needsProcess      // the same, with the other of LLDB's two messages once it has exited
+)
+
+// A call is one use of a command.
+type call struct {
+	cmdline.Values
+	raw string // the free text of a raw command
+}
+
+// A node is a command in the tree of words.
+type node struct {
+	*command
+	word     string
+	children []*node
+	missing  bool // LLDB has it and rtdb does not
+	custom   bool // made by "command regex"
+}
+
+func commandTree() *node {
+	root := &node{command: &command{}}
+	for _, family := range families() {
+		for i := range family {
+			root.add(&family[i])
+		}
+	}
+	for _, lack := range lacking {
+		for word := range strings.FieldsSeq(lack.words) {
+			root.add(&command{name: strings.TrimSpace(lack.group + " " + word), help: lack.instead}).missing = true
+		}
+	}
+	return root
+}
+
+func (n *node) add(c *command) *node {
+	word, rest, nested := strings.Cut(c.name, " ")
+	for nested {
+		n = n.child(word)
+		word, rest, nested = strings.Cut(rest, " ")
+	}
+	added := &node{command: c, word: word}
+	n.children = append(n.children, added)
+	return added
+}
+
+func (n *node) child(word string) *node {
+	for _, child := range n.children {
+		if child.word == word {
+			return child
+		}
+	}
+	return nil
+}
+
+// hidden reports a command that is only meant to be reached through its alias.
+func (n *node) hidden() bool { return strings.HasPrefix(n.word, "_") }
+
+// listed returns the subcommands that help and completion show, by name.
+func (n *node) listed() []*node {
+	shown := slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return c.missing || c.hidden() })
+	slices.SortFunc(shown, func(a, b *node) int { return strings.Compare(a.word, b.word) })
+	return shown
+}
+
+// walk visits the listed commands below n, each before its own subcommands.
+func (n *node) walk(visit func(*node)) {
+	for _, child := range n.listed() {
+		visit(child)
+		child.walk(visit)
+	}
+}
+
+// starting returns the subcommand of that name, or else all that start with it.
+func (n *node) starting(prefix string) (names []string) {
+	for _, child := range n.children {
+		if child.word == prefix {
+			return []string{prefix}
+		}
+		if strings.HasPrefix(child.word, prefix) {
+			names = append(names, child.word)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (c *command) summary() string {
+	if end := strings.Index(c.help, ". "); end >= 0 {
+		return c.help[:end+1]
+	}
+	return c.help
+}
+
+func (c *command) option(matches func(cmdline.Option) bool) (cmdline.Option, bool) {
+	for _, set := range c.options {
+		if i := slices.IndexFunc(set, matches); i >= 0 {
+			return set[i], true
+		}
+	}
+	return cmdline.Option{}, false
+}
+
+// lacking lists LLDB's commands that rtdb does not have. They still count when a prefix is resolved, so that a
+// short name never means one thing here and another in LLDB.
+var lacking = []struct{ group, words, instead string }{
+	{"", "diagnostics gdb-remote gui kdp-remote log platform plugin statistics trace", ""},
+	{"", "scripting", "It has no script interpreter; 'command source' and 'command regex' work."},
+	{"breakpoint", "read write", "Keep the commands that set them in a file, and use 'command source'."},
+	{"breakpoint name", "configure", ""},
+	{"command", "container script", "It has no script interpreter; 'command alias' and 'command regex' work."},
+	{"frame", "diagnose recognizer", ""},
+	{"language", "cplusplus swift", ""},
+	{"memory", "history tag", ""},
+	{"process", "attach connect detach", "It debugs only its own simulated process."},
+	{"process", "handle load plugin save-core signal trace unload", ""},
+	{"session", "save", ""},
+	{"settings", "insert-after insert-before read replace write", ""},
+	{"source", "cache", ""},
+	{"target", "create delete select symbols", "Name the program's sources on rtdb's command line."},
+	{"target", "dump show-launch-environment", ""},
+	{"target modules", "add dump load search-paths show-unwind", ""},
+	{"thread", "exception jump plan siginfo step-scripted trace", ""},
+	{"type", "category filter format summary synthetic", ""},
+}
+
+func (n *node) unsupported() error {
+	return failure(strings.TrimSpace("LLDB's '" + n.name + "' is not supported by rtdb. " + n.help))
+}

@@ -1,0 +1,306 @@
+package lldb
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var formatOptions = []cmdline.Option{
+	{Short: 'f', Long: "format", Kind: cmdline.Text, Value: "format", Help: "A format's letter or name, such as x, d, binary or c-string."},
+	{Short: 'G', Long: "gdb-format", Kind: cmdline.Text, Value: "letters", Help: "The letters that may also follow a slash, as in p/x or x/4gx."},
+}
+
+var displayOptions = []cmdline.Option{
+	{Short: 'O', Long: "object-description", Help: "Print an object's own description."},
+	{Short: 'T', Long: "show-types", Help: "Show the type of each member."},
+	{Short: 'L', Long: "location", Help: "Show the address of each member."},
+	{Short: 'F', Long: "flat", Help: "Show one line for each scalar, with its whole path."},
+	{Short: 'R', Long: "raw-output", Help: "Show no summaries."},
+	{Short: 'A', Long: "show-all-children", Help: "Show every element, however many."},
+	{Short: 'D', Long: "depth", Kind: cmdline.Count, Value: "count", Help: "How many levels to show.", Invalid: "invalid max depth '%s'"},
+	{Short: 'P', Long: "ptr-depth", Kind: cmdline.Count, Value: "count", Help: "How many pointers to follow.", Invalid: "invalid pointer depth '%s'"},
+	{Short: 'Z', Long: "element-count", Kind: cmdline.Count, Value: "count", Help: "Show a pointer as an array of this many.", Invalid: "invalid element count '%s'"},
+	{Short: 'Y', Long: "no-summary-depth", Kind: cmdline.Optional, Value: "count", Help: "Show no summaries for this many levels.", Invalid: "invalid pointer depth '%s'"},
+	{Short: 'd', Long: "dynamic-type", Kind: cmdline.Text, Value: "no-dynamic-values|run-target|no-run-target", Help: "Whether an object is shown under its real class."},
+}
+
+// gdbFormat is what follows the slash of x/4gx. Parts that were left out are zero.
+type gdbFormat struct {
+	count, size int
+	format      inspect.Format
+}
+
+// parseGDBFormat reads a count, then format and size letters in any order. Of two letters of a kind the last wins.
+func parseGDBFormat(text string) (g gdbFormat, err error) {
+	const formatLetters, sizeLetters = "oxdutfaicsTA", "bhwg"
+	meanings := [...]inspect.Format{
+		inspect.FormatOctal, inspect.FormatHex, inspect.FormatDecimal, inspect.FormatUnsigned, inspect.FormatBinary, inspect.FormatFloat,
+		inspect.FormatAddress, inspect.FormatInstruction, inspect.FormatChar, inspect.FormatCString, inspect.FormatOSType, inspect.FormatHexFloat,
+	}
+	letters := strings.TrimLeft(text, "0123456789")
+	valid := text != ""
+	if digits := text[:len(text)-len(letters)]; digits != "" {
+		count, err := strconv.ParseUint(digits, 10, 31)
+		g.count, valid = int(count), err == nil && count > 0
+	}
+	for _, letter := range letters {
+		if i := strings.IndexRune(formatLetters, letter); i >= 0 {
+			g.format = meanings[i]
+		} else if i := strings.IndexRune(sizeLetters, letter); i >= 0 {
+			g.size = 1 << i
+		} else {
+			valid = false
+		}
+	}
+	if !valid {
+		return g, failf("invalid gdb format string '%s'", text)
+	}
+	return g, nil
+}
+
+// format reads formatOptions for a command that shows whole values.
+func (c *call) format() (inspect.Format, error) {
+	if c.Has("gdb-format") {
+		switch g, err := parseGDBFormat(c.Text("gdb-format")); {
+		case err == nil && g.size != 0:
+			return 0, failure("this command doesn't support specifying a byte size")
+		case err == nil && g.count != 0:
+			return 0, failure("this command doesn't support specifying a count")
+		default:
+			return g.format, err
+		}
+	}
+	if c.Has("format") {
+		return inspect.ParseFormat(c.Text("format"))
+	}
+	return inspect.FormatDefault, nil
+}
+
+// A printer writes values as trees, by LLDB's rules.
+type printer struct {
+	s       *Session
+	command string // for the note on how to see more
+	format  inspect.Format
+
+	describe, types, locations, flat, static, oneLine bool
+
+	maxDepth, maxChildren, pointerDepth, elements int
+	rawDepth                                      int // how many levels have no summaries
+	cut                                           bool
+}
+
+func (s *Session) newPrinter(command string, c *call) (*printer, error) {
+	format, err := c.format()
+	p := &printer{
+		s: s, command: command, format: format,
+		describe: c.Has("object-description"), types: c.Has("show-types"), locations: c.Has("location"), flat: c.Has("flat"),
+		maxDepth: c.Int("depth", s.number("target.max-children-depth")), maxChildren: s.number("target.max-children-count"),
+		pointerDepth: c.Int("ptr-depth", 0), elements: c.Int("element-count", 0),
+	}
+	dynamic := s.text("target.prefer-dynamic-value")
+	if c.Has("dynamic-type") {
+		dynamic = c.Text("dynamic-type")
+	}
+	p.static = strings.HasPrefix(dynamic, "no-d")
+	p.oneLine = s.flag("auto-one-line-summaries") && !p.types && !p.locations && !p.flat && !c.Has("raw-output")
+	if c.Has("no-summary-depth") {
+		p.rawDepth = c.Int("no-summary-depth", 1)
+	}
+	if c.Has("raw-output") {
+		p.rawDepth, p.maxChildren = math.MaxInt, math.MaxInt
+	}
+	if c.Has("show-all-children") {
+		p.maxChildren = math.MaxInt
+	}
+	return p, err
+}
+
+// print writes a value under a name. With no name it writes only the type and the value.
+func (p *printer) print(v *inspect.Value, name string) error {
+	if p.describe {
+		return p.printDescription(v)
+	}
+	if p.format != inspect.FormatVoid {
+		p.node(v, name, 0, p.pointerDepth)
+	}
+	if p.cut && !p.s.warnedOfCut {
+		p.s.warnedOfCut = true
+		p.s.println("*** Some of the displayed variables have more members than the debugger will show by default. To show all of them, you can " +
+			"either use the --show-all-children option to " + p.command + " or raise the limit by changing the target.max-children-count setting.")
+	}
+	return nil
+}
+
+func (p *printer) printDescription(v *inspect.Value) error {
+	if p.elements == 0 {
+		text, err := p.description(v)
+		if err == nil {
+			p.s.print(text + "\n\n")
+		}
+		return err
+	}
+	p.s.println("{")
+	defer p.s.println("}")
+	for i := 0; i < min(p.elements, p.maxChildren) && !p.s.interrupted.Load(); i++ {
+		element, err := v.Element(int64(i))
+		if err != nil {
+			return err
+		}
+		text, err := p.description(element)
+		if err != nil {
+			return err
+		}
+		p.s.println("  " + text)
+	}
+	return nil
+}
+
+func (p *printer) description(v *inspect.Value) (string, error) {
+	if p.format != inspect.FormatDefault && v.Type.IsArithmetic() {
+		return v.Text(p.format), nil
+	}
+	return v.Description()
+}
+
+func (p *printer) node(v *inspect.Value, name string, depth, pointerDepth int) {
+	summaries := depth >= p.rawDepth
+	count, opens := p.children(v, depth, pointerDepth, summaries)
+	line := p.declaration(v, name, depth)
+	text := v.Text(p.format)
+	if summaries {
+		text = v.Line(p.format)
+	}
+	if err := v.Err(); err != nil {
+		text, count = "<"+err.Error()+">", 0
+	}
+	if text != "" {
+		line += " " + text
+	}
+	switch {
+	case p.flat && !v.Type.IsScalar() && v.Err() == nil:
+		p.members(v, count, depth, pointerDepth)
+	case count > 0 && depth >= p.maxDepth:
+		p.s.println(line + "{...}")
+	case count == 0 && text == "" && !v.Type.IsScalar():
+		p.s.println(line + " {}")
+	case count == 0 || !opens:
+		p.s.println(line)
+	case p.flat:
+		p.s.println(line)
+		p.members(v, count, depth, pointerDepth)
+	case p.oneLine && pointerDepth == 0 && !p.asArray(v, depth) && fitsOneLine(v, count):
+		p.s.println(line + " " + p.inline(v, count))
+	default:
+		p.s.println(line + " {")
+		p.members(v, count, depth, pointerDepth)
+		p.s.println(strings.Repeat("  ", depth) + "}")
+	}
+}
+
+func (p *printer) asArray(v *inspect.Value, depth int) bool {
+	return depth == 0 && p.elements > 0 && v.IsPointer()
+}
+
+// children returns how many children v has, and whether they are to be shown.
+func (p *printer) children(v *inspect.Value, depth, pointerDepth int, summaries bool) (count int, opens bool) {
+	switch {
+	case p.asArray(v, depth):
+		return p.elements, true
+	case !v.IsPointer():
+		return v.NumChildren(), !summaries || !v.HidesChildren()
+	case pointerDepth == 0 && depth < p.maxDepth:
+		return 0, false // counting an object's ivars is work that would go unseen
+	}
+	return v.NumChildren(), v.Uint() != 0
+}
+
+func (p *printer) declaration(v *inspect.Value, name string, depth int) string {
+	line := ""
+	if address, ok := v.Address(); p.locations && ok {
+		line = fmt.Sprintf("0x%016x: ", address)
+	} else if p.locations {
+		line = "scalar: "
+	}
+	if p.flat {
+		name = v.Path()
+	} else {
+		line += strings.Repeat("  ", depth)
+	}
+	if p.types || depth == 0 && !p.flat {
+		line += "(" + p.typeName(v) + ") "
+	}
+	if name == "" && depth == 0 {
+		return strings.TrimSuffix(line, " ")
+	}
+	return line + name + " ="
+}
+
+func (p *printer) typeName(v *inspect.Value) string {
+	if p.static && v.Type.IsObject() {
+		return v.Type.Display()
+	}
+	return v.TypeName()
+}
+
+func (p *printer) members(v *inspect.Value, count, depth, pointerDepth int) {
+	asArray := p.asArray(v, depth)
+	if v.IsPointer() && !asArray {
+		pointerDepth--
+	}
+	for i := 0; i < min(count, p.maxChildren) && !p.s.interrupted.Load(); i++ {
+		if !asArray {
+			child := v.Child(i)
+			p.node(child, child.Name, depth+1, pointerDepth)
+		} else if element, err := v.Element(int64(i)); err == nil {
+			p.node(element, "["+strconv.Itoa(i)+"]", depth+1, pointerDepth)
+		}
+	}
+	if count > p.maxChildren {
+		p.cut = true
+		p.s.println(strings.Repeat("  ", depth+1) + "...")
+	}
+}
+
+// fitsOneLine is LLDB's test: short names, and no child that has children of its own to show.
+func fitsOneLine(v *inspect.Value, count int) bool {
+	const maxNames = 50
+	if v.IsAtomic() || count == 0 || count > maxNames {
+		return false
+	}
+	names := 0
+	for i := range count {
+		child := v.Child(i)
+		names += len(child.Name)
+		if names > maxNames || child.Type.IsFunctionPointer() || !child.HasSummary() && child.NumChildren() > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *printer) inline(v *inspect.Value, count int) string {
+	parts := make([]string, min(count, p.maxChildren))
+	for i := range parts {
+		child := v.Child(i)
+		if parts[i] = child.Brief(p.format); child.Name != "" {
+			parts[i] = child.Name + " = " + parts[i]
+		}
+	}
+	if count > len(parts) {
+		p.cut, parts = true, append(parts, "...")
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}
+
+// brief is a value as a frame's argument or a watchpoint shows it.
+func brief(v *inspect.Value) string {
+	if !v.Type.IsScalar() && !v.HidesChildren() && v.Err() == nil && fitsOneLine(v, v.NumChildren()) {
+		return (&printer{maxChildren: math.MaxInt}).inline(v, v.NumChildren())
+	}
+	return v.Brief(inspect.FormatDefault)
+}

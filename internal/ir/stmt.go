@@ -139,6 +139,9 @@ type (
 	}
 )
 
+// EnumerationSelector is the message that a ForIn sends.
+const EnumerationSelector = "countByEnumeratingWithState:objects:count:"
+
 // A Case covers the values from Low to High, extended and ordered as the tag's type says.
 type Case struct {
 	Low, High uint64

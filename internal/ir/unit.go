@@ -19,6 +19,8 @@ import (
 type Unit struct {
 	Name string // the main file's path
 	ARC  bool
+	// ARCExceptions has an exception release the strong variables of the frames that it leaves.
+	ARCExceptions bool
 
 	// Functions has every body in the unit: C functions, methods, member functions, and each
 	// block's function after the function that holds its literal. An @implementation's synthesized

@@ -3,14 +3,28 @@ package ir
 // Walk calls visit for each expression under s in the order of evaluation, which is the order in
 // which clang emits them: a node comes after its operands, and a loop's Next after its body. It does
 // not enter the functions of block literals.
-func Walk(s Stmt, visit func(Expr)) { walker(visit).stmt(s) }
+func Walk(s Stmt, visit func(Expr)) { (&walker{visit: visit}).stmt(s) }
 
 // WalkExpr is Walk for an expression.
-func WalkExpr(e Expr, visit func(Expr)) { walker(visit).exprs(e) }
+func WalkExpr(e Expr, visit func(Expr)) { (&walker{visit: visit}).exprs(e) }
 
-type walker func(Expr)
+// Counts is how many statements of each sort there are, statement expressions' included.
+type Counts struct{ Statements, Returns int }
 
-func (w walker) stmt(s Stmt) {
+// Count is Walk that also counts the statements. visit may be nil.
+func Count(s Stmt, visit func(Expr)) Counts {
+	w := walker{visit: visit}
+	w.stmt(s)
+	return w.Counts
+}
+
+type walker struct {
+	visit func(Expr)
+	Counts
+}
+
+func (w *walker) stmt(s Stmt) {
+	w.Statements++
 	switch s := s.(type) {
 	case *Compound:
 		if s != nil {
@@ -43,6 +57,7 @@ func (w walker) stmt(s Stmt) {
 		w.exprs(s.Tag)
 		w.stmt(s.Body)
 	case *Return:
+		w.Returns++
 		w.exprs(s.Value)
 	case *Try:
 		w.stmt(s.Body)
@@ -60,22 +75,24 @@ func (w walker) stmt(s Stmt) {
 	}
 }
 
-func (w walker) inits(list []Init) {
+func (w *walker) inits(list []Init) {
 	for _, init := range list {
 		w.exprs(init.Value)
 	}
 }
 
-func (w walker) exprs(list ...Expr) {
+func (w *walker) exprs(list ...Expr) {
 	for _, e := range list {
 		if e != nil {
 			w.operands(e)
-			w(e)
+			if w.visit != nil {
+				w.visit(e)
+			}
 		}
 	}
 }
 
-func (w walker) operands(e Expr) {
+func (w *walker) operands(e Expr) {
 	switch e := e.(type) {
 	case *Deref:
 		w.exprs(e.X)

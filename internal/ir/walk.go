@@ -9,7 +9,11 @@ func Walk(s Stmt, visit func(Expr)) { (&walker{visit: visit}).stmt(s) }
 func WalkExpr(e Expr, visit func(Expr)) { (&walker{visit: visit}).exprs(e) }
 
 // Counts is how many statements of each sort there are, statement expressions' included.
-type Counts struct{ Statements, Returns int }
+type Counts struct {
+	Statements, Returns, Enumerations int
+	// Caught has the classes that @catch clauses name.
+	Caught []string
+}
 
 // Count is Walk that also counts the statements. visit may be nil.
 func Count(s Stmt, visit func(Expr)) Counts {
@@ -51,6 +55,7 @@ func (w *walker) stmt(s Stmt) {
 		w.stmt(s.Body)
 		w.exprs(s.Next)
 	case *ForIn:
+		w.Enumerations++
 		w.exprs(s.Collection, s.Element)
 		w.stmt(s.Body)
 	case *Switch:
@@ -62,6 +67,9 @@ func (w *walker) stmt(s Stmt) {
 	case *Try:
 		w.stmt(s.Body)
 		for _, catch := range s.Catches {
+			if catch.Class != "" {
+				w.Caught = append(w.Caught, catch.Class)
+			}
 			w.stmt(catch.Body)
 		}
 		w.stmt(s.Finally)

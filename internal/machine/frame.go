@@ -160,7 +160,7 @@ func (f *Frame) openGoFunction() {
 			m.Notify(Entry, f)
 		}
 	}
-	f.PC = f.Fn.Addr + goFunctionSize/2
+	f.PC = f.Fn.Addr + GoFunctionSize/2
 }
 
 func (f *Frame) localSlot(i int) *uint64 { return (*uint64)(f.Local(-goVectorsAt - 8*(i+1))) }

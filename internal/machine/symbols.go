@@ -103,8 +103,8 @@ type Symbol struct {
 	Type *layout.Type
 }
 
-// goFunctionSize is the address range of a Go function. Its calls return to the middle.
-const goFunctionSize = 0x40
+// GoFunctionSize is the address range of a Go function. Its calls return to the middle.
+const GoFunctionSize = 0x40
 
 // NewModule maps a module at start: text, which is read-only (fill it with Mem.Poke), and then data.
 func (m *Machine) NewModule(name string, start, textSize, dataSize uint64) (*Module, error) {
@@ -153,7 +153,7 @@ func (module *Module) Symbols() []Symbol { return module.symbols }
 // addresses of the module's text, and without a Size, those of a Go function.
 func (m *Machine) Define(module *Module, fn *Function) *Function {
 	fn.Module = module
-	fn.Size = cmp.Or(fn.Size, goFunctionSize)
+	fn.Size = cmp.Or(fn.Size, GoFunctionSize)
 	if fn.Addr == 0 {
 		if fn.Addr = module.Text.Alloc(fn.Size, 16); fn.Addr == 0 {
 			m.NotSimulated(fmt.Sprintf("%s has no room for more functions", module.Name))

@@ -14,6 +14,7 @@ func (m *Machine) CallPointer(pointer uint64) { m.Call(m.CodeAddress(pointer)) }
 
 // CallFunction is Call for a function that is already known.
 func (m *Machine) CallFunction(fn *Function) {
+again:
 	for fn.Run == nil {
 		jump := m.runMachineCode(fn)
 		if jump == 0 {
@@ -27,8 +28,16 @@ func (m *Machine) CallFunction(fn *Function) {
 		f.openGoFunction()
 	}
 	fn.Run(f)
+	if m.tailCall != nil {
+		fn, m.tailCall = m.tailCall, nil
+		m.popFrame(f)
+		goto again
+	}
 	m.Leave(f)
 }
+
+// TailCall, as the last act of a Go function, has fn run in its place, with the registers as they are and the same stack arguments.
+func (m *Machine) TailCall(fn *Function) { m.tailCall = fn }
 
 // runMachineCode returns where the code jumped to, or 0 if it returned.
 func (m *Machine) runMachineCode(fn *Function) uint64 {
@@ -108,10 +117,14 @@ func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
 
 // Leave returns from f. Set the result first.
 func (m *Machine) Leave(f *Frame) {
+	m.popFrame(f)
+	m.returned()
+}
+
+func (m *Machine) popFrame(f *Frame) {
 	m.Regs.X[m.abi.fp&31] = *(*uint64)(f.record)
 	m.setSP(f.entrySP)
 	m.top = f.Caller
-	m.returned()
 }
 
 func (m *Machine) returned() {

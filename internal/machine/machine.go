@@ -97,6 +97,7 @@ type Machine struct {
 	barrier    *Frame // exceptions go no further out than the running task or trial
 	unwinding  unwinding
 	returnFrom *Frame
+	tailCall   *Function
 
 	modules   []*Module
 	named     map[string]*Function

@@ -84,6 +84,8 @@ type Header struct {
 	Functions  []Row
 	Variables  []Variable
 	Classes    []Class
+	// Start, if set, runs at every launch before any of the program's code, so it must be quick.
+	Start func(*Process)
 }
 
 // The modules that built-in code belongs to.

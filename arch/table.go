@@ -177,14 +177,16 @@ func (r row) tags() {
 	t.NoObfuscationMask |= t.Mask
 }
 
+// addresses starts each part at another distance from a multiple of 4 MiB, so that their first pages do not compete
+// in a direct-mapped cache of translations.
 func (r row) addresses() {
-	const nanoZone, deviceHeap = 0x600000000000, 0x280000000
+	const nanoZone, deviceHeap = 0x600000100000, 0x280100000
 	heap := pick[uint64](nanoZone&r.Isa.AddressMask&r.Cache.BucketsMask == nanoZone, nanoZone, deviceHeap)
-	libraries := pick[uint64](r.arm, 0x180000000, 0x7fff20000000)
+	libraries := pick[uint64](r.arm, 0x180300000, 0x7fff20300000)
 	stack := pick[uint64](r.arm, 0x16fe00000, 0x7ffeefc00000)
 	r.Addresses = AddressMap{
 		Image:     Range{0x100000000, 0x120000000},
-		LibObjC:   Range{0x120000000, 0x124000000},
+		LibObjC:   Range{0x120200000, 0x124000000},
 		Debugger:  Range{0x130000000, 0x140000000},
 		Libraries: Range{libraries, libraries + 1<<30},
 		Heap:      Range{heap, heap + 4<<30},

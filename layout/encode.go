@@ -70,11 +70,9 @@ const (
 	classNames                         // @"NSString"
 	blockSignatures                    // @?<v@?i>
 
-	whole = outermost | fields | pointeeFields
+	whole         = outermost | fields | pointeeFields
+	elementDetail = fields | fieldNames // what an array passes on
 )
-
-// component is the detail for an array's element, or a part of a block's signature.
-func (d detail) component() detail { return d &^ (outermost | inStruct) }
 
 // basicCodes is indexed by Basic.
 const basicCodes = " BccCsSiIqQqQtTfdD"
@@ -104,9 +102,9 @@ func appendType(b []byte, t *Type, d detail) []byte {
 		return appendPointer(b, t, d)
 	case KindArray:
 		if t.Bound == Unbounded && d&inStruct == 0 {
-			return appendType(append(b, '^'), t.Elem, d.component())
+			return appendType(append(b, '^'), t.Elem, d&elementDetail)
 		}
-		return append(appendType(strconv.AppendUint(append(b, '['), t.Len, 10), t.Elem, d.component()), ']')
+		return append(appendType(strconv.AppendUint(append(b, '['), t.Len, 10), t.Elem, d&elementDetail), ']')
 	case KindRecord, KindInterface:
 		return appendRecord(b, t.Record, d)
 	}
@@ -130,9 +128,10 @@ func appendBlock(b []byte, function *Type, d detail) []byte {
 	if d&blockSignatures == 0 || function == nil {
 		return b
 	}
-	b = append(appendType(append(b, '<'), function.Func.Result, d.component()), "@?"...)
+	d &^= outermost | inStruct
+	b = append(appendType(append(b, '<'), function.Func.Result, d), "@?"...)
 	for _, p := range function.Func.Params {
-		b = appendType(b, p, d.component())
+		b = appendType(b, p, d)
 	}
 	return append(b, '>')
 }
@@ -145,7 +144,7 @@ func appendPointer(b []byte, t *Type, d detail) []byte {
 			counted = counted.Elem
 		}
 	}
-	if d&outermost != 0 && counted.IsConst() {
+	if d&outermost != 0 && counted.IsConst() && counted.Kind != KindSelector { // clang sees through SEL too
 		rest, isIn := bytes.CutSuffix(b, []byte("n"))
 		b = append(rest, pick(isIn, "rn", "r")...)
 	}

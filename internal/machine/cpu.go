@@ -40,8 +40,10 @@ func (m *Machine) execute(f *Frame) (jump uint64) {
 		default:
 			m.compute(inst)
 		}
+		if next == 0 {
+			m.entryAt(next) // faults, where the caller would take 0 for a return
+		}
 		if !f.Fn.Contains(next) {
-			m.entryAt(next) // so that a wild jump faults here, and one to 0 is no return
 			return next
 		}
 		m.reachInstruction(f, next)

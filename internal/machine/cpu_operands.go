@@ -42,11 +42,18 @@ func (m *Machine) read(o *asm.Operand) uint64 {
 	case asm.Immediate:
 		return o.Value << o.Amount
 	case asm.InMemory:
-		return m.Mem.Uint(m.address(o), uint64(o.Size))
+		return m.loadMemory(m.address(o), o.Size)
 	case asm.InVector:
 		return truncate(m.Regs.V[o.Register&31][0], o.Size)
 	}
 	return 0
+}
+
+func (m *Machine) loadMemory(addr uint64, size uint8) uint64 {
+	if size == 8 {
+		return m.Mem.U64(addr)
+	}
+	return m.Mem.Uint(addr, uint64(size))
 }
 
 func (m *Machine) write(o *asm.Operand, value uint64) { m.store(o, 0, Vector{value}) }
@@ -58,7 +65,7 @@ func (m *Machine) load(o *asm.Operand, offset uint64) Vector {
 		addr := m.address(o) + offset
 		return Vector{m.Mem.U64(addr), m.Mem.U64(addr + 8)}
 	case o.Place == asm.InMemory:
-		return Vector{m.Mem.Uint(m.address(o)+offset, uint64(o.Size))}
+		return Vector{m.loadMemory(m.address(o)+offset, o.Size)}
 	case o.Size == vectorSize:
 		return m.Regs.V[o.Register&31]
 	}
@@ -78,7 +85,11 @@ func (m *Machine) store(o *asm.Operand, offset uint64, value Vector) {
 		m.Regs.V[o.Register&31] = value
 	case asm.InMemory:
 		addr := m.address(o) + offset
-		m.Mem.SetUint(addr, uint64(min(o.Size, 8)), value[0])
+		if o.Size < 8 {
+			m.Mem.SetUint(addr, uint64(o.Size), value[0])
+			return
+		}
+		m.Mem.SetU64(addr, value[0])
 		if o.Size == vectorSize {
 			m.Mem.SetU64(addr+8, value[1])
 		}

@@ -29,4 +29,5 @@ require (
 	golang.org/x/term v0.49.0 // indirect
 	golang.org/x/tools v0.26.0 // indirect
 	howett.net/plist v1.0.1 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
 )

@@ -17,7 +17,8 @@ func (p *parser) report(at ast.At, err error) {
 }
 
 func (p *parser) number() ast.Expr {
-	text, at := p.tok.Text, p.next()
+	text := p.tok.Text
+	at := p.next()
 	if !token.IsFloat(text) {
 		n, err := token.ParseInt(text)
 		p.report(at, err)
@@ -36,7 +37,8 @@ func (p *parser) number() ast.Expr {
 }
 
 func (p *parser) character() ast.Expr {
-	text, at := p.tok.Text, p.next()
+	text := p.tok.Text
+	at := p.next()
 	c, err := token.ParseChar(text)
 	p.report(at, err)
 	return &ast.CharLit{At: at, Value: c.Value, Encoding: c.Encoding, Multi: c.Multi}

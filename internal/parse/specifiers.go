@@ -199,7 +199,7 @@ func (p *parser) namedType(where place) *ast.Named {
 	name, kind, length := p.nameAt(0)
 	n := &ast.Named{At: p.here(), Name: name}
 	if kind < Type && !p.builtin {
-		p.unknownType(name, n.Pos(), where == inStatement && p.peek(length).Kind != token.Ident)
+		p.unknownType(name, n.Pos(), where == inStatement)
 	}
 	p.skip(length)
 	if !p.objc || !p.is(token.Less) {

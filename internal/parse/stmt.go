@@ -216,7 +216,8 @@ func (p *parser) forClause(end token.Kind) ast.Expr {
 
 // jump: goto name ; | break ; | continue ; | return [expression] ;
 func (p *parser) jump() ast.Stmt {
-	keyword, at := p.tok.keyword, p.next()
+	keyword := p.tok.keyword
+	at := p.next()
 	switch keyword {
 	case kwGoto:
 		if p.is(token.Mul) {

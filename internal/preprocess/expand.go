@@ -13,6 +13,8 @@ type call struct {
 	macro *macro
 	use   token.Token
 	args  []argument
+	// omitted says that not even a comma stood for the variadic arguments.
+	omitted bool
 }
 
 type argument struct {
@@ -71,8 +73,9 @@ func (c *call) checkCount() bool {
 	none := len(c.args) == 1 && len(c.args[0].raw) == 0
 	switch {
 	case none && m.params == 0, len(c.args) == m.params:
+		c.omitted = none
 	case m.variadic && len(c.args) == m.params-1:
-		c.args = append(c.args, argument{})
+		c.args, c.omitted = append(c.args, argument{}), true
 	case len(c.args) < m.params:
 		c.pp.Diagnostics.Errorf(c.use.Pos, "too few arguments provided to function-like macro invocation")
 		return false
@@ -126,7 +129,7 @@ func (c *call) substitute(from, to int) []token.Token {
 		switch {
 		case afterComma && c.macro.variadic && p.param == c.macro.params:
 			// GNU's ", ##__VA_ARGS__" pastes nothing, and may drop the comma.
-			if start == len(out) {
+			if c.omitted {
 				out = out[:start-1]
 			}
 		case start == len(out):

@@ -79,7 +79,7 @@ func readMacro(l *lexer) *macro {
 		case p.Kind == token.HashHash && isLast:
 			l.diags.Errorf(p.Pos, "'##' cannot appear at end of macro expansion")
 		case p.Kind == token.Hash && m.isFunction && (isLast || m.body[i+1].param == 0 && m.optionEnd(i+1) == 0):
-			l.diags.Errorf(p.Pos, "'#' is not followed by a macro parameter")
+			l.diags.Errorf(m.body[min(i+1, len(m.body)-1)].Pos, "'#' is not followed by a macro parameter")
 		default:
 			continue
 		}

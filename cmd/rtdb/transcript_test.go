@@ -54,13 +54,17 @@ var (
 	quotedPart = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
 )
 
-func loadTranscript(t *testing.T, folder string) (c transcript) {
+func loadTranscript(t *testing.T, folder string) transcript {
 	text, err := os.ReadFile(filepath.Join(folder, "transcript.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return parseTranscript(t, folder, string(text))
+}
+
+func parseTranscript(t *testing.T, folder, text string) (c transcript) {
 	labels := labelledLines(t, folder)
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(text) {
 		line = labelUse.ReplaceAllStringFunc(strings.TrimRight(line, "\r\n"), func(use string) string {
 			number, ok := labels[use[3:len(use)-2]]
 			if !ok {
@@ -73,6 +77,7 @@ func loadTranscript(t *testing.T, folder string) (c transcript) {
 			if args, ok := strings.CutPrefix(line, "# args:"); ok {
 				c.args = argumentsIn(folder, args)
 			} else if status, ok := strings.CutPrefix(line, "# exit:"); ok {
+				var err error
 				if c.exit, err = strconv.Atoi(strings.TrimSpace(status)); err != nil {
 					t.Fatal(err)
 				}
@@ -115,7 +120,7 @@ func labelledLines(t *testing.T, folder string) map[string]int {
 
 // argumentsIn splits a command line. Parallel tests share one working folder, so paths get the case's in front.
 func argumentsIn(folder, line string) []string {
-	args := shellWord.FindAllString(line, -1)
+	args := append([]string{}, shellWord.FindAllString(line, -1)...)
 	for i, arg := range args {
 		args[i] = quotedPart.ReplaceAllString(arg, "$1$2")
 		path := filepath.Join(folder, args[i])

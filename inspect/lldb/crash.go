@@ -14,7 +14,7 @@ func ReportCrash(debugger *inspect.Debugger, out io.Writer) {
 	s := New(debugger, out, Options{})
 	stop := debugger.LastStop()
 	s.printf("rtdb: %s stopped: %s\n", debugger.Name(), stop.Description)
-	s.printCauses(stop)
+	s.printNotes(stop)
 	frames := debugger.Frames()
 	for i := 0; i < len(frames); i++ {
 		if skipped := len(frames) - innerFrames - outerFrames; i == innerFrames && skipped > 1 {

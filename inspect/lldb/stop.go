@@ -24,8 +24,14 @@ func (s *Session) follow(stop *inspect.Stop, err error) error {
 		return err
 	}
 	for err == nil {
-		s.printCauses(stop)
-		next := s.runAtStop(commandsOf(stop), true)
+		s.printNotes(stop)
+		next := s.runAtStop(breakpointCommandsOf(stop), true)
+		for _, hit := range stop.Watches {
+			if next == nil {
+				next = s.runAtStop(hit.Watchpoint.Commands, false)
+			}
+			s.printWatchHit(hit)
+		}
 		if next == nil && !stop.AutoContinue && stop.Reason != inspect.ReasonExit {
 			next = s.runStopHooks()
 		}
@@ -42,16 +48,13 @@ func (s *Session) follow(stop *inspect.Stop, err error) error {
 	return err
 }
 
-func commandsOf(stop *inspect.Stop) (commands []string) {
+func breakpointCommandsOf(stop *inspect.Stop) (commands []string) {
 	for _, l := range stop.Locations {
 		if l.Commands != nil {
 			commands = append(commands, l.Commands...)
 		} else {
 			commands = append(commands, l.Breakpoint.Commands...)
 		}
-	}
-	for _, hit := range stop.Watches {
-		commands = append(commands, hit.Watchpoint.Commands...)
 	}
 	return commands
 }
@@ -91,17 +94,18 @@ func (s *Session) runStopHooks() *inspect.Stop {
 	return nil
 }
 
-func (s *Session) printCauses(stop *inspect.Stop) {
+func (s *Session) printNotes(stop *inspect.Stop) {
 	for _, note := range stop.Notes {
 		s.printError(note)
 	}
-	for _, hit := range stop.Watches {
-		s.printf("\nWatchpoint %d hit:\n", hit.Watchpoint.ID)
-		if hit.Old != nil {
-			s.println("old value: " + brief(hit.Old))
-		}
-		s.println("new value: " + brief(hit.New))
+}
+
+func (s *Session) printWatchHit(hit inspect.WatchHit) {
+	s.printf("\nWatchpoint %d hit:\n", hit.Watchpoint.ID)
+	if hit.Old != nil {
+		s.println("old value: " + brief(hit.Old))
 	}
+	s.println("new value: " + brief(hit.New))
 }
 
 func (s *Session) printStop(stop *inspect.Stop) {

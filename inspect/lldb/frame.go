@@ -42,7 +42,7 @@ var frameCommands = []command{
 // function names a frame's function with its arguments, or with its offset if it has no debug information.
 func (s *Session) function(f *inspect.Frame) string {
 	if !f.HasVariables {
-		return f.Place.String()
+		return f.String()
 	}
 	text := f.Module + "`" + f.Symbol
 	var arguments []string

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -24,14 +25,10 @@ type Line struct {
 
 // Text lays the line out in LLDB's columns. The comment, if it is not empty, replaces the line's own.
 func (l Line) Text(comment string) string {
-	text := fmt.Sprintf("%-6s %s", l.Mnemonic, l.Operands)
-	if comment == "" {
-		comment = l.Comment
+	if comment = cmp.Or(comment, l.Comment); comment == "" {
+		return fmt.Sprintf("%-6s %s", l.Mnemonic, l.Operands)
 	}
-	if comment == "" {
-		return text
-	}
-	return fmt.Sprintf("%-32s ; %s", text, comment)
+	return fmt.Sprintf("%-6s %-25s ; %s", l.Mnemonic, l.Operands, comment)
 }
 
 // Disassemble spells the instruction at the start of code, whose address is pc. code must not be empty.
@@ -144,6 +141,8 @@ func x86Mnemonic(parsed *x86asm.Inst) string {
 	inst, ok := lowerX86(parsed, 0)
 	name, suffixes := lower(parsed.Op), [...]string{1: "b", 2: "w", 4: "l", 8: "q", 16: ""}
 	switch {
+	case parsed.Op == x86asm.LEAVE:
+		return name
 	case !ok || inst.Op == Nop && parsed.Args[0] != nil:
 		return ""
 	case inst.Op == Trap:

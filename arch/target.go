@@ -17,7 +17,7 @@ type Arch string
 const (
 	ARM64  Arch = "arm64"
 	ARM64E Arch = "arm64e"
-	X86_64 Arch = "x86_64" //nolint:revive,staticcheck // the architecture's own name
+	X86_64 Arch = "x86_64"
 )
 
 // Platform is an operating system, as --platform spells it.

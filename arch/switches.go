@@ -198,6 +198,7 @@ type ClassData struct {
 	SwiftInitializer  bool // class_ro_t ends in a zero-length array; safe_ro() exists
 	ForbidsAssociated bool // RO_ and RW_FORBIDS_ASSOCIATED_OBJECTS
 	CustomDealloc     bool // a cache flag for custom dealloc initiation takes a bit from the fast instance size
+	MetaNameInExt     bool // class_getName gives a metaclass a class_rw_ext_t, to remember its name in
 	DataAsserts       bool // data() asserts that the class is realized
 }
 

@@ -213,6 +213,7 @@ func (r row) classData() {
 		SwiftInitializer:  r.from("756.2"),
 		ForbidsAssociated: r.from("756.2"),
 		CustomDealloc:     r.from("866.9"),
+		MetaNameInExt:     r.from("818.2"),
 		DataAsserts:       r.from("951.1"),
 	}
 }

@@ -1,0 +1,222 @@
+package runtime
+
+import "rtdb/internal/machine"
+
+// BlocksModuleName is the library that backtraces name for the blocks runtime.
+const BlocksModuleName = "libsystem_blocks.dylib"
+
+// The flags of a block. A __block variable's record has the first four too.
+const (
+	BlockDeallocating = 1
+	BlockCountMask    = 0xfffe // two for each reference; it sticks when it is full
+	BlockOnHeap       = 1 << 24
+	BlockHasHelpers   = 1 << 25
+	BlockIsGlobal     = 1 << 28
+	BlockUsesStret    = 1 << 29
+	BlockHasSignature = 1 << 30
+	BlockHasLayout    = 1 << 31
+)
+
+// The last argument of _Block_object_assign and _Block_object_dispose.
+const (
+	CaptureObject = 3
+	CaptureBlock  = 7
+	CaptureByref  = 8
+	CaptureWeak   = 16
+	// CaptureFromByref marks a call from a __block variable's own helper, which without ARC retains nothing.
+	CaptureFromByref = 128
+)
+
+const blockCountOne = 2
+
+// blockLayout holds the classes of blocks and the offsets of the blocks ABI.
+type blockLayout struct {
+	stack, global, heap       uint64
+	flags, invoke, descriptor uint64
+	size, helpers, helperSize uint64 // in a descriptor
+	copy                      *machine.Function
+	byref                     struct{ forwarding, flags, size, helpers uint64 }
+}
+
+func (r *Runtime) setUpBlocks() {
+	o, b := r.Types, &r.blocks
+	b.stack = r.reserveClass("__NSStackBlock__", "_NSConcreteStackBlock")
+	b.global = r.reserveClass("__NSGlobalBlock__", "_NSConcreteGlobalBlock")
+	b.heap = r.reserveClass("__NSMallocBlock__", "_NSConcreteMallocBlock")
+	b.flags, b.invoke, b.descriptor = o.Offset("Block_layout", "flags"), o.Offset("Block_layout", "invoke"), o.Offset("Block_layout", "descriptor")
+	b.size, b.helpers, b.helperSize = o.Offset("Block_descriptor_1", "size"), o.Size("Block_descriptor_1"), o.Size("Block_descriptor_2")
+	b.byref.forwarding, b.byref.flags = o.Offset("Block_byref", "forwarding"), o.Offset("Block_byref", "flags")
+	b.byref.size, b.byref.helpers = o.Offset("Block_byref", "size"), o.Size("Block_byref")
+}
+
+// A Block is the header of a block and its descriptor. The functions are C function pointers.
+type Block struct {
+	Flags                    uint32
+	Invoke, Descriptor, Size uint64
+	// Copy, Dispose and Signature, a C string, are 0 if the flags say that it has none.
+	Copy, Dispose, Signature uint64
+}
+
+// IsBlock reports whether an object's class is one of the three that blocks have.
+func (r *Runtime) IsBlock(obj uint64) bool {
+	cls := r.ClassOf(obj)
+	return cls == r.blocks.stack || cls == r.blocks.global || cls == r.blocks.heap
+}
+
+// Block returns a block's header.
+func (r *Runtime) Block(block uint64) Block {
+	at := &r.blocks
+	b := Block{Flags: r.mem.U32(block + at.flags), Invoke: r.mem.U64(block + at.invoke), Descriptor: r.mem.U64(block + at.descriptor)}
+	b.Size = r.mem.U64(b.Descriptor + at.size)
+	next := b.Descriptor + at.helpers
+	if b.Flags&BlockHasHelpers != 0 {
+		b.Copy, b.Dispose = r.mem.U64(next), r.mem.U64(next+wordSize)
+		next += at.helperSize
+	}
+	if b.Flags&BlockHasSignature != 0 {
+		b.Signature = r.mem.U64(next)
+	}
+	return b
+}
+
+// CallBlock calls a block with up to five integer or pointer arguments.
+func (r *Runtime) CallBlock(block uint64, args ...uint64) uint64 {
+	invoke := r.mem.U64(block + r.blocks.invoke)
+	r.setArgsAfter(args, block)
+	return r.callPointer(invoke)
+}
+
+func (r *Runtime) addBlockReference(flagsAt uint64) {
+	if flags := r.mem.U32(flagsAt); flags&BlockCountMask != BlockCountMask {
+		r.mem.SetU32(flagsAt, flags+blockCountOne)
+	}
+}
+
+func (r *Runtime) dropBlockReference(flagsAt uint64) (last bool) {
+	flags := r.mem.U32(flagsAt)
+	switch count := flags & BlockCountMask; {
+	case flags&BlockOnHeap == 0 || count == 0 || count == BlockCountMask:
+	case flags&(BlockCountMask|BlockDeallocating) == blockCountOne:
+		r.mem.SetU32(flagsAt, flags-blockCountOne|BlockDeallocating)
+		return true
+	default:
+		r.mem.SetU32(flagsAt, flags-blockCountOne)
+	}
+	return false
+}
+
+// CopyBlock is _Block_copy.
+func (r *Runtime) CopyBlock(block uint64) uint64 {
+	if block == 0 {
+		return 0
+	}
+	flagsAt := r.blocks.flags
+	switch flags := r.mem.U32(block + flagsAt); {
+	case flags&BlockOnHeap != 0:
+		r.addBlockReference(block + flagsAt)
+		return block
+	case flags&BlockIsGlobal != 0:
+		return block
+	}
+	b := r.Block(block)
+	moved := r.Machine.Malloc(b.Size)
+	r.mem.Copy(moved, block, b.Size)
+	r.mem.SetU32(moved+flagsAt, b.Flags&^(BlockCountMask|BlockDeallocating)|BlockOnHeap|blockCountOne)
+	if b.Copy != 0 {
+		r.callPointer(b.Copy, moved, block)
+	}
+	r.setRawIsa(moved, r.blocks.heap)
+	return moved
+}
+
+// TryRetainBlock is _Block_tryRetain.
+func (r *Runtime) TryRetainBlock(block uint64) bool {
+	alive := r.mem.U32(block+r.blocks.flags)&BlockDeallocating == 0
+	if alive {
+		r.addBlockReference(block + r.blocks.flags)
+	}
+	return alive
+}
+
+// ReleaseBlock is _Block_release.
+func (r *Runtime) ReleaseBlock(block uint64) {
+	if block == 0 || !r.dropBlockReference(block+r.blocks.flags) {
+		return
+	}
+	if dispose := r.Block(block).Dispose; dispose != 0 {
+		r.callPointer(dispose, block)
+	}
+	r.destructInstance(block)
+	r.free(block)
+}
+
+// copyByref moves a __block variable to the heap the first time, and gives the record there.
+func (r *Runtime) copyByref(byref uint64) uint64 {
+	at := &r.blocks.byref
+	current := r.mem.U64(byref + at.forwarding)
+	if flags := r.mem.U32(current + at.flags); flags&BlockCountMask != 0 {
+		if flags&BlockOnHeap != 0 {
+			r.addBlockReference(current + at.flags)
+		}
+		return current
+	}
+	flags, size := r.mem.U32(byref+at.flags), uint64(r.mem.U32(byref+at.size))
+	moved := r.Machine.Calloc(size)
+	copied := size
+	if flags&BlockHasHelpers != 0 { // the helper moves the variable itself
+		const layoutKind, extendedLayout = 0xf << 28, 1 << 28
+		copied = at.helpers + r.blocks.helperSize + wordSize*boolWord(flags&layoutKind == extendedLayout)
+	}
+	r.mem.Copy(moved, byref, min(copied, size))
+	r.mem.SetU64(moved, 0)
+	r.mem.SetU32(moved+at.flags, flags|BlockOnHeap|2*blockCountOne) // for the stack and for the block
+	r.mem.SetU64(moved+at.forwarding, moved)
+	r.mem.SetU64(byref+at.forwarding, moved)
+	if flags&BlockHasHelpers != 0 {
+		r.callPointer(r.mem.U64(byref+at.helpers), moved, byref)
+	}
+	return moved
+}
+
+func (r *Runtime) releaseByref(byref uint64) {
+	at := &r.blocks.byref
+	byref = r.mem.U64(byref + at.forwarding)
+	if !r.dropBlockReference(byref + at.flags) {
+		return
+	}
+	if r.mem.U32(byref+at.flags)&BlockHasHelpers != 0 {
+		r.callPointer(r.mem.U64(byref+at.helpers+wordSize), byref)
+	}
+	r.Machine.Free(byref)
+}
+
+// AssignCapture is _Block_object_assign.
+func (r *Runtime) AssignCapture(to, value, kind uint64) {
+	switch uint8(kind) {
+	case CaptureObject:
+		r.Retain(value)
+	case CaptureBlock:
+		value = r.CopyBlock(value)
+	case CaptureByref, CaptureByref | CaptureWeak:
+		value = r.copyByref(value)
+	}
+	r.mem.SetU64(to, value)
+}
+
+// DisposeCapture is _Block_object_dispose.
+func (r *Runtime) DisposeCapture(value, kind uint64) {
+	switch uint8(kind) {
+	case CaptureObject:
+		r.Release(value)
+	case CaptureBlock:
+		r.ReleaseBlock(value)
+	case CaptureByref, CaptureByref | CaptureWeak:
+		r.releaseByref(value)
+	}
+}
+
+// blocksModule maps the blocks runtime just above libobjc.
+func (r *Runtime) blocksModule() (*machine.Module, error) {
+	const size = 64 << 10
+	return r.Machine.NewModule(BlocksModuleName, r.Module.Data.Start+r.Module.Data.Size, size, size)
+}

@@ -1,0 +1,357 @@
+package runtime
+
+import (
+	"iter"
+
+	"rtdb/arch"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// A classFlag is a fact about a class that releases keep in different places.
+type classFlag uint8
+
+const (
+	flagCxxCtor classFlag = iota
+	flagCxxDtor
+	flagDefaultAlloc
+	flagDefaultCore
+	flagRawIsa
+	flagMeta
+	flagForbidsAssociations
+	flagHasAssociations
+	classFlags
+)
+
+// classFlagBits are a flag's bits in the cache's flags and in class_rw_t's. Either may be 0.
+type classFlagBits struct {
+	cache uint16
+	rw    uint32
+}
+
+// extTag marks a class_rw_ext_t in ro_or_rw_ext.
+const extTag = 1
+
+// Superclass returns a class's superclass.
+func (r *Runtime) Superclass(cls uint64) uint64 {
+	return r.Machine.Strip(r.mem.U64(cls+r.at.superclass), machine.KeyDA)
+}
+
+func (r *Runtime) setSuperclass(cls, super uint64) {
+	field := cls + r.at.superclass
+	r.storeSigned(r.Target.Signing.Isa, field, super, machine.KeyDA, arch.SuperclassDiscriminator)
+}
+
+// storeSigned writes a pointer, signed for its field if the target signs that kind.
+func (r *Runtime) storeSigned(signed bool, field, pointer uint64, key machine.Key, discriminator uint16) {
+	if signed {
+		pointer = r.Machine.Sign(pointer, key, machine.Blend(field, discriminator))
+	}
+	r.mem.SetU64(field, pointer)
+}
+
+// dataPointer reads a pointer that may be signed with a data key.
+func (r *Runtime) dataPointer(field uint64) uint64 {
+	return r.Machine.Strip(r.mem.U64(field), machine.KeyDA)
+}
+
+// Ancestry returns a class and its superclasses. A cycle is a fatal error.
+func (r *Runtime) Ancestry(cls uint64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for c, steps := cls, r.unreasonableCount(); c != 0 && yield(c); c = r.Superclass(c) {
+			if steps--; steps == 0 {
+				r.corruptClassList()
+			}
+		}
+	}
+}
+
+// Inherits reports whether cls is ancestor or one of its subclasses.
+func (r *Runtime) Inherits(cls, ancestor uint64) bool {
+	for c := range r.Ancestry(cls) {
+		if c == ancestor {
+			return true
+		}
+	}
+	return false
+}
+
+// Data returns what a class's bits point at: its class_rw_t, or before realization its class_ro_t.
+func (r *Runtime) Data(cls uint64) uint64 {
+	return r.mem.U64(cls+r.at.bits) & r.Target.Class.AddressMask
+}
+
+// initClass gives a zeroed class the empty cache and its class_ro_t.
+func (r *Runtime) initClass(cls, ro uint64) {
+	r.mem.SetU64(cls+r.at.cache, r.caches.empty)
+	r.storeSigned(r.Target.Signing.ClassBits, cls+r.at.bits, ro, machine.KeyDA, arch.RODiscriminator)
+}
+
+// newRW allocates a class_rw_t around ro and points the class's bits at it.
+func (r *Runtime) newRW(cls, ro uint64, flags uint32) uint64 {
+	rw, field := r.Machine.Calloc(r.at.rw.size), cls+r.at.bits
+	meta := r.mem.U32(ro)&layout.ROMeta != 0
+	r.mem.SetU32(rw, flags)
+	r.setRO(rw, ro)
+	if meta && !r.Target.Class.HasRWExt {
+		r.mem.SetU16(rw+r.at.ext.version, metaclassVersion)
+	}
+	const flagBits = 7
+	pointer := rw
+	if r.Target.Signing.ClassBits {
+		pointer = r.Machine.Sign(rw, machine.KeyDB, machine.Blend(field, arch.RWDiscriminator))
+	}
+	r.mem.SetU64(field, pointer|r.mem.U64(field)&flagBits|r.Target.Class.RWPointerBit)
+	if meta {
+		r.setFlag(cls, flagMeta, true)
+	}
+	return rw
+}
+
+func (r *Runtime) dataFlags(cls uint64) uint32 { return r.mem.U32(r.Data(cls)) }
+
+func (r *Runtime) changeDataFlags(cls uint64, set, clear uint32) {
+	rw := r.Data(cls)
+	r.mem.SetU32(rw, r.mem.U32(rw)&^clear|set)
+}
+
+// IsRealized reports whether the class has its class_rw_t.
+func (r *Runtime) IsRealized(cls uint64) bool { return r.dataFlags(cls)&layout.RWRealized != 0 }
+
+// RO returns a class's class_ro_t, realized or not.
+func (r *Runtime) RO(cls uint64) uint64 { return r.roOfData(r.Data(cls)) }
+
+func (r *Runtime) roOfData(data uint64) uint64 {
+	if r.mem.U32(data)&layout.RWRealized == 0 {
+		return data
+	}
+	return r.roOfRW(data)
+}
+
+func (r *Runtime) roOfRW(rw uint64) uint64 {
+	if ext := r.extOfRW(rw); ext != 0 {
+		return r.dataPointer(ext + r.at.ext.ro)
+	}
+	return r.dataPointer(rw + r.at.rw.ro)
+}
+
+// The constants that sign ro_or_rw_ext and class_rw_ext_t's ro are not published; any will do.
+const roPointerDiscriminator = 1
+
+func (r *Runtime) setRO(rw, ro uint64) {
+	field := rw + r.at.rw.ro
+	if ext := r.extOfRW(rw); ext != 0 {
+		field = ext + r.at.ext.ro
+	}
+	r.storeSigned(r.Target.Signing.RWExt, field, ro, machine.KeyDB, roPointerDiscriminator)
+}
+
+// Ext returns a class's class_rw_ext_t, or 0 if it has none.
+func (r *Runtime) Ext(cls uint64) uint64 {
+	if !r.Target.Class.HasRWExt || !r.IsRealized(cls) {
+		return 0
+	}
+	return r.extOfRW(r.Data(cls))
+}
+
+// extOfRW gives the record that holds the list arrays, or 0. Before class_rw_ext_t that is rw itself.
+func (r *Runtime) extOfRW(rw uint64) uint64 {
+	if !r.Target.Class.HasRWExt {
+		return rw
+	}
+	if word := r.dataPointer(rw + r.at.rw.ro); word&extTag != 0 {
+		return word &^ extTag
+	}
+	return 0
+}
+
+// ensureExt is extAllocIfNeeded.
+func (r *Runtime) ensureExt(cls uint64) uint64 {
+	rw := r.Data(cls)
+	if ext := r.extOfRW(rw); ext != 0 {
+		return ext
+	}
+	ro, ext := r.roOfRW(rw), r.Machine.Calloc(r.at.ext.size)
+	r.storeSigned(r.Target.Signing.RWExt, rw+r.at.rw.ro, ext|extTag, machine.KeyDB, roPointerDiscriminator)
+	r.setRO(rw, ro)
+	r.attachBaseLists(ext, ro)
+	if r.IsMetaclass(cls) {
+		r.mem.SetU32(ext+r.at.ext.version, metaclassVersion)
+	}
+	return ext
+}
+
+func (r *Runtime) attachBaseLists(ext, ro uint64) {
+	for kind := range listKinds {
+		if list := r.baseList(ro, kind); list != 0 {
+			r.attachLists(ext+r.at.ext.lists[kind], kind, list)
+		}
+	}
+}
+
+// writableRO moves a class's class_ro_t to the heap, unless it is there already.
+func (r *Runtime) writableRO(cls uint64) uint64 {
+	if r.dataFlags(cls)&layout.RWCopiedRO == 0 {
+		r.setRO(r.Data(cls), r.duplicateRO(r.RO(cls)))
+		r.changeDataFlags(cls, layout.RWCopiedRO, 0)
+	}
+	return r.RO(cls)
+}
+
+func (r *Runtime) duplicateRO(ro uint64) uint64 {
+	duplicate := r.Machine.Malloc(r.at.ro.size)
+	r.mem.Copy(duplicate, ro, r.at.ro.size)
+	r.setMethodListPointer(duplicate+r.at.ro.lists[MethodList], r.baseList(ro, MethodList))
+	return duplicate
+}
+
+func (r *Runtime) hasFlag(cls uint64, flag classFlag) bool {
+	bits := r.at.flags[flag]
+	if bits.cache != 0 {
+		return r.mem.U16(cls+r.at.cacheFlags)&bits.cache != 0
+	}
+	return bits.rw != 0 && r.dataFlags(cls)&bits.rw != 0
+}
+
+func (r *Runtime) setFlag(cls uint64, flag classFlag, on bool) {
+	bits := r.at.flags[flag]
+	if bits.cache != 0 {
+		flags := r.mem.U16(cls+r.at.cacheFlags) &^ bits.cache
+		r.mem.SetU16(cls+r.at.cacheFlags, flags|bits.cache*uint16(boolWord(on)))
+	}
+	if bits.rw != 0 {
+		r.changeDataFlags(cls, bits.rw*uint32(boolWord(on)), bits.rw)
+	}
+}
+
+func (r *Runtime) roFlags(cls uint64) uint32 { return r.mem.U32(r.RO(cls)) }
+
+// IsMetaclass reports whether cls is a metaclass.
+func (r *Runtime) IsMetaclass(cls uint64) bool { return r.roFlags(cls)&layout.ROMeta != 0 }
+
+// Metaclass returns a class's metaclass, and a metaclass itself.
+func (r *Runtime) Metaclass(cls uint64) uint64 {
+	if r.IsMetaclass(cls) {
+		return cls
+	}
+	return r.Isa(cls)
+}
+
+// IsInitialized reports whether the class's +initialize has finished.
+func (r *Runtime) IsInitialized(cls uint64) bool {
+	return r.dataFlags(r.Metaclass(cls))&layout.RWInitialized != 0
+}
+
+// IsInitializing reports whether the class's +initialize has begun and does not yet count as finished.
+func (r *Runtime) IsInitializing(cls uint64) bool {
+	return r.dataFlags(r.Metaclass(cls))&layout.RWInitializing != 0
+}
+
+func (r *Runtime) requiresRawIsa(cls uint64) bool {
+	return !r.Target.Isa.Packed || r.hasFlag(cls, flagRawIsa)
+}
+
+// FirstSubclass returns the most recently realized subclass of a realized class.
+func (r *Runtime) FirstSubclass(cls uint64) uint64 {
+	return r.mem.U64(r.Data(cls) + r.at.rw.firstSubclass)
+}
+
+// NextSibling returns the subclass of a realized class's superclass that was realized before it.
+func (r *Runtime) NextSibling(cls uint64) uint64 { return r.mem.U64(r.Data(cls) + r.at.rw.nextSibling) }
+
+// ClassName returns the name in a class's class_ro_t, or "nil".
+func (r *Runtime) ClassName(cls uint64) string {
+	if cls == 0 {
+		return "nil"
+	}
+	return r.mem.CString(r.mangledName(cls))
+}
+
+func (r *Runtime) mangledName(cls uint64) uint64 { return r.mem.U64(r.RO(cls) + r.at.ro.name) }
+
+// NamePointer is class_getName for a class that is not Nil. Like it, it may remember the answer in the class.
+func (r *Runtime) NamePointer(cls uint64) uint64 {
+	mangled, data := r.mangledName(cls), &r.Target.Class
+	if !r.IsRealized(cls) || data.HasRWExt && (!data.MetaNameInExt || !r.IsMetaclass(cls)) {
+		return mangled
+	}
+	return r.demangledName(r.ensureExt(cls)+r.at.ext.demangledName, mangled, false)
+}
+
+func (r *Runtime) unalignedSize(cls uint64) uint64 {
+	return uint64(r.mem.U32(r.RO(cls) + r.at.ro.instanceSize))
+}
+
+func (r *Runtime) unalignedStart(cls uint64) uint64 {
+	return uint64(r.mem.U32(r.RO(cls) + r.at.ro.instanceStart))
+}
+
+// InstanceSize returns what class_getInstanceSize does.
+func (r *Runtime) InstanceSize(cls uint64) uint64 {
+	if cls == 0 {
+		return 0
+	}
+	return layout.AlignUp(r.unalignedSize(cls), wordSize)
+}
+
+// fastInstanceSize is the size to allocate as the cache's flags give it, or 0 if they do not.
+func (r *Runtime) fastInstanceSize(cls, extra uint64) uint64 {
+	if r.at.fastSizeMask == 0 {
+		return 0
+	}
+	stored := uint64(r.mem.U16(cls+r.at.cacheFlags)) & r.at.fastSizeMask
+	if stored == 0 {
+		return 0
+	}
+	return layout.AlignUp(stored+extra-r.at.fastSizeDelta, minimumObjectSize)
+}
+
+const minimumObjectSize = 16
+
+func (r *Runtime) allocationSize(cls, extra uint64) uint64 {
+	if size := r.fastInstanceSize(cls, extra); size != 0 {
+		return size
+	}
+	return max(r.InstanceSize(cls)+extra, minimumObjectSize)
+}
+
+func (r *Runtime) setInstanceSize(cls, size uint64) {
+	if r.unalignedSize(cls) != size {
+		r.mem.SetU32(r.writableRO(cls)+r.at.ro.instanceSize, uint32(size))
+	}
+	if mask := r.at.fastSizeMask; mask != 0 {
+		flags := uint64(r.mem.U16(cls+r.at.cacheFlags)) &^ mask
+		if stored := layout.AlignUp(size, wordSize) + r.at.fastSizeDelta; stored <= mask {
+			flags |= stored
+		}
+		r.mem.SetU16(cls+r.at.cacheFlags, uint16(flags))
+	}
+}
+
+const metaclassVersion = 7
+
+// versionSize is 2 where the witness took half of the field.
+func (r *Runtime) versionSize() uint64 {
+	field, _ := r.Types.Field("class_rw_t", "version", "flags")
+	return field.Type.Size
+}
+
+// Version returns what class_getVersion does.
+func (r *Runtime) Version(cls uint64) uint64 {
+	if cls == 0 {
+		return 0
+	}
+	if r.IsRealized(cls) {
+		if ext := r.extOfRW(r.Data(cls)); ext != 0 {
+			return r.mem.Uint(ext+r.at.ext.version, r.versionSize())
+		}
+	}
+	return metaclassVersion * boolWord(r.IsMetaclass(cls))
+}
+
+// SetVersion is class_setVersion.
+func (r *Runtime) SetVersion(cls, version uint64) {
+	if cls != 0 {
+		r.mem.SetUint(r.ensureExt(r.Realize(cls))+r.at.ext.version, r.versionSize(), version)
+	}
+}

@@ -1,0 +1,226 @@
+package runtime
+
+import (
+	"slices"
+
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// classTable finds classes. It holds no fact that a class's own bytes do.
+type classTable struct {
+	named, system map[string]uint64
+	// known maps each class to itself and each metaclass to its class.
+	known    map[uint64]uint64
+	all      []uint64 // classes, oldest first; disposed ones are dropped late
+	roots    []uint64 // realized root classes, oldest first
+	reserved []reservedClass
+	nsObject uint64
+	lookups  []string // the names that the getClass hook is looking for
+}
+
+// A reservedClass is a system class whose address is needed before it is written.
+type reservedClass struct {
+	name string
+	addr uint64
+}
+
+func (r *Runtime) setUpClasses() {
+	r.classes = classTable{named: map[string]uint64{}, system: map[string]uint64{}, known: map[uint64]uint64{}}
+	r.protocols.named = map[string]uint64{}
+	r.loader = loader{
+		loadOf: map[uint64]uint64{}, unattached: map[uint64][]uint64{},
+		lazy: map[uint64]lazyMembers{}, listCategory: map[uint64]uint64{},
+	}
+	r.pending.waiting = map[uint64][]uint64{}
+	isa := &r.Target.Isa
+	if isa.Packed && !r.env.noPackedIsa {
+		r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.Mask)
+		r.variable("objc_debug_isa_magic_mask", layout.Uintptr, isa.MagicMask)
+		r.variable("objc_debug_isa_magic_value", layout.Uintptr, isa.MagicValue)
+		return
+	}
+	r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.Mask&^7)
+	r.variable("objc_debug_isa_magic_mask", layout.Uintptr, 0)
+	r.variable("objc_debug_isa_magic_value", layout.Uintptr, 0)
+}
+
+// reserveClass sets room aside for a system class. The symbol, if any, is another name for it.
+func (r *Runtime) reserveClass(name, symbol string) uint64 {
+	addr := r.Module.Data.Alloc(r.at.classSize, wordSize)
+	if symbol != "" {
+		r.Machine.DefineSymbol(r.Module, machine.Symbol{Name: symbol, Addr: addr, Size: r.at.classSize})
+	}
+	r.classes.reserved = append(r.classes.reserved, reservedClass{name, addr})
+	return addr
+}
+
+func (r *Runtime) reservedClass(name string, system bool) uint64 {
+	for _, reserved := range r.classes.reserved {
+		if system && reserved.name == name {
+			return reserved.addr
+		}
+	}
+	return 0
+}
+
+func (r *Runtime) addClass(cls, meta uint64) {
+	r.classes.known[cls] = cls
+	if r.classes.known[meta] == 0 { // a duplicated class shares its metaclass
+		r.classes.known[meta] = cls
+	}
+	r.classes.all = append(r.classes.all, cls)
+}
+
+func (r *Runtime) addClassName(name string, cls uint64, system bool) {
+	table := r.classes.named
+	if system {
+		table = r.classes.system
+	}
+	if table[name] == 0 {
+		table[name] = cls
+	}
+	if name == "NSObject" && (system || r.System == nil) {
+		r.classes.nsObject = cls
+	}
+}
+
+// WrittenClass returns the class of that name if it is in memory already, or 0.
+func (r *Runtime) WrittenClass(name string) uint64 {
+	if cls := r.classes.named[name]; cls != 0 {
+		return cls
+	}
+	return r.classes.system[name]
+}
+
+// FindClass gives the class of that name, or 0, as a reference in compiled code would: it writes a
+// system class that is not in memory yet, but realizes nothing.
+func (r *Runtime) FindClass(name string) uint64 {
+	if cls := r.classes.named[name]; cls != 0 {
+		return cls
+	}
+	return r.SystemClass(name)
+}
+
+// SystemClass is FindClass among the system's classes alone.
+func (r *Runtime) SystemClass(name string) uint64 {
+	if r.classes.system[name] == 0 && r.System != nil {
+		r.System.ProvideClass(name)
+	}
+	return r.classes.system[name]
+}
+
+// GetClass is objc_getClass. It realizes the class.
+func (r *Runtime) GetClass(name string) uint64 {
+	cls := r.FindClass(name)
+	if mangled, ok := swiftMangle(name, false); cls == 0 && ok {
+		cls = r.FindClass(mangled)
+	}
+	if cls != 0 {
+		return r.Realize(cls)
+	}
+	if r.Hooks.GetClass == 0 || slices.Contains(r.classes.lookups, name) {
+		return 0
+	}
+	m, lookups := r.Machine, r.classes.lookups
+	r.classes.lookups = append(lookups, name)
+	defer func() { r.classes.lookups = lookups }()
+	sp, out := m.SP(), m.Alloca(wordSize+uint64(len(name))+1)
+	r.mem.SetU64(out, 0)
+	r.mem.Write(out+wordSize, append([]byte(name), 0))
+	if isTrue(r.callPointer(r.Hooks.GetClass, out+wordSize, out)) {
+		cls = r.mem.U64(out)
+	}
+	m.Release(sp)
+	return cls
+}
+
+// IsKnownClass reports whether addr is a class or a metaclass. It never faults.
+func (r *Runtime) IsKnownClass(addr uint64) bool { return r.classes.known[addr] != 0 }
+
+// NonMetaclass returns the class that a metaclass belongs to, a class itself, and 0 for anything else.
+func (r *Runtime) NonMetaclass(cls uint64) uint64 { return r.classes.known[cls] }
+
+// checkKnown lets through what libobjc does: its own classes, and anything in an image's data.
+func (r *Runtime) checkKnown(cls uint64) {
+	if r.IsKnownClass(cls) {
+		return
+	}
+	if module := r.Machine.ModuleAt(cls); module == nil || !module.Data.Contains(cls) {
+		r.Fatal("Attempt to use unknown class %#x.", cls)
+	}
+}
+
+// Classes returns every class that is in memory, realized or not, oldest first.
+func (r *Runtime) Classes() []uint64 {
+	// A disposed class's address may have been used again, and then it is listed twice.
+	seen := make(map[uint64]bool, len(r.classes.all))
+	return slices.DeleteFunc(slices.Clone(r.classes.all), func(cls uint64) bool {
+		drop := seen[cls] || r.classes.known[cls] != cls
+		seen[cls] = true
+		return drop
+	})
+}
+
+// ClassList is objc_copyClassList. It realizes every class.
+func (r *Runtime) ClassList() []uint64 {
+	if r.System != nil {
+		r.System.ProvideAll()
+	}
+	for _, cls := range r.Classes() {
+		r.Realize(cls)
+	}
+	return r.RealizedClasses()
+}
+
+// RealizedClasses returns the realized classes, each before its subclasses and otherwise newest first.
+func (r *Runtime) RealizedClasses() (classes []uint64) {
+	r.eachRealized(func(cls uint64) bool {
+		if r.IsMetaclass(cls) {
+			return false
+		}
+		classes = append(classes, cls)
+		return true
+	})
+	return classes
+}
+
+func (r *Runtime) eachRealized(visit func(cls uint64) (descend bool)) {
+	for _, root := range slices.Backward(r.classes.roots) {
+		r.eachInSubtree(root, visit)
+	}
+}
+
+// eachInSubtree visits a realized class and then its realized subclasses, by the links in their class_rw_t.
+func (r *Runtime) eachInSubtree(top uint64, visit func(cls uint64) (descend bool)) {
+	r.walkSubtree(top, r.unreasonableCount(), visit, r.corruptClassList)
+}
+
+// walkSubtree is eachInSubtree, but calls exhausted and ends after that many steps.
+func (r *Runtime) walkSubtree(top uint64, steps int, visit func(cls uint64) bool, exhausted func()) {
+	for cls, descending := top, true; ; steps-- {
+		if steps <= 0 {
+			exhausted()
+			return
+		}
+		if descending && visit(cls) {
+			if child := r.FirstSubclass(cls); child != 0 {
+				cls = child
+				continue
+			}
+		}
+		if cls == top {
+			return
+		}
+		if sibling := r.NextSibling(cls); sibling != 0 {
+			cls, descending = sibling, true
+		} else {
+			cls, descending = r.Superclass(cls), false
+		}
+	}
+}
+
+// unreasonableCount is more steps than any walk over sound classes takes.
+func (r *Runtime) unreasonableCount() int { return (len(r.classes.known) + 1) * 8 }
+
+func (r *Runtime) corruptClassList() { r.Fatal("Memory corruption in class list.") }

@@ -1,0 +1,129 @@
+package runtime
+
+import "slices"
+
+// A selectorGroup is a set of NSObject's methods that libobjc can bypass as long as a class overrides none of them.
+type selectorGroup uint8
+
+const (
+	allocGroup selectorGroup = iota
+	retainGroup
+	coreGroup
+	selectorGroups
+)
+
+// isCustom reports whether the group's messages have to be sent. So they do until the class is initialized.
+func (r *Runtime) isCustom(cls uint64, group selectorGroup) bool {
+	switch group {
+	case allocGroup:
+		return !r.hasFlag(cls, flagDefaultAlloc)
+	case coreGroup:
+		return !r.hasFlag(cls, flagDefaultCore)
+	}
+	return r.mem.U64(cls+r.at.bits)&r.at.defaultRR == 0
+}
+
+func (r *Runtime) setCustom(cls uint64, group selectorGroup, custom bool) {
+	switch group {
+	case allocGroup:
+		r.setFlag(cls, flagDefaultAlloc, !custom)
+	case coreGroup:
+		r.setFlag(cls, flagDefaultCore, !custom)
+	default:
+		bits := r.mem.U64(cls+r.at.bits) &^ r.at.defaultRR
+		r.mem.SetU64(cls+r.at.bits, bits|r.at.defaultRR*boolWord(!custom))
+	}
+}
+
+// tracks reports whether the target keeps the group's flag for a class, or for a metaclass.
+func (r *Runtime) tracks(group selectorGroup, meta bool) bool {
+	switch group {
+	case allocGroup:
+		return meta
+	case coreGroup:
+		return r.Target.Class.DefaultCore
+	}
+	return !meta || r.Target.Class.DefaultRRInMeta
+}
+
+func (r *Runtime) reportCustom(cls uint64, group selectorGroup, inherited bool) {
+	if !r.env.printCustom[group] {
+		return
+	}
+	notes := ""
+	if r.IsMetaclass(cls) {
+		notes += " (meta)"
+	}
+	if inherited {
+		notes += " (inherited)"
+	}
+	r.Inform("CUSTOM %s: %s%s", [...]string{"AWZ", "RR", "Core"}[group], r.ClassName(cls), notes)
+}
+
+func (r *Runtime) setCustomRecursively(top uint64, group selectorGroup, inherited bool) {
+	r.eachInSubtree(top, func(cls uint64) bool {
+		if r.isCustom(cls, group) {
+			return false
+		}
+		r.setCustom(cls, group, true)
+		r.reportCustom(cls, group, inherited || cls != top)
+		return true
+	})
+}
+
+func (r *Runtime) overrides(list uint64, group selectorGroup) bool {
+	return slices.ContainsFunc(r.sel.groups[group], func(sel uint64) bool { return r.FindInList(list, sel) != 0 })
+}
+
+// nsObject gives NSObject or its metaclass, or 0 in a process that has none.
+func (r *Runtime) nsObject(meta bool) uint64 {
+	if meta && r.classes.nsObject != 0 {
+		return r.Isa(r.classes.nsObject)
+	}
+	return r.classes.nsObject
+}
+
+// findDefaults sets the flags of a class or metaclass whose +initialize has just finished.
+func (r *Runtime) findDefaults(cls uint64, meta bool) {
+	super, isNSObject := r.Superclass(cls), cls == r.nsObject(meta)
+	for group := range selectorGroups {
+		if !r.tracks(group, meta) {
+			continue
+		}
+		inherited := !isNSObject && super != 0 && r.isCustom(super, group)
+		custom := inherited || r.swizzled[group][boolWord(meta)] || super == 0 && !isNSObject
+		for list := range r.Lists(cls, MethodList) {
+			// NSObject's own methods are the defaults; only its categories can override them.
+			custom = custom || (!isNSObject || list != r.BaseList(cls, MethodList)) && r.overrides(list, group)
+		}
+		if custom {
+			r.reportCustom(cls, group, inherited)
+		} else {
+			r.setCustom(cls, group, false)
+		}
+	}
+}
+
+func (r *Runtime) noteAddedMethods(cls uint64, lists ...uint64) {
+	for group := range selectorGroups {
+		if !r.isCustom(cls, group) && slices.ContainsFunc(lists, func(list uint64) bool { return r.overrides(list, group) }) {
+			r.setCustomRecursively(cls, group, false)
+		}
+	}
+}
+
+// noteChangedMethod ends the shortcuts for every class if the method is one of NSObject's defaults.
+func (r *Runtime) noteChangedMethod(method uint64) {
+	for group := range selectorGroups {
+		if !slices.Contains(r.sel.groups[group], r.MethodName(method)) {
+			continue
+		}
+		for _, meta := range [...]bool{false, true} {
+			root := r.nsObject(meta)
+			if root != 0 && r.tracks(group, meta) && slices.Contains(slices.Collect(r.Members(root, MethodList)), method) {
+				r.swizzled[group][boolWord(meta)] = true
+				r.setCustomRecursively(root, group, false)
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package runtime
+
+import (
+	"fmt"
+
+	"rtdb/internal/machine"
+)
+
+// Freeing an object overwrites its isa, as malloc's free list does. The new value is an unmapped
+// address that numbers a pair of the class and the line that freed it. So any use of the class
+// faults, at no cost to sound code, and the fault's address leads back to the pair.
+const (
+	firstFreedIsa = 0xdead0000
+	freedIsaStep  = 64 // wider than a class, whichever of its fields is read
+	freedSiteMax  = (1<<32 - firstFreedIsa) / freedIsaStep
+)
+
+type freedSite struct{ cls, pc uint64 }
+
+// A Freed describes an object that has been freed.
+type Freed struct {
+	Class string
+	// PC is where the program released it for the last time, or 0.
+	PC uint64
+}
+
+type freedSites struct {
+	all    []Freed
+	number map[freedSite]uint64
+	recent [64]struct {
+		freedSite
+		isa uint64
+	}
+	// releasing is the object whose last release is in progress, and releasedAt where that was.
+	releasing, releasedAt uint64
+}
+
+// nearestPC gives the address in the program's innermost function, if that is close by.
+func (r *Runtime) nearestPC() uint64 {
+	const reach = 12
+	for f, left := r.Machine.Top(), reach; f != nil && left > 0; f, left = f.Outer(), left-1 {
+		if f.Fn.Source != nil {
+			return f.PC
+		}
+	}
+	return 0
+}
+
+// sendDealloc notes the line of an object's last release, which its -dealloc would hide.
+func (r *Runtime) sendDealloc(obj uint64) {
+	s := &r.freed
+	outer, outerAt := s.releasing, s.releasedAt
+	if pc := r.nearestPC(); pc != 0 || outer == 0 {
+		s.releasedAt = pc
+	}
+	s.releasing = obj
+	r.Send(obj, r.sel.dealloc)
+	s.releasing, s.releasedAt = outer, outerAt
+}
+
+// free gives an object's memory back.
+func (r *Runtime) free(obj uint64) {
+	s := &r.freed
+	site := freedSite{r.Isa(obj), s.releasedAt}
+	if s.releasing != obj {
+		site.pc = r.nearestPC()
+	}
+	recent := &s.recent[(site.cls>>3^site.pc>>2)%uint64(len(s.recent))]
+	if recent.freedSite != site || recent.isa == 0 {
+		recent.isa, recent.freedSite = r.freedIsa(site), site
+	}
+	r.mem.SetU64(obj, recent.isa)
+	r.Machine.Free(obj)
+}
+
+func (r *Runtime) freedIsa(site freedSite) uint64 {
+	s := &r.freed
+	n, known := s.number[site]
+	if !known {
+		if n = uint64(len(s.all)); n < freedSiteMax {
+			if s.number == nil {
+				s.number = map[freedSite]uint64{}
+			}
+			s.all = append(s.all, Freed{r.ClassName(site.cls), site.pc})
+			s.number[site] = n
+		}
+	}
+	return firstFreedIsa + n*freedIsaStep
+}
+
+// forgetFreedClass is for a class whose address may become another's.
+func (r *Runtime) forgetFreedClass(cls uint64) {
+	clear(r.freed.recent[:])
+	for site := range r.freed.number {
+		if site.cls == cls {
+			delete(r.freed.number, site)
+		}
+	}
+}
+
+func (r *Runtime) freedByIsa(isa uint64) (Freed, bool) {
+	if n := (isa - firstFreedIsa) / freedIsaStep; n < uint64(len(r.freed.all)) {
+		return r.freed.all[n], true
+	}
+	return Freed{}, false
+}
+
+// FreedObject describes the object that was at addr, if it was freed and its first word is not yet overwritten. It never faults.
+func (r *Runtime) FreedObject(addr uint64) (Freed, bool) {
+	block, inHeap := r.Machine.Heap.BlockAt(addr)
+	isa, err := r.mem.PeekU64(addr)
+	if !inHeap || block.Addr != addr || err != nil || isa%freedIsaStep != 0 {
+		return Freed{}, false
+	}
+	return r.freedByIsa(isa)
+}
+
+// explainFreed gives the cause of a fault at a freed object's isa.
+func (r *Runtime) explainFreed(stop machine.Stop) string {
+	freed, ok := r.freedByIsa(stop.Addr)
+	if stop.Reason != machine.BadAccess || !ok {
+		return ""
+	}
+	subject := "an object"
+	if top := r.Machine.Top(); top != nil && r.Messengers.IsSend(top.Fn) {
+		state := r.Messengers.State(top.Fn)
+		name, _ := r.mem.PeekCString(state.Selector, 256)
+		subject = fmt.Sprintf("the receiver of '%s', %#x,", name, state.Receiver)
+	}
+	note := fmt.Sprintf("%s was already freed: it was an instance of %s", subject, freed.Class)
+	if r.Locate != nil && freed.PC != 0 {
+		if where := r.Locate(freed.PC); where != "" {
+			note += ", deallocated at " + where
+		}
+	}
+	return note
+}

@@ -1,0 +1,172 @@
+package runtime
+
+import "rtdb/internal/machine"
+
+// The bounds of the history: changes in all, and dropped selectors in one change.
+const (
+	HistoryLimit = 1 << 14
+	DroppedLimit = 64
+)
+
+// A ChangeKind is a thing that can happen to a cache.
+type ChangeKind uint8
+
+// The kinds of change.
+const (
+	// Inserted is a new entry.
+	Inserted ChangeKind = iota
+	// Allocated is a table for a cache that had none of its own.
+	Allocated
+	// Grew is a new table in place of one that was too full.
+	Grew
+	// Flushed is a cache that was emptied.
+	Flushed
+)
+
+// A CacheChange is one event in the life of a cache.
+type CacheChange struct {
+	Kind  ChangeKind
+	Class uint64
+	// Steps is the machine's count at the time.
+	Steps uint64
+	// Sel was inserted, or is the selector that needed the new table. IMP and Slot are an insert's.
+	Sel, IMP uint64
+	Slot     uint32
+	// Occupied is as the change left it.
+	OldCapacity, NewCapacity, Occupied uint32
+	// Dropped holds the first DroppedLimit of the DroppedCount selectors that were lost.
+	Dropped      []uint64
+	DroppedCount uint32
+	// Reason says why a cache was flushed.
+	Reason string
+	Cause
+}
+
+// A Cause says what was running.
+type Cause struct {
+	// PC is in the innermost function of the program, or 0 if there is none nearby.
+	PC uint64
+	// Via is the system function that was called from there, such as objc_alloc_init or
+	// method_exchangeImplementations. For a plain send it is _objc_msgSend_uncached. It may be nil.
+	Via *machine.Function
+	// Actor is the Runtime's, so it is empty unless the debugger did this.
+	Actor string
+}
+
+// history is a ring of the latest changes to all caches.
+type history struct {
+	changes []CacheChange
+	total   uint64
+}
+
+// cause looks at a bounded number of frames, so that it costs the same at any depth.
+func (r *Runtime) cause() Cause {
+	const reach = 48
+	c := Cause{Actor: r.Actor}
+	for f, left := r.Machine.Top(), reach; f != nil && left > 0; f, left = f.Outer(), left-1 {
+		if f.Fn.Source != nil {
+			c.PC = f.PC
+			break
+		}
+		c.Via = f.Fn
+	}
+	return c
+}
+
+// record starts a change to a cache that is still as it was. The caller fills in the rest at once.
+func (r *Runtime) record(kind ChangeKind, c Cache) *CacheChange {
+	h := &r.history
+	if len(h.changes) < HistoryLimit {
+		h.changes = append(h.changes, CacheChange{})
+	}
+	change := &h.changes[h.total%HistoryLimit]
+	h.total++
+	*change = CacheChange{
+		Kind: kind, Class: c.Class, Steps: r.Machine.Steps, OldCapacity: c.Capacity(), NewCapacity: c.Capacity(),
+		Dropped: change.Dropped[:0], Cause: r.cause(),
+	}
+	return change
+}
+
+// recordDropped peeks, so that keeping history fires no watch and cannot fault.
+func (r *Runtime) recordDropped(change *CacheChange, c Cache) {
+	change.DroppedCount = c.Occupied
+	wanted := int(min(c.Occupied, DroppedLimit))
+	for i := uint32(0); i < c.Capacity() && len(change.Dropped) < wanted; i++ {
+		sel, err := r.mem.PeekU64(r.bucketAddr(c.Buckets, i) + r.at.bucketSel)
+		if err != nil {
+			return
+		}
+		if sel > EndMarker {
+			change.Dropped = append(change.Dropped, sel)
+		}
+	}
+}
+
+// History returns the remembered changes to a class's cache, or with Nil to any, oldest first.
+// forgotten is how many older changes, to any cache, are no longer remembered.
+func (r *Runtime) History(cls uint64) (changes []CacheChange, forgotten uint64) {
+	h := &r.history
+	forgotten = h.total - uint64(len(h.changes))
+	for n := forgotten; n < h.total; n++ {
+		if change := h.changes[n%HistoryLimit]; cls == 0 || change.Class == cls {
+			change.Dropped = append([]uint64(nil), change.Dropped...)
+			changes = append(changes, change)
+		}
+	}
+	return changes, forgotten
+}
+
+// An EventKind is a stage of dispatch.
+type EventKind uint8
+
+// The stages that an observer hears of.
+const (
+	// Sent comes when a messenger has probed the cache for a receiver other than nil.
+	Sent EventKind = iota
+	// Searched comes when the slow path has its answer, for a send or for any other lookup.
+	Searched
+	// Resolving comes before a resolver is asked for Sel.
+	Resolving
+)
+
+// An Event is a stage of one message or lookup.
+type Event struct {
+	Kind EventKind
+	// Class is where the search begins.
+	Receiver, Sel, Class uint64
+	// Hit is for Sent.
+	Hit bool
+	// IMP is what the slow path found, in the lists or the cache of Implementer.
+	IMP, Implementer uint64
+	// Forwards says that the IMP is the forwarding entry.
+	Forwards bool
+	// Depth is that of the innermost frame: for Sent, the sender's.
+	Depth int
+}
+
+// Observe has observer called for each Event from now on, or with nil no longer.
+// The observer may use readers, inside Machine.Try.
+func (r *Runtime) Observe(observer func(Event)) {
+	r.observer = observer
+	r.Messengers.OnSend = nil
+	if observer != nil {
+		r.Messengers.OnSend = func(receiver, cls, sel uint64, hit bool) {
+			r.notify(Event{Kind: Sent, Receiver: receiver, Sel: sel, Class: cls, Hit: hit})
+		}
+	}
+}
+
+func (r *Runtime) notify(e Event) {
+	if r.observer == nil || r.Machine.Trying() {
+		return
+	}
+	top := r.Machine.Top()
+	if top != nil && r.Messengers.IsSend(top.Fn) {
+		top = top.Outer()
+	}
+	if top != nil {
+		e.Depth = top.Depth
+	}
+	r.observer(e)
+}

@@ -1,0 +1,105 @@
+package runtime
+
+import (
+	"slices"
+
+	"rtdb/layout"
+)
+
+type pendingInitializations struct {
+	// waiting holds, by superclass, the classes whose +initialize returned while the superclass's was still running.
+	waiting   map[uint64][]uint64
+	callbacks []initializeCallback
+}
+
+type initializeCallback struct{ function, context uint64 }
+
+// initializeIfNeeded sends +initialize to the class that cls is or belongs to. inst may be nil.
+func (r *Runtime) initializeIfNeeded(cls, inst uint64) {
+	if r.IsInitialized(cls) {
+		return
+	}
+	arguments := values{vClass: cls, vObject: inst, vFlag: 1}
+	locked, relock := r.enter(&r.do.initializeLocked, arguments), r.enter(&r.do.initializeRelock, arguments)
+	r.initialize(r.Realize(r.classOfMetaclass(cls, inst)))
+	r.leave(relock)
+	r.leave(locked)
+}
+
+// classOfMetaclass is getMaybeUnrealizedNonMetaClass. inst, unless nil, is the class or a subclass of it.
+func (r *Runtime) classOfMetaclass(cls, inst uint64) uint64 {
+	if !r.IsMetaclass(cls) {
+		return cls
+	}
+	if r.Isa(cls) == cls {
+		return r.Superclass(cls)
+	}
+	for candidate := range r.Ancestry(inst) {
+		if r.Isa(candidate) == cls {
+			return candidate
+		}
+	}
+	owner := r.NonMetaclass(cls)
+	if owner == 0 {
+		r.Fatal("no class for metaclass %#x", cls)
+	}
+	return owner
+}
+
+func (r *Runtime) initialize(cls uint64) {
+	f := r.enter(&r.do.initialize, values{vClass: cls})
+	super := r.Superclass(cls)
+	if super != 0 && !r.IsInitialized(super) {
+		r.initialize(super)
+	}
+	// There is one thread, so a class that is being initialized is being initialized by this one.
+	if !r.IsInitialized(cls) && !r.IsInitializing(cls) {
+		r.changeDataFlags(r.Isa(cls), layout.RWInitializing, 0)
+		for _, callback := range r.pending.callbacks {
+			r.callPointer(callback.function, callback.context, cls)
+		}
+		r.reportInitialize("calling +[%s initialize]", cls)
+		exception, thrown := f.frame.Catch(func() {
+			call := r.enter(&r.do.callInitialize, values{vClass: cls})
+			r.Send(cls, r.sel.initialize)
+			r.leave(call)
+			r.reportInitialize("finished +[%s initialize]", cls)
+		})
+		if super == 0 || r.IsInitialized(super) {
+			r.finishInitializing(cls)
+		} else {
+			r.pending.waiting[super] = append(r.pending.waiting[super], cls)
+		}
+		if thrown {
+			r.Rethrow(exception)
+		}
+	}
+	r.leave(f)
+}
+
+func (r *Runtime) finishInitializing(cls uint64) {
+	r.reportInitialize("%s is fully +initialized", cls)
+	r.findDefaults(cls, false)
+	r.findDefaults(r.Isa(cls), true)
+	r.changeDataFlags(r.Isa(cls), layout.RWInitialized, layout.RWInitializing)
+	waiting := r.pending.waiting[cls]
+	delete(r.pending.waiting, cls)
+	for _, subclass := range slices.Backward(waiting) {
+		r.finishInitializing(subclass)
+	}
+}
+
+func (r *Runtime) reportInitialize(format string, cls uint64) {
+	if r.env.printInitializes {
+		r.Inform("INITIALIZE: thread %#x: "+format, r.thread(), r.ClassName(cls))
+	}
+}
+
+// OnInitialize is _objc_addWillInitializeClassFunc.
+func (r *Runtime) OnInitialize(function, context uint64) {
+	r.pending.callbacks = append(r.pending.callbacks, initializeCallback{function, context})
+	begun := slices.DeleteFunc(r.RealizedClasses(), func(cls uint64) bool { return !r.IsInitialized(cls) && !r.IsInitializing(cls) })
+	for _, cls := range begun {
+		r.callPointer(function, context, cls)
+	}
+}

@@ -1,0 +1,220 @@
+package runtime
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"rtdb/layout"
+)
+
+// IvarList returns a class's ivar_list_t, or 0.
+func (r *Runtime) IvarList(cls uint64) uint64 { return r.mem.U64(r.RO(cls) + r.at.ro.ivars) }
+
+// Ivars returns the addresses of a class's own ivar_t records, without those of unnamed bit-fields.
+func (r *Runtime) Ivars(cls uint64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for ivar := range r.Entries(r.IvarList(cls)) {
+			if r.mem.U64(ivar) != 0 && !yield(ivar) {
+				return
+			}
+		}
+	}
+}
+
+// IvarName returns the address of an ivar's name.
+func (r *Runtime) IvarName(ivar uint64) uint64 { return r.mem.U64(ivar + r.at.ivar.name) }
+
+// IvarEncoding returns the address of an ivar's type encoding.
+func (r *Runtime) IvarEncoding(ivar uint64) uint64 { return r.mem.U64(ivar + r.at.ivar.encoding) }
+
+// IvarOffset returns what an ivar's offset variable holds.
+func (r *Runtime) IvarOffset(ivar uint64) uint64 { return uint64(int32(r.mem.U32(r.mem.U64(ivar)))) }
+
+// IvarSize returns an ivar's size.
+func (r *Runtime) IvarSize(ivar uint64) uint64 { return uint64(r.mem.U32(ivar + r.at.ivar.width)) }
+
+// IvarAlignment returns an ivar's alignment in bytes.
+func (r *Runtime) IvarAlignment(ivar uint64) uint64 {
+	if raw := r.mem.U32(ivar + r.at.ivar.alignment); raw != math.MaxUint32 {
+		return 1 << (raw % 32)
+	}
+	return wordSize
+}
+
+func (r *Runtime) setIvar(ivar, offsetAddr, name, encoding, alignmentLog, size uint64) {
+	r.mem.SetU64(ivar, offsetAddr)
+	r.mem.SetU64(ivar+r.at.ivar.name, name)
+	r.mem.SetU64(ivar+r.at.ivar.encoding, encoding)
+	r.mem.SetU32(ivar+r.at.ivar.alignment, uint32(alignmentLog))
+	r.mem.SetU32(ivar+r.at.ivar.width, uint32(size))
+}
+
+func (r *Runtime) findOwnIvar(cls uint64, name string) uint64 {
+	for ivar := range r.Ivars(cls) {
+		if text := r.IvarName(ivar); text != 0 && r.mem.CString(text) == name {
+			return ivar
+		}
+	}
+	return 0
+}
+
+// FindIvar returns what class_getInstanceVariable does.
+func (r *Runtime) FindIvar(cls uint64, name string) uint64 {
+	for c := range r.Ancestry(cls) {
+		if ivar := r.findOwnIvar(c, name); ivar != 0 {
+			return ivar
+		}
+	}
+	return 0
+}
+
+// AddIvar is class_addIvar. name and encoding are C strings, or null.
+func (r *Runtime) AddIvar(cls, name, size uint64, alignmentLog uint8, encoding uint64) bool {
+	if cls == 0 {
+		return false
+	}
+	r.checkKnown(cls)
+	text := r.stringAt(name)
+	if r.IsMetaclass(cls) || r.dataFlags(cls)&layout.RWConstructing == 0 || text != "" && r.findOwnIvar(cls, text) != 0 || size > math.MaxUint32 {
+		return false
+	}
+	offset, offsetAddr := layout.AlignUp(r.unalignedSize(cls), 1<<(alignmentLog%32)), r.Machine.Calloc(wordSize)
+	r.mem.SetU32(offsetAddr, uint32(offset))
+	ivar := r.appendEntry(r.RO(cls)+r.at.ro.ivars, r.at.ivar.size)
+	r.setIvar(ivar, offsetAddr, r.keepString(name*boolWord(text != "")), r.keepTypes(encoding), uint64(alignmentLog), size)
+	r.setInstanceSize(cls, offset+size)
+	return true
+}
+
+func (r *Runtime) ivarLayoutField(cls uint64, weak bool) uint64 {
+	if weak {
+		return r.RO(cls) + r.at.ro.weakIvarLayout
+	}
+	return r.RO(cls) + r.at.ro.ivarLayout
+}
+
+// IvarLayout returns the address of a class's layout string for its strong ivars, or for its weak ones.
+func (r *Runtime) IvarLayout(cls uint64, weak bool) uint64 {
+	return r.mem.U64(r.ivarLayoutField(cls, weak))
+}
+
+// SetIvarLayout is class_setIvarLayout or class_setWeakIvarLayout.
+func (r *Runtime) SetIvarLayout(cls uint64, weak bool, text uint64) {
+	if r.dataFlags(cls)&layout.RWConstructing == 0 {
+		r.Inform("*** Can't set ivar layout for already-registered class '%s'", r.ClassName(cls))
+		return
+	}
+	old := r.IvarLayout(cls, weak)
+	r.mem.SetU64(r.ivarLayoutField(cls, weak), r.keepString(text))
+	r.freeIfOwned(old)
+}
+
+// scannedOffsets decodes a layout string, each byte of which skips its high nibble's words and takes its low nibble's.
+func (r *Runtime) scannedOffsets(cls uint64, weak bool) (offsets []uint64) {
+	offset := layout.AlignUp(r.unalignedStart(cls), wordSize)
+	for _, run := range []byte(r.stringAt(r.IvarLayout(cls, weak))) {
+		offset += wordSize * uint64(run>>4)
+		for range run & 0xf {
+			offsets = append(offsets, offset)
+			offset += wordSize
+		}
+	}
+	return offsets
+}
+
+// IvarOwnership returns how ARC manages an ivar of cls or of a superclass, or NoOwnership if the class does not say.
+func (r *Runtime) IvarOwnership(cls, ivar uint64) layout.Ownership {
+	for owner := range r.Ancestry(cls) {
+		list, flags := r.IvarList(owner), r.roFlags(owner)
+		if list == 0 || ivar < list || ivar >= r.ListEntry(list, r.ListCount(list)) || flags&(layout.ROIsARC|layout.ROHasWeakWithoutARC) == 0 {
+			continue
+		}
+		switch offset := r.IvarOffset(ivar) &^ (wordSize - 1); {
+		case slices.Contains(r.scannedOffsets(owner, false), offset):
+			return layout.Strong
+		case slices.Contains(r.scannedOffsets(owner, true), offset):
+			return layout.Weak
+		case flags&layout.ROIsARC != 0:
+			return layout.Unretained
+		}
+	}
+	return layout.NoOwnership
+}
+
+// GetIvar is object_getIvar.
+func (r *Runtime) GetIvar(obj, ivar uint64) uint64 {
+	if ivar == 0 || !r.isInMemory(obj) {
+		return 0
+	}
+	if r.IvarOwnership(r.Isa(obj), ivar) == layout.Weak {
+		return r.LoadWeak(obj + r.IvarOffset(ivar))
+	}
+	return r.mem.U64(obj + r.IvarOffset(ivar))
+}
+
+// SetIvar is object_setIvar, or with strongDefault object_setIvarWithStrongDefault.
+func (r *Runtime) SetIvar(obj, ivar, value uint64, strongDefault bool) {
+	if ivar == 0 || !r.isInMemory(obj) {
+		return
+	}
+	switch location, ownership := obj+r.IvarOffset(ivar), r.IvarOwnership(r.Isa(obj), ivar); {
+	case ownership == layout.Weak:
+		r.StoreWeak(location, value)
+	case ownership == layout.Strong || ownership == layout.NoOwnership && strongDefault:
+		r.StoreStrong(location, value)
+	default:
+		r.mem.SetU64(location, value)
+	}
+}
+
+// PropertyName returns the address of a property's name.
+func (r *Runtime) PropertyName(property uint64) uint64 { return r.mem.U64(property) }
+
+// PropertyAttributes returns the address of a property's attribute string.
+func (r *Runtime) PropertyAttributes(property uint64) uint64 {
+	return r.mem.U64(property + r.at.property.attributes)
+}
+
+func (r *Runtime) propertyNamed(properties iter.Seq[uint64], name string) uint64 {
+	for property := range properties {
+		if r.mem.CString(r.PropertyName(property)) == name {
+			return property
+		}
+	}
+	return 0
+}
+
+// FindProperty returns what class_getProperty does.
+func (r *Runtime) FindProperty(cls uint64, name string) uint64 {
+	for c := range r.Ancestry(cls) {
+		if property := r.propertyNamed(r.Members(c, PropertyList), name); property != 0 {
+			return property
+		}
+	}
+	return 0
+}
+
+// AddProperty is class_addProperty, or with replace class_replaceProperty. name is a C string.
+func (r *Runtime) AddProperty(cls, name uint64, attributes string, replace bool) bool {
+	if cls == 0 || name == 0 {
+		return false
+	}
+	property := r.FindProperty(r.Realize(cls), r.mem.CString(name))
+	switch {
+	case property == 0:
+		list := r.Machine.Calloc(r.at.list.entries + r.at.property.size)
+		r.setListHeader(list, r.at.property.size, 1)
+		r.attachLists(r.ensureExt(cls)+r.at.ext.lists[PropertyList], PropertyList, list)
+		r.setProperty(r.ListEntry(list, 0), name, attributes)
+	case replace:
+		r.freeIfOwned(r.PropertyAttributes(property))
+		r.mem.SetU64(property+r.at.property.attributes, r.Machine.NewCString(attributes))
+	}
+	return property == 0 || replace
+}
+
+func (r *Runtime) setProperty(property, name uint64, attributes string) {
+	r.mem.SetU64(property, r.keepString(name))
+	r.mem.SetU64(property+r.at.property.attributes, r.Machine.NewCString(attributes))
+}

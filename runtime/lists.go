@@ -1,0 +1,239 @@
+package runtime
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"rtdb/arch"
+	"rtdb/internal/machine"
+)
+
+// A ListKind is one of the three kinds of list that categories can add to a class.
+type ListKind uint8
+
+// The kinds of list.
+const (
+	MethodList ListKind = iota
+	PropertyList
+	ProtocolList
+	listKinds
+)
+
+const (
+	// arrayTag marks a list array that points at an array_t of lists, not at one list.
+	arrayTag = 1
+	// methodListFlags are the bits of entsizeAndFlags that are not the size. Other lists leave them clear.
+	methodListFlags = 0xffff0003
+	sortedFlags     = 3
+)
+
+func (r *Runtime) setListHeader(list, entrySize, count uint64) {
+	r.mem.SetU32(list, uint32(entrySize))
+	r.mem.SetU32(list+r.at.list.count, uint32(count))
+}
+
+func (r *Runtime) entrySize(list uint64) uint64 { return uint64(r.mem.U32(list) &^ methodListFlags) }
+
+// ListCount returns the length of a method, property or ivar list, which may be null.
+func (r *Runtime) ListCount(list uint64) uint64 {
+	if list == 0 {
+		return 0
+	}
+	return uint64(r.mem.U32(list + r.at.list.count))
+}
+
+// ListEntry returns the address of entry i of a method, property or ivar list.
+func (r *Runtime) ListEntry(list, i uint64) uint64 {
+	return list + r.at.list.entries + i*r.entrySize(list)
+}
+
+// Entries returns the addresses of the entries of a method, property or ivar list, which may be null.
+func (r *Runtime) Entries(list uint64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		count := r.ListCount(list)
+		if count > 0 {
+			r.checkList(list, count*max(r.entrySize(list), wordSize))
+		}
+		for i := uint64(0); i < count && yield(r.ListEntry(list, i)); i++ {
+			r.Machine.Poll()
+		}
+	}
+}
+
+// checkList faults if a list's count is so wild that it would end in unmapped memory.
+func (r *Runtime) checkList(list, size uint64) {
+	if region, _ := r.mem.RegionAt(list); size > region.End()-list {
+		r.Machine.BadAccess(region.End(), "a list's count runs past the end of its memory")
+	}
+}
+
+// words gives the count pointers at an address.
+func (r *Runtime) words(first, count uint64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		if count > 0 {
+			r.checkList(first, min(count, 1<<40)*wordSize)
+		}
+		for i := uint64(0); i < count && yield(r.dataPointer(first+wordSize*i)); i++ {
+			r.Machine.Poll()
+		}
+	}
+}
+
+// ProtocolsIn returns the protocols of a protocol list, which may be null.
+func (r *Runtime) ProtocolsIn(list uint64) iter.Seq[uint64] {
+	if list == 0 {
+		return r.words(0, 0)
+	}
+	return r.words(list+r.at.list.entries, r.mem.U64(list))
+}
+
+// appendEntry lengthens the list that a field points at, which is null or on the heap, and gives the new entry.
+func (r *Runtime) appendEntry(field, entrySize uint64) uint64 {
+	old := r.mem.U64(field)
+	count := r.ListCount(old)
+	list := r.Machine.Realloc(old, r.at.list.entries+(count+1)*entrySize)
+	r.setListHeader(list, entrySize, count+1)
+	r.mem.SetU64(field, list)
+	return r.ListEntry(list, count)
+}
+
+// BaseList returns the list that the compiler gave a class, or 0.
+func (r *Runtime) BaseList(cls uint64, kind ListKind) uint64 { return r.baseList(r.RO(cls), kind) }
+
+func (r *Runtime) baseList(ro uint64, kind ListKind) uint64 {
+	return r.dataPointer(ro + r.at.ro.lists[kind])
+}
+
+func (r *Runtime) setBaseLists(ro uint64, lists [listKinds]uint64) {
+	for kind := range listKinds {
+		r.setListPointer(ro+r.at.ro.lists[kind], kind, lists[kind])
+	}
+}
+
+func (r *Runtime) setMethodListPointer(field, list uint64) { r.setListPointer(field, MethodList, list) }
+
+func (r *Runtime) setListPointer(field uint64, kind ListKind, list uint64) {
+	r.storeSigned(kind == MethodList && r.Target.Signing.MethodLists, field, list, machine.KeyDA, arch.MethodListDiscriminator)
+}
+
+// listArrayField gives the address of the word that stands for all of a class's lists of one kind.
+func (r *Runtime) listArrayField(cls uint64, kind ListKind) uint64 {
+	data := r.Data(cls)
+	if r.IsRealized(cls) {
+		if ext := r.extOfRW(data); ext != 0 {
+			return ext + r.at.ext.lists[kind]
+		}
+	}
+	return r.roOfData(data) + r.at.ro.lists[kind]
+}
+
+// listSpan gives where the pointers to a list array's lists are, and how many there are.
+func (r *Runtime) listSpan(field uint64) (first, count uint64) {
+	word := r.dataPointer(field)
+	if word&arrayTag == 0 {
+		return field, boolWord(word != 0)
+	}
+	array := word &^ arrayTag
+	return array + r.at.list.arrayLists, uint64(r.mem.U32(array))
+}
+
+// Lists returns a class's lists of one kind in the order that they are searched: the newest first.
+func (r *Runtime) Lists(cls uint64, kind ListKind) iter.Seq[uint64] {
+	return r.words(r.listSpan(r.listArrayField(cls, kind)))
+}
+
+// Members returns the addresses of a class's own methods or properties, or its own protocols, in search order.
+func (r *Runtime) Members(cls uint64, kind ListKind) iter.Seq[uint64] {
+	return r.membersAt(r.listArrayField(cls, kind), kind)
+}
+
+func (r *Runtime) membersAt(field uint64, kind ListKind) iter.Seq[uint64] {
+	each := r.Entries
+	if kind == ProtocolList {
+		each = r.ProtocolsIn
+	}
+	return func(yield func(uint64) bool) {
+		for list := range r.words(r.listSpan(field)) {
+			for member := range each(list) {
+				if !yield(member) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// attachLists puts lists in front of those that a list array has.
+func (r *Runtime) attachLists(field uint64, kind ListKind, added ...uint64) {
+	if len(added) == 0 {
+		return
+	}
+	first, count := r.listSpan(field)
+	total := uint64(len(added)) + count
+	if total == 1 {
+		r.setListArray(field, kind, added[0])
+		return
+	}
+	array := r.Machine.Malloc(r.at.list.arrayLists + wordSize*total)
+	r.mem.SetU64(array, total)
+	for i, list := range slices.AppendSeq(added, r.words(first, count)) {
+		r.setListPointer(array+r.at.list.arrayLists+wordSize*uint64(i), kind, list)
+	}
+	r.freeListArray(field)
+	r.setListArray(field, kind, array|arrayTag)
+}
+
+func (r *Runtime) setListArray(field uint64, kind ListKind, word uint64) {
+	switch {
+	case r.Target.Signing.ListStorage:
+		r.storeSigned(true, field, word, machine.KeyDB, arch.MethodListDiscriminator)
+	case word&arrayTag != 0:
+		r.mem.SetU64(field, word)
+	default:
+		r.setListPointer(field, kind, word)
+	}
+}
+
+func (r *Runtime) freeListArray(field uint64) {
+	if word := r.dataPointer(field); word&arrayTag != 0 {
+		r.Machine.Free(word &^ arrayTag)
+	}
+}
+
+func (r *Runtime) isFixedUp(list uint64) bool {
+	return r.mem.U32(list)&sortedFlags == r.Target.Class.FixedUpFlags
+}
+
+// fixUp uniques a method list's selectors and sorts it.
+func (r *Runtime) fixUp(list, extended uint64) {
+	if list == 0 || r.isFixedUp(list) {
+		return
+	}
+	for method := range r.Entries(list) {
+		r.mem.SetU64(method, r.RegisterCString(r.MethodName(method)))
+	}
+	r.sortMethods(list, extended)
+}
+
+// sortMethods orders a list by selector address, keeping equal ones in order. extended, unless 0,
+// points at a parallel array of pointers, which is reordered with it.
+func (r *Runtime) sortMethods(list, extended uint64) {
+	type entry struct{ sel, types, imp, extended uint64 }
+	var entries []entry
+	for method := range r.Entries(list) {
+		e := entry{sel: r.MethodName(method), types: r.MethodTypes(method), imp: r.MethodIMP(method)}
+		if extended != 0 {
+			e.extended = r.mem.U64(extended + wordSize*uint64(len(entries)))
+		}
+		entries = append(entries, e)
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.sel, b.sel) })
+	for i, e := range entries {
+		r.setMethod(r.ListEntry(list, uint64(i)), e.sel, e.types, e.imp)
+		if extended != 0 {
+			r.mem.SetU64(extended+wordSize*uint64(i), e.extended)
+		}
+	}
+	r.mem.SetU32(list, r.mem.U32(list)&^sortedFlags|r.Target.Class.FixedUpFlags)
+}

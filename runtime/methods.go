@@ -1,0 +1,191 @@
+package runtime
+
+import (
+	"rtdb/arch"
+	"rtdb/internal/machine"
+)
+
+// A method is the address of a method_t. Every function here also takes a Method handle, which arm64e may sign.
+
+func (r *Runtime) methodAddr(method uint64) uint64 { return r.Machine.Strip(method, machine.KeyDB) }
+
+// MethodHandle returns the Method that C code holds for a method_t.
+func (r *Runtime) MethodHandle(method uint64) uint64 {
+	if !r.Target.Signing.Method {
+		return method
+	}
+	return r.Machine.Sign(method, machine.KeyDB, arch.MethodDiscriminator)
+}
+
+// MethodDescription returns the address of a method's selector and types, as an objc_method_description.
+func (r *Runtime) MethodDescription(method uint64) uint64 { return r.methodAddr(method) }
+
+// MethodName returns a method's selector. In a list that is not yet fixed up, it is the image's own copy of the name.
+func (r *Runtime) MethodName(method uint64) uint64 { return r.mem.U64(r.methodAddr(method)) }
+
+// MethodTypes returns the address of a method's type encoding.
+func (r *Runtime) MethodTypes(method uint64) uint64 {
+	return r.mem.U64(r.methodAddr(method) + r.at.method.types)
+}
+
+// MethodIMP returns a method's IMP. It does not check a signature.
+func (r *Runtime) MethodIMP(method uint64) uint64 {
+	m := r.Machine
+	return m.FunctionPointer(m.Strip(r.mem.U64(r.methodAddr(method)+r.at.method.imp), machine.KeyIA))
+}
+
+func (r *Runtime) checkedIMP(method uint64) uint64 {
+	m, field := r.Machine, method+r.at.method.imp
+	return m.FunctionPointer(m.Authenticate(r.mem.U64(field), machine.KeyIA, field))
+}
+
+func (r *Runtime) setMethod(method, sel, types, imp uint64) {
+	r.mem.SetU64(method, sel)
+	r.mem.SetU64(method+r.at.method.types, types)
+	r.setMethodIMP(method, imp)
+}
+
+func (r *Runtime) setMethodIMP(method, imp uint64) {
+	m, field := r.Machine, method+r.at.method.imp
+	r.mem.SetU64(field, m.Sign(m.CodeAddress(imp), machine.KeyIA, field))
+}
+
+// InstanceMethod is class_getInstanceMethod. It may run the resolver, and fills the cache.
+func (r *Runtime) InstanceMethod(cls, sel uint64) uint64 {
+	return r.call(r.fn.instanceMethod, cls, sel)
+}
+
+func (r *Runtime) instanceMethod(cls, sel uint64) uint64 {
+	if cls == 0 || sel == 0 {
+		return 0
+	}
+	r.lookUp(0, sel, cls, resolves)
+	method, _ := r.FindMethod(cls, sel)
+	return r.MethodHandle(method)
+}
+
+// ClassMethod is class_getClassMethod.
+func (r *Runtime) ClassMethod(cls, sel uint64) uint64 {
+	if cls == 0 || sel == 0 {
+		return 0
+	}
+	return r.InstanceMethod(r.Metaclass(cls), sel)
+}
+
+// Responds is class_respondsToSelector. inst is an instance of cls, or nil.
+func (r *Runtime) Responds(cls, sel, inst uint64) bool {
+	return cls != 0 && sel != 0 && r.lookUpOrNil(search{inst, sel, cls}, resolves) != 0
+}
+
+// Implementation is class_getMethodImplementation.
+func (r *Runtime) Implementation(cls, sel uint64) uint64 {
+	return r.call(r.fn.implementation, cls, sel)
+}
+
+func (r *Runtime) implementation(cls, sel uint64) uint64 {
+	if cls == 0 || sel == 0 {
+		return 0
+	}
+	if imp := r.lookUpOrNil(search{0, sel, cls}, initializes|resolves); imp != 0 {
+		return imp
+	}
+	return r.ForwardIMP(false)
+}
+
+// A NewMethod is a method to add. Types is a C string, or null.
+type NewMethod struct{ Sel, IMP, Types uint64 }
+
+// AddMethod is class_addMethod.
+func (r *Runtime) AddMethod(cls uint64, method NewMethod) bool {
+	return cls != 0 && r.AddMethods(cls, []NewMethod{method}, false)[0] == 0
+}
+
+// ReplaceMethod is class_replaceMethod.
+func (r *Runtime) ReplaceMethod(cls uint64, method NewMethod) (old uint64) {
+	if cls == 0 {
+		return 0
+	}
+	return r.AddMethods(cls, []NewMethod{method}, true)[0]
+}
+
+// AddMethods adds, in one list, the methods that a class lacks, and replaces the others if asked to.
+// It gives the IMP that the class had for each, or 0.
+func (r *Runtime) AddMethods(cls uint64, methods []NewMethod, replace bool) (old []uint64) {
+	r.checkKnown(cls)
+	return r.addMethods(r.Realize(cls), methods, replace)
+}
+
+func (r *Runtime) addMethods(cls uint64, methods []NewMethod, replace bool) []uint64 {
+	var added []NewMethod
+	old := make([]uint64, len(methods))
+	for i, method := range methods {
+		switch existing := r.FindOwnMethod(cls, method.Sel); {
+		case existing == 0:
+			added = append(added, method)
+		case replace:
+			old[i] = r.setImplementation(cls, existing, method.IMP)
+		default:
+			old[i] = r.MethodIMP(existing)
+		}
+	}
+	if len(added) > 0 {
+		list := r.newMethodList(added)
+		r.attachLists(r.ensureExt(cls)+r.at.ext.lists[MethodList], MethodList, list)
+		r.noteAddedMethods(cls, list)
+		r.flushSubtree(cls, flush{reason: "a method was added"})
+	}
+	return old
+}
+
+func (r *Runtime) newMethodList(methods []NewMethod) uint64 {
+	count := uint64(len(methods))
+	list := r.Machine.Calloc(r.at.list.entries + count*r.at.method.size)
+	r.setListHeader(list, r.at.method.size, count)
+	for i, method := range methods {
+		r.setMethod(r.ListEntry(list, uint64(i)), method.Sel, r.keepTypes(method.Types), method.IMP)
+	}
+	r.sortMethods(list, 0)
+	return list
+}
+
+func (r *Runtime) keepTypes(types uint64) uint64 {
+	if types == 0 {
+		return r.emptyString
+	}
+	return r.keepString(types)
+}
+
+// SetImplementation is method_setImplementation.
+func (r *Runtime) SetImplementation(method, imp uint64) (old uint64) {
+	return r.setImplementation(0, r.methodAddr(method), imp)
+}
+
+// setImplementation takes Nil if the method's class is not known, and then has to flush everywhere.
+func (r *Runtime) setImplementation(cls, method, imp uint64) uint64 {
+	if method == 0 || imp == 0 {
+		return 0
+	}
+	old := r.MethodIMP(method)
+	r.setMethodIMP(method, imp)
+	if f := r.staleOnly("a method's IMP was replaced", cacheEntry{r.MethodName(method), old}); cls == 0 {
+		r.flushAll(f)
+	} else {
+		r.flushSubtree(cls, f)
+	}
+	r.noteChangedMethod(method)
+	return old
+}
+
+// ExchangeImplementations is method_exchangeImplementations.
+func (r *Runtime) ExchangeImplementations(first, second uint64) {
+	if first == 0 || second == 0 {
+		return
+	}
+	first, second = r.methodAddr(first), r.methodAddr(second)
+	a, b := cacheEntry{r.MethodName(first), r.MethodIMP(first)}, cacheEntry{r.MethodName(second), r.MethodIMP(second)}
+	r.setMethodIMP(first, b.imp)
+	r.setMethodIMP(second, a.imp)
+	r.flushAll(r.staleOnly("two methods were exchanged", a, b))
+	r.noteChangedMethod(first)
+	r.noteChangedMethod(second)
+}

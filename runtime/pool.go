@@ -1,0 +1,328 @@
+package runtime
+
+import "cmp"
+
+const (
+	// PoolPlaceholder is the token of a thread's first pool while that is empty and has no page.
+	PoolPlaceholder = 1
+
+	poolBoundary   = 0
+	poolMagic      = "\xa1\xa1\xa1\xa1AUTORELEASE!"
+	poolMagicWord  = 0xa1a1a1a1
+	poolScribble   = 0xa3a3a3a3a3a3a3a3
+	entryCountOne  = 1 << 48
+	entryCountMask = 0xffff << 48
+	coalesceReach  = 4
+)
+
+// threadState is libobjc's thread-local storage.
+type threadState struct {
+	id  uint64 // the pthread_t, or 0 on the main thread
+	hot uint64 // the page that takes new entries, PoolPlaceholder or 0
+	// handedOver is an object being returned with the reference that its caller is about to claim.
+	handedOver uint64
+}
+
+func (r *Runtime) thread() uint64 { return cmp.Or(r.current.id, r.MainThread) }
+
+// OnThread runs body as another thread, which has that pthread_t, its own autorelease pools and
+// its own hold on @synchronized locks. Whatever it leaves in its pools is released at its end.
+func (r *Runtime) OnThread(id uint64, body func()) {
+	outer := r.current
+	r.current = threadState{id: id}
+	defer func() { r.current = outer }()
+	body()
+	if cold := r.coldPage(); cold != 0 {
+		r.releaseUntil(cold, r.pageBegin(cold))
+		r.killPages(cold)
+	}
+}
+
+func (r *Runtime) hotPage() uint64 {
+	if r.current.hot == PoolPlaceholder {
+		return 0
+	}
+	return r.current.hot
+}
+
+func (r *Runtime) coldPage() uint64 {
+	page := r.hotPage()
+	for page != 0 && r.pageParent(page) != 0 {
+		page = r.pageParent(page)
+		r.Machine.Poll()
+	}
+	return page
+}
+
+func (r *Runtime) pageBegin(page uint64) uint64  { return page + r.at.page.entries }
+func (r *Runtime) pageEnd(page uint64) uint64    { return page + r.Target.Pool.PageSize }
+func (r *Runtime) pageNext(page uint64) uint64   { return r.mem.U64(page + r.at.page.next) }
+func (r *Runtime) pageParent(page uint64) uint64 { return r.mem.U64(page + r.at.page.parent) }
+func (r *Runtime) pageChild(page uint64) uint64  { return r.mem.U64(page + r.at.page.child) }
+func (r *Runtime) pageIsFull(page uint64) bool   { return r.pageNext(page) == r.pageEnd(page) }
+func (r *Runtime) pageIsEmpty(page uint64) bool  { return r.pageNext(page) == r.pageBegin(page) }
+
+func (r *Runtime) newPage(parent uint64) uint64 {
+	at, size := &r.at.page, r.Target.Pool.PageSize
+	page := r.Machine.Aligned(size, size)
+	r.mem.Write(page, []byte(poolMagic))
+	r.mem.SetU64(page+at.next, r.pageBegin(page))
+	r.mem.SetU64(page+at.thread, r.thread())
+	if parent != 0 {
+		r.mem.SetU64(page+at.parent, parent)
+		r.mem.SetU64(parent+at.child, page)
+		r.mem.SetU32(page+at.depth, r.mem.U32(parent+at.depth)+1)
+	}
+	return page
+}
+
+// killPages frees a page and those after it.
+func (r *Runtime) killPages(page uint64) {
+	if page == 0 {
+		return
+	}
+	if parent := r.pageParent(page); parent != 0 {
+		r.mem.SetU64(parent+r.at.page.child, 0)
+	}
+	for page != 0 {
+		child := r.pageChild(page)
+		r.mem.SetU32(page, 0)
+		r.Machine.Free(page)
+		page = child
+	}
+}
+
+// addToPool adds an object or a boundary, on a fresh page if asked to, and gives its entry's address.
+func (r *Runtime) addToPool(obj uint64, freshPage bool) uint64 {
+	page := r.hotPage()
+	if page == 0 {
+		return r.addToFirstPage(obj)
+	}
+	for ; freshPage || r.pageIsFull(page); freshPage = false {
+		if child := r.pageChild(page); child != 0 {
+			page = child
+		} else {
+			page = r.newPage(page)
+		}
+		r.current.hot = page
+		r.Machine.Poll()
+	}
+	next := r.pageNext(page)
+	if obj != poolBoundary && r.Target.Pool.Coalesces && r.coalesce(page, next-wordSize, obj) {
+		return next - wordSize
+	}
+	r.mem.SetU64(next, obj)
+	r.mem.SetU64(page+r.at.page.next, next+wordSize)
+	return next
+}
+
+func (r *Runtime) addToFirstPage(obj uint64) uint64 {
+	pushed := r.current.hot == PoolPlaceholder
+	switch {
+	case pushed:
+	case obj != poolBoundary && r.env.reportMissingPools:
+		r.Inform("MISSING POOLS: (%#x) Object %#x of class %s autoreleased with no pool in place - just leaking - "+
+			"break on objc_autoreleaseNoPool() to debug", r.thread(), obj, r.ClassName(r.Isa(obj)))
+		r.call(r.fn.noPool, obj)
+		return 0
+	case obj == poolBoundary && !r.env.pagePerPool:
+		r.current.hot = PoolPlaceholder
+		return PoolPlaceholder
+	}
+	r.current.hot = r.newPage(0)
+	if pushed {
+		r.addToPool(poolBoundary, false)
+	}
+	return r.addToPool(obj, false)
+}
+
+// coalesce counts obj in an entry near the top that already has it, and moves that entry to the top.
+func (r *Runtime) coalesce(page, top, obj uint64) bool {
+	lowest := max(top-(coalesceReach-1)*wordSize, r.pageBegin(page)+wordSize)
+	if r.env.noCoalescingLRU {
+		lowest = max(top, r.pageBegin(page))
+	}
+	for at := top; at >= lowest && (!r.env.noCoalescing || !r.env.noCoalescingLRU); at -= wordSize {
+		entry := r.mem.U64(at)
+		if entry == poolBoundary {
+			break
+		}
+		if entry&^entryCountMask == obj && entry&entryCountMask != entryCountMask {
+			r.mem.Copy(at, at+wordSize, top-at)
+			r.mem.SetU64(top, entry+entryCountOne)
+			return true
+		}
+	}
+	return false
+}
+
+// RootAutorelease is _objc_rootAutorelease, the body of -[NSObject autorelease].
+func (r *Runtime) RootAutorelease(obj uint64) uint64 {
+	if !r.IsTagged(obj) {
+		r.addToPool(obj, false)
+	}
+	return obj
+}
+
+// Autorelease is objc_autorelease.
+func (r *Runtime) Autorelease(obj uint64) uint64 {
+	switch {
+	case !r.isInMemory(obj):
+		return obj
+	case r.isCustom(r.Isa(obj), retainGroup):
+		return r.Send(obj, r.sel.autorelease)
+	case r.mem.U64(obj)&r.isa.packed == 0 && r.isClassWithRawIsa(r.mem.U64(obj)):
+		return obj
+	}
+	return r.RootAutorelease(obj)
+}
+
+// AutoreleaseResult is objc_autoreleaseReturnValue. If the caller claims the result at once,
+// which the callee learns from its Frame.Claims, the object never enters a pool.
+func (r *Runtime) AutoreleaseResult(obj uint64, claimed bool) uint64 {
+	if !claimed {
+		return r.Autorelease(obj)
+	}
+	r.current.handedOver = obj
+	return obj
+}
+
+// tailCallerClaims is for a runtime function whose result its caller returns as it is.
+func (r *Runtime) tailCallerClaims() bool {
+	f := r.Machine.Top()
+	return f != nil && f.Outer() != nil && f.Caller.Caller.Claims
+}
+
+// claim reports whether a result came with a reference.
+func (r *Runtime) claim(obj uint64) bool {
+	handed := r.current.handedOver == obj
+	r.current.handedOver = 0
+	return handed
+}
+
+// PushPool is objc_autoreleasePoolPush.
+func (r *Runtime) PushPool() (token uint64) { return r.addToPool(poolBoundary, r.env.pagePerPool) }
+
+// PopPool is objc_autoreleasePoolPop.
+func (r *Runtime) PopPool(token uint64) {
+	if token == PoolPlaceholder {
+		if r.hotPage() == 0 {
+			r.current.hot = 0
+			return
+		}
+		token = r.pageBegin(r.coldPage())
+	}
+	page := token &^ (r.Target.Pool.PageSize - 1)
+	outermost := token == r.pageBegin(page) && r.pageParent(page) == 0
+	if r.mem.U32(page) != poolMagicWord || token > r.pageNext(page) || r.mem.U64(token) != poolBoundary && !outermost {
+		r.Fatal("Invalid or prematurely-freed autorelease pool %#x.", token)
+	}
+	r.releaseUntil(page, token)
+	r.trimPages(page)
+}
+
+// trimPages frees the pages that a pop has emptied, but keeps a spare one after a page that is half full.
+func (r *Runtime) trimPages(page uint64) {
+	child, parent := r.pageChild(page), r.pageParent(page)
+	switch {
+	case r.pageIsEmpty(page) && (r.env.pagePerPool || r.env.reportMissingPools && parent == 0):
+		r.killPages(page)
+		r.current.hot = parent
+	case child == 0:
+	case r.pageNext(page)-r.pageBegin(page) < (r.pageEnd(page)-r.pageBegin(page))/wordSize/2*wordSize:
+		r.killPages(child)
+	default:
+		r.killPages(r.pageChild(child))
+	}
+}
+
+// releaseUntil starts from the hot page each time, because a -dealloc may autorelease more.
+func (r *Runtime) releaseUntil(page, stop uint64) {
+	for r.pageNext(page) != stop {
+		for r.pageIsEmpty(r.current.hot) {
+			r.current.hot = r.pageParent(r.current.hot)
+			r.Machine.Poll()
+		}
+		top := r.pageNext(r.current.hot) - wordSize
+		entry := r.poolEntry(top)
+		r.mem.SetU64(r.current.hot+r.at.page.next, top)
+		r.mem.SetU64(top, poolScribble)
+		for range entry.Count {
+			r.Release(entry.Object)
+		}
+		r.Machine.Poll()
+	}
+	r.current.hot = page
+}
+
+// A PoolEntry is a word of a pool page.
+type PoolEntry struct {
+	Addr uint64
+	// Object is 0 at the boundary that begins a pool.
+	Object uint64
+	// Count is how many releases the entry stands for.
+	Count uint64
+}
+
+func (r *Runtime) poolEntry(addr uint64) PoolEntry {
+	word := r.mem.U64(addr)
+	if !r.Target.Pool.Coalesces {
+		return PoolEntry{addr, word, 1}
+	}
+	return PoolEntry{addr, word &^ entryCountMask, word/entryCountOne + 1}
+}
+
+// A PoolPage is an AutoreleasePoolPage.
+type PoolPage struct {
+	Addr      uint64
+	Hot, Full bool
+	Entries   []PoolEntry
+}
+
+// PoolPages returns the current thread's pages, coldest first, and whether it has just the placeholder.
+func (r *Runtime) PoolPages() (pages []PoolPage, placeholder bool) {
+	most := r.Machine.Heap.InUse() / r.Target.Pool.PageSize
+	for addr := r.coldPage(); addr != 0; addr = r.pageChild(addr) {
+		if uint64(len(pages)) > most {
+			r.Fatal("autorelease pool page %#x corrupted", addr)
+		}
+		page := PoolPage{Addr: addr, Hot: addr == r.current.hot, Full: r.pageIsFull(addr)}
+		for at := r.pageBegin(addr); at < min(r.pageNext(addr), r.pageEnd(addr)); at += wordSize {
+			page.Entries = append(page.Entries, r.poolEntry(at))
+		}
+		pages = append(pages, page)
+	}
+	return pages, r.current.hot == PoolPlaceholder
+}
+
+// PrintPools is _objc_autoreleasePoolPrint.
+func (r *Runtime) PrintPools() {
+	const rule, dots, hashes = "##############", "................", "################"
+	label := func(text string, shown bool) string { return text[:len(text)*int(boolWord(shown))] }
+	pages, placeholder := r.PoolPages()
+	pending := 0
+	for _, page := range pages {
+		pending += len(page.Entries)
+	}
+	r.Inform(rule)
+	r.Inform("AUTORELEASE POOLS for thread %#x", r.thread())
+	r.Inform("%d releases pending.", pending)
+	if placeholder {
+		r.Inform("[%#x]  %s  PAGE (placeholder)", PoolPlaceholder, dots)
+		r.Inform("[%#x]  %s  POOL (placeholder)", PoolPlaceholder, hashes)
+	}
+	for i, page := range pages {
+		r.Inform("[%#x]  %s  PAGE %s %s %s", page.Addr, dots, label("(full)", page.Full), label("(hot)", page.Hot), label("(cold)", i == 0))
+		for _, entry := range page.Entries {
+			switch {
+			case entry.Object == poolBoundary:
+				r.Inform("[%#x]  %s  POOL %#x", entry.Addr, hashes, entry.Addr)
+			case entry.Count > 1:
+				r.Inform("[%#x]  %#16x  %s  autorelease count %d", entry.Addr, entry.Object, r.ClassName(r.Isa(entry.Object)), entry.Count)
+			default:
+				r.Inform("[%#x]  %#16x  %s", entry.Addr, entry.Object, r.ClassName(r.Isa(entry.Object)))
+			}
+		}
+	}
+	r.Inform(rule)
+}

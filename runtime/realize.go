@@ -1,0 +1,220 @@
+package runtime
+
+import (
+	"slices"
+
+	"rtdb/layout"
+)
+
+// Realize gives a class, and those that it depends on, what dispatch needs. It returns cls, which may be Nil.
+func (r *Runtime) Realize(cls uint64) uint64 {
+	if cls == 0 || r.IsRealized(cls) {
+		return cls
+	}
+	f := r.enter(&r.do.realize, values{vClass: cls})
+	r.writeLazyClass(cls)
+	ro := r.Data(cls)
+	flags := r.mem.U32(ro)
+	meta := flags&layout.ROMeta != 0
+	f.set(vRO, ro)
+	f.set(vIsMeta, boolWord(meta))
+	f.set(vRW, r.newRW(cls, ro, layout.RWRealized|layout.RWRealizing))
+
+	super := r.Realize(r.Superclass(cls))
+	f.set(vSuperclass, super)
+	metaclass := r.Realize(r.Isa(cls))
+	f.set(vMetaclass, metaclass)
+
+	if r.Target.Isa.Packed && (meta && r.Target.Class.RawIsaInMeta || r.env.noPackedIsa) {
+		r.setFlag(cls, flagRawIsa, true)
+	}
+	r.setClassIsa(cls, metaclass)
+	if super != 0 && !meta {
+		r.slideIvars(cls, r.unalignedSize(super))
+		f.set(vRO, r.RO(cls))
+	}
+	r.setInstanceSize(cls, r.unalignedSize(cls))
+	if flags&layout.ROHasCxxStructors != 0 {
+		r.setFlag(cls, flagCxxDtor, true)
+		r.setFlag(cls, flagCxxCtor, flags&layout.ROHasCxxDtorOnly == 0)
+	}
+	if flags&layout.ROForbidsAssociation != 0 {
+		r.setFlag(cls, flagForbidsAssociations, true)
+	}
+	r.addSubclass(super, cls)
+	r.methodize(cls)
+	r.leave(f)
+	return cls
+}
+
+func (r *Runtime) writeLazyClass(cls uint64) {
+	owner := r.classes.known[cls]
+	r.writeLazy(owner, func(w *writer, members *Members) { w.writeBaseLists(r.RO(owner), r.RO(r.Isa(owner)), members) })
+}
+
+// setClassIsa is initClassIsa: where classes have a packed isa, it has no count.
+func (r *Runtime) setClassIsa(cls, meta uint64) {
+	if r.Target.Isa.PackedInClasses && !r.env.noPackedIsa && (!r.IsRealized(meta) || !r.requiresRawIsa(meta)) {
+		r.mem.SetU64(cls, r.Target.Isa.MagicValue|meta)
+	} else {
+		r.setRawIsa(cls, meta)
+	}
+}
+
+// slideIvars moves a class's ivars past a superclass that is larger than the compiler knew.
+func (r *Runtime) slideIvars(cls, superSize uint64) {
+	start := r.unalignedStart(cls)
+	if start >= superSize {
+		return
+	}
+	alignment := uint64(1)
+	for ivar := range r.Ivars(cls) {
+		alignment = max(alignment, r.IvarAlignment(ivar))
+	}
+	slide := uint32(layout.AlignUp(superSize-start, alignment))
+	add := func(field uint64) { r.mem.SetU32(field, r.mem.U32(field)+slide) }
+	for ivar := range r.Ivars(cls) {
+		add(r.mem.U64(ivar))
+	}
+	ro := r.writableRO(cls)
+	add(ro + r.at.ro.instanceStart)
+	add(ro + r.at.ro.instanceSize)
+}
+
+// addSubclass links a realized class under its superclass, or among the roots, and hands flags down to it.
+func (r *Runtime) addSubclass(super, cls uint64) {
+	link := r.Data(cls) + r.at.rw.nextSibling
+	if super == 0 {
+		if n := len(r.classes.roots); n > 0 {
+			r.mem.SetU64(link, r.classes.roots[n-1])
+		}
+		r.classes.roots = append(r.classes.roots, cls)
+		return
+	}
+	r.mem.SetU64(link, r.FirstSubclass(super))
+	r.mem.SetU64(r.Data(super)+r.at.rw.firstSubclass, cls)
+	for _, flag := range [...]classFlag{flagCxxCtor, flagCxxDtor, flagForbidsAssociations} {
+		if r.hasFlag(super, flag) {
+			r.setFlag(cls, flag, true)
+		}
+	}
+	for group := range selectorGroups {
+		if r.isCustom(super, group) && !r.isCustom(cls, group) {
+			r.setCustomRecursively(cls, group, true)
+		}
+	}
+	// A root class's need for a raw isa would reach every metaclass, so it is not handed down.
+	if r.hasFlag(super, flagRawIsa) && r.Superclass(super) != 0 {
+		r.eachInSubtree(cls, func(c uint64) bool {
+			had := r.hasFlag(c, flagRawIsa)
+			r.setFlag(c, flagRawIsa, true)
+			return !had
+		})
+	}
+}
+
+func (r *Runtime) removeSubclass(super, cls uint64) {
+	if super == 0 {
+		if i := slices.Index(r.classes.roots, cls); i >= 0 {
+			if r.classes.roots = slices.Delete(r.classes.roots, i, i+1); i < len(r.classes.roots) {
+				r.mem.SetU64(r.Data(r.classes.roots[i])+r.at.rw.nextSibling, r.NextSibling(cls))
+			}
+		}
+		return
+	}
+	link := r.Data(super) + r.at.rw.firstSubclass
+	for steps := r.unreasonableCount(); r.mem.U64(link) != cls; steps-- {
+		if steps == 0 || r.mem.U64(link) == 0 {
+			r.corruptClassList()
+		}
+		link = r.Data(r.mem.U64(link)) + r.at.rw.nextSibling
+	}
+	r.mem.SetU64(link, r.NextSibling(cls))
+}
+
+// methodize sorts a class's base methods and attaches its categories.
+func (r *Runtime) methodize(cls uint64) {
+	f := r.Machine.Enter(r.fn.methodizeClass, cls)
+	rw, ro := r.Data(cls), r.RO(cls)
+	r.fixUp(r.baseList(ro, MethodList), 0)
+	if !r.Target.Class.HasRWExt {
+		r.attachBaseLists(rw, ro)
+	}
+	if r.Isa(cls) == cls { // a root metaclass always answers +initialize
+		r.addMethods(cls, []NewMethod{{Sel: r.sel.initialize, IMP: r.pointerTo(r.fn.noop)}}, false)
+	}
+	if categories := r.loader.unattached[cls]; categories != nil {
+		delete(r.loader.unattached, cls)
+		r.attachCategories(cls, categories)
+	}
+	r.Machine.Leave(f)
+}
+
+func (r *Runtime) categoryLists(category uint64, meta bool) [listKinds]uint64 {
+	at, side := &r.at.category, boolWord(meta)
+	lists := [...]uint64{r.dataPointer(category + at.methods[side]), r.mem.U64(category + at.properties[side]), 0}
+	if !meta {
+		lists[ProtocolList] = r.mem.U64(category + at.protocols)
+	}
+	return lists
+}
+
+// attachCategories takes categories oldest first, and reports whether they brought any method.
+func (r *Runtime) attachCategories(cls uint64, categories []uint64) bool {
+	var added [listKinds][]uint64
+	for _, category := range slices.Backward(categories) {
+		r.writeLazy(category, func(w *writer, members *Members) { w.writeCategoryLists(category, members) })
+		for kind, list := range r.categoryLists(category, r.IsMetaclass(cls)) {
+			if list != 0 {
+				added[kind] = append(added[kind], list)
+				r.loader.listCategory[list] = category
+			}
+		}
+	}
+	if len(added[MethodList])+len(added[PropertyList])+len(added[ProtocolList]) == 0 {
+		return false
+	}
+	f := r.Machine.Enter(r.fn.attachCategories, cls)
+	ext := r.ensureExt(cls)
+	for _, list := range added[MethodList] {
+		r.fixUp(list, 0)
+	}
+	for kind := range listKinds {
+		r.attachLists(ext+r.at.ext.lists[kind], kind, added[kind]...)
+	}
+	r.noteAddedMethods(cls, added[MethodList]...)
+	if r.env.printReplacements {
+		r.reportReplacements(cls, len(added[MethodList]))
+	}
+	r.Machine.Leave(f)
+	return len(added[MethodList]) > 0
+}
+
+// reportReplacements names the methods that a class's first count lists hide.
+func (r *Runtime) reportReplacements(cls uint64, count int) {
+	lists := slices.Collect(r.Lists(cls, MethodList))
+	for i, list := range slices.Backward(lists[:count]) {
+		for method := range r.Entries(list) {
+			sel := r.MethodName(method)
+			for _, older := range lists[i+1:] {
+				if hidden := r.FindInList(older, sel); hidden != 0 && sel != r.sel.load {
+					r.Inform("REPLACED: %s  by category %s  (IMP was %#x, now %#x)",
+						r.methodTitle(cls, sel), r.CategoryOf(list), r.MethodIMP(hidden), r.MethodIMP(method))
+					break
+				}
+			}
+		}
+	}
+}
+
+// methodTitle is the form -[Class selector].
+func (r *Runtime) methodTitle(cls, sel uint64) string {
+	return r.sign(cls) + "[" + r.ClassName(cls) + " " + r.SelName(sel) + "]"
+}
+
+func (r *Runtime) sign(cls uint64) string {
+	if r.IsMetaclass(cls) {
+		return "+"
+	}
+	return "-"
+}

@@ -1,0 +1,249 @@
+package runtime
+
+// inlineIsa reads the isa of an object whose count is there and whose class overrides no part of reference counting.
+func (r *Runtime) inlineIsa(obj uint64) (isa uint64, ok bool) {
+	if isa, ok = r.mem.Word(obj); !ok || isa&r.isa.packed == 0 {
+		return 0, false
+	}
+	bits, ok := r.mem.Word(isa&r.isa.address + r.at.bits)
+	return isa, ok && bits&r.at.defaultRR != 0
+}
+
+// TryRetain is objc_retain for nil, a tagged pointer and a count that stays in the isa.
+// It calls nothing and never faults; if it reports false, it has changed nothing.
+func (r *Runtime) TryRetain(obj uint64) bool {
+	if obj == 0 || obj&r.isa.tag != 0 {
+		return true
+	}
+	isa, ok := r.inlineIsa(obj)
+	return ok && isa&r.isa.count != r.isa.count && !r.isa.isDeallocating(isa) && r.mem.SetWord(obj, isa+r.isa.countOne)
+}
+
+// TryRelease is to objc_release as TryRetain is to objc_retain. It leaves the last release alone.
+func (r *Runtime) TryRelease(obj uint64) bool {
+	if obj == 0 || obj&r.isa.tag != 0 {
+		return true
+	}
+	isa, ok := r.inlineIsa(obj)
+	return ok && isa&r.isa.count > r.isa.fresh&r.isa.count && r.mem.SetWord(obj, isa-r.isa.countOne)
+}
+
+// isQuiet reports whether retaining, or releasing, an object would call nothing. Unlike TryRetain and
+// TryRelease, which also give up on a watched or uncached page, it depends on the program's state alone.
+func (r *Runtime) isQuiet(obj uint64, release bool) bool {
+	isa := r.mem.U64(obj)
+	if r.isCustom(isa&r.isa.address, retainGroup) {
+		return false
+	}
+	return !release || isa&r.isa.packed != 0 && isa&r.isa.count > r.isa.fresh&r.isa.count
+}
+
+// Retain is objc_retain. It shows no frame unless it has to send a message.
+func (r *Runtime) Retain(obj uint64) uint64 {
+	switch {
+	case r.TryRetain(obj):
+		return obj
+	case r.isQuiet(obj, false):
+		return r.RootRetain(obj)
+	}
+	return r.call(r.fn.retain, obj)
+}
+
+// Release is objc_release. It shows no frame while the count stays in the isa.
+func (r *Runtime) Release(obj uint64) {
+	switch {
+	case r.TryRelease(obj):
+	case r.isQuiet(obj, true):
+		r.RootRelease(obj)
+	default:
+		r.call(r.fn.release, obj)
+	}
+}
+
+func (r *Runtime) retain(obj uint64) uint64 {
+	switch {
+	case r.TryRetain(obj):
+		return obj
+	case r.isCustom(r.Isa(obj), retainGroup):
+		return r.Send(obj, r.sel.retain)
+	}
+	return r.RootRetain(obj)
+}
+
+func (r *Runtime) release(obj uint64) {
+	switch {
+	case !r.isInMemory(obj):
+	case r.isCustom(r.Isa(obj), retainGroup):
+		r.Send(obj, r.sel.release)
+	default:
+		r.RootRelease(obj)
+	}
+}
+
+// StoreStrong is objc_storeStrong.
+func (r *Runtime) StoreStrong(location, obj uint64) {
+	if old := r.mem.U64(location); old != obj {
+		r.Retain(obj)
+		r.mem.SetU64(location, obj)
+		r.Release(old)
+	}
+}
+
+// RootRetain is _objc_rootRetain, the body of -[NSObject retain].
+func (r *Runtime) RootRetain(obj uint64) uint64 {
+	r.addReference(obj, false)
+	return obj
+}
+
+// RootTryRetain is _objc_rootTryRetain: it fails for an object that is being deallocated.
+func (r *Runtime) RootTryRetain(obj uint64) bool { return r.addReference(obj, true) }
+
+// isClassWithRawIsa reports whether an isa belongs to a class, which is not counted.
+func (r *Runtime) isClassWithRawIsa(isa uint64) bool { return r.hasFlag(isa&r.isa.address, flagMeta) }
+
+func (r *Runtime) halfCount() uint64 { return 1 << r.Target.Isa.ExtraRC.Width / 2 }
+
+func (r *Runtime) addReference(obj uint64, mayFail bool) bool {
+	if r.IsTagged(obj) {
+		return true
+	}
+	switch b, isa := &r.isa, r.mem.U64(obj); {
+	case isa&b.packed == 0:
+		return r.isClassWithRawIsa(isa) || r.sideTableRetain(obj, mayFail)
+	case b.isDeallocating(isa) && (mayFail || b.countsFromOne):
+		return false
+	case isa&b.count == b.count:
+		r.mem.SetU64(obj, isa&^b.count|r.halfCount()*b.countOne|b.inSideTable)
+		value := r.sideTableValue(obj)
+		r.mem.SetU64(value, r.mem.U64(value)+r.halfCount()*sideTableOne)
+	default:
+		r.mem.SetU64(obj, isa+b.countOne)
+	}
+	return true
+}
+
+// RootRelease is _objc_rootRelease, the body of -[NSObject release].
+func (r *Runtime) RootRelease(obj uint64) {
+	if r.RootReleaseWasZero(obj) {
+		r.sendDealloc(obj)
+	}
+}
+
+// RootReleaseWasZero is _objc_rootReleaseWasZero: it reports whether the caller has to deallocate the object.
+func (r *Runtime) RootReleaseWasZero(obj uint64) bool {
+	if r.IsTagged(obj) {
+		return false
+	}
+	b, isa := &r.isa, r.mem.U64(obj)
+	switch {
+	case isa&b.packed == 0:
+		return !r.isClassWithRawIsa(isa) && r.sideTableRelease(obj)
+	case isa&b.count != 0:
+		r.mem.SetU64(obj, isa-b.countOne)
+		return b.countsFromOne && b.isDeallocating(isa-b.countOne)
+	case isa&b.inSideTable != 0 && r.borrowCount(obj, isa):
+		return false
+	case b.isDeallocating(isa):
+		if !b.countsFromOne {
+			r.Inform("%s object %#x overreleased while already deallocating; break on objc_overrelease_during_dealloc_error to debug",
+				r.ClassName(r.Isa(obj)), obj)
+			r.call(r.fn.overrelease)
+		}
+		return false
+	}
+	r.mem.SetU64(obj, isa|b.deallocating)
+	return true
+}
+
+// borrowCount refills an isa's empty count from the side table, less the reference being released.
+func (r *Runtime) borrowCount(obj, isa uint64) bool {
+	stored := r.sideTableBits(obj) / sideTableOne
+	borrowed := min(stored, r.halfCount())
+	if borrowed == 0 {
+		return false
+	}
+	r.mem.SetU64(r.sideTableValue(obj), (stored-borrowed)*sideTableOne)
+	if stored == borrowed && r.isa.countsFromOne {
+		r.refcounts(obj).erase(obj)
+		isa &^= r.isa.inSideTable
+	}
+	r.mem.SetU64(obj, isa+(borrowed-1)*r.isa.countOne)
+	return true
+}
+
+// A Count is where an object's reference count is kept.
+type Count struct {
+	// Total is what -retainCount gives. It may be one more than the two parts.
+	Total, Inline, SideTable uint64
+	Deallocating             bool
+}
+
+// Count returns the reference count of an object that is neither nil nor tagged.
+func (r *Runtime) Count(obj uint64) (c Count) {
+	b, isa := &r.isa, r.mem.U64(obj)
+	if isa&b.packed == 0 {
+		bits := r.sideTableBits(obj)
+		return Count{Total: 1 + bits/sideTableOne, SideTable: bits / sideTableOne, Deallocating: bits&sideTableDeallocating != 0}
+	}
+	if isa&b.inSideTable != 0 {
+		c.SideTable = r.sideTableBits(obj) / sideTableOne
+	}
+	c.Inline, c.Deallocating = isa&b.count/b.countOne, b.isDeallocating(isa)
+	c.Total = c.Inline + c.SideTable + boolWord(!b.countsFromOne)
+	return c
+}
+
+// RootRetainCount returns what _objc_rootRetainCount does.
+func (r *Runtime) RootRetainCount(obj uint64) uint64 {
+	if r.IsTagged(obj) {
+		return obj
+	}
+	return r.Count(obj).Total
+}
+
+// IsDeallocating returns what _objc_rootIsDeallocating does.
+func (r *Runtime) IsDeallocating(obj uint64) bool {
+	return !r.IsTagged(obj) && r.Count(obj).Deallocating
+}
+
+// GetProperty is objc_getProperty.
+func (r *Runtime) GetProperty(self, offset uint64, atomic bool) uint64 {
+	if offset == 0 {
+		return r.ClassOf(self)
+	}
+	value := r.mem.U64(self + offset)
+	if !atomic {
+		return value
+	}
+	return r.AutoreleaseResult(r.Retain(value), r.tailCallerClaims())
+}
+
+// A Copying says what a setter stores.
+type Copying uint8
+
+// The kinds of setter, numbered as objc_setProperty's last argument is.
+const (
+	Retains Copying = iota
+	Copies
+	CopiesMutably
+)
+
+// SetProperty is objc_setProperty.
+func (r *Runtime) SetProperty(self, offset, value uint64, copying Copying) {
+	switch {
+	case offset == 0:
+		r.SetClass(self, value)
+		return
+	case copying == CopiesMutably:
+		value = r.Send(value, r.sel.mutableCopy, 0)
+	case copying != Retains:
+		value = r.Send(value, r.sel.copyWithZone, 0)
+	case r.mem.U64(self+offset) == value:
+		return
+	default:
+		value = r.Retain(value)
+	}
+	old := r.mem.U64(self + offset)
+	r.mem.SetU64(self+offset, value)
+	r.Release(old)
+}

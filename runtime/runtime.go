@@ -1,0 +1,205 @@
+// Package runtime is libobjc: selectors, classes, method caches, the messengers, lookup and
+// resolution, reference counts, weak references, autorelease pools and blocks.
+//
+// Whatever has a layout that people inspect lives in the simulated memory and nowhere else, and
+// is read from there on every use. Objects, classes, selectors and IMPs are all addresses. An IMP
+// is the value that C code would hold, so on arm64e it is signed.
+//
+// Methods come in two kinds. Readers, whose comments begin with what they return, change nothing,
+// so a debugger may call them inside Machine.Try, which turns a wild pointer or a cycle into an
+// error. The others do what the libobjc function named in their comment does, and may run the
+// program's code.
+package runtime
+
+import (
+	"rtdb/arch"
+	"rtdb/heap"
+	"rtdb/internal/machine"
+	"rtdb/internal/messenger"
+	"rtdb/layout"
+)
+
+// ModuleName is the library that backtraces name for the runtime's functions.
+const ModuleName = "libobjc.A.dylib"
+
+const (
+	wordSize = 8
+
+	libraryTextSize = 16 << 20
+	libraryDataSize = 16 << 20
+	// The system's selector names share one section at the start of the library's text.
+	selectorSectionSize = 256 << 10
+)
+
+// System is the built-in libraries, which write a class or protocol only when it is first wanted.
+type System interface {
+	// HasSelector reports whether a system class has a method of that name.
+	HasSelector(name string) bool
+	// ProvideClass writes the system class of that name, with its categories, if there is one.
+	ProvideClass(name string)
+	// ProvideProtocol is ProvideClass for a protocol.
+	ProvideProtocol(name string)
+	// ProvideAll writes every system class and protocol that is not written yet.
+	ProvideAll()
+}
+
+// Options are the inputs of a launch that the machine does not hold. The zero value will do.
+type Options struct {
+	// Types are the target's objc4 records, if the caller already has them.
+	Types *layout.ObjC4
+	// Selectors puts these selectors at these addresses, which are mapped if need be.
+	Selectors map[string]uint64
+}
+
+// A Runtime is one process's libobjc.
+type Runtime struct {
+	Machine *machine.Machine
+	Target  *arch.Target
+	Types   *layout.ObjC4
+	Module  *machine.Module
+	// Messengers are objc_msgSend and its kin.
+	Messengers *messenger.Set
+
+	// System may be nil, when every class is written beforehand.
+	System System
+	// Locate gives the "file:line" of an address in the program's code. It may be nil.
+	Locate func(pc uint64) string
+	// Actor is set while the debugger runs code of its own, to what cache history should blame.
+	Actor string
+	// MainThread is the main thread's pthread_t, as pool pages record it.
+	MainThread uint64
+	// Hooks are the C function pointers that a program can install.
+	Hooks Hooks
+
+	mem *heap.Memory
+	at  offsets
+	isa isaBits
+	env switches
+	fn  entryPoints
+	do  routines
+	sel knownSelectors
+
+	selectors       map[string]uint64
+	selectorSection machine.Section
+	emptyString     uint64
+
+	classes      classTable
+	protocols    protocolTable
+	loader       loader
+	pending      pendingInitializations
+	swizzled     [selectorGroups][2]bool // a method of NSObject or of its metaclass was changed
+	forwardEntry uint64
+	caches       cacheBooks
+	history      history
+	observer     func(Event)
+	logSends     bool
+
+	sideTables   sideTables
+	tags         tagVariables
+	blocks       blockLayout
+	current      threadState
+	associations map[uint64]map[uint64]Association
+	associated   uint64 // how many associations were ever made
+	locks        map[uint64]lock
+	freed        freedSites
+}
+
+// Hooks are the C function pointers that libobjc calls. Zero stands for its own behaviour.
+type Hooks struct {
+	ExceptionPreprocessor, UncaughtException uint64
+	EnumerationMutation                      uint64
+	BadAlloc                                 uint64
+	GetClass, GetImageName                   uint64
+}
+
+// New maps libobjc into a process. No class exists until an Image is written.
+func New(m *machine.Machine, options Options) (*Runtime, error) {
+	module, err := m.NewModule(ModuleName, m.Addresses.LibObjC.Start, libraryTextSize, libraryDataSize)
+	if err != nil {
+		return nil, err
+	}
+	r := &Runtime{Machine: m, Target: m.Target, Types: options.Types, Module: module, mem: m.Mem}
+	if r.Types == nil {
+		r.Types = layout.NewObjC4(m.Target)
+	}
+	r.at, r.isa = offsetsOf(r.Types), isaBitsOf(m.Target)
+	r.MainThread = module.Data.Alloc(wordSize, 64)
+	r.readSwitches()
+	if err := r.setUpSelectors(options.Selectors); err != nil {
+		return nil, err
+	}
+	r.setUpClasses()
+	r.setUpCaches()
+	r.setUpSideTables()
+	r.setUpBlocks()
+	r.defineRoutines()
+	if err := r.defineEntryPoints(); err != nil {
+		return nil, err
+	}
+	r.defineMessengers()
+	r.defineMemberFunctions()
+	r.setUpTags()
+	r.associations, r.locks = map[uint64]map[uint64]Association{}, map[uint64]lock{}
+	m.Explainers = append(m.Explainers, r.explainFreed)
+	return r, nil
+}
+
+// variable defines one of libobjc's exported words.
+func (r *Runtime) variable(name string, t *layout.Type, value uint64) uint64 {
+	addr := r.Machine.DefineSymbol(r.Module, machine.Symbol{Name: name, Size: t.Size, Type: t})
+	if value != 0 {
+		r.mem.SetU64(addr, value)
+	}
+	return addr
+}
+
+// call runs a function with integer arguments and gives its integer result.
+func (r *Runtime) call(fn *machine.Function, args ...uint64) uint64 {
+	m := r.Machine
+	m.SetArgs(args...)
+	m.CallFunction(fn)
+	return m.Result()
+}
+
+// callPointer is call for a C function pointer.
+func (r *Runtime) callPointer(pointer uint64, args ...uint64) uint64 {
+	return r.Machine.Invoke(r.Machine.CodeAddress(pointer), args...)
+}
+
+// isTrue reads a register that holds a BOOL.
+func isTrue(register uint64) bool { return uint8(register) != 0 }
+
+func boolWord(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// keepString is strdupIfMutable: it copies a C string unless it lies in read-only memory.
+func (r *Runtime) keepString(text uint64) uint64 {
+	if text == 0 || r.isReadOnly(text) {
+		return text
+	}
+	return r.Machine.NewCString(r.mem.CString(text))
+}
+
+func (r *Runtime) isReadOnly(addr uint64) bool {
+	region, mapped := r.mem.RegionAt(addr)
+	return mapped && region.Perm&heap.Write == 0
+}
+
+// freeIfOwned frees what malloc handed out, and leaves alone what the compiler emitted.
+func (r *Runtime) freeIfOwned(addr uint64) {
+	if r.Machine.Heap.Size(addr) != 0 {
+		r.Machine.Free(addr)
+	}
+}
+
+// stringAt reads a C string, or gives "" for a null pointer.
+func (r *Runtime) stringAt(addr uint64) string {
+	if addr == 0 {
+		return ""
+	}
+	return r.mem.CString(addr)
+}

@@ -1,0 +1,58 @@
+package runtime
+
+import (
+	"cmp"
+
+	"rtdb/internal/machine"
+	"rtdb/internal/messenger"
+)
+
+func (r *Runtime) defineMessengers() {
+	r.Messengers = messenger.Install(r.Machine, r.Module, r.Types, cmp.Or(r.do.messengerLookup.fn, r.do.lookUp.fn).Addr)
+	r.forwardEntry = r.pointerTo(r.Messengers.ForwardImpcache)
+	r.SetForwardHandler(r.pointerTo(r.fn.defaultForward), r.pointerTo(r.fn.defaultForwardStret))
+}
+
+// Send is objc_msgSend with up to four integer or pointer arguments. It gives the integer result.
+func (r *Runtime) Send(receiver, sel uint64, args ...uint64) uint64 {
+	r.setArgsAfter(args, receiver, sel)
+	return r.call(r.Messengers.Send)
+}
+
+func (r *Runtime) setArgsAfter(rest []uint64, first ...uint64) {
+	r.Machine.SetArgs(first...)
+	for i, arg := range rest {
+		r.Machine.Regs.X[r.Target.CPU.Args[len(first)+i]] = arg
+	}
+}
+
+// cachedIMP is cache_getImp.
+func (r *Runtime) cachedIMP(cls, sel uint64) uint64 { return r.call(r.Messengers.GetImp, cls, sel) }
+
+// SetForwardHandler is objc_setForwardHandler. Only x86_64 uses the second.
+func (r *Runtime) SetForwardHandler(handler, stretHandler uint64) {
+	r.mem.SetU64(r.Messengers.ForwardHandler, handler)
+	if r.Target.Messenger.Stret {
+		r.mem.SetU64(r.Messengers.ForwardStretHandler, stretHandler)
+	}
+}
+
+// ForwardIMP returns _objc_msgForward, or where the target has it _objc_msgForward_stret.
+func (r *Runtime) ForwardIMP(stret bool) uint64 {
+	if stret && r.Target.Messenger.Stret {
+		return r.pointerTo(r.Messengers.ForwardStret)
+	}
+	return r.pointerTo(r.Messengers.Forward)
+}
+
+// ForwardEntry returns the IMP that a cache holds for a selector that has no method.
+func (r *Runtime) ForwardEntry() uint64 { return r.forwardEntry }
+
+// refuseForward is the forward handler of a process without Foundation. The receiver is argument number first.
+func (r *Runtime) refuseForward(first int) func(*machine.Frame) {
+	return func(f *machine.Frame) {
+		self, sel := f.Arg(first), f.Arg(first+1)
+		r.Fatal("%s: unrecognized selector sent to instance %#x (no message forward handler is installed)",
+			r.methodTitle(r.ClassOf(self), sel), self)
+	}
+}

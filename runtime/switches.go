@@ -1,0 +1,82 @@
+package runtime
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// switches are libobjc's OBJC_* environment variables.
+type switches struct {
+	printLoads, printInitializes, printResolutions, printReplacements bool
+	printCustom                                                       [selectorGroups]bool
+	reportNilSync, reportMissingPools, pagePerPool, exitOnFatal       bool
+	noTaggedPointers, noObfuscation, noPackedIsa                      bool
+	noCoalescing, noCoalescingLRU                                     bool
+}
+
+type environmentSwitch struct {
+	name, effect string
+	on           *bool
+}
+
+func (s *switches) table() []environmentSwitch {
+	return []environmentSwitch{
+		{"OBJC_PRINT_LOAD_METHODS", "report each +load", &s.printLoads},
+		{"OBJC_PRINT_INITIALIZE_METHODS", "report each +initialize", &s.printInitializes},
+		{"OBJC_PRINT_RESOLVED_METHODS", "report what resolvers add", &s.printResolutions},
+		{"OBJC_PRINT_REPLACED_METHODS", "report methods that a category hides", &s.printReplacements},
+		{"OBJC_PRINT_CUSTOM_AWZ", "report classes that override allocation", &s.printCustom[allocGroup]},
+		{"OBJC_PRINT_CUSTOM_RR", "report classes that override reference counting", &s.printCustom[retainGroup]},
+		{"OBJC_PRINT_CUSTOM_CORE", "report classes that override a core method", &s.printCustom[coreGroup]},
+		{"OBJC_DEBUG_NIL_SYNC", "report @synchronized(nil)", &s.reportNilSync},
+		{"OBJC_DEBUG_MISSING_POOLS", "report an autorelease outside any pool", &s.reportMissingPools},
+		{"OBJC_DEBUG_POOL_ALLOCATION", "give each pool a page of its own", &s.pagePerPool},
+		{"OBJC_DEBUG_DONT_CRASH", "exit on a fatal error instead of aborting", &s.exitOnFatal},
+		{"OBJC_DISABLE_TAGGED_POINTERS", "make no tagged pointers", &s.noTaggedPointers},
+		{"OBJC_DISABLE_TAG_OBFUSCATION", "leave tagged pointers readable", &s.noObfuscation},
+		{"OBJC_DISABLE_NONPOINTER_ISA", "make every isa a plain pointer", &s.noPackedIsa},
+		{"OBJC_DISABLE_AUTORELEASE_COALESCING", "give each autorelease an entry, if the next is set too", &s.noCoalescing},
+		{"OBJC_DISABLE_AUTORELEASE_COALESCING_LRU", "coalesce only with a pool's newest entry", &s.noCoalescingLRU},
+	}
+}
+
+func (r *Runtime) readSwitches() {
+	table := r.env.table()
+	for _, entry := range r.Machine.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		i := slices.IndexFunc(table, func(s environmentSwitch) bool { return s.name == name })
+		switch {
+		case i >= 0:
+			*table[i].on = value == "YES"
+		case name == "OBJC_HELP":
+			for _, s := range table {
+				r.Inform("%s: %s", s.name, s.effect)
+			}
+		case strings.HasPrefix(name, "OBJC_") && value == "YES":
+			r.Inform("rtdb does not simulate %s; OBJC_HELP=YES lists the switches that it does", name)
+		}
+	}
+}
+
+// Inform writes a line to standard error as libobjc does. Inside Machine.Try it writes nothing.
+func (r *Runtime) Inform(format string, args ...any) {
+	if m := r.Machine; !m.Trying() {
+		_, _ = fmt.Fprintf(m.Stderr, "objc[%d]: %s\n", m.PID, fmt.Sprintf(format, args...))
+	}
+}
+
+// Fatal is _objc_fatal. It does not return.
+func (r *Runtime) Fatal(format string, args ...any) {
+	m := r.Machine
+	if m.Trying() {
+		m.Abort(fmt.Sprintf(format, args...))
+	}
+	m.Enter(r.fn.fatal)
+	r.Inform(format, args...)
+	if r.env.exitOnFatal {
+		r.Inform("HALTED")
+		m.Exit(1)
+	}
+	m.Abort("")
+}

@@ -1,0 +1,162 @@
+package runtime
+
+import (
+	"math/rand/v2"
+
+	"rtdb/arch"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// Tags that have a meaning. Those from 0 to 6 have a 60-bit payload, and those from FirstExtendedTag a 52-bit one.
+const (
+	TagString, TagNumber, TagIndexPath, TagDate = 2, 3, 4, 6
+
+	extendedMarker   = 7
+	FirstExtendedTag = 8
+	LastExtendedTag  = FirstExtendedTag + 255
+)
+
+// tagVariables are the addresses of the exported variables that decide how pointers are tagged.
+type tagVariables struct {
+	mask, obfuscator, permutations uint64
+	unrecognized                   uint64 // the class
+}
+
+func (r *Runtime) setUpTags() {
+	t, v := &r.Target.Tags, &r.tags
+	enabled := boolWord(!r.env.noTaggedPointers)
+	word := func(name string, value uint64) uint64 {
+		return r.variable("objc_debug_taggedpointer_"+name, layout.Uintptr, value*enabled)
+	}
+	shift := func(name string, value uint) {
+		r.variable("objc_debug_taggedpointer_"+name, layout.UInt, uint64(value)*enabled)
+	}
+	v.mask = word("mask", t.Mask)
+	word("slot_mask", 1<<t.Slot.Width-1)
+	word("ext_mask", t.ExtMask)
+	word("ext_slot_mask", 1<<t.ExtSlot.Width-1)
+	shift("slot_shift", t.Slot.Shift)
+	shift("ext_slot_shift", t.ExtSlot.Shift)
+	shift("payload_lshift", t.PayloadLeftShift)
+	shift("payload_rshift", t.PayloadRightShift)
+	shift("ext_payload_lshift", t.ExtPayloadLeftShift)
+	shift("ext_payload_rshift", t.ExtPayloadRightShift)
+
+	random, order := rand.New(rand.NewPCG(r.Machine.Seed, 2)), []byte{0, 1, 2, 3, 4, 5, 6, extendedMarker}
+	var obfuscator uint64
+	if !r.env.noObfuscation {
+		obfuscator = random.Uint64() &^ t.NoObfuscationMask
+		random.Shuffle(extendedMarker, func(i, j int) { order[i], order[j] = order[j], order[i] })
+	}
+	v.obfuscator = word("obfuscator", obfuscator)
+	if t.Split {
+		v.permutations = r.variable("objc_debug_tag60_permutations", layout.ArrayOf(layout.Uint8, uint64(len(order))), 0)
+		r.mem.Write(v.permutations, order)
+	}
+	v.unrecognized = r.reserveClass("__NSUnrecognizedTaggedPointer", "")
+	r.mem.SetU64(r.Messengers.UnrecognizedTag, v.unrecognized)
+}
+
+// IsTagged reports whether a pointer has the bit that marks a tagged one.
+func (r *Runtime) IsTagged(obj uint64) bool { return obj&r.isa.tag != 0 }
+
+// TaggedPointersEnabled reports whether Foundation may make tagged pointers.
+func (r *Runtime) TaggedPointersEnabled() bool { return r.mem.U64(r.tags.mask) != 0 }
+
+// obfuscate is its own inverse. On the split scheme it leaves the upper half of the extended tags alone.
+func (r *Runtime) obfuscate(word uint64) uint64 {
+	if t := &r.Target.Tags; t.Split && word&t.NoObfuscationMask == t.NoObfuscationMask {
+		return word
+	}
+	return word ^ r.mem.U64(r.tags.obfuscator)
+}
+
+// MakeTagged returns what _objc_makeTaggedPointer does. The payload is cut to fit.
+func (r *Runtime) MakeTagged(tag, payload uint64) uint64 {
+	t := &r.Target.Tags
+	word := t.Index.Set(t.Mask, tag) | payload<<t.PayloadRightShift>>t.PayloadLeftShift
+	if tag >= FirstExtendedTag {
+		word = t.ExtSlot.Set(t.ExtMask, tag-FirstExtendedTag) | payload<<t.ExtPayloadRightShift>>t.ExtPayloadLeftShift
+	}
+	if word = r.obfuscate(word); t.Split {
+		word = t.Index.Set(word, uint64(r.mem.U8(r.tags.permutations+t.Index.Get(word))))
+	}
+	return word
+}
+
+// DecodeTagged returns a tagged pointer's bits as they were before obfuscation.
+func (r *Runtime) DecodeTagged(obj uint64) uint64 {
+	t, word := &r.Target.Tags, r.obfuscate(obj)
+	if !t.Split {
+		return word
+	}
+	order, tag := r.mem.U64(r.tags.permutations), uint64(0)
+	for tag < extendedMarker && order>>(8*tag)&0xff != t.Index.Get(word) {
+		tag++
+	}
+	return t.Index.Set(word, tag)
+}
+
+// Untag returns a tagged pointer's tag, and its payload both zero-extended and sign-extended.
+func (r *Runtime) Untag(obj uint64) (tag, payload uint64, signed int64) {
+	t, word := &r.Target.Tags, r.DecodeTagged(obj)
+	left, right := t.PayloadLeftShift, t.PayloadRightShift
+	if tag = t.Index.Get(word); tag == extendedMarker {
+		tag, left, right = FirstExtendedTag+t.ExtSlot.Get(word), t.ExtPayloadLeftShift, t.ExtPayloadRightShift
+	}
+	return tag, word << left >> right, int64(word<<left) >> right
+}
+
+func (r *Runtime) basicSlot(obj uint64) uint64 {
+	return r.Messengers.TaggedClasses + wordSize*r.Target.Tags.Slot.Get(obj)
+}
+
+func (r *Runtime) extendedSlot(obj uint64) uint64 {
+	return r.Messengers.TaggedExtClasses + wordSize*r.Target.Tags.ExtSlot.Get(obj)
+}
+
+func (r *Runtime) taggedClass(obj uint64) uint64 {
+	if cls := r.dataPointer(r.basicSlot(obj)); cls != r.tags.unrecognized {
+		return cls
+	}
+	return r.dataPointer(r.extendedSlot(obj))
+}
+
+// tagSlot gives the entry of the class tables for a tag, or 0 for an invalid one.
+func (r *Runtime) tagSlot(tag uint64) uint64 {
+	switch {
+	case tag < extendedMarker:
+		return r.basicSlot(r.MakeTagged(tag, 0))
+	case tag >= FirstExtendedTag && tag <= LastExtendedTag:
+		return r.extendedSlot(r.MakeTagged(tag, 0))
+	}
+	return 0
+}
+
+// ClassForTag returns what _objc_getClassForTag does.
+func (r *Runtime) ClassForTag(tag uint64) uint64 {
+	if slot := r.tagSlot(tag); slot != 0 {
+		return r.dataPointer(slot)
+	}
+	return 0
+}
+
+// RegisterTag is _objc_registerTaggedPointerClass.
+func (r *Runtime) RegisterTag(tag, cls uint64) {
+	slot, old := r.tagSlot(tag), r.ClassForTag(tag)
+	switch {
+	case !r.TaggedPointersEnabled():
+		r.Fatal("tagged pointers are disabled")
+	case slot == 0:
+		r.Fatal("tag index %d is invalid", tag)
+	case cls != 0 && old != 0 && cls != old:
+		r.Fatal("tag index %d used for two different classes (was %#x %s, now %#x %s)", tag, old, r.ClassName(old), cls, r.ClassName(cls))
+	}
+	store := func(slot, cls uint64) {
+		r.storeSigned(r.Target.Signing.TagTables, slot, cls, machine.KeyDB, arch.TagTableDiscriminator)
+	}
+	if store(slot, cls); tag >= FirstExtendedTag {
+		store(r.basicSlot(r.MakeTagged(tag, 0)), r.tags.unrecognized)
+	}
+}

@@ -200,6 +200,15 @@ func (r *Runtime) claim(obj uint64) bool {
 	return handed
 }
 
+// TryClaim is to objc_retainAutoreleasedReturnValue as TryRetain is to objc_retain.
+func (r *Runtime) TryClaim(obj uint64) bool {
+	if r.current.handedOver != obj && !r.TryRetain(obj) {
+		return false
+	}
+	r.current.handedOver = 0
+	return true
+}
+
 // PushPool is objc_autoreleasePoolPush.
 func (r *Runtime) PushPool() (token uint64) { return r.addToPool(poolBoundary, r.env.pagePerPool) }
 

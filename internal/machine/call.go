@@ -1,6 +1,10 @@
 package machine
 
-import "rtdb/heap"
+import (
+	"unsafe"
+
+	"rtdb/heap"
+)
 
 // A call that calls nothing else is two events: Entry and Return.
 const eventsPerCall = 2
@@ -150,17 +154,20 @@ func (m *Machine) Invoke(addr uint64, args ...uint64) uint64 {
 // SkipCall counts a call whose effect the caller had in line, because it was not Observed.
 func (m *Machine) SkipCall() { m.Steps += eventsPerCall }
 
-// InvokeQuietly is Invoke for a Go function that is sometimes skipped. It leaves nothing
-// of its own in the registers or on the stack, so the run is the same either way.
-func (m *Machine) InvokeQuietly(fn *Function, args ...uint64) uint64 {
+// InvokeQuietly is Invoke for a Go function of up to two arguments that is sometimes skipped. It
+// leaves nothing of its own in the registers or on the stack, so the run is the same either way.
+func (m *Machine) InvokeQuietly(fn *Function, first, second uint64) uint64 {
 	const used = frameRecordSize + goArgumentsAt
-	var stack [used]byte
-	sp, registers := m.SP(), m.Regs.X
-	_, _ = m.Mem.Peek(sp-used, stack[:]) // if it is not there, the call overflows the stack
-	m.SetArgs(args...)
+	x, at := &m.Regs.X, m.SP()-used-m.Stack.Start
+	if at > m.Stack.Size-used {
+		m.overflowStack(m.SP() - used)
+	}
+	frame := (*[used]byte)(unsafe.Add(m.stackData, at))
+	a, b, lr := m.abi.arguments[0]&31, m.abi.arguments[1]&31, m.abi.lr&31
+	stack, wasA, wasB, wasLR, wasResult := *frame, x[a], x[b], x[lr], x[0]
+	x[a], x[b] = first, second
 	m.CallFunction(fn)
 	result := m.Result()
-	m.Regs.X = registers
-	_ = m.Mem.Poke(sp-used, stack[:])
+	*frame, x[a], x[b], x[lr], x[0] = stack, wasA, wasB, wasLR, wasResult
 	return result
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -80,6 +81,17 @@ func (ds *Diagnostics) add(severity Severity, pos Pos, format string, args ...an
 	}
 	ds.List = append(ds.List, d)
 	return d
+}
+
+// Merge adds another unit's messages, but not those that a shared header has already given.
+func (ds *Diagnostics) Merge(other *Diagnostics) {
+	earlier := ds.List
+	for _, d := range other.List {
+		if !slices.ContainsFunc(earlier, func(e *Diagnostic) bool { return e.Pos == d.Pos && e.Message == d.Message }) {
+			ds.List = append(ds.List, d)
+		}
+	}
+	ds.errors += other.errors
 }
 
 // ErrorCount returns the number of errors so far.

@@ -1,0 +1,83 @@
+package image
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+)
+
+// Function returns what a declaration means: the image's own function, the program's, or the system's. It is nil if there is none.
+func (l *Loaded) Function(fn *ir.Function) *machine.Function {
+	switch own := l.definition(fn); {
+	case own != nil:
+		return l.functions[own]
+	case l.parent != nil:
+		return l.parent.Function(fn)
+	case fn.Linkage == ir.Internal:
+		return nil
+	}
+	return l.m.FunctionNamed(fn.Symbol)
+}
+
+// Variable is Function for a variable with static storage. It is 0 if there is none.
+func (l *Loaded) Variable(v *ir.Var) uint64 {
+	if own := l.exportedData[v.Symbol]; own != nil && v.Linkage != ir.Internal {
+		v = own
+	}
+	switch addr, known := l.variables[v]; {
+	case known:
+		return addr
+	case l.parent != nil:
+		return l.parent.Variable(v)
+	case v.Linkage == ir.Internal:
+		return 0
+	}
+	symbol, _ := l.m.SymbolNamed(v.Symbol)
+	l.variables[v] = symbol.Addr
+	return symbol.Addr
+}
+
+// IvarOffset is the address of the variable that holds an ivar's offset, or 0.
+func (l *Loaded) IvarOffset(ivar *ir.Ivar) uint64 {
+	return l.ivarOffset(ivarRef{ivar.Class, ivar.Name})
+}
+
+func (ref ivarRef) symbol() string { return "OBJC_IVAR_$_" + ref.class + "." + ref.name }
+
+func (l *Loaded) ivarOffset(ref ivarRef) uint64 {
+	if addr, known := l.ivarOffsets[ref]; known {
+		return addr
+	}
+	if l.parent != nil {
+		return l.parent.ivarOffset(ref)
+	}
+	l.rt.FindClass(ref.class) // a built-in class is written when first wanted
+	symbol, _ := l.m.SymbolNamed(ref.symbol())
+	l.ivarOffsets[ref] = symbol.Addr
+	return symbol.Addr
+}
+
+// Class returns an @implementation of the image.
+func (l *Loaded) Class(name string) *ir.Class { return l.classes[name] }
+
+// CString is the address of a string literal.
+func (l *Loaded) CString(s *ir.String) uint64 { return l.cStringAddrs[l.cStrings.index[s.Data]] }
+
+// ObjCString is the address of a constant string object.
+func (l *Loaded) ObjCString(text string) uint64 {
+	return l.objcStringsAt + constantStringSize*uint64(l.objcStrings.index[text])
+}
+
+// SelectorRef is the address of the word from which the image's code loads a selector.
+func (l *Loaded) SelectorRef(name string) uint64 {
+	return l.selectorRefsAt + wordSize*uint64(l.selectorRefs.index[name])
+}
+
+// ClassRef is SelectorRef for a class or its metaclass.
+func (l *Loaded) ClassRef(name string, meta bool) uint64 {
+	return l.classRefsAt + wordSize*uint64(l.classRefs.index[classRef{name, meta}])
+}
+
+// ProtocolRef is SelectorRef for a protocol.
+func (l *Loaded) ProtocolRef(name string) uint64 {
+	return l.protocolRefsAt + wordSize*uint64(l.protocolRefs.index[name])
+}

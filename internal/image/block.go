@@ -1,0 +1,126 @@
+package image
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// A Block is what the image holds for a block literal.
+type Block struct {
+	Descriptor uint64
+	// Global is the literal itself if it captures nothing, and StackClass its isa otherwise.
+	Global, StackClass uint64
+	Helpers            Helpers
+}
+
+// Helpers are the functions that copy and dispose of what a block or a __block variable holds. A block may have none.
+type Helpers struct{ Copy, Dispose *machine.Function }
+
+const blockHasHelpers = 1 << 25
+
+// Block returns what belongs to one of Blocks.
+func (l *Loaded) Block(e *ir.Block) *Block { return l.linkedBlocks[e] }
+
+// ByRefHelpers returns the helpers of one of ByRefs.
+func (l *Loaded) ByRefHelpers(v *ir.Var) Helpers { return l.byRefHelpers[v] }
+
+func (l *Loaded) defineHelpers() {
+	if len(l.Blocks)+len(l.ByRefs) == 0 {
+		return
+	}
+	l.linkedBlocks, l.byRefHelpers = map[*ir.Block]*Block{}, map[*ir.Var]Helpers{}
+	for _, block := range l.Blocks {
+		l.linkedBlocks[block] = &Block{}
+		if block.Flags&blockHasHelpers != 0 {
+			l.linkedBlocks[block].Helpers = Helpers{l.newHelper("__copy_helper_block_"), l.newHelper("__destroy_helper_block_")}
+		}
+	}
+	for _, v := range l.ByRefs {
+		l.byRefHelpers[v] = Helpers{l.newHelper("__Block_byref_object_copy_"), l.newHelper("__Block_byref_object_dispose_")}
+	}
+}
+
+func (l *Loaded) newHelper(name string) *machine.Function {
+	return &machine.Function{Name: name, Addr: l.Module.Text.Alloc(machine.GoFunctionSize, 16)}
+}
+
+func (l *Loaded) writeBlocks() {
+	for _, block := range l.Blocks {
+		linked := l.linkedBlocks[block]
+		descriptor := []uint64{0, block.Size}
+		if helpers := linked.Helpers; helpers.Copy != nil {
+			descriptor = append(descriptor, l.m.FunctionPointer(helpers.Copy.Addr), l.m.FunctionPointer(helpers.Dispose.Addr))
+		}
+		descriptor = append(descriptor, l.putText(block.Signature+"\x00", 1), l.captureLayout(block))
+		linked.Descriptor = l.putRecord(descriptor...)
+		if block.Storage != nil {
+			linked.StackClass = l.systemData("_NSConcreteStackBlock", block.Pos)
+			continue
+		}
+		invoke := l.m.FunctionPointer(l.functions[block.Func].Addr)
+		linked.Global = l.putRecord(l.systemData("_NSConcreteGlobalBlock", block.Pos), uint64(block.Flags), invoke, linked.Descriptor)
+	}
+}
+
+func (l *Loaded) putRecord(words ...uint64) uint64 {
+	addr := l.Module.Text.Alloc(wordSize*uint64(len(words)), wordSize)
+	l.putWord(addr, words...)
+	return addr
+}
+
+// The operators of an extended block layout. Each byte is one of them and a count less one.
+const (
+	layoutWords      = 2
+	layoutStrong     = 3
+	layoutByRef      = 4
+	layoutWeak       = 5
+	layoutUnretained = 6
+	longestRun       = 16
+)
+
+// captureLayout tells memory tools which captures are references: as the three counts 0xXYZ
+// when they are just strong, then __block, then weak ones, and otherwise as a string.
+func (l *Loaded) captureLayout(block *ir.Block) uint64 {
+	var runs []byte
+	add := func(operator byte, count uint64) {
+		for ; count > 0; count-- {
+			if last := len(runs) - 1; last >= 0 && runs[last]>>4 == operator && runs[last]%longestRun < longestRun-1 {
+				runs[last]++
+			} else {
+				runs = append(runs, operator<<4)
+			}
+		}
+	}
+	end := l.rt.Types.Size("Block_layout")
+	for _, capture := range block.Func.Captures {
+		if operator := layoutOperator(capture.Inner); operator != 0 {
+			add(layoutWords, (capture.Offset-end)/wordSize)
+			add(operator, 1)
+			end = capture.Offset + wordSize
+		}
+	}
+	var counts uint64
+	for i, run := range runs {
+		operator, count := run>>4, uint64(run%longestRun)+1
+		if operator < layoutStrong || operator > layoutWeak || count == longestRun || i > 0 && operator <= runs[i-1]>>4 {
+			return l.putText(string(runs)+"\x00", 1)
+		}
+		counts |= count << (4 * (layoutWeak - operator))
+	}
+	return counts
+}
+
+func layoutOperator(captured *ir.Var) byte {
+	switch t := captured.Type; {
+	case captured.ByRef:
+		return layoutByRef
+	case !t.IsRetainable():
+		return 0
+	case t.Ownership == layout.Weak:
+		return layoutWeak
+	case t.Ownership == layout.Unretained:
+		return layoutUnretained
+	}
+	return layoutStrong
+}

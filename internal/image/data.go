@@ -1,0 +1,113 @@
+package image
+
+import (
+	"encoding/binary"
+	"math"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+)
+
+// A constant string is its class, flags that say how the text is stored, the text's address and its length.
+const (
+	constantStringSize = 32
+	asciiStringFlags   = 0x7c8
+	utf16StringFlags   = 0x7d0
+)
+
+// put writes within the image, which sizes has made large enough.
+func (l *Loaded) put(addr uint64, data []byte) { _ = l.m.Mem.Poke(addr, data) }
+
+func (l *Loaded) putWord(addr uint64, words ...uint64) {
+	var word [wordSize]byte
+	for i, value := range words {
+		binary.LittleEndian.PutUint64(word[:], value)
+		l.put(addr+wordSize*uint64(i), word[:])
+	}
+}
+
+func (l *Loaded) putText(text string, align uint64) uint64 {
+	addr := l.Module.Text.Alloc(uint64(len(text)), align)
+	l.put(addr, []byte(text))
+	return addr
+}
+
+func (l *Loaded) writeStrings() {
+	l.cStringAddrs = make([]uint64, len(l.cStrings.keys))
+	for i, text := range l.cStrings.keys {
+		l.cStringAddrs[i] = l.putText(text, 1)
+	}
+	if len(l.objcStrings.keys) == 0 {
+		return
+	}
+	class := l.systemData("__CFConstantStringClassReference", l.objcStrings.uses[0])
+	l.objcStringsAt = l.Module.Text.Alloc(constantStringSize*uint64(len(l.objcStrings.keys)), wordSize)
+	for _, text := range l.objcStrings.keys {
+		if !strings.ContainsFunc(text, func(r rune) bool { return r == 0 || r >= utf8.RuneSelf }) {
+			l.putWord(l.ObjCString(text), class, asciiStringFlags, l.putText(text+"\x00", 1), uint64(len(text)))
+			continue
+		}
+		var encoded []byte
+		for _, unit := range utf16.Encode([]rune(text + "\x00")) {
+			encoded = binary.LittleEndian.AppendUint16(encoded, unit)
+		}
+		l.putWord(l.ObjCString(text), class, utf16StringFlags, l.putText(string(encoded), 2), uint64(len(encoded)/2-1))
+	}
+}
+
+func (l *Loaded) initialize(v *ir.Var) {
+	for _, init := range v.Init {
+		addr, size := l.variables[v]+init.Offset, init.Type.Size
+		if text, ok := init.Value.(*ir.String); ok {
+			l.put(addr, []byte(text.Data[:min(size, uint64(len(text.Data)))]))
+			continue
+		}
+		value := l.constant(init.Value)
+		if init.Bits.Width > 0 {
+			l.putBits(addr, init.Bits, value[0])
+			continue
+		}
+		l.put(addr, binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, value[0]), value[1])[:size])
+	}
+}
+
+func (l *Loaded) putBits(addr uint64, bits ir.BitRange, value uint64) {
+	var room [9]byte
+	field := room[:(bits.Shift+bits.Width+7)/8]
+	_, _ = l.m.Mem.Peek(addr, field)
+	for i := range bits.Width {
+		at := bits.Shift + i
+		field[at/8] = field[at/8]&^(1<<(at%8)) | byte(value>>i&1)<<(at%8)
+	}
+	l.put(addr, field)
+}
+
+// constant gives the bytes of a static initializer's value.
+func (l *Loaded) constant(e ir.Expr) machine.Vector {
+	switch e := e.(type) {
+	case *ir.Const:
+		return machine.Vector{e.Value}
+	case *ir.FloatConst:
+		if machine.IsExtended(e.Type) {
+			return machine.ToExtended(e.Value)
+		}
+		if e.Type.Size == 4 {
+			return machine.Vector{uint64(math.Float32bits(float32(e.Value)))}
+		}
+		return machine.Vector{math.Float64bits(e.Value)}
+	case *ir.StaticAddr:
+		return machine.Vector{l.constant(e.Base)[0] + uint64(e.Offset)}
+	case *ir.VarRef:
+		return machine.Vector{l.Variable(e.Var)}
+	case *ir.String:
+		return machine.Vector{l.CString(e)}
+	case *ir.ObjCString:
+		return machine.Vector{l.ObjCString(e.Text)}
+	case *ir.FuncRef:
+		return machine.Vector{l.m.FunctionPointer(l.Function(e.Func).Addr)}
+	}
+	return machine.Vector{l.Block(e.(*ir.Block)).Global}
+}

@@ -1,0 +1,133 @@
+package image
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/source"
+)
+
+// A set keeps its keys in order of first use, with where that was.
+type set[K comparable] struct {
+	keys  []K
+	uses  []source.Pos
+	index map[K]int
+}
+
+func (s *set[K]) add(key K, pos source.Pos) (added bool) {
+	if _, known := s.index[key]; known {
+		return false
+	}
+	if s.index == nil {
+		s.index = map[K]int{}
+	}
+	s.index[key] = len(s.keys)
+	s.keys, s.uses = append(s.keys, key), append(s.uses, pos)
+	return true
+}
+
+type classRef struct {
+	name string
+	meta bool
+}
+
+type ivarRef struct{ class, name string }
+
+// references is everything that emitted code needs an address for.
+type references struct {
+	selectorNames, emittedProtocols set[string]
+	selectorRefs, protocolRefs      set[string]
+	cStrings, objcStrings           set[string]
+	classRefs                       set[classRef]
+	ivarRefs                        set[ivarRef]
+	importedFunctions               set[*ir.Function]
+	importedData                    set[*ir.Var]
+	blocks                          []*ir.Block
+	byRefs                          []*ir.Var
+	deferred                        []*ir.Function
+	calls                           uint64 // in the function being emitted
+}
+
+// A function has an address for each step and each call. A statement has at most this many of its own.
+const (
+	addressesPerStatement = 8
+	addressSize           = 4
+)
+
+func (img *Image) emitFunction(fn *ir.Function) {
+	b := img.bodyOf[fn]
+	if b.reached {
+		return
+	}
+	b.reached = true
+	outerCalls := img.calls
+	img.calls = 0
+	counts := ir.Count(fn.Body, img.refer)
+	b.size = addressSize * (addressesPerStatement*uint64(counts.Statements) + img.calls)
+	img.calls = outerCalls
+
+	for _, v := range fn.Locals {
+		if v.ByRef {
+			img.byRefs = append(img.byRefs, v)
+		}
+	}
+	if counts.Enumerations > 0 {
+		img.referToSelector(ir.EnumerationSelector)
+	}
+	for _, class := range counts.Caught {
+		img.classRefs.add(classRef{name: class}, fn.Pos)
+	}
+	if fn.CallsSuperDealloc {
+		img.referToSelector("dealloc")
+		img.classRefs.add(classRef{name: fn.Class}, fn.Pos)
+	}
+}
+
+func (img *Image) referToSelector(name string) {
+	img.selectorNames.add(name, source.NoPos)
+	img.selectorRefs.add(name, source.NoPos)
+}
+
+func (img *Image) refer(e ir.Expr) {
+	switch e := e.(type) {
+	case *ir.VarRef:
+		if v := e.Var; v.Storage == ir.Static && !img.defines(v) {
+			img.importedData.add(v, e.Pos)
+		}
+	case *ir.FuncRef:
+		if fn := img.definition(e.Func); fn == nil {
+			img.importedFunctions.add(e.Func, e.Pos)
+		} else if isDeferred(fn) {
+			img.deferred = append(img.deferred, fn)
+		}
+	case *ir.String:
+		img.cStrings.add(e.Data, e.Pos)
+	case *ir.ObjCString:
+		img.objcStrings.add(e.Text, e.Pos)
+	case *ir.Selector:
+		img.referToSelector(e.Name)
+	case *ir.ClassRef:
+		img.classRefs.add(classRef{name: e.Name}, e.Pos)
+	case *ir.ProtocolRef:
+		img.emitProtocol(e.Protocol)
+		img.protocolRefs.add(e.Protocol.Name, e.Pos)
+	case *ir.IvarRef:
+		img.ivarRefs.add(ivarRef{e.Ivar.Class, e.Ivar.Name}, e.Pos)
+	case *ir.Call:
+		img.calls++
+	case *ir.Send:
+		img.calls++
+		img.referToSelector(e.Selector)
+		if e.Super != "" {
+			img.classRefs.add(classRef{e.Super, e.SuperMeta}, e.Pos)
+		}
+	case *ir.Block:
+		img.blocks = append(img.blocks, e)
+		img.emitFunction(e.Func)
+	}
+}
+
+func (img *Image) defines(v *ir.Var) bool {
+	if v.Linkage == ir.Internal {
+		return img.ownData[v]
+	}
+	return img.exportedData[v.Symbol] != nil
+}

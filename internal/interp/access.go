@@ -1,0 +1,228 @@
+package interp
+
+import (
+	"math"
+	"unsafe"
+
+	"rtdb/heap"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// read gives what is in p, whatever its ownership. A record's value is its address.
+func (p place) read() expr {
+	t := p.typ
+	switch {
+	case p.bits.Width > 0:
+		return p.readBits()
+	case t.Kind == layout.KindVoid || t.Kind == layout.KindRecord || t.Kind == layout.KindArray:
+		return p.address()
+	case machine.IsExtended(t):
+		return p.readExtended()
+	case t.Size == 8:
+		return reader[uint64](p)
+	case t.Size == 4 && isSigned(t):
+		return reader[int32](p)
+	case t.Size == 4:
+		return reader[uint32](p)
+	case t.Size == 2 && isSigned(t):
+		return reader[int16](p)
+	case t.Size == 2:
+		return reader[uint16](p)
+	case t.Size == 1 && isSigned(t):
+		return reader[int8](p)
+	case t.Size == 1:
+		return reader[uint8](p)
+	}
+	return p.b.notSimulated("a value of type '" + t.String() + "'")
+}
+
+func isSigned(t *layout.Type) bool { return t.Signed && t.Kind != layout.KindFloat }
+
+// local reads a variable of the frame, straight from the stack's bytes.
+func local[T heap.Scalar](f *machine.Frame, offset int) uint64 { return uint64(*(*T)(f.Local(offset))) }
+
+//go:noinline
+func touch[T heap.Scalar](f *machine.Frame, offset int, kind heap.Perm) {
+	var sized T
+	f.M.Mem.Touch(f.FP+uint64(offset), uint64(unsafe.Sizeof(sized)), kind)
+}
+
+func reader[T heap.Scalar](p place) expr {
+	mem, base, offset := p.b.mem, p.base, p.offset
+	switch {
+	case p.inFrame:
+		return func(f *machine.Frame) uint64 {
+			if f.M.StackWatched() {
+				touch[T](f, offset, heap.Read)
+			}
+			return local[T](f, offset)
+		}
+	case base == nil:
+		return func(*machine.Frame) uint64 {
+			if cached := heap.Readable[T](mem, uint64(offset)); cached != nil {
+				return uint64(*cached)
+			}
+			return uint64(heap.Load[T](mem, uint64(offset)))
+		}
+	}
+	return func(f *machine.Frame) uint64 {
+		addr := base(f) + uint64(offset)
+		if cached := heap.Readable[T](mem, addr); cached != nil {
+			return uint64(*cached)
+		}
+		return uint64(heap.Load[T](mem, addr))
+	}
+}
+
+func (b *builder) loadWord(addr uint64) expr {
+	return reader[uint64](place{b: b, offset: int(addr)})
+}
+
+// write evaluates value and then the place, stores whatever the ownership, and gives what it stored.
+func (p place) write(value expr) expr {
+	t := p.typ
+	switch {
+	case p.bits.Width > 0:
+		return p.writeBits(value)
+	case t.Kind == layout.KindRecord || t.Kind == layout.KindArray:
+		return p.copyFrom(value, t.Size)
+	case machine.IsExtended(t):
+		return p.writeExtended(value)
+	case t.Size == 8:
+		return writer[uint64](p, value)
+	case t.Size == 4:
+		return writer[uint32](p, value)
+	case t.Size == 2:
+		return writer[uint16](p, value)
+	case t.Size == 1:
+		return writer[uint8](p, value)
+	}
+	return p.b.notSimulated("a value of type '" + t.String() + "'")
+}
+
+func writer[T heap.Scalar](p place, value expr) expr {
+	mem, base, offset := p.b.mem, orNothing(p.base), p.offset
+	if p.inFrame {
+		return func(f *machine.Frame) uint64 {
+			v := value(f)
+			*(*T)(f.Local(offset)) = T(v)
+			if f.M.StackWatched() {
+				touch[T](f, offset, heap.Write)
+			}
+			return v
+		}
+	}
+	return func(f *machine.Frame) uint64 {
+		v := value(f)
+		addr := base(f) + uint64(offset)
+		if cached := heap.Writable[T](mem, addr); cached != nil {
+			*cached = T(v)
+		} else {
+			heap.Store(mem, addr, T(v))
+		}
+		return v
+	}
+}
+
+func (p place) copyFrom(source expr, size uint64) expr {
+	mem, address := p.b.mem, p.address()
+	return func(f *machine.Frame) uint64 {
+		from := source(f)
+		to := address(f)
+		if to != from {
+			mem.Copy(to, from, size)
+		}
+		return to
+	}
+}
+
+func (p place) clear() expr {
+	if p.typ.IsScalar() && p.typ.Size <= 8 {
+		return p.write(nothing)
+	}
+	mem, address, size := p.b.mem, p.address(), p.typ.Size
+	return func(f *machine.Frame) uint64 {
+		mem.Fill(address(f), size, 0)
+		return 0
+	}
+}
+
+// inMemory gives the address of a value: a record's own, or that of a copy of a scalar.
+func (b *builder) inMemory(value expr, t *layout.Type) expr {
+	if t.Kind == layout.KindRecord {
+		return value
+	}
+	kept := b.temporary(t)
+	return sequence(kept.write(value), kept.address())
+}
+
+// A bitField spans up to nine bytes: as many as eight in low, and one more in high.
+type bitField struct {
+	mem      *heap.Memory
+	shift    uint64
+	low      uint64
+	high     bool
+	mask     uint64
+	extended extension
+}
+
+func newBitField(mem *heap.Memory, bits ir.BitRange, t *layout.Type) bitField {
+	span := (uint64(bits.Shift) + uint64(bits.Width) + 7) / 8
+	return bitField{
+		mem: mem, shift: uint64(bits.Shift), low: min(span, 8), high: span > 8,
+		mask: math.MaxUint64 >> (64 - bits.Width), extended: extensionOfBits(uint64(bits.Width), t.Signed),
+	}
+}
+
+func (p place) readBits() expr {
+	field, address := newBitField(p.b.mem, p.bits, p.typ), p.address()
+	return func(f *machine.Frame) uint64 {
+		addr := address(f)
+		value := field.mem.Uint(addr, field.low) >> field.shift
+		if field.high {
+			value |= uint64(field.mem.U8(addr+8)) << (64 - field.shift)
+		}
+		return field.extended.of(value)
+	}
+}
+
+func (p place) writeBits(value expr) expr {
+	field, address := newBitField(p.b.mem, p.bits, p.typ), p.address()
+	return func(f *machine.Frame) uint64 {
+		v := value(f) & field.mask
+		addr, mem := address(f), field.mem
+		mem.SetUint(addr, field.low, mem.Uint(addr, field.low)&^(field.mask<<field.shift)|v<<field.shift)
+		if rest := 64 - field.shift; field.high {
+			mem.SetU8(addr+8, mem.U8(addr+8)&^uint8(field.mask>>rest)|uint8(v>>rest))
+		}
+		return field.extended.of(v)
+	}
+}
+
+// inexactExtended explains the one limit on x86_64's long double, whose values are held as doubles.
+const inexactExtended = "a long double value that a double cannot hold is not simulated on x86_64"
+
+func (p place) readExtended() expr {
+	mem, address := p.b.mem, p.address()
+	return func(f *machine.Frame) uint64 {
+		addr := address(f)
+		value, exact := machine.FromExtended(machine.Vector{mem.U64(addr), uint64(mem.U16(addr + 8))})
+		if !exact {
+			f.M.NotSimulated(inexactExtended)
+		}
+		return math.Float64bits(value)
+	}
+}
+
+func (p place) writeExtended(value expr) expr {
+	mem, address := p.b.mem, p.address()
+	return func(f *machine.Frame) uint64 {
+		v := value(f)
+		addr, extended := address(f), machine.ToExtended(math.Float64frombits(v))
+		mem.SetU64(addr, extended[0])
+		mem.SetU16(addr+8, uint16(extended[1]))
+		return v
+	}
+}

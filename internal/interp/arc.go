@@ -1,0 +1,190 @@
+package interp
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// arcEntries are the runtime's functions whose common case runs in line while nothing observes them.
+type arcEntries struct {
+	retain, release, storeStrong, claim, msgSend *machine.Function
+}
+
+func (p *Process) findARCEntries() arcEntries {
+	return arcEntries{
+		retain: p.entry("objc_retain"), release: p.entry("objc_release"), storeStrong: p.entry("objc_storeStrong"),
+		claim: p.entry("objc_retainAutoreleasedReturnValue"), msgSend: p.entry("objc_msgSend"),
+	}
+}
+
+func (p *Process) retainObject(object uint64) uint64 {
+	if p.m.Observed(p.arc.retain) || !p.rt.TryRetain(object) {
+		return p.m.InvokeQuietly(p.arc.retain, object, 0)
+	}
+	p.m.SkipCall()
+	return object
+}
+
+func (p *Process) releaseObject(object uint64) {
+	if p.m.Observed(p.arc.release) || !p.rt.TryRelease(object) {
+		p.m.InvokeQuietly(p.arc.release, object, 0)
+		return
+	}
+	p.m.SkipCall()
+}
+
+// storeLocal is objc_storeStrong on a variable of the frame.
+func (p *Process) storeLocal(f *machine.Frame, offset int, object uint64) {
+	variable := slot(f, offset)
+	if old := *variable; !p.m.Observed(p.arc.storeStrong) && (old == 0 && p.rt.TryRetain(object) || object == 0 && p.rt.TryRelease(old)) {
+		*variable = object
+		p.m.SkipCall()
+		return
+	}
+	p.m.InvokeQuietly(p.arc.storeStrong, f.FP+uint64(offset), object)
+}
+
+func (b *builder) retain(object expr) expr {
+	p := b.Process
+	return func(f *machine.Frame) uint64 { return p.retainObject(object(f)) }
+}
+
+func (b *builder) release(object expr) expr {
+	p := b.Process
+	return func(f *machine.Frame) uint64 {
+		p.releaseObject(object(f))
+		return 0
+	}
+}
+
+// claim takes a count for the result of a call: the callee's own, if it handed that over.
+func (b *builder) claim(result expr) expr {
+	p, fn := b.Process, b.arc.claim
+	return func(f *machine.Frame) uint64 {
+		object := result(f)
+		f.Claims = false
+		if p.m.Observed(fn) || !p.rt.TryClaim(object) {
+			return p.m.InvokeQuietly(fn, object, 0)
+		}
+		p.m.SkipCall()
+		return object
+	}
+}
+
+func (b *builder) storeStrong(to place, object expr) expr {
+	p, offset, address := b.Process, to.offset, to.address()
+	if to.inFrame {
+		return func(f *machine.Frame) uint64 {
+			stored := object(f)
+			p.storeLocal(f, offset, stored)
+			return stored
+		}
+	}
+	return func(f *machine.Frame) uint64 {
+		stored := object(f)
+		p.call(p.arc.storeStrong, address(f), stored)
+		return stored
+	}
+}
+
+// retainParameter does not copy a block, which would defeat passing it on the stack.
+func (b *builder) retainParameter(param place) expr {
+	p, offset := b.Process, param.offset
+	return func(f *machine.Frame) uint64 {
+		argument := *slot(f, offset)
+		*slot(f, offset) = 0
+		p.storeLocal(f, offset, argument)
+		return 0
+	}
+}
+
+// manages reports whether ARC counts values of type t.
+func (b *builder) manages(t *layout.Type) bool {
+	return b.Func.ARC && (t.IsRetainable() || t.Kind == layout.KindRecord && b.needsDestroying(t))
+}
+
+// ownership is what the qualifier on a place of type t means here. LLDB knows nothing of them.
+func (b *builder) ownership(t *layout.Type) layout.Ownership {
+	if b.Func.ARC || t.Ownership == layout.Weak && b.Func.Kind != ir.Prompt {
+		return t.Ownership
+	}
+	return layout.NoOwnership
+}
+
+// owned evaluates v with a count that the taker has to give up. It changes nothing that ARC does not manage.
+func (b *builder) owned(v value) expr {
+	switch {
+	case v.owned || v.isNil || !b.manages(v.typ):
+		return v.eval
+	case v.typ.Kind == layout.KindBlock:
+		return b.callEntry("objc_retainBlock", v.eval)
+	case v.typ.Kind == layout.KindRecord:
+		copied := b.temporary(v.typ)
+		return then(copied.write(v.eval), b.retainMembers(copied))
+	}
+	return b.retain(v.eval)
+}
+
+// borrowed evaluates v, and gives up any count that it came with when the full expression ends.
+func (b *builder) borrowed(v value) expr {
+	if !v.owned {
+		return v.eval
+	}
+	var kept int
+	if b.conditional > 0 {
+		kept = b.clearedWord()
+	} else {
+		kept = b.word()
+	}
+	p, eval := b.Process, v.eval
+	giveUp := func(f *machine.Frame) uint64 {
+		p.releaseObject(*slot(f, kept))
+		return 0
+	}
+	if v.typ.Kind == layout.KindRecord {
+		giveUp = b.destroy(place{b: b, typ: layout.VoidPointer, inFrame: true, offset: kept}.pointee(v.typ))
+	}
+	if b.conditional > 0 {
+		giveUp = once(kept, giveUp)
+	}
+	b.full.after = append(b.full.after, giveUp)
+	return func(f *machine.Frame) uint64 {
+		object := eval(f)
+		*slot(f, kept) = object
+		return object
+	}
+}
+
+// once runs undo if the word at flag is set, and clears that.
+func once(flag int, undo expr) expr {
+	return func(f *machine.Frame) uint64 {
+		if *slot(f, flag) != 0 {
+			undo(f)
+			*slot(f, flag) = 0
+		}
+		return 0
+	}
+}
+
+// autoreleased evaluates v so that it lives as long as the current pool.
+func (b *builder) autoreleased(v value) expr {
+	switch {
+	case !b.Func.ARC || v.isNil:
+		return v.eval
+	case v.owned || v.typ.Kind == layout.KindBlock:
+		return b.callEntry("objc_autorelease", b.owned(v))
+	}
+	return b.callEntry("objc_retainAutorelease", v.eval)
+}
+
+// hold keeps an object in a temporary for the length of a statement; releaseWithScope ends that.
+func (b *builder) hold(temporary place, object ir.Expr) expr {
+	return temporary.write(b.owned(b.evaluate(object)))
+}
+
+func (b *builder) releaseWithScope(temporary place) {
+	if b.Func.ARC {
+		b.push(&cleanup{onThrow: b.Unit.ARCExceptions, run: b.release(temporary.read())})
+	}
+}

@@ -1,0 +1,238 @@
+package interp
+
+import (
+	"rtdb/heap"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/internal/source"
+	"rtdb/layout"
+)
+
+// Estimates of the Go stack that a call needs, and each level of an expression.
+const (
+	goCallCost    = 640
+	goNestingCost = 192
+)
+
+// A builder lowers one function.
+type builder struct {
+	*Code
+	*Process
+
+	used uint64 // bytes of the frame so far
+	// cleared are words that the prologue zeroes, because a cleanup tests them.
+	cleared []int
+
+	// pending and pendingLabels lead to whichever step comes next.
+	pending       []**step
+	pendingLabels []*label
+	links         []link
+	tables        []*table
+	labels        map[*ir.Label]*label
+	gotos         []pendingGoto
+
+	cleanups            *cleanup
+	breakTo, continueTo *label
+	caught              *int // the slot of the exception in a @catch
+	depth               int  // of statement expressions
+
+	full             *fullExpression
+	conditional      int // how many ?:, && and || are around the expression
+	nesting, deepest int
+
+	plan   *machine.Plan
+	result resultSlots
+	// saveArea holds the argument registers of a variadic function on x86_64.
+	saveArea int
+}
+
+// A label is a step that may not exist yet.
+type label struct {
+	step     *step
+	alias    *label // if a jump follows at once
+	cleanups *cleanup
+	depth    int
+	landing  uint64 // its number in Code.landings, or 0
+}
+
+func (l *label) resolve() *step {
+	for l.alias != nil {
+		l = l.alias
+	}
+	return l.step
+}
+
+type link struct {
+	from **step
+	to   *label
+}
+
+// A table is a step that chooses among labels.
+type table struct {
+	step    *step
+	choices []*label
+}
+
+func newBuilder(c *Code) *builder {
+	c.lowered = &lowered{offsets: map[*ir.Var]int{}}
+	b := &builder{Code: c, Process: c.p}
+	b.pending = []**step{&c.first}
+	b.newPoint(c.Func.Pos, false)
+	return b
+}
+
+func (b *builder) newPoint(pos source.Pos, statement bool) uint64 {
+	addr := b.Function.Addr + pointSize*uint64(len(b.points))
+	b.points = append(b.points, Point{Addr: addr, Pos: pos, Statement: statement, cleanups: b.cleanups})
+	return addr
+}
+
+// statementPoint also reserves the address after it, for any further steps of the statement.
+func (b *builder) statementPoint(pos source.Pos) uint64 {
+	addr := b.newPoint(pos, true)
+	b.newPoint(pos, false)
+	return addr
+}
+
+// closingPoint is the function's closing brace, which every return shares.
+func (b *builder) closingPoint() uint64 { return b.Function.Addr + b.Function.Size - 2*pointSize }
+
+func (b *builder) emit(addr uint64, eval expr) *step {
+	s := &step{addr: addr, eval: eval}
+	for _, from := range b.pending {
+		*from = s
+	}
+	for _, l := range b.pendingLabels {
+		l.step = s
+	}
+	b.pending, b.pendingLabels = append(b.pending[:0], &s.next), nil
+	return s
+}
+
+// mark emits a step that does nothing, where compiled code would have only a jump.
+func (b *builder) mark(pos source.Pos) { b.emit(b.statementPoint(pos), nothing) }
+
+func nothing(*machine.Frame) uint64 { return 0 }
+
+// branch emits a step that goes to the label that eval chooses.
+func (b *builder) branch(addr uint64, eval expr, choices ...*label) {
+	b.dispatch(addr, eval, &table{choices: choices})
+}
+
+// dispatch is branch with a table that can still grow.
+func (b *builder) dispatch(addr uint64, eval expr, t *table) {
+	t.step = b.emit(addr, eval)
+	b.tables = append(b.tables, t)
+	b.pending = nil
+}
+
+func (b *builder) reachable() bool { return len(b.pending) > 0 || len(b.pendingLabels) > 0 }
+
+func (b *builder) newLabel() *label { return &label{cleanups: b.cleanups, depth: b.depth} }
+
+func (b *builder) bind(l *label) {
+	l.cleanups, l.depth = b.cleanups, b.depth
+	b.pendingLabels = append(b.pendingLabels, l)
+}
+
+// jump sends control to l, and runs no cleanups.
+func (b *builder) jump(l *label) {
+	for _, from := range b.pending {
+		b.links = append(b.links, link{from: from, to: l})
+	}
+	for _, here := range b.pendingLabels {
+		here.alias = l
+	}
+	b.pending, b.pendingLabels = nil, nil
+}
+
+// landingNumber lets the unwinder go to l.
+func (b *builder) landingNumber(l *label) uint64 {
+	if l.landing == 0 {
+		b.landings = append(b.landings, l)
+		l.landing = uint64(len(b.landings))
+	}
+	return l.landing
+}
+
+func (b *builder) finish() {
+	b.finishGotos()
+	for _, link := range b.links {
+		*link.from = link.to.resolve()
+	}
+	for _, t := range b.tables {
+		t.step.branches = make([]*step, len(t.choices))
+		for i, choice := range t.choices {
+			t.step.branches[i] = choice.resolve()
+		}
+	}
+	b.points = append(b.points, Point{Addr: b.closingPoint(), Pos: b.Func.Body.End, Statement: true})
+	b.frameSize = heap.RoundUp(b.used, 16)
+	b.goCost = goCallCost + goNestingCost*b.deepest
+}
+
+// reserve takes room in the frame, downwards in order of appearance as clang does, and returns its offset.
+func (b *builder) reserve(size, align uint64) int {
+	const beyondAnyStack = 1 << 40
+	b.used = min(heap.RoundUp(b.used+min(size, beyondAnyStack), min(max(align, 1), 16)), beyondAnyStack)
+	return -int(b.used)
+}
+
+func (b *builder) temporary(t *layout.Type) place {
+	return place{b: b, typ: t, inFrame: true, offset: b.reserve(t.Size, t.Align)}
+}
+
+func (b *builder) word() int { return b.reserve(8, 8) }
+
+// clearedWord is a word that is zero until the code sets it.
+func (b *builder) clearedWord() int {
+	b.cleared = append(b.cleared, b.word())
+	return b.cleared[len(b.cleared)-1]
+}
+
+// slot is a word of the frame that the program cannot name, so no watch is fired.
+func slot(f *machine.Frame, offset int) *uint64 { return (*uint64)(f.Local(offset)) }
+
+func constant(value uint64) expr { return func(*machine.Frame) uint64 { return value } }
+
+// sequence evaluates the parts that are not nil, and gives the value of the last. It is nil if they all are.
+func sequence(parts ...expr) expr {
+	var kept []expr
+	for _, part := range parts {
+		if part != nil {
+			kept = append(kept, part)
+		}
+	}
+	switch len(kept) {
+	case 0:
+		return nil
+	case 1:
+		return kept[0]
+	case 2:
+		first, second := kept[0], kept[1]
+		return func(f *machine.Frame) uint64 {
+			first(f)
+			return second(f)
+		}
+	}
+	return func(f *machine.Frame) (value uint64) {
+		for _, part := range kept {
+			value = part(f)
+		}
+		return value
+	}
+}
+
+func orNothing(e expr) expr {
+	if e == nil {
+		return nothing
+	}
+	return e
+}
+
+func (b *builder) notSimulated(what string) expr {
+	return func(f *machine.Frame) uint64 {
+		f.M.NotSimulated(what + " is not simulated")
+		return 0
+	}
+}

@@ -1,0 +1,51 @@
+package interp
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/internal/source"
+)
+
+// pointSize is the distance between addresses, so that they look like an instruction's on either CPU.
+const pointSize = 4
+
+// A Point is an address in interpreted code: the function's entry, a step, or where a call returns.
+type Point struct {
+	Addr uint64
+	Pos  source.Pos
+	// Statement marks where a line breakpoint belongs and where a step by line may end. Other points
+	// have Statement events too, for cleanups. Any point can have Return events, from ARC's calls.
+	Statement bool
+
+	cleanups *cleanup
+	// namedArguments is set at a call that passes more than that many arguments to an ellipsis.
+	namedArguments int
+}
+
+// Points is the line table, by address. The first is the entry and the last the closing brace.
+// The first Statement is the end of the prologue.
+func (c *Code) Points() []Point {
+	c.lower()
+	return c.points
+}
+
+// PointAt returns the point that holds an address of the function.
+func (c *Code) PointAt(addr uint64) Point {
+	if addr == c.Function.Addr { // printing an IMP should not cost a lowering
+		return Point{Addr: addr, Pos: c.Func.Pos}
+	}
+	return *c.point(addr)
+}
+
+func (c *Code) point(addr uint64) *Point {
+	points := c.Points()
+	return &points[min((addr-c.Function.Addr)/pointSize, uint64(len(points)-1))]
+}
+
+// VariableAddress finds a variable of the function, of any storage, in a frame that runs it.
+// It reads memory for a captured or __block variable, so call it inside Try. A static needs no frame.
+func (c *Code) VariableAddress(f *machine.Frame, v *ir.Var) uint64 {
+	c.lower()
+	b := &builder{Code: c, Process: c.p}
+	return b.variable(v).address()(f)
+}

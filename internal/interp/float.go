@@ -1,0 +1,93 @@
+package interp
+
+import (
+	"math"
+	"math/big"
+
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+func floatBits(value float64, t *layout.Type) uint64 {
+	if t.Size == 4 {
+		return uint64(math.Float32bits(float32(value)))
+	}
+	return math.Float64bits(value)
+}
+
+func double(bits uint64) float64 { return math.Float64frombits(bits) }
+
+func single(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }
+
+func widen(x expr) expr {
+	return func(f *machine.Frame) uint64 { return math.Float64bits(float64(single(x(f)))) }
+}
+
+func narrow(x expr) expr {
+	return func(f *machine.Frame) uint64 { return uint64(math.Float32bits(float32(double(x(f))))) }
+}
+
+// floatOperation works on floats as doubles: for these operators, rounding twice gives the same result.
+func floatOperation(op ir.Op, t *layout.Type, x, y expr) expr {
+	if t.Size == 4 {
+		x, y = widen(x), widen(y)
+	}
+	switch {
+	case op.IsComparison():
+		return compareDoubles(op, x, y)
+	case t.Size == 4:
+		return narrow(doubleArithmetic(op, x, y))
+	case machine.IsExtended(t):
+		return extendedArithmetic(op, x, y)
+	}
+	return doubleArithmetic(op, x, y)
+}
+
+func doubleArithmetic(op ir.Op, x, y expr) expr {
+	switch op {
+	case ir.Add:
+		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) + double(y(f))) }
+	case ir.Sub:
+		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) - double(y(f))) }
+	case ir.Mul:
+		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) * double(y(f))) }
+	}
+	return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) / double(y(f))) }
+}
+
+func compareDoubles(op ir.Op, x, y expr) expr {
+	less, equal := truth(op == ir.Lt || op == ir.Le || op == ir.Ne), truth(op == ir.Le || op == ir.Eq || op == ir.Ge)
+	greater, unordered := truth(op == ir.Gt || op == ir.Ge || op == ir.Ne), truth(op == ir.Ne)
+	return func(f *machine.Frame) uint64 {
+		switch left, right := double(x(f)), double(y(f)); {
+		case left < right:
+			return less
+		case left > right:
+			return greater
+		case left == right:
+			return equal
+		}
+		return unordered
+	}
+}
+
+// extendedArithmetic refuses a result that the x87's wider significand would round differently.
+func extendedArithmetic(op ir.Op, x, y expr) expr {
+	const significand = 64
+	exact := [...]func(z, x, y *big.Float) *big.Float{
+		ir.Add: (*big.Float).Add, ir.Sub: (*big.Float).Sub, ir.Mul: (*big.Float).Mul, ir.Div: (*big.Float).Quo,
+	}[op]
+	return func(f *machine.Frame) uint64 {
+		left, right := x(f), y(f)
+		result := doubleArithmetic(op, constant(left), constant(right))(f)
+		if math.IsNaN(double(result)) {
+			return result
+		}
+		wide := exact(new(big.Float).SetPrec(significand), big.NewFloat(double(left)), big.NewFloat(double(right)))
+		if wide.Cmp(big.NewFloat(double(result))) != 0 {
+			f.M.NotSimulated(inexactExtended)
+		}
+		return result
+	}
+}

@@ -1,0 +1,251 @@
+package interp
+
+import (
+	"math"
+
+	"rtdb/heap"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// An extension wraps a result to a type's width and extends it again, without a branch.
+type extension struct {
+	shift uint8
+	mask  uint64
+}
+
+func (x extension) of(bits uint64) uint64 {
+	return uint64(int64(bits<<(x.shift&63))>>(x.shift&63)) & x.mask
+}
+
+func extensionOfBits(width uint64, signed bool) extension {
+	if signed {
+		return extension{shift: uint8(64 - width), mask: math.MaxUint64}
+	}
+	return extension{mask: math.MaxUint64 >> (64 - width)}
+}
+
+func extensionOf(t *layout.Type) extension { return extensionOfBits(8*min(t.Size, 8), isSigned(t)) }
+
+// An operand is an expression with its shape, for the closures that save a call by knowing it.
+type operand struct {
+	eval       expr
+	isConstant bool
+	constant   uint64
+	// localSize is 4 for an int and 8 for any 64-bit variable in the frame, and otherwise 0.
+	localSize uint64
+	offset    int
+}
+
+func (b *builder) operand(e ir.Expr) operand {
+	switch e := e.(type) {
+	case *ir.Const:
+		return operand{eval: constant(e.Value), isConstant: true, constant: e.Value}
+	case *ir.Convert:
+		if e.Kind == ir.IntToInt && keepsBits(e.X.Info().Type, e.Type) {
+			return b.operand(e.X)
+		}
+	case *ir.Load:
+		if ref, ok := e.X.(*ir.VarRef); ok && ref.Type.Ownership != layout.Weak {
+			return b.place(ref).operand()
+		}
+	}
+	return operand{eval: b.value(e)}
+}
+
+func (p place) operand() operand {
+	o := operand{eval: p.read(), offset: p.offset}
+	if t := p.typ; p.inFrame && p.bits.Width == 0 && t.IsScalar() && (t.Size == 8 || t.Size == 4 && isSigned(t)) {
+		o.localSize = t.Size
+	}
+	return o
+}
+
+// keepsBits reports whether converting between two integer types changes none of the 64 bits.
+func keepsBits(from, to *layout.Type) bool {
+	return to.Size == 8 || to.Size == from.Size && to.Signed == from.Signed || to.Size > from.Size && (to.Signed || !from.Signed)
+}
+
+func (b *builder) unary(e *ir.Unary) expr {
+	if e.Op == ir.Not {
+		return b.compareWithConstant(ir.Eq, e.X, 0)
+	}
+	x, wrap := b.value(e.X), extensionOf(e.Type)
+	switch {
+	case e.Type.Kind == layout.KindFloat:
+		sign := floatBits(math.Copysign(0, -1), e.Type)
+		return func(f *machine.Frame) uint64 { return x(f) ^ sign }
+	case e.Op == ir.Neg:
+		return func(f *machine.Frame) uint64 { return wrap.of(-x(f)) }
+	}
+	return func(f *machine.Frame) uint64 { return wrap.of(^x(f)) }
+}
+
+func (b *builder) binary(e *ir.Binary) expr {
+	t := e.X.Info().Type
+	if y, ok := e.Y.(*ir.Const); ok && e.Op.IsComparison() {
+		return b.compareWithConstant(e.Op, e.X, y.Value)
+	}
+	x := b.operand(e.X)
+	return b.operate(e.Op, t, x, b.operand(e.Y))
+}
+
+func (b *builder) operate(op ir.Op, t *layout.Type, x, y operand) expr {
+	switch {
+	case t.Kind == layout.KindFloat:
+		return floatOperation(op, t, x.eval, y.eval)
+	case op.IsComparison():
+		return compare(op, signBias(t), x, y)
+	case y.isConstant:
+		if special := operateWithConstant(op, t, x, y.constant); special != nil {
+			return special
+		}
+	}
+	if op == ir.Div || op == ir.Rem {
+		return b.divide(op, t, x.eval, y.eval)
+	}
+	return arithmetic(op, t, x.eval, y.eval)
+}
+
+// arithmetic masks a shift's count, as both CPUs do.
+func arithmetic(op ir.Op, t *layout.Type, x, y expr) expr {
+	wrap, counts := extensionOf(t), 8*t.Size-1
+	switch {
+	case op == ir.Add:
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) + y(f)) }
+	case op == ir.Sub:
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) - y(f)) }
+	case op == ir.Mul:
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) * y(f)) }
+	case op == ir.And:
+		return func(f *machine.Frame) uint64 { return x(f) & y(f) }
+	case op == ir.Or:
+		return func(f *machine.Frame) uint64 { return x(f) | y(f) }
+	case op == ir.Xor:
+		return func(f *machine.Frame) uint64 { return x(f) ^ y(f) }
+	case op == ir.Shl:
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) << (y(f) & counts)) }
+	case t.Signed:
+		return func(f *machine.Frame) uint64 { return uint64(int64(x(f)) >> (y(f) & counts)) }
+	}
+	return func(f *machine.Frame) uint64 { return x(f) >> (y(f) & counts) }
+}
+
+// operateWithConstant is nil where knowing the constant gains nothing.
+func operateWithConstant(op ir.Op, t *layout.Type, left operand, c uint64) expr {
+	x, wrap := left.eval, extensionOf(t)
+	switch divides := t.Signed && int64(c) > 0; {
+	case op == ir.Add:
+		return addConstant(wrap, left, c)
+	case op == ir.Sub:
+		return addConstant(wrap, left, -c)
+	case op == ir.Mul:
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) * c) }
+	case op == ir.And:
+		return func(f *machine.Frame) uint64 { return x(f) & c }
+	case op == ir.Div && divides:
+		return func(f *machine.Frame) uint64 { return uint64(int64(x(f)) / int64(c)) }
+	case op == ir.Rem && divides:
+		return func(f *machine.Frame) uint64 { return uint64(int64(x(f)) % int64(c)) }
+	}
+	return nil
+}
+
+func addConstant(wrap extension, left operand, c uint64) expr {
+	switch left.localSize {
+	case 4:
+		return addToLocal[int32](wrap, left.offset, c)
+	case 8:
+		return addToLocal[uint64](wrap, left.offset, c)
+	}
+	x := left.eval
+	return func(f *machine.Frame) uint64 { return wrap.of(x(f) + c) }
+}
+
+func addToLocal[T heap.Scalar](wrap extension, offset int, c uint64) expr {
+	return func(f *machine.Frame) uint64 {
+		if f.M.StackWatched() {
+			touch[T](f, offset, heap.Read)
+		}
+		return wrap.of(local[T](f, offset) + c)
+	}
+}
+
+// divide does what the CPU does with no quotient to give: x86_64 traps, and arm64 carries on.
+func (b *builder) divide(op ir.Op, t *layout.Type, x, y expr) expr {
+	wrap, signed, traps := extensionOf(t), t.Signed, !b.m.Target.CPU.ARM
+	return func(f *machine.Frame) uint64 {
+		dividend, divisor := x(f), y(f)
+		var quotient uint64
+		switch {
+		case divisor == 0:
+		case signed:
+			quotient = wrap.of(uint64(int64(dividend) / int64(divisor)))
+		default:
+			quotient = dividend / divisor
+		}
+		overflowed := signed && int64(dividend&divisor&quotient) < 0
+		if traps && (divisor == 0 || overflowed) {
+			f.M.Fail(machine.Stop{Reason: machine.Arithmetic})
+		}
+		if op == ir.Div {
+			return quotient
+		}
+		return wrap.of(dividend - quotient*divisor)
+	}
+}
+
+func compare(op ir.Op, bias uint64, left, right operand) expr {
+	x, y, negate := left.eval, right.eval, truth(op == ir.Ne || op == ir.Ge || op == ir.Le)
+	switch op {
+	case ir.Eq, ir.Ne:
+		return func(f *machine.Frame) uint64 { return truth(x(f) == y(f)) ^ negate }
+	case ir.Lt, ir.Ge:
+		return func(f *machine.Frame) uint64 { return truth(x(f)^bias < y(f)^bias) ^ negate }
+	}
+	return func(f *machine.Frame) uint64 { return truth(x(f)^bias > y(f)^bias) ^ negate }
+}
+
+// compareWithConstant turns each comparison into one test: is x within span of low?
+func (b *builder) compareWithConstant(op ir.Op, e ir.Expr, c uint64) expr {
+	least := signBias(e.Info().Type)
+	low, span, negate := c, uint64(0), truth(op == ir.Ne || op == ir.Lt || op == ir.Gt)
+	switch op {
+	case ir.Ge, ir.Lt:
+		span = least - 1 - c
+	case ir.Le, ir.Gt:
+		low, span = least, c-least
+	}
+	left := b.operand(e)
+	switch left.localSize {
+	case 4:
+		return localWithin[int32](left.offset, low, span, negate)
+	case 8:
+		return localWithin[uint64](left.offset, low, span, negate)
+	}
+	x := left.eval
+	return func(f *machine.Frame) uint64 { return truth(x(f)-low <= span) ^ negate }
+}
+
+func localWithin[T heap.Scalar](offset int, low, span, negate uint64) expr {
+	return func(f *machine.Frame) uint64 {
+		if f.M.StackWatched() {
+			touch[T](f, offset, heap.Read)
+		}
+		return truth(local[T](f, offset)-low <= span) ^ negate
+	}
+}
+
+func (b *builder) pointerAdd(e *ir.PtrAdd) expr {
+	pointer := b.operand(e.X)
+	return scaledAdd(pointer, b.operand(e.Index), uint64(e.Scale))
+}
+
+func scaledAdd(pointer, index operand, scale uint64) expr {
+	if index.isConstant {
+		return addConstant(extensionOf(layout.ULong), pointer, index.constant*scale)
+	}
+	x, i := pointer.eval, index.eval
+	return func(f *machine.Frame) uint64 { return x(f) + i(f)*scale }
+}

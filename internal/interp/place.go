@@ -1,0 +1,177 @@
+package interp
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// A place is memory that an expression designates: offset bytes from the frame pointer, from
+// what base gives, or with neither from 0.
+type place struct {
+	b       *builder
+	typ     *layout.Type
+	bits    ir.BitRange
+	inFrame bool
+	base    expr
+	offset  int
+	// plain is set if stores take no notice of the type's ownership.
+	plain bool
+}
+
+// at is the part of p that is that many bytes in.
+func (p place) at(offset uint64, t *layout.Type) place {
+	p.offset += int(offset)
+	p.typ, p.bits = t, ir.BitRange{}
+	return p
+}
+
+// pointee is what the pointer in p points at.
+func (p place) pointee(t *layout.Type) place {
+	return place{b: p.b, typ: t, base: p.at(0, layout.VoidPointer).read()}
+}
+
+func (p place) address() expr {
+	base, offset := p.base, uint64(p.offset)
+	switch {
+	case p.inFrame:
+		return func(f *machine.Frame) uint64 { return f.FP + offset }
+	case base == nil:
+		return constant(offset)
+	case offset == 0:
+		return base
+	}
+	return func(f *machine.Frame) uint64 { return base(f) + offset }
+}
+
+// pinned is p with its address worked out once, by the returned expression, which may be nil.
+func (p place) pinned() (place, expr) {
+	if p.base == nil {
+		return p, nil
+	}
+	base, kept := p.base, p.b.word()
+	p.base = func(f *machine.Frame) uint64 { return *slot(f, kept) }
+	return p, func(f *machine.Frame) uint64 {
+		*slot(f, kept) = base(f)
+		return 0
+	}
+}
+
+func (b *builder) place(e ir.Expr) place {
+	defer b.nest()()
+	switch e := e.(type) {
+	case *ir.VarRef:
+		p := b.variable(e.Var)
+		p.typ = e.Type
+		return p
+	case *ir.Deref:
+		return b.dereference(e.X, e.Type)
+	case *ir.Field:
+		p := b.record(e.X).at(e.Offset, e.Type)
+		p.bits = e.Bits
+		return p
+	case *ir.IvarRef:
+		return b.ivar(b.value(e.X), e.Ivar, e.Type)
+	case *ir.String:
+		return place{b: b, typ: e.Type, offset: int(b.image.CString(e))}
+	case *ir.Literal:
+		storage := b.variable(e.Var)
+		if e.Var.Storage == ir.Static {
+			return storage
+		}
+		return place{b: b, typ: e.Type, base: sequence(b.literal(storage, e.Init), storage.address())}
+	}
+	return place{b: b, typ: e.Info().Type, base: b.notSimulated("this kind of lvalue")}
+}
+
+func (b *builder) record(e ir.Expr) place {
+	if ir.IsPlace(e) {
+		return b.place(e)
+	}
+	return place{b: b, typ: e.Info().Type, base: b.value(e)}
+}
+
+func (b *builder) dereference(pointer ir.Expr, t *layout.Type) place {
+	if sum, ok := pointer.(*ir.PtrAdd); ok {
+		if index, ok := sum.Index.(*ir.Const); ok {
+			return place{b: b, typ: t, base: b.value(sum.X), offset: int(index.Value) * int(sum.Scale)}
+		}
+	}
+	return place{b: b, typ: t, base: b.value(pointer)}
+}
+
+// ivar reads the offset variable on every access, as realization may have moved the ivar.
+func (b *builder) ivar(object expr, ivar *ir.Ivar, t *layout.Type) place {
+	mem, variable := b.mem, b.image.IvarOffset(ivar)
+	return place{b: b, typ: t, bits: ivar.Bits, base: func(f *machine.Frame) uint64 {
+		addr := object(f)
+		offset, ok := mem.Word(variable)
+		if !ok {
+			offset = uint64(mem.U32(variable))
+		}
+		return addr + uint64(int32(offset))
+	}}
+}
+
+// variable is where a variable's value is now.
+func (b *builder) variable(v *ir.Var) place {
+	p := b.storage(v)
+	if v.ByRef {
+		if v.Storage == ir.Captured {
+			p = p.pointee(v.Type)
+		}
+		p = p.at(b.blocks.byRefForwarding, layout.VoidPointer).pointee(v.Type).at(b.byRefLayout(v).variable, v.Type)
+	}
+	p.plain = v.PseudoStrong
+	return p
+}
+
+// storage is a variable's own room. For a __block variable that is its Block_byref or, once captured, a pointer to it.
+func (b *builder) storage(v *ir.Var) place {
+	switch v.Storage {
+	case ir.Static:
+		return place{b: b, typ: v.Type, offset: int(b.image.Variable(v))}
+	case ir.Absolute:
+		return place{b: b, typ: v.Type, offset: int(v.Address)}
+	case ir.FrameSlot:
+		return b.inStoppedFrame(v, int(v.Address))
+	case ir.Captured:
+		for _, capture := range v.Owner.Captures {
+			if capture.Inner == v {
+				return b.storage(v.Owner.Params[0]).pointee(v.Type).at(capture.Offset, v.Type)
+			}
+		}
+	}
+	if stopped := b.stopped; stopped != nil && v.Owner == stopped.Func {
+		stopped.lower()
+		return b.inStoppedFrame(v, stopped.offsets[v])
+	}
+	return b.automatic(v)
+}
+
+func (b *builder) automatic(v *ir.Var) place {
+	size, align := v.Type.Size, max(v.Align, v.Type.Align)
+	if v.ByRef {
+		size, align = b.byRefLayout(v).size, max(align, 8)
+	} else if v.Type.Kind == layout.KindArray && size >= 16 && !b.m.Target.CPU.ARM {
+		align = max(align, 16)
+	}
+	slack := max(align, 16) - 16 // the frame pointer is only 16-aligned
+	offset, known := b.offsets[v]
+	if !known {
+		offset = b.reserve(size+slack, align)
+		b.offsets[v] = offset
+	}
+	if slack > 0 {
+		return place{b: b, typ: v.Type, base: func(f *machine.Frame) uint64 { return layout.AlignUp(f.FP+uint64(offset), align) }}
+	}
+	return place{b: b, typ: v.Type, inFrame: true, offset: offset}
+}
+
+func (b *builder) inStoppedFrame(v *ir.Var, offset int) place {
+	code, align := b.Code, uint64(1)
+	if v.Align > 16 {
+		align = v.Align
+	}
+	return place{b: b, typ: v.Type, base: func(*machine.Frame) uint64 { return layout.AlignUp(code.stoppedFP+uint64(offset), align) }}
+}

@@ -1,0 +1,42 @@
+package interp
+
+import (
+	"rtdb/internal/image"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+)
+
+// A Prompt is text from the debugger, ready to run in one process.
+type Prompt struct {
+	// Function is the code's frame, as backtraces show it.
+	Function *machine.Function
+
+	codes  []*Code
+	result machine.Place
+}
+
+// BindPrompt is Bind for an image of prompt text, whose main function is fn. That may use
+// the variables of stopped, which is nil unless the selected frame is interpreted.
+func (p *Process) BindPrompt(img *image.Loaded, fn *ir.Function, stopped *Code) *Prompt {
+	first := len(p.code)
+	p.bind(img, stopped)
+	return &Prompt{Function: img.Function(fn), codes: p.code[first:], result: machine.PlaceResult(p.m.Target.CPU, fn.Type.Func.Result)}
+}
+
+// Run calls the code, inside Try or a task, with stopped as the selected frame; that may be nil.
+// It gives an integer or pointer result, and stores a result of any type at resultAddr unless that is 0.
+func (c *Prompt) Run(m *machine.Machine, stopped *machine.Frame, resultAddr uint64) uint64 {
+	if stopped != nil {
+		for _, code := range c.codes {
+			code.stoppedFP = stopped.FP
+		}
+	}
+	if c.result.Indirect {
+		m.PutScalar(c.result.Pieces()[0], resultAddr, 0)
+	}
+	m.CallFunction(c.Function)
+	if resultAddr != 0 && !c.result.Indirect {
+		m.Get(&c.result, resultAddr, 0)
+	}
+	return m.Result()
+}

@@ -1,0 +1,270 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/internal/source"
+	"rtdb/layout"
+)
+
+func (b *builder) stmt(s ir.Stmt) {
+	switch s := s.(type) {
+	case *ir.Compound:
+		b.compound(s)
+	case *ir.Declare:
+		b.declare(s)
+	case *ir.Eval:
+		b.statement(s.Pos, func() expr { return b.effects(s.X) })
+	case *ir.If:
+		b.ifStatement(s)
+	case *ir.Loop:
+		b.loop(s)
+	case *ir.ForIn:
+		b.forIn(s)
+	case *ir.Switch:
+		b.switchStatement(s)
+	case *ir.Label:
+		b.bind(b.label(s))
+	case *ir.Goto:
+		b.gotoStatement(s)
+	case *ir.Break:
+		b.goTo(b.statementPoint(s.Pos), b.breakTo)
+	case *ir.Continue:
+		b.goTo(b.statementPoint(s.Pos), b.continueTo)
+	case *ir.Return:
+		b.returnStatement(s)
+	case *ir.Try:
+		b.try(s)
+	case *ir.Throw:
+		b.throw(s)
+	case *ir.Synchronized:
+		b.synchronized(s)
+	case *ir.Pool:
+		b.pool(s)
+	}
+}
+
+// statement emits a step for one full expression. What has to outlive it joins the scope's cleanups.
+func (b *builder) statement(pos source.Pos, lower func() expr) {
+	addr := b.statementPoint(pos)
+	b.emit(addr, b.fullExpression(lower, true))
+}
+
+// test emits a step that goes to one label or the other.
+func (b *builder) test(pos source.Pos, cond ir.Expr, ifFalse, ifTrue *label) {
+	addr := b.statementPoint(pos)
+	b.branch(addr, b.fullExpression(func() expr { return b.condition(cond) }, false), ifFalse, ifTrue)
+}
+
+func (b *builder) compound(s *ir.Compound) {
+	outer := b.cleanups
+	b.statements(s)
+	b.closeScope(outer, s.End)
+}
+
+// statements lowers a scope and leaves it open.
+func (b *builder) statements(s *ir.Compound) {
+	if s.FreesStack {
+		sp := b.word()
+		b.emit(b.newPoint(s.Pos, false), func(f *machine.Frame) uint64 {
+			*slot(f, sp) = f.M.SP()
+			return 0
+		})
+		b.push(&cleanup{run: func(f *machine.Frame) uint64 {
+			f.M.Release(*slot(f, sp))
+			return 0
+		}})
+	}
+	for _, inner := range s.Stmts {
+		b.stmt(inner)
+	}
+}
+
+// body lowers a branch or a loop's body, which is a scope even without braces.
+func (b *builder) body(s ir.Stmt) {
+	if s == nil {
+		return
+	}
+	outer := b.cleanups
+	b.stmt(s)
+	b.closeScope(outer, s.Start())
+}
+
+// bodyThenJump is body where compiled code has to jump over what follows. That belongs to the closing brace, if there is one.
+func (b *builder) bodyThenJump(s ir.Stmt) {
+	braces, ok := s.(*ir.Compound)
+	if !ok || braces.Implicit {
+		b.body(s)
+		return
+	}
+	outer := b.cleanups
+	b.statements(braces)
+	if b.reachable() {
+		b.emit(b.statementPoint(braces.End), orNothing(runCleanups(b.cleanups, outer)))
+	}
+	b.cleanups = outer
+}
+
+func (b *builder) declare(s *ir.Declare) {
+	v := s.Var
+	storage := b.storage(v)
+	if !s.Zero && !v.ByRef && len(s.Init) == 0 {
+		b.endWithScope(v)
+		return
+	}
+	b.statement(s.Pos, func() expr {
+		var prepare expr
+		if v.ByRef {
+			prepare = b.initializeByRef(v, storage)
+		}
+		return orNothing(sequence(prepare, b.variable(v).initializeParts(s.Zero, s.Init)))
+	})
+	b.endWithScope(v)
+}
+
+// endWithScope arranges for what a variable needs when its scope ends.
+func (b *builder) endWithScope(v *ir.Var) {
+	original := b.storage(v)
+	if v.ByRef {
+		original = original.at(b.byRefLayout(v).variable, v.Type)
+	}
+	if !v.PseudoStrong {
+		b.destroyWithScope(original)
+	}
+	if v.Cleanup != nil {
+		b.push(&cleanup{onThrow: true, run: b.fullExpression(func() expr { return b.effects(v.Cleanup) }, false)})
+	}
+	if v.ByRef {
+		b.push(&cleanup{onThrow: true, run: b.callEntry("_Block_object_dispose", b.storage(v).address(), constant(fieldIsByRef))})
+	}
+}
+
+func (b *builder) ifStatement(s *ir.If) {
+	then, otherwise, done := b.newLabel(), b.newLabel(), b.newLabel()
+	b.test(s.Pos, s.Cond, otherwise, then)
+	b.bind(then)
+	if s.Else == nil {
+		b.body(s.Then)
+		b.bind(otherwise)
+		return
+	}
+	b.bodyThenJump(s.Then)
+	b.jump(done)
+	b.bind(otherwise)
+	b.body(s.Else)
+	b.bind(done)
+}
+
+// inLoop lowers with break and continue going to these labels.
+func (b *builder) inLoop(breakTo, continueTo *label, lower func()) {
+	wasBreak, wasContinue := b.breakTo, b.continueTo
+	b.breakTo, b.continueTo = breakTo, continueTo
+	lower()
+	b.breakTo, b.continueTo = wasBreak, wasContinue
+}
+
+func (b *builder) loop(s *ir.Loop) {
+	top, body, next, done := b.newLabel(), b.newLabel(), b.newLabel(), b.newLabel()
+	always, isConstant := s.Cond.(*ir.Const)
+	endless, continueTo := s.Cond == nil || isConstant && always.Value != 0, next
+	b.bind(top)
+	switch {
+	case s.BodyFirst:
+	case endless:
+		b.mark(s.Pos)
+		if s.Next == nil {
+			continueTo = body
+		}
+	default:
+		b.test(s.Pos, s.Cond, done, body)
+	}
+	b.bind(body)
+	b.inLoop(done, continueTo, func() { b.body(s.Body) })
+	b.bind(next)
+	if s.Next != nil {
+		addr := b.statementPoint(s.Next.Info().Pos)
+		b.emit(addr, b.fullExpression(func() expr { return b.effects(s.Next) }, false))
+	}
+	if s.BodyFirst {
+		b.test(s.Cond.Info().Pos, s.Cond, done, top)
+	}
+	b.jump(top)
+	b.bind(done)
+}
+
+type caseRange struct{ low, high, choice uint64 }
+
+func (b *builder) switchStatement(s *ir.Switch) {
+	done := b.newLabel()
+	choices := []*label{done}
+	if s.Default != nil {
+		choices[0] = b.label(s.Default)
+	}
+	bias := signBias(s.Tag.Info().Type)
+	ranges := make([]caseRange, len(s.Cases))
+	for i, c := range s.Cases {
+		ranges[i] = caseRange{low: c.Low ^ bias, high: c.High ^ bias, choice: uint64(len(choices))}
+		choices = append(choices, b.label(c.Label))
+	}
+	slices.SortFunc(ranges, func(x, y caseRange) int { return cmp.Compare(x.low, y.low) })
+
+	addr := b.statementPoint(s.Pos)
+	tag := b.fullExpression(func() expr { return b.value(s.Tag) }, false)
+	b.branch(addr, func(f *machine.Frame) uint64 { return chooseCase(ranges, tag(f)^bias) }, choices...)
+	b.inLoop(done, b.continueTo, func() { b.body(s.Body) })
+	b.bind(done)
+}
+
+func chooseCase(ranges []caseRange, tag uint64) uint64 {
+	for len(ranges) > 0 {
+		switch middle := len(ranges) / 2; {
+		case tag < ranges[middle].low:
+			ranges = ranges[:middle]
+		case tag > ranges[middle].high:
+			ranges = ranges[middle+1:]
+		default:
+			return ranges[middle].choice
+		}
+	}
+	return 0
+}
+
+// signBias is what to XOR with so that an unsigned comparison orders values of type t.
+func signBias(t *layout.Type) uint64 {
+	if t.Signed {
+		return 1 << 63
+	}
+	return 0
+}
+
+// statementExpression runs its own steps from inside an expression.
+func (b *builder) statementExpression(e *ir.StmtExpr) value {
+	pending, pendingLabels, outer, conditional := b.pending, b.pendingLabels, b.cleanups, b.conditional
+	first := new(*step)
+	b.pending, b.pendingLabels, b.conditional = []**step{first}, nil, 0
+	b.depth++
+	b.nesting += goCallCost / goNestingCost
+	b.deepest = max(b.deepest, b.nesting)
+
+	b.statements(e.Body)
+	result := value{eval: nothing, typ: e.Type}
+	if e.Result != nil {
+		kept := b.temporary(e.Type.Unqualified())
+		result.eval, result.owned = kept.read(), b.manages(e.Type)
+		b.statement(e.Result.Info().Pos, func() expr { return kept.write(b.owned(b.evaluate(e.Result))) })
+	}
+	b.closeScope(outer, e.Body.End)
+
+	code, depth, read := b.Code, b.depth, result.eval
+	b.depth--
+	b.nesting -= goCallCost / goNestingCost
+	b.pending, b.pendingLabels, b.conditional = pending, pendingLabels, conditional
+	result.eval = func(f *machine.Frame) uint64 {
+		code.recover(f, execute(f, *first), depth)
+		return read(f)
+	}
+	return result
+}

@@ -1,0 +1,85 @@
+package interp
+
+import (
+	"math"
+
+	"rtdb/heap"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+func (b *builder) update(e *ir.Update) expr {
+	right := b.operand(e.Operand)
+	p := b.place(e.Place)
+	if special := incrementLocal(e, p.operand(), right); special != nil {
+		return special
+	}
+
+	var first expr
+	if !right.isConstant && (right.localSize == 0 || p.base != nil) {
+		kept, eval := b.word(), right.eval
+		first = func(f *machine.Frame) uint64 {
+			*slot(f, kept) = eval(f)
+			return 0
+		}
+		right = operand{eval: func(f *machine.Frame) uint64 { return *slot(f, kept) }}
+	}
+	p, pin := p.pinned()
+	left, result := p.operand(), expr(nil)
+	if e.Post {
+		earlier := b.temporary(p.typ)
+		left, result = operand{eval: earlier.write(left.eval)}, earlier.read()
+	}
+	if e.Compute.IsPointer() {
+		return sequence(first, pin, p.write(scaledAdd(left, right, uint64(e.Scale))), result)
+	}
+	if !p.typ.IsInteger() || !e.Compute.IsInteger() || !keepsBits(p.typ, e.Compute) {
+		left = operand{eval: b.convertNumber(left.eval, p.typ, e.Compute)}
+	}
+	computed := b.convertNumber(b.operate(e.Op, e.Compute, left, right), e.Compute, p.typ)
+	return sequence(first, pin, p.write(computed), result)
+}
+
+// incrementLocal is the whole of i++ and total += x in one closure, or nil for any other update.
+func incrementLocal(e *ir.Update, left, right operand) expr {
+	if e.Compute.Kind == layout.KindFloat || e.Op != ir.Add && e.Op != ir.Sub {
+		return nil
+	}
+	scale := uint64(1)
+	if e.Compute.IsPointer() {
+		scale = uint64(e.Scale)
+	} else if e.Op == ir.Sub {
+		scale = math.MaxUint64
+	}
+	switch left.localSize {
+	case 4:
+		return increment[int32](left.offset, right, scale, e.Post)
+	case 8:
+		return increment[uint64](left.offset, right, scale, e.Post)
+	}
+	return nil
+}
+
+func increment[T heap.Scalar](offset int, by operand, scale uint64, post bool) expr {
+	amount, fixed := by.eval, by.constant*scale
+	if by.isConstant {
+		amount = nil
+	}
+	return func(f *machine.Frame) uint64 {
+		delta := fixed
+		if amount != nil {
+			delta = amount(f) * scale
+		}
+		variable := (*T)(f.Local(offset))
+		earlier := *variable
+		*variable += T(delta)
+		if f.M.StackWatched() {
+			touch[T](f, offset, heap.ReadWrite)
+		}
+		if post {
+			return uint64(earlier)
+		}
+		return uint64(earlier + T(delta))
+	}
+}

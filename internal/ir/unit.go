@@ -88,6 +88,7 @@ type Function struct {
 
 	Params []*Var // the hidden ones first
 	Locals []*Var // every other automatic variable, temporaries included, in source order
+	Statics []*Var // its static locals, which are in the unit's Globals too
 	Body   *Compound
 
 	ARC bool // the body is compiled under ARC
@@ -145,9 +146,6 @@ type Var struct {
 	// PseudoStrong marks a __strong variable that is neither retained nor released: self outside the
 	// init family, and the variable of a for-in loop. Nothing assigns to it.
 	PseudoStrong bool
-	// AddressTaken is set if an Addr node, a capture by reference or a cleanup can reach an
-	// Automatic variable.
-	AddressTaken bool
 	// Cleanup is the call that the cleanup attribute makes when the variable's scope ends, before
 	// ARC releases the variable.
 	Cleanup Expr

@@ -50,9 +50,3 @@ func (p *Process) FrameLine(index int, pc uint64) string {
 
 // Note prints a line of rtdb's own among the program's output.
 func (p *Process) Note(text string) { _, _ = fmt.Fprintln(p.Stderr, "rtdb: "+text) }
-
-// OnThread runs body with that thread's autorelease pools, and drains them if the thread then ends.
-func (p *Process) OnThread(thread Thread, ends bool, body func()) { panic("soon") }
-
-// SynchronizedLocks counts the objects that the current thread is synchronized on.
-func (p *Process) SynchronizedLocks() int { panic("soon") }

@@ -13,19 +13,7 @@ func (p *Process) SendBool(receiver uint64, selector string, args ...uint64) boo
 
 // SendSel is Send with a SEL.
 func (p *Process) SendSel(receiver, sel uint64, args ...uint64) uint64 {
-	if p.msgSend == nil {
-		p.msgSend = p.Function("objc_msgSend")
-	}
-	p.setArgsAfter(receiver, sel, args)
-	p.CallFunction(p.msgSend)
-	return p.Result()
-}
-
-func (p *Process) setArgsAfter(first, second uint64, args []uint64) {
-	p.SetArgs(first, second)
-	for i, arg := range args {
-		p.Regs.X[p.Target.CPU.Args[i+2]] = arg
-	}
+	return p.Runtime.Send(receiver, sel, args...)
 }
 
 // SendSuper is [super selector] in a method of that built-in class. For a class
@@ -35,54 +23,62 @@ func (p *Process) SendSuper(receiver, class uint64, selector string, args ...uin
 	p.Mem.SetU64(super, receiver)
 	p.Mem.SetU64(super+8, class)
 	messenger := p.Function("objc_msgSendSuper2")
-	p.setArgsAfter(super, p.Sel(selector), args)
+	p.SetArgs(super, p.Sel(selector))
+	for i, arg := range args {
+		p.Regs.X[p.Target.CPU.Args[i+2]] = arg
+	}
 	p.CallFunction(messenger)
 	p.Machine.Release(sp)
 	return p.Result()
 }
 
 // CallBlock calls a block with up to five integer or pointer arguments.
-func (p *Process) CallBlock(block uint64, args ...uint64) uint64 { panic("soon") }
-
-func (p *Process) registerSelector(name string) uint64 { panic("soon") }
-func (p *Process) findClass(name string) uint64        { panic("soon") }
-
-// SelName is a selector's name.
-func (p *Process) SelName(sel uint64) string { return p.Mem.CString(sel) }
-
-// ClassOf is object_getClass.
-func (p *Process) ClassOf(object uint64) uint64 { panic("soon") }
-
-// ClassName is class_getName.
-func (p *Process) ClassName(class uint64) string { panic("soon") }
-
-// IsKindOf reports, with no message, whether object's class is or inherits from that built-in class.
-func (p *Process) IsKindOf(object uint64, class string) bool { panic("soon") }
-
-// Responds is class_respondsToSelector for the object's class, and false for nil.
-func (p *Process) Responds(object uint64, selector string) bool { panic("soon") }
-
-// New makes a zeroed instance of a built-in class, with extra bytes after its ivars. It sends no message.
-func (p *Process) New(class string, extra uint64) uint64 { panic("soon") }
-
-// Retain is objc_retain.
-func (p *Process) Retain(object uint64) uint64 { panic("soon") }
-
-// Release is objc_release. It hides the Release of the machine, which gives back stack.
-func (p *Process) Release(object uint64) { panic("soon") }
-
-// Autorelease is objc_autorelease.
-func (p *Process) Autorelease(object uint64) uint64 { panic("soon") }
-
-// CopyBlock is Block_copy, which Release undoes.
-func (p *Process) CopyBlock(block uint64) uint64 { panic("soon") }
-
-// StoreStrong is objc_storeStrong.
-func (p *Process) StoreStrong(addr, object uint64) {
-	old := p.Mem.U64(addr)
-	p.Mem.SetU64(addr, p.Retain(object))
-	p.Release(old)
+func (p *Process) CallBlock(block uint64, args ...uint64) uint64 {
+	return p.Runtime.CallBlock(block, args...)
 }
 
+// SelName is a selector's name.
+func (p *Process) SelName(sel uint64) string { return p.Runtime.SelName(sel) }
+
+// ClassOf is object_getClass.
+func (p *Process) ClassOf(object uint64) uint64 { return p.Runtime.ClassOf(object) }
+
+// ClassName is class_getName.
+func (p *Process) ClassName(class uint64) string { return p.Runtime.ClassName(class) }
+
+// IsKindOf reports, with no message, whether object's class is or inherits from that built-in class.
+func (p *Process) IsKindOf(object uint64, class string) bool {
+	return p.Runtime.IsKindOf(object, p.Class(class))
+}
+
+// Responds is class_respondsToSelector for the object's class, and false for nil.
+func (p *Process) Responds(object uint64, selector string) bool {
+	return p.Runtime.Responds(p.ClassOf(object), p.Sel(selector), object)
+}
+
+// New makes a zeroed instance of a built-in class, with extra bytes after its ivars. It sends no message.
+func (p *Process) New(class string, extra uint64) uint64 {
+	return p.Runtime.CreateInstance(p.Class(class), extra)
+}
+
+// Retain is objc_retain.
+func (p *Process) Retain(object uint64) uint64 { return p.Runtime.Retain(object) }
+
+// Release is objc_release. It hides the Release of the machine, which gives back stack.
+func (p *Process) Release(object uint64) { p.Runtime.Release(object) }
+
+// Autorelease is objc_autorelease.
+func (p *Process) Autorelease(object uint64) uint64 { return p.Runtime.Autorelease(object) }
+
+// CopyBlock is Block_copy, which Release undoes.
+func (p *Process) CopyBlock(block uint64) uint64 { return p.Runtime.CopyBlock(block) }
+
+// StoreStrong is objc_storeStrong.
+func (p *Process) StoreStrong(addr, object uint64) { p.Runtime.StoreStrong(addr, object) }
+
 // WithPool runs body inside an autorelease pool.
-func (p *Process) WithPool(body func()) { panic("soon") }
+func (p *Process) WithPool(body func()) {
+	pool := p.Runtime.PushPool()
+	body()
+	p.Runtime.PopPool(pool)
+}

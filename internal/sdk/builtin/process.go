@@ -2,11 +2,13 @@ package builtin
 
 import (
 	"rtdb/internal/machine"
+	"rtdb/runtime"
 )
 
 // Process is one running program, as the built-in libraries see it.
 type Process struct {
 	*machine.Machine
+	Runtime *runtime.Runtime
 	// Thread is the one that the running code seems to be on.
 	Thread Thread
 
@@ -14,8 +16,10 @@ type Process struct {
 	states    []State
 	selectors nameCache
 	classes   nameCache
-	msgSend   *machine.Function
 }
+
+// NewProcess returns the libraries' view of the process that has that runtime.
+func NewProcess(rt *runtime.Runtime) *Process { return &Process{Machine: rt.Machine, Runtime: rt} }
 
 // Thread numbers the simulated threads, which never run at the same time.
 type Thread uint64
@@ -70,7 +74,7 @@ func (cache *nameCache) slot(name string) (*string, *uint64) {
 func (p *Process) Sel(name string) uint64 {
 	known, sel := p.selectors.slot(name)
 	if *known != name || *sel == 0 {
-		*known, *sel = name, p.registerSelector(name)
+		*known, *sel = name, p.Runtime.Sel(name)
 	}
 	return *sel
 }
@@ -79,7 +83,11 @@ func (p *Process) Sel(name string) uint64 {
 func (p *Process) Class(name string) uint64 {
 	known, class := p.classes.slot(name)
 	if *known != name || *class == 0 {
-		*known, *class = name, p.findClass(name)
+		found := p.Runtime.SystemClass(name)
+		if found == 0 {
+			p.NotSimulated("rtdb has no class " + name)
+		}
+		*known, *class = name, found
 	}
 	return *class
 }

@@ -31,7 +31,7 @@ var pthreadHeader = builtin.Header{
 		{"int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)", pthreadCreate},
 		{"int pthread_join(pthread_t thread, void **result)", pthreadJoin},
 		{"int pthread_detach(pthread_t thread)", builtin.Nothing},
-		{"pthread_t pthread_self(void)", func(c *builtin.Call) { c.Return(pthreadsOf(c).record(c, c.Thread)) }},
+		{"pthread_t pthread_self(void)", func(c *builtin.Call) { c.Return(threads.Of(c.Process).Handle(threads.Of(c.Process).Current)) }},
 		{"int pthread_equal(pthread_t a, pthread_t b)", func(c *builtin.Call) { c.ReturnBool(c.Arg(0) == c.Arg(1)) }},
 		{"int pthread_main_np(void)", func(c *builtin.Call) { c.ReturnBool(c.Thread == builtin.MainThread) }},
 		{"int pthread_setname_np(const char *name)", builtin.Nothing},
@@ -93,16 +93,15 @@ const (
 	libPlatform = "libsystem_platform.dylib"
 
 	// Each pthread object starts with a signature, and its state follows.
-	afterSignature                           = 8
-	errorCheckMutex, recursiveMutex          = 1, 2
-	mutexSignatureBase                       = 0x32aaaba0 // plus the type
-	threadResult, threadFinished, threadSize = 8, 16, 32
-	readersOffset                            = 16
-	firstKey                                 = 256 // the system has those below
+	afterSignature                  = 8
+	errorCheckMutex, recursiveMutex = 1, 2
+	mutexSignatureBase              = 0x32aaaba0 // plus the type
+	readersOffset                   = 16
+	firstKey                        = 256 // the system has those below
 )
 
 type pthreads struct {
-	records     map[builtin.Thread]uint64
+	results     map[uint64]uint64 // of the threads that have ended, by pthread_t
 	specific    map[threadKey]uint64
 	destructors []uint64 // by key
 }
@@ -113,29 +112,20 @@ type threadKey struct {
 }
 
 func (t *pthreads) Init(*builtin.Process) {
-	t.records, t.specific = map[builtin.Thread]uint64{}, map[threadKey]uint64{}
+	t.results, t.specific = map[uint64]uint64{}, map[threadKey]uint64{}
 }
 
 func pthreadsOf(c *builtin.Call) *pthreads { return builtin.StateOf[pthreads](c.Process) }
 
-// record is the thread's pthread_t.
-func (t *pthreads) record(c *builtin.Call, thread builtin.Thread) uint64 {
-	if t.records[thread] == 0 {
-		t.records[thread] = c.Calloc(threadSize)
-	}
-	return t.records[thread]
-}
-
 func pthreadCreate(c *builtin.Call) {
 	p, s, all := c.Process, threads.Of(c.Process), pthreadsOf(c)
 	thread, start, argument := s.NewThread(), c.Arg(2), c.Arg(3)
-	record := all.record(c, thread.ID)
-	c.Mem.SetU64(c.Arg(0), record)
+	c.Mem.SetU64(c.Arg(0), s.Handle(thread))
 	s.Submit(&s.Anywhere, &threads.Job{Thread: thread, Run: func() {
 		frame := p.EnterNamed(libPthread, "_pthread_start")
-		p.Mem.SetU64(record+threadResult, p.Invoke(p.CodeAddress(start), argument))
+		result := p.Invoke(p.CodeAddress(start), argument)
 		all.destroySpecific(p)
-		p.Mem.SetU8(record+threadFinished, 1)
+		all.results[s.Handle(thread)] = result
 		p.Leave(frame)
 	}})
 	c.Return(0)
@@ -152,12 +142,12 @@ func (t *pthreads) destroySpecific(p *builtin.Process) {
 }
 
 func pthreadJoin(c *builtin.Call) {
-	record := c.Arg(0)
+	results := pthreadsOf(c).results
 	threads.Of(c.Process).Wait(&threads.Wait{
-		For: "a thread to end", Until: threads.Forever, Done: func() bool { return c.Mem.U8(record+threadFinished) != 0 },
+		For: "a thread to end", Until: threads.Forever, Done: func() bool { _, ended := results[c.Arg(0)]; return ended },
 	})
 	if c.Arg(1) != 0 {
-		c.Mem.SetU64(c.Arg(1), c.Mem.U64(record+threadResult))
+		c.Mem.SetU64(c.Arg(1), results[c.Arg(0)])
 	}
 	c.Return(0)
 }

@@ -50,6 +50,8 @@ type Lane struct {
 	Suspended int
 	// Object is the dispatch queue that the lane belongs to, if any.
 	Object uint64
+	// Started counts the jobs that have left the lane.
+	Started int
 
 	loopOf    *Thread
 	jobs      []*Job
@@ -126,6 +128,7 @@ func (s *Scheduler) ready(preferred *Lane) *Lane {
 func (s *Scheduler) take(lane *Lane) *Job {
 	job := lane.jobs[0]
 	lane.jobs[0], lane.jobs = nil, lane.jobs[1:]
+	lane.Started++
 	if i := slices.Index(s.lanes, lane); i == 0 {
 		s.lanes = s.lanes[1:]
 	} else {
@@ -156,9 +159,18 @@ func (s *Scheduler) start(lane *Lane, job *Job) {
 	outer, wasIdle := s.Current, thread.idle
 	s.Current, s.p.Thread, thread.idle = thread, thread.ID, false
 	defer func() { s.Current, s.p.Thread, thread.idle = outer, outer.ID, wasIdle }()
-	s.p.Isolate(func() {
-		s.p.OnThread(thread.ID, job.Thread != nil, func() { s.occupy(lane, job.Barrier, job.Run) })
-	})
+	run := func() { s.p.Isolate(func() { s.occupy(lane, job.Barrier, job.Run) }) }
+	if thread == outer {
+		run()
+	} else {
+		s.p.Runtime.OnThread(s.Handle(thread), run)
+	}
+}
+
+// Handle is a thread's pthread_t. Real ones lie a stack apart.
+func (s *Scheduler) Handle(t *Thread) uint64 {
+	const spacing = 0x8c000
+	return s.p.Runtime.MainThread + uint64(t.ID)*spacing
 }
 
 func (s *Scheduler) occupy(lane *Lane, barrier bool, run func()) {

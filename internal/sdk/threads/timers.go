@@ -84,10 +84,17 @@ const idleSpan = time.Minute
 // RunMainLoop is the main thread's run loop, which on a Mac never returns. Here
 // the process exits once it is at rest, unless AtRest has arranged otherwise.
 func (s *Scheduler) RunMainLoop() {
-	if s.rest == nil {
-		s.ExitAtRest()
-	}
+	s.ExitAtRestUnlessArranged()
 	s.Wait(&Wait{For: "events", Until: Forever, RunsLoop: true})
+}
+
+// ExitAtRestUnlessArranged is ExitAtRest if there is no plan for that time yet, until undo is called.
+func (s *Scheduler) ExitAtRestUnlessArranged() (undo func()) {
+	if s.rest != nil {
+		return func() {}
+	}
+	s.ExitAtRest()
+	return func() { s.rest = nil }
 }
 
 // ExitAtRest ends the process with status 0, and a line that says why, once it is at rest.

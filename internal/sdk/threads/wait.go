@@ -47,7 +47,7 @@ func (s *Scheduler) After(seconds float64) time.Duration {
 
 // Sleep waits until a time. A sleeper that holds a lock starts no job, since one that wanted the lock could not wait for it.
 func (s *Scheduler) Sleep(until time.Duration) {
-	s.Wait(&Wait{For: "the end of time", Until: until, alone: s.Current.Locks+s.p.SynchronizedLocks() > 0 || len(s.waits) >= mostSleepers})
+	s.Wait(&Wait{For: "the end of time", Until: until, alone: s.Current.Locks+s.p.Runtime.LocksHeld() > 0 || len(s.waits) >= mostSleepers})
 }
 
 // Wait runs other threads' jobs until w is done, which it reports, or its time is up.

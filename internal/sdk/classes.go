@@ -1,0 +1,143 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"rtdb/internal/header"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/internal/sdk/builtin"
+	"rtdb/layout"
+	"rtdb/runtime"
+)
+
+// ProvideClass implements runtime.System.
+func (in *installation) ProvideClass(name string) {
+	c := in.named[name]
+	if c == nil || !in.isFirstRequest("@"+name) {
+		return
+	}
+	def := runtime.ClassDef{Name: name, Super: c.super, InstanceSize: in.size(c), Members: in.lazyMembers(c)}
+	if def.InstanceStart = def.InstanceSize; len(c.Ivars) > 0 {
+		def.InstanceStart = c.Ivars[0].Offset
+	} else if super := in.named[c.super]; super != nil {
+		def.InstanceStart = in.size(super)
+	}
+	for _, row := range c.Ivars {
+		ivar, err := in.checker.Ivar(row.Decl)
+		in.must(row.Decl, err)
+		def.Ivars = append(def.Ivars, runtime.IvarDef{
+			Name: ivar.Name, Encoding: ivar.Encoding, Offset: row.Offset, Size: ivar.Type.Size, Align: ivar.Type.Align,
+		})
+	}
+	if len(c.storedProperties()) > 0 {
+		def.Flags = layout.ROHasCxxStructors | layout.ROHasCxxDtorOnly
+	}
+	in.write(c.module, &runtime.Image{Classes: []runtime.ClassDef{def}})
+	for _, category := range c.categories {
+		in.write(category.module, &runtime.Image{Categories: []runtime.CategoryDef{
+			{Name: category.category, Class: name, Members: in.lazyMembers(category)},
+		}})
+	}
+}
+
+func (in *installation) lazyMembers(c *class) runtime.Members {
+	return runtime.Members{Lazy: func() runtime.Members { return in.members(c) }}
+}
+
+func (in *installation) members(c *class) runtime.Members {
+	members := runtime.Members{Protocols: in.protocols(c)}
+	stored := c.storedProperties()
+	for i, row := range c.Methods {
+		methods, property, err := in.checker.Member(c.Decl, row.Decl)
+		in.must(row.Decl, err)
+		bodies, isClass := [slotsPerMember]builtin.Func{row.Run}, row.Decl[0] == '+'
+		if property != nil {
+			list := &members.Properties
+			if isClass = header.ScanProperty(row.Decl).IsClass; isClass {
+				list = &members.ClassProperties
+			}
+			*list = append(*list, runtime.PropertyDef{Name: property.Name, Attributes: property.Attributes})
+			if at := slices.IndexFunc(stored, func(s storedProperty) bool { return s.row == i }); at >= 0 {
+				bodies = in.accessors(c, &stored[at], methods, property)
+			}
+		}
+		for j, method := range methods {
+			if bodies[j] != nil {
+				in.addMethod(&members, c, slotsPerMember*i+j, isClass, method, bodies[j])
+			}
+		}
+	}
+	if len(stored) > 0 {
+		destructor := ir.Method{Selector: ".cxx_destruct", Types: "v16@0:8"}
+		in.addMethod(&members, c, slotsPerMember*len(c.Methods), false, destructor, destroyStored(stored))
+	}
+	return members
+}
+
+func (in *installation) addMethod(members *runtime.Members, c *class, slot int, isClass bool, method ir.Method, body builtin.Func) {
+	sign, list, owner := "-[", &members.InstanceMethods, c.name
+	if isClass {
+		sign, list = "+[", &members.ClassMethods
+	}
+	if c.category != "" {
+		owner += "(" + c.category + ")"
+	}
+	fn := &machine.Function{Name: sign + owner + " " + method.Selector + "]", Run: in.p.Bind(body)}
+	if c.module.name == builtin.LibObjC && slot < slotsPerMember*len(c.Methods) {
+		signature, err := layout.DecodeMethod(in.p.Target, method.Types)
+		in.must(fn.Name, err)
+		if isClass {
+			signature.Params[0] = layout.Class
+		}
+		fn.Info = debugInfo(&signature, parameterNames(c.Methods[slot/slotsPerMember].Decl))
+	}
+	addr := in.define(c.module, c.firstSlot+uint64(slot), fn)
+	*list = append(*list, runtime.MethodDef{Selector: method.Selector, Types: method.Types, Addr: addr})
+}
+
+// parameterNames gives the word after the type that follows each colon of a method's row.
+func parameterNames(row string) []string {
+	names := []string{"self", "_cmd"}
+	for _, rest, more := strings.Cut(row, ":("); more; {
+		var piece string
+		piece, rest, more = strings.Cut(rest, ":(")
+		name, _, _ := strings.Cut(strings.TrimSpace(piece[strings.LastIndexByte(piece, ')')+1:]), " ")
+		names = append(names, strings.TrimSuffix(name, ","))
+	}
+	return names
+}
+
+// ProvideProtocol implements runtime.System.
+func (in *installation) ProvideProtocol(name string) {
+	at := slices.IndexFunc(in.classes, func(c *class) bool { return c.isProtocol && c.name == name })
+	if at < 0 || !in.isFirstRequest("<"+name) {
+		return
+	}
+	protocol := in.checker.Protocol(name)
+	in.write(in.classes[at].module, &runtime.Image{Protocols: []runtime.ProtocolDef{{
+		Name: name,
+		Members: runtime.Members{
+			InstanceMethods: methodDefs(protocol.InstanceMethods), ClassMethods: methodDefs(protocol.ClassMethods),
+			Properties: propertyDefs(protocol.Properties), ClassProperties: propertyDefs(protocol.ClassProperties),
+			Protocols: in.protocols(in.classes[at]),
+		},
+		OptionalInstanceMethods: methodDefs(protocol.OptionalInstanceMethods),
+		OptionalClassMethods:    methodDefs(protocol.OptionalClassMethods),
+	}}})
+}
+
+func methodDefs(methods []ir.Method) (defs []runtime.MethodDef) {
+	for _, method := range methods {
+		defs = append(defs, runtime.MethodDef{Selector: method.Selector, Types: method.Types, ExtendedTypes: method.ExtendedTypes})
+	}
+	return defs
+}
+
+func propertyDefs(properties []ir.Property) (defs []runtime.PropertyDef) {
+	for _, property := range properties {
+		defs = append(defs, runtime.PropertyDef(property))
+	}
+	return defs
+}

@@ -1,0 +1,15 @@
+package sdk
+
+import (
+	"slices"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/libc"
+)
+
+// allHeaders lists every built-in library, in the order that they are loaded.
+func allHeaders() []builtin.Header {
+	return slices.Concat(
+		libc.Headers(),
+	)
+}

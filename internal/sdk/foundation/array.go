@@ -1,0 +1,156 @@
+package foundation
+
+import (
+	"slices"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+var arrayHeader = builtin.Header{Path: "Foundation/NSArray.h", Module: builtin.CoreFoundation, Includes: collectionBasics, Classes: []builtin.Class{
+	{Decl: "@interface NSArray<__covariant ObjectType> : NSObject <NSCopying, NSMutableCopying, NSSecureCoding, NSFastEnumeration>",
+		Methods: slices.Concat(arrayMethods, sequenceMethods)},
+	{Decl: "@interface NSMutableArray<ObjectType> : NSArray<ObjectType>", Methods: slices.Concat(mutableArrayMethods, mutableSequenceMethods)},
+}}
+
+var arrayMethods = []row{
+	{"+ (instancetype)array", via("init")},
+	{"+ (instancetype)arrayWithObject:(ObjectType)object", via("initWithObject:")},
+	{"+ (instancetype)arrayWithObjects:(ObjectType)first, ...", makeWithList},
+	{"+ (instancetype)arrayWithObjects:(const id *)objects count:(NSUInteger)count", via("initWithObjects:count:")},
+	{"+ (instancetype)arrayWithArray:(NSArray<ObjectType> *)array", via("initWithArray:")},
+	{"+ (NSArray<ObjectType> *)arrayWithContentsOfFile:(NSString *)path", builtin.HostAccess},
+	{"- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically", builtin.HostAccess},
+
+	{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { c.Return(newArray(c.Process, selfObjects(c))) }},
+	{"- (id)mutableCopyWithZone:(NSZone *)zone", func(c *call) { c.Return(newMutableArray(c.Process, selfObjects(c))) }},
+	{"- (BOOL)isEqual:(id)object", equalIf("NSArray", "isEqualToArray:")},
+	{"- (BOOL)isEqualToArray:(NSArray<ObjectType> *)other", equalSequences},
+	{"- (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level", func(c *call) { describeList(c, "(", ")") }},
+	{"- (NSString *)debugDescription", debugDescribeArray},
+
+	{"- (NSArray<ObjectType> *)arrayByAddingObject:(ObjectType)object", func(c *call) { returnArray(c, append(selfObjects(c), objectArg(c, 2))) }},
+	{"- (NSArray<ObjectType> *)arrayByAddingObjectsFromArray:(NSArray<ObjectType> *)other", func(c *call) {
+		returnArray(c, append(selfObjects(c), objectsArg(c, 2)...))
+	}},
+	{"- (NSArray<ObjectType> *)subarrayWithRange:(NSRange)range", func(c *call) { returnArray(c, objectsIn(c, arrayRangeArg(c, 2))) }},
+	{"- (NSString *)componentsJoinedByString:(NSString *)separator", func(c *call) {
+		returnString(c, strings.Join(descriptions(c.Process, selfObjects(c)), stringArg(c, 2)))
+	}},
+	{"- (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object", func(c *call) {
+		c.Return(findObject(c, wholeArray(c), func(object, _ uint64) bool { return object == c.Arg(2) }))
+	}},
+	{"- (NSUInteger)indexOfObject:(ObjectType)object inRange:(NSRange)range", func(c *call) { c.Return(indexOfObject(c, arrayRangeArg(c, 3))) }},
+	{"- (ObjectType)firstObjectCommonWithArray:(NSArray<ObjectType> *)other", func(c *call) {
+		index := findObject(c, wholeArray(c), func(object, _ uint64) bool { return c.SendBool(c.Arg(2), "containsObject:", object) })
+		c.Return(objectOrNil(c, index))
+	}},
+	{"- (void)makeObjectsPerformSelector:(SEL)selector", makeObjectsPerform},
+	{"- (void)makeObjectsPerformSelector:(SEL)selector withObject:(id)argument", makeObjectsPerform},
+	{"- (NSArray<ObjectType> *)sortedArrayUsingSelector:(SEL)comparator", func(c *call) { returnArray(c, sorted(c, bySelector(c))) }},
+	{"- (NSArray<ObjectType> *)sortedArrayUsingFunction:(NSInteger (*)(id, id, void *))comparator context:(void *)context", func(c *call) {
+		returnArray(c, sorted(c, byFunction(c)))
+	}},
+}
+
+// sequenceMethods are those of both NSArray and NSOrderedSet.
+var sequenceMethods = []row{
+	{"@property (readonly) NSUInteger count", abstract},
+	{"- (ObjectType)objectAtIndex:(NSUInteger)index", abstract},
+	{"- (instancetype)initWithObjects:(const id *)objects count:(NSUInteger)count", abstract},
+
+	{"+ (instancetype)allocWithZone:(NSZone *)zone", allocPlaceholder},
+	{"- (instancetype)initWithObject:(ObjectType)object", initWithObject},
+	{"- (instancetype)initWithObjects:(ObjectType)first, ...", initWithList},
+	{"- (instancetype)initWithArray:(NSArray<ObjectType> *)array", initWithCollection},
+	{"- (instancetype)initWithArray:(NSArray<ObjectType> *)array copyItems:(BOOL)copies", initWithCopies},
+
+	{"- (NSUInteger)hash", sends("count")},
+	{"@property (readonly, copy) NSString *description", describeAtTop},
+	{"- (NSString *)descriptionWithLocale:(id)locale", describeAtTop},
+
+	{"- (ObjectType)objectAtIndexedSubscript:(NSUInteger)index", sends("objectAtIndex:")},
+	{"@property (nonatomic, readonly) ObjectType firstObject", func(c *call) { c.Return(objectOrNil(c, 0)) }},
+	{"@property (nonatomic, readonly) ObjectType lastObject", func(c *call) { c.Return(objectOrNil(c, countOf(c.Process, c.Self())-1)) }},
+	{"- (BOOL)containsObject:(ObjectType)object", func(c *call) { c.ReturnBool(indexOfObject(c, wholeArray(c)) != notFound) }},
+	{"- (NSUInteger)indexOfObject:(ObjectType)object", func(c *call) { c.Return(indexOfObject(c, wholeArray(c))) }},
+	{"- (void)getObjects:(__unsafe_unretained id *)objects range:(NSRange)range", func(c *call) {
+		setWords(c.Process, c.Arg(2), objectsIn(c, arrayRangeArg(c, 3)))
+	}},
+	{"- (NSArray<ObjectType> *)objectsAtIndexes:(NSIndexSet *)indexes", func(c *call) {
+		objects := indexesArg(c, 2, countOf(c.Process, c.Self()))
+		for i, index := range objects {
+			objects[i] = objectAt(c.Process, c.Self(), index)
+		}
+		returnArray(c, objects)
+	}},
+
+	{fastEnumeration, enumerateSequence},
+	{"- (NSEnumerator<ObjectType> *)objectEnumerator", func(c *call) { c.Return(enumerator(c.Process, c.Self())) }},
+	{"- (NSEnumerator<ObjectType> *)reverseObjectEnumerator", func(c *call) { c.Return(reverseEnumerator(c.Process, c.Self())) }},
+	{"- (void)enumerateObjectsUsingBlock:(void (^)(ObjectType object, NSUInteger index, BOOL *stop))block", func(c *call) {
+		visitSequence(c, c.Arg(2), 0, nil)
+	}},
+	{"- (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options usingBlock:(void (^)(ObjectType object, NSUInteger index, BOOL *stop))block",
+		func(c *call) { visitSequence(c, c.Arg(3), c.Arg(2), nil) }},
+	{"- (NSUInteger)indexOfObjectPassingTest:(BOOL (^)(ObjectType object, NSUInteger index, BOOL *stop))test", func(c *call) {
+		found := uint64(notFound)
+		visitSequence(c, c.Arg(2), 0, func(index uint64) bool { found = index; return false })
+		c.Return(found)
+	}},
+	{"- (NSIndexSet *)indexesOfObjectsPassingTest:(BOOL (^)(ObjectType object, NSUInteger index, BOOL *stop))test", func(c *call) {
+		var found ranges
+		visitSequence(c, c.Arg(2), 0, func(index uint64) bool { found = found.with(span{index, 1}); return true })
+		c.Return(c.Autorelease(newIndexSet(c.Process, "NSIndexSet", found)))
+	}},
+
+	{"- (NSArray<ObjectType> *)sortedArrayUsingComparator:(NSComparator)comparator", func(c *call) { returnArray(c, sorted(c, byBlock(c, 2))) }},
+	{"- (NSArray<ObjectType> *)sortedArrayWithOptions:(NSSortOptions)options usingComparator:(NSComparator)comparator", func(c *call) {
+		returnArray(c, sorted(c, byBlock(c, 3)))
+	}},
+	{"- (NSArray<ObjectType> *)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors", sortedByDescriptors},
+}
+
+func selfObjects(c *call) []uint64          { return Elements(c.Process, c.Self()) }
+func objectsArg(c *call, i int) []uint64    { return Elements(c.Process, c.Arg(i)) }
+func returnArray(c *call, objects []uint64) { c.Return(Array(c.Process, objects...)) }
+func wholeArray(c *call) span               { return span{0, countOf(c.Process, c.Self())} }
+
+func objectsIn(c *call, part span) []uint64 {
+	var objects []uint64
+	for i := range part.length {
+		objects = append(objects, objectAt(c.Process, c.Self(), part.start+i))
+	}
+	return objects
+}
+
+func objectOrNil(c *call, index uint64) uint64 {
+	if index >= countOf(c.Process, c.Self()) {
+		return 0
+	}
+	return objectAt(c.Process, c.Self(), index)
+}
+
+func findObject(c *call, part span, matches func(object, index uint64) bool) uint64 {
+	for i := part.start; i < part.end(); i++ {
+		c.Poll()
+		if matches(objectAt(c.Process, c.Self(), i), i) {
+			return i
+		}
+	}
+	return notFound
+}
+
+func indexOfObject(c *call, part span) uint64 {
+	return findObject(c, part, func(object, _ uint64) bool { return equal(c.Process, c.Arg(2), object) })
+}
+
+func equalSequences(c *call) {
+	c.ReturnBool(c.Arg(2) != 0 && equalLists(c.Process, selfObjects(c), objectsArg(c, 2)))
+}
+
+func makeObjectsPerform(c *call) {
+	for _, object := range selfObjects(c) {
+		c.SendSel(object, c.Arg(2), c.Arg(3))
+	}
+}

@@ -1,0 +1,179 @@
+package foundation
+
+import (
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+// allocPlaceholder is +allocWithZone: in a class cluster. The initializer, not
+// this, chooses the concrete class.
+func allocPlaceholder(c *call) {
+	if info := &kinds[kindOfClass(c.Process, c.Self())]; info.placeholder != other {
+		c.Return(staticObject(c.Process, info.placeholder, info.mutable))
+		return
+	}
+	c.Return(c.Runtime.CreateInstance(c.Self(), 0))
+}
+
+// wantsMutable reports whether a placeholder stands for a mutable object.
+func wantsMutable(c *call) bool { return c.Mem.U64(c.Self()+staticVariant) != 0 }
+
+func allocSelf(c *call) uint64 { return c.Send(c.Self(), "alloc") }
+
+// via is a class method that passes its integer arguments to that initializer.
+func via(initializer string) builtin.Func {
+	return func(c *call) {
+		c.Return(c.Autorelease(c.Send(allocSelf(c), initializer, c.Arg(2), c.Arg(3), c.Arg(4), c.Arg(5))))
+	}
+}
+
+// sends is a method that is another name for that one.
+func sends(selector string) builtin.Func {
+	return func(c *call) { c.Send(c.Self(), selector, c.Arg(2), c.Arg(3), c.Arg(4), c.Arg(5)) }
+}
+
+// abstract is a primitive method, which each concrete class has to supply.
+func abstract(c *call) {
+	_, selector, _ := strings.Cut(strings.TrimSuffix(c.Frame.Fn.Name, "]"), " ")
+	Raise(c.Process, InvalidArgument, "*** %s: method only defined for abstract class.  Define -[%s %s]!",
+		c.Frame.Fn.Name, classNameOf(c.Process, c.Self()), selector)
+}
+
+// uninitialized is a primitive method of a placeholder.
+func uninitialized(c *call) {
+	Raise(c.Process, InvalidArgument, "*** %s: method sent to an uninitialized object", c.Frame.Fn.Name)
+}
+
+func classNameOf(p *process, object uint64) string { return p.ClassName(p.ClassOf(object)) }
+
+// method names the running method as Foundation's messages do when they use the receiver's class.
+func method(c *call) string {
+	return "-[" + classNameOf(c.Process, c.Self()) + " " + c.SelName(c.Cmd()) + "]"
+}
+
+func retainSelf(c *call) { c.Return(c.Retain(c.Self())) }
+
+// destroy ends the -dealloc of a class whose ancestors below NSObject have none.
+func destroy(c *call) { c.SendSuper(c.Self(), c.Class("NSNull"), "dealloc") }
+
+// releasing is the -dealloc of such a class, whose ivars at these offsets are strong.
+func releasing(offsets ...uint64) builtin.Func {
+	return func(c *call) {
+		for _, offset := range offsets {
+			c.StoreStrong(c.Self()+offset, 0)
+		}
+		destroy(c)
+	}
+}
+
+// field reads a word of the receiver.
+func field(c *call, offset uint64) uint64 { return c.Mem.U64(c.Self() + offset) }
+
+// getter is a method that returns the word at that offset.
+func getter(offset uint64) builtin.Func { return func(c *call) { c.Return(field(c, offset)) } }
+
+// nilTerminated reads a method's first argument and the variadic ones after it, up to a nil.
+func nilTerminated(c *call) []uint64 {
+	var objects []uint64
+	rest := c.Varargs(3)
+	for object := c.Arg(2); object != 0; object = rest.Int() {
+		objects = append(objects, object)
+	}
+	return objects
+}
+
+// words reads a C array of pointers.
+func words(p *process, addr, count uint64) []uint64 {
+	values := make([]uint64, 0, min(count, 1<<16))
+	for i := range count {
+		values = append(values, p.Mem.U64(addr+8*i))
+	}
+	return values
+}
+
+func setWords(p *process, addr uint64, values []uint64) {
+	for i, value := range values {
+		p.Mem.SetU64(addr+8*uint64(i), value)
+	}
+}
+
+// withWords lends use a C array of the values.
+func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64 {
+	const stackLimit = 256
+	sp, size := p.SP(), 8*uint64(len(values))
+	var addr, allocated uint64
+	if len(values) > stackLimit {
+		allocated = p.Malloc(size)
+		addr = allocated
+	} else {
+		addr = p.Alloca(size)
+	}
+	setWords(p, addr, values)
+	result := use(addr)
+	p.Free(allocated)
+	p.Machine.Release(sp)
+	return result
+}
+
+// initWithObjects sends the designated initializer of an array, a set or an ordered set.
+func initWithObjects(p *process, receiver uint64, objects []uint64) uint64 {
+	return withWords(p, objects, func(addr uint64) uint64 {
+		return p.Send(receiver, "initWithObjects:count:", addr, uint64(len(objects)))
+	})
+}
+
+// The constructors that those three share.
+
+func initEmpty(c *call)      { c.Return(initWithObjects(c.Process, c.Self(), nil)) }
+func initWithObject(c *call) { c.Return(initWithObjects(c.Process, c.Self(), []uint64{c.Arg(2)})) }
+func initWithList(c *call)   { c.Return(initWithObjects(c.Process, c.Self(), nilTerminated(c))) }
+
+func initWithCollection(c *call) {
+	c.Return(initWithObjects(c.Process, c.Self(), Elements(c.Process, c.Arg(2))))
+}
+
+func initWithCopies(c *call) {
+	if !c.BoolArg(3) {
+		initWithCollection(c)
+		return
+	}
+	objects := copies(c.Process, Elements(c.Process, c.Arg(2)))
+	made := initWithObjects(c.Process, c.Self(), objects)
+	releaseAll(c.Process, objects)
+	c.Return(made)
+}
+
+func makeWithList(c *call) {
+	objects := nilTerminated(c)
+	c.Return(c.Autorelease(initWithObjects(c.Process, allocSelf(c), objects)))
+}
+
+// requireObjects raises if a C array given to an initializer holds a nil.
+func requireObjects(c *call, addr, count uint64) {
+	for i := range count {
+		if c.Mem.U64(addr+8*i) == 0 {
+			fail(c, InvalidArgument, "attempt to insert nil object from objects[%d]", i)
+		}
+	}
+}
+
+func copies(p *process, objects []uint64) []uint64 {
+	for i, object := range objects {
+		objects[i] = p.Send(object, "copyWithZone:", 0)
+	}
+	return objects
+}
+
+func releaseAll(p *process, objects []uint64) {
+	for _, object := range objects {
+		p.Release(object)
+	}
+}
+
+// setOut stores through an optional out parameter.
+func setOut(p *process, addr, value uint64) {
+	if addr != 0 {
+		p.Mem.SetU64(addr, value)
+	}
+}

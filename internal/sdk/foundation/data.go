@@ -1,0 +1,234 @@
+package foundation
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+// Immutable data has its bytes after these fields, and mutable data a buffer of its own.
+const (
+	dataLength = 8
+	dataBytes  = 16
+	dataSize   = 24
+)
+
+var dataHeader = builtin.Header{
+	Path: "Foundation/NSData.h", Module: builtin.Foundation, Includes: basics,
+	Text: []string{
+		`typedef enum NSDataBase64EncodingOptions : NSUInteger { NSDataBase64Encoding64CharacterLineLength = 1,
+			NSDataBase64Encoding76CharacterLineLength = 2, NSDataBase64EncodingEndLineWithCarriageReturn = 16,
+			NSDataBase64EncodingEndLineWithLineFeed = 32 } NSDataBase64EncodingOptions;`,
+		"typedef enum NSDataBase64DecodingOptions : NSUInteger { NSDataBase64DecodingIgnoreUnknownCharacters = 1 } NSDataBase64DecodingOptions;",
+	},
+	Classes: []builtin.Class{
+		{Decl: "@interface NSData : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>", Methods: dataMethods},
+		{Decl: "@interface NSMutableData : NSData", Methods: mutableDataMethods},
+		{Decl: "@interface _NSPlaceholderData : NSMutableData", Hidden: true, Methods: immortal(
+			row{"- (instancetype)init", func(c *call) { finishData(c, nil) }},
+		)},
+		{Decl: "@interface NSConcreteData : NSData", Hidden: true, Size: dataSize, Methods: []row{
+			{"- (NSUInteger)length", getter(dataLength)},
+			{"- (const void *)bytes", getter(dataBytes)},
+			{"- (id)copyWithZone:(NSZone *)zone", retainSelf},
+		}},
+		{Decl: "@interface NSConcreteMutableData : NSMutableData", Hidden: true, Size: dataSize, Methods: []row{
+			{"- (NSUInteger)length", getter(dataLength)},
+			{"- (const void *)bytes", getter(dataBytes)},
+			{"- (void *)mutableBytes", getter(dataBytes)},
+			{"- (void)setLength:(NSUInteger)length", func(c *call) { resizeData(c.Process, c.Self(), c.Arg(2)) }},
+			{"- (void)dealloc", func(c *call) {
+				c.Free(field(c, dataBytes))
+				destroy(c)
+			}},
+		}},
+	},
+}
+
+var dataMethods = []row{
+	{"@property (readonly) NSUInteger length", abstract},
+	{"@property (readonly) const void *bytes", abstract},
+
+	{"+ (instancetype)allocWithZone:(NSZone *)zone", allocPlaceholder},
+	{"+ (instancetype)data", via("init")},
+	{"+ (instancetype)dataWithBytes:(const void *)bytes length:(NSUInteger)length", via("initWithBytes:length:")},
+	{"+ (instancetype)dataWithData:(NSData *)data", via("initWithData:")},
+	{"+ (instancetype)dataWithContentsOfFile:(NSString *)path", via("initWithContentsOfFile:")},
+	{"+ (instancetype)dataWithContentsOfURL:(NSURL *)url", builtin.HostAccess},
+	{"- (instancetype)initWithBytes:(const void *)bytes length:(NSUInteger)length", func(c *call) { finishData(c, c.Mem.Bytes(c.Arg(2), c.Arg(3))) }},
+	{"- (instancetype)initWithData:(NSData *)data", func(c *call) { finishData(c, bytesOf(c.Process, c.Arg(2))) }},
+	{"- (instancetype)initWithContentsOfFile:(NSString *)path", func(c *call) {
+		if contents := readFile(c, c.Arg(2)); contents == 0 {
+			c.Return(0)
+		} else {
+			finishData(c, bytesOf(c.Process, contents))
+		}
+	}},
+	{"- (instancetype)initWithBase64EncodedString:(NSString *)string options:(NSDataBase64DecodingOptions)options", initWithBase64},
+
+	{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { c.Return(newData(c.Process, selfBytes(c))) }},
+	{"- (id)mutableCopyWithZone:(NSZone *)zone", func(c *call) { c.Return(newMutableData(c.Process, selfBytes(c))) }},
+	{"- (NSUInteger)hash", func(c *call) { c.Return(hashBytes(selfBytes(c))) }},
+	{"- (BOOL)isEqual:(id)object", equalIf("NSData", "isEqualToData:")},
+	{"- (BOOL)isEqualToData:(NSData *)other", func(c *call) {
+		c.ReturnBool(c.Arg(2) != 0 && bytes.Equal(selfBytes(c), bytesOf(c.Process, c.Arg(2))))
+	}},
+	{"@property (readonly, copy) NSString *description", func(c *call) { returnString(c, describeBytes(selfBytes(c))) }},
+	{"- (NSString *)debugDescription", func(c *call) { returnString(c, "<"+hexWords(selfBytes(c))+">") }},
+
+	{"- (void)getBytes:(void *)buffer length:(NSUInteger)length", func(c *call) {
+		length := min(c.Arg(3), c.Send(c.Self(), "length"))
+		c.Mem.Copy(c.Arg(2), c.Send(c.Self(), "bytes"), length)
+	}},
+	{"- (void)getBytes:(void *)buffer range:(NSRange)range", func(c *call) { c.Mem.Write(c.Arg(2), bytesIn(c, 3)) }},
+	{"- (NSData *)subdataWithRange:(NSRange)range", func(c *call) { c.Return(Data(c.Process, bytesIn(c, 2))) }},
+	{"- (NSString *)base64EncodedStringWithOptions:(NSDataBase64EncodingOptions)options", base64String},
+	{"- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically", func(c *call) { writeFile(c, c.Arg(2), selfBytes(c)) }},
+}
+
+var mutableDataMethods = []row{
+	{"@property (readonly) void *mutableBytes", abstract},
+	{"@property NSUInteger length", abstract},
+	{"- (void)setLength:(NSUInteger)length", abstract},
+
+	{"+ (instancetype)dataWithCapacity:(NSUInteger)capacity", via("init")},
+	{"+ (instancetype)dataWithLength:(NSUInteger)length", via("initWithLength:")},
+	{"- (instancetype)initWithCapacity:(NSUInteger)capacity", sends("init")},
+	{"- (instancetype)initWithLength:(NSUInteger)length", func(c *call) {
+		data := c.Send(c.Self(), "init")
+		c.Send(data, "setLength:", c.Arg(2))
+		c.Return(data)
+	}},
+	{"- (void)appendBytes:(const void *)bytes length:(NSUInteger)length", func(c *call) { appendData(c, c.Mem.Bytes(c.Arg(2), c.Arg(3))) }},
+	{"- (void)appendData:(NSData *)other", func(c *call) { appendData(c, bytesOf(c.Process, c.Arg(2))) }},
+	{"- (void)setData:(NSData *)other", func(c *call) {
+		contents := bytesOf(c.Process, c.Arg(2))
+		c.Send(c.Self(), "setLength:", 0)
+		appendData(c, contents)
+	}},
+	{"- (void)replaceBytesInRange:(NSRange)range withBytes:(const void *)bytes", func(c *call) {
+		part, length := rangeArg(c, 2), c.Send(c.Self(), "length")
+		if part.start > length {
+			Raise(c.Process, OutOfRange, "*** %s: location %d exceeds data length %d", method(c), part.start, length)
+		}
+		contents := c.Mem.Bytes(c.Arg(4), part.length)
+		c.Send(c.Self(), "setLength:", max(length, part.end()))
+		c.Mem.Write(c.Send(c.Self(), "mutableBytes")+part.start, contents)
+	}},
+}
+
+// Data makes an autoreleased NSData.
+func Data(p *builtin.Process, contents []byte) uint64 { return p.Autorelease(newData(p, contents)) }
+
+func newData(p *process, contents []byte) uint64 {
+	data := newObject(p, fixedData, uint64(len(contents)))
+	p.Mem.SetU64(data+dataLength, uint64(len(contents)))
+	p.Mem.SetU64(data+dataBytes, data+dataSize)
+	p.Mem.Write(data+dataSize, contents)
+	return data
+}
+
+func newMutableData(p *process, contents []byte) uint64 {
+	data := newObject(p, mutableData, 0)
+	resizeData(p, data, uint64(len(contents)))
+	p.Mem.Write(p.Mem.U64(data+dataBytes), contents)
+	return data
+}
+
+func resizeData(p *process, data, length uint64) {
+	old, buffer := p.Mem.U64(data+dataLength), p.Mem.U64(data+dataBytes)
+	if length > p.Heap.Size(buffer) {
+		buffer = p.Realloc(buffer, max(length, old+old/2))
+		p.Mem.SetU64(data+dataBytes, buffer)
+	}
+	if length > old {
+		p.Mem.Fill(buffer+old, length-old, 0)
+	}
+	p.Mem.SetU64(data+dataLength, length)
+}
+
+func finishData(c *call, contents []byte) {
+	switch {
+	case kindOf(c.Process, c.Self()) != placeholderData:
+		abstract(c)
+	case wantsMutable(c):
+		c.Return(newMutableData(c.Process, contents))
+	default:
+		c.Return(newData(c.Process, contents))
+	}
+}
+
+func bytesOf(p *process, data uint64) []byte {
+	return p.Mem.Bytes(p.Send(data, "bytes"), p.Send(data, "length"))
+}
+
+func selfBytes(c *call) []byte { return bytesOf(c.Process, c.Self()) }
+
+// bytesIn reads the range of the receiver that an argument gives.
+func bytesIn(c *call, i int) []byte {
+	part, length := rangeArg(c, i), c.Send(c.Self(), "length")
+	if !part.within(length) {
+		Raise(c.Process, OutOfRange, "*** %s: range %v exceeds data length %d", method(c), part, length)
+	}
+	return c.Mem.Bytes(c.Send(c.Self(), "bytes")+part.start, part.length)
+}
+
+func appendData(c *call, contents []byte) {
+	length := c.Send(c.Self(), "length")
+	c.Send(c.Self(), "setLength:", length+uint64(len(contents)))
+	c.Mem.Write(c.Send(c.Self(), "mutableBytes")+length, contents)
+}
+
+// hashBytes is the ELF hash of the first 80 bytes, as CFData's is.
+func hashBytes(contents []byte) uint64 {
+	var hash uint32
+	for _, b := range contents[:min(len(contents), 80)] {
+		hash = hash<<4 + uint32(b)
+		top := hash & 0xf0000000
+		hash = (hash ^ top>>24) &^ top
+	}
+	return uint64(hash)
+}
+
+func hexWords(contents []byte) string {
+	var groups []string
+	for group := range slices.Chunk(contents, 4) {
+		groups = append(groups, hex.EncodeToString(group))
+	}
+	return strings.Join(groups, " ")
+}
+
+// describeBytes is the form of macOS 10.15 and iOS 13 on.
+func describeBytes(contents []byte) string {
+	const head, tail = 16, 8
+	if n := len(contents); n > head+tail {
+		return fmt.Sprintf("{length = %d, bytes = 0x%s ... %s }", n, hexWords(contents[:head]), hexWords(contents[n-tail:]))
+	}
+	return fmt.Sprintf("{length = %d, bytes = 0x%x}", len(contents), contents)
+}
+
+func base64String(c *call) {
+	encoded, options := base64.StdEncoding.EncodeToString(selfBytes(c)), c.Arg(2)
+	width := [...]int{len(encoded) + 1, 64, 76, 64}[options&3]
+	var lines [][]byte
+	for line := range slices.Chunk([]byte(encoded), width) {
+		lines = append(lines, line)
+	}
+	returnString(c, string(bytes.Join(lines, []byte([...]string{"\r\n", "\r", "\n", "\r\n"}[options>>4&3]))))
+}
+
+func initWithBase64(c *call) {
+	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+	given := textArg(c, 2).String()
+	known := strings.Join(strings.FieldsFunc(given, func(r rune) bool { return !strings.ContainsRune(digits, r) }), "")
+	if contents, err := base64.StdEncoding.DecodeString(known); err != nil || known != given && c.Arg(3)&1 == 0 {
+		c.Return(0)
+	} else {
+		finishData(c, contents)
+	}
+}

@@ -1,0 +1,127 @@
+package foundation
+
+import "rtdb/internal/sdk/builtin"
+
+var concreteDictionaryHeader = builtin.Header{Module: builtin.CoreFoundation, Classes: []builtin.Class{
+	{Decl: "@interface __NSPlaceholderDictionary : NSMutableDictionary", Hidden: true, Methods: immortal(
+		row{"- (instancetype)init", func(c *call) { finishDictionary(c, nil, nil) }},
+		row{"- (instancetype)initWithCapacity:(NSUInteger)capacity", func(c *call) { finishDictionary(c, nil, nil) }},
+		row{"- (instancetype)initWithObjects:(const id *)objects forKeys:(const id *)keys count:(NSUInteger)count", func(c *call) {
+			requireObjects(c, c.Arg(3), c.Arg(4))
+			requireObjects(c, c.Arg(2), c.Arg(4))
+			finishDictionary(c, words(c.Process, c.Arg(3), c.Arg(4)), words(c.Process, c.Arg(2), c.Arg(4)))
+		}},
+		row{"- (NSUInteger)count", uninitialized},
+	)},
+	{Decl: "@interface __NSDictionary0 : NSDictionary", Hidden: true, Methods: immortal(fixedDictionaryMethods...)},
+	{Decl: "@interface __NSSingleEntryDictionaryI : NSDictionary", Hidden: true, Size: tableSize, Ivars: tableIvars, Methods: fixedDictionaryMethods},
+	{Decl: "@interface __NSDictionaryI : NSDictionary", Hidden: true, Size: tableSize, Ivars: tableIvars, Methods: fixedDictionaryMethods},
+	{Decl: "@interface __NSFrozenDictionaryM : NSDictionary", Hidden: true, Size: tableSize, Ivars: tableIvars, Methods: fixedDictionaryMethods},
+	{Decl: "@interface __NSDictionaryM : NSMutableDictionary", Hidden: true, Size: tableSize, Ivars: tableIvars, Methods: append([]row{
+		{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { copyDictionary(c, frozenDictionary) }},
+		{"- (void)setObject:(id)object forKey:(id)key", func(c *call) {
+			key := keyArg(c, 3)
+			if c.Arg(2) == 0 {
+				fail(c, InvalidArgument, "object cannot be nil (key: %s)", Describe(c.Process, key))
+			}
+			selfTable(c).put(key, c.Arg(2))
+		}},
+		{"- (void)setObject:(id)object forKeyedSubscript:(id)key", func(c *call) {
+			if key := keyArg(c, 3); c.Arg(2) == 0 {
+				selfTable(c).remove(key)
+			} else {
+				selfTable(c).put(key, c.Arg(2))
+			}
+		}},
+		{"- (void)removeObjectForKey:(id)key", func(c *call) { selfTable(c).remove(keyArg(c, 2)) }},
+		{"- (void)removeAllObjects", func(c *call) { selfTable(c).clear() }},
+	}, storedDictionaryMethods...)},
+}}
+
+var tableIvars = []builtin.Ivar{
+	{"void *_buffer", tableSlots}, {"NSUInteger _size", tableCapacity}, {"NSUInteger _used", tableCount}, {"unsigned long _mutations", tableMutations},
+}
+
+var fixedDictionaryMethods = append([]row{{"- (id)copyWithZone:(NSZone *)zone", retainSelf}}, storedDictionaryMethods...)
+
+var storedDictionaryMethods = []row{
+	{"- (NSUInteger)count", getter(tableCount)},
+	{"- (id)objectForKey:(id)key", storedObjectForKey},
+	{"- (id)objectForKeyedSubscript:(id)key", storedObjectForKey},
+	{"- (NSEnumerator *)keyEnumerator", func(c *call) { returnEnumerator(c, selfObjects(c)) }},
+	{fastEnumeration, func(c *call) { selfTable(c).enumerate(c) }},
+	{"- (void)dealloc", func(c *call) {
+		selfTable(c).clear()
+		destroy(c)
+	}},
+}
+
+func selfTable(c *call) table { return tableIn(c.Process, c.Self()) }
+
+func storedObjectForKey(c *call) { c.Return(selfTable(c).value(c.Arg(2))) }
+
+func keyArg(c *call, i int) uint64 {
+	if c.Arg(i) == 0 {
+		fail(c, InvalidArgument, "key cannot be nil")
+	}
+	return c.Arg(i)
+}
+
+func finishDictionary(c *call, keys, values []uint64) {
+	k := fixedDictionary
+	if wantsMutable(c) {
+		k = mutableDictionary
+	}
+	c.Return(newDictionary(c.Process, keys, values, k))
+}
+
+// newDictionary copies the keys. Of two that are equal, the first wins, as in a literal.
+func newDictionary(p *process, keys, values []uint64, k kind) uint64 {
+	if k == fixedDictionary && len(keys) == 0 {
+		return staticObject(p, emptyDictionary, false)
+	}
+	if k == fixedDictionary && len(keys) == 1 {
+		k = singleDictionary
+	}
+	t := tableIn(p, newObject(p, k, 0))
+	t.reserve(uint64(len(keys)))
+	for i, key := range keys {
+		t.add(key, values[i])
+	}
+	return t.at
+}
+
+// Dictionary makes an autoreleased immutable dictionary. No key or value may be nil.
+func Dictionary(p *builtin.Process, keys, values []uint64) uint64 {
+	return p.Autorelease(newDictionary(p, keys, values, fixedDictionary))
+}
+
+// MutableDictionary makes an autoreleased mutable dictionary.
+func MutableDictionary(p *builtin.Process, keys, values []uint64) uint64 {
+	return p.Autorelease(newDictionary(p, keys, values, mutableDictionary))
+}
+
+// ObjectForKey looks in any NSDictionary.
+func ObjectForKey(p *builtin.Process, dictionary, key uint64) uint64 {
+	if kindOf(p, dictionary).isDictionary() {
+		return tableIn(p, dictionary).value(key)
+	}
+	return p.Send(dictionary, "objectForKey:", key)
+}
+
+// Entries lists any NSDictionary. It retains nothing.
+func Entries(p *builtin.Process, dictionary uint64) (keys, values []uint64) {
+	if kindOf(p, dictionary).isDictionary() {
+		return tableIn(p, dictionary).entries()
+	}
+	keys = Elements(p, dictionary)
+	return keys, valuesFor(p, dictionary, keys)
+}
+
+func valuesFor(p *process, dictionary uint64, keys []uint64) []uint64 {
+	values := make([]uint64, len(keys))
+	for i, key := range keys {
+		values[i] = ObjectForKey(p, dictionary, key)
+	}
+	return values
+}

@@ -1,0 +1,107 @@
+package foundation
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+const (
+	errorCode     = 16
+	errorDomain   = 24
+	errorUserInfo = 32
+
+	cocoaDomain    = "NSCocoaErrorDomain"
+	descriptionKey = "NSLocalizedDescription"
+	reasonKey      = "NSLocalizedFailureReason"
+	suggestionKey  = "NSLocalizedRecoverySuggestion"
+	debugKey       = "NSDebugDescription"
+)
+
+var errorHeader = builtin.Header{
+	Path: "Foundation/NSError.h", Module: builtin.Foundation, Includes: basics,
+	Text: []string{"typedef NSString *NSErrorDomain;", "typedef NSString *NSErrorUserInfoKey;"},
+	Variables: []builtin.Variable{
+		{"const NSErrorDomain NSCocoaErrorDomain", Named(cocoaDomain)},
+		{"const NSErrorDomain NSPOSIXErrorDomain", Named("NSPOSIXErrorDomain")},
+		{"const NSErrorDomain NSOSStatusErrorDomain", Named("NSOSStatusErrorDomain")},
+		{"const NSErrorDomain NSURLErrorDomain", Named("NSURLErrorDomain")},
+		{"const NSErrorUserInfoKey NSLocalizedDescriptionKey", Named(descriptionKey)},
+		{"const NSErrorUserInfoKey NSLocalizedFailureReasonErrorKey", Named(reasonKey)},
+		{"const NSErrorUserInfoKey NSLocalizedRecoverySuggestionErrorKey", Named(suggestionKey)},
+		{"const NSErrorUserInfoKey NSDebugDescriptionErrorKey", Named(debugKey)},
+		{"const NSErrorUserInfoKey NSUnderlyingErrorKey", Named("NSUnderlyingError")},
+	},
+	Classes: []builtin.Class{{
+		Decl: "@interface NSError : NSObject <NSCopying, NSSecureCoding>", Size: errorUserInfo + 8,
+		Ivars: []builtin.Ivar{
+			{"void *_reserved", 8}, {"NSInteger _code", errorCode}, {"NSString *_domain", errorDomain}, {"NSDictionary *_userInfo", errorUserInfo},
+		},
+		Methods: []row{
+			{"+ (instancetype)errorWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(NSDictionary *)userInfo", via("initWithDomain:code:userInfo:")},
+			{"- (instancetype)initWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(NSDictionary *)userInfo", func(c *call) {
+				setWords(c.Process, c.Self()+errorCode, []uint64{c.Arg(3), c.Send(c.Arg(2), "copy"), c.Send(c.Arg(4), "copy")})
+				c.Return(c.Self())
+			}},
+			{"@property (readonly, copy) NSErrorDomain domain", getter(errorDomain)},
+			{"@property (readonly) NSInteger code", getter(errorCode)},
+			{"@property (readonly, copy) NSDictionary<NSErrorUserInfoKey, id> *userInfo", func(c *call) {
+				c.Return(cmp.Or(field(c, errorUserInfo), Dictionary(c.Process, nil, nil)))
+			}},
+			{"@property (readonly, copy) NSString *localizedDescription", localizedDescription},
+			{"@property (readonly, copy) NSString *localizedFailureReason", func(c *call) { c.Return(errorInfo(c, reasonKey)) }},
+			{"@property (readonly, copy) NSString *localizedRecoverySuggestion", func(c *call) { c.Return(errorInfo(c, suggestionKey)) }},
+			{"- (NSString *)description", describeError},
+			{"- (NSUInteger)hash", func(c *call) { c.Return(field(c, errorCode) + hashOf(c.Process, field(c, errorDomain))) }},
+			{"- (BOOL)isEqual:(id)object", func(c *call) {
+				c.ReturnBool(c.IsKindOf(c.Arg(2), "NSError") && field(c, errorCode) == c.Mem.U64(c.Arg(2)+errorCode) &&
+					equalLists(c.Process, words(c.Process, c.Self()+errorDomain, 2), words(c.Process, c.Arg(2)+errorDomain, 2)))
+			}},
+			{"- (id)copyWithZone:(NSZone *)zone", retainSelf},
+			{"- (void)dealloc", releasing(errorDomain, errorUserInfo)},
+		},
+	}},
+}
+
+// setCocoaError fills in an optional NSError ** parameter.
+func setCocoaError(p *process, out, code uint64, why string) {
+	if out != 0 {
+		info := Dictionary(p, []uint64{Constant(p, debugKey)}, []uint64{String(p, why)})
+		p.Mem.SetU64(out, p.Send(p.Class("NSError"), "errorWithDomain:code:userInfo:", Constant(p, cocoaDomain), code, info))
+	}
+}
+
+func errorInfo(c *call, key string) uint64 {
+	return ObjectForKey(c.Process, field(c, errorUserInfo), Constant(c.Process, key))
+}
+
+func localizedDescription(c *call) {
+	const opening = "The operation couldn’t be completed. "
+	domain := GoString(c.Process, field(c, errorDomain))
+	if domain == cocoaDomain {
+		domain = "Cocoa"
+	}
+	if given := errorInfo(c, descriptionKey); given != 0 {
+		c.Return(given)
+	} else if reason := errorInfo(c, reasonKey); reason != 0 {
+		returnString(c, opening+GoString(c.Process, reason))
+	} else {
+		returnString(c, fmt.Sprintf("%s(%s error %d.)", opening, domain, int64(field(c, errorCode))))
+	}
+}
+
+func describeError(c *call) {
+	p := c.Process
+	summary := cmp.Or(errorInfo(c, descriptionKey), errorInfo(c, reasonKey), errorInfo(c, debugKey))
+	line := fmt.Sprintf(`Error Domain=%s Code=%d "%s"`, Describe(p, field(c, errorDomain)), int64(field(c, errorCode)), Describe(p, summary))
+	if keys, values := Entries(p, field(c, errorUserInfo)); len(keys) > 0 {
+		pairs := descriptions(p, keys)
+		for i, value := range values {
+			pairs[i] += "=" + Describe(p, value)
+		}
+		line += " UserInfo={" + strings.Join(pairs, ", ") + "}"
+	}
+	returnString(c, line)
+}

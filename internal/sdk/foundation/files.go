@@ -1,0 +1,110 @@
+package foundation
+
+import (
+	"path"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+// The simulated process has a home and a temporary folder, both empty at launch.
+// What it writes, anywhere, goes in a dictionary on its own heap and ends with it.
+const (
+	homeDirectory      = "/Users/rtdb"
+	temporaryDirectory = "/tmp/"
+
+	noSuchFileError = 260
+)
+
+var fileHeader = builtin.Header{
+	Path: "Foundation/NSPathUtilities.h", Module: builtin.Foundation, Includes: basics,
+	Text: []string{
+		`typedef enum NSSearchPathDirectory : NSUInteger { NSLibraryDirectory = 5, NSDocumentationDirectory = 8, NSDocumentDirectory = 9,
+			NSDesktopDirectory = 12, NSCachesDirectory = 13, NSApplicationSupportDirectory = 14 } NSSearchPathDirectory;`,
+		"typedef enum NSSearchPathDomainMask : NSUInteger { NSUserDomainMask = 1, NSAllDomainsMask = 0xffff } NSSearchPathDomainMask;",
+	},
+	Functions: []row{
+		{"NSString *NSHomeDirectory(void)", func(c *call) { returnString(c, homeDirectory) }},
+		{"NSString *NSTemporaryDirectory(void)", func(c *call) { returnString(c, temporaryDirectory) }},
+		{"NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSearchPathDirectory directory, NSSearchPathDomainMask domains, BOOL expandTilde)",
+			searchPath},
+	},
+	Classes: []builtin.Class{{Decl: "@interface NSFileManager : NSObject", Methods: []row{
+		{"@property (class, readonly, strong) NSFileManager *defaultManager", sharedInstance("NSFileManager")},
+		{"- (BOOL)fileExistsAtPath:(NSString *)path", func(c *call) { c.ReturnBool(readFile(c, c.Arg(2)) != 0) }},
+		{"- (NSData *)contentsAtPath:(NSString *)path", func(c *call) { c.Return(readFile(c, c.Arg(2))) }},
+		{"- (BOOL)createFileAtPath:(NSString *)path contents:(NSData *)data attributes:(NSDictionary *)attributes", func(c *call) {
+			writeFile(c, c.Arg(2), bytesOf(c.Process, c.Arg(3)))
+		}},
+		{"- (BOOL)removeItemAtPath:(NSString *)path error:(NSError **)error", func(c *call) {
+			existed := requireFile(c, c.Arg(3)) != 0
+			files(c).remove(fileKey(c, c.Arg(2)))
+			c.ReturnBool(existed)
+		}},
+	}}},
+}
+
+func searchPath(c *call) {
+	folders := [...]string{5: "Library", 8: "Library/Documentation", 9: "Documents", 12: "Desktop", 13: "Library/Caches", 14: "Library/Application Support"}
+	if c.Arg(0) >= uint64(len(folders)) || folders[c.Arg(0)] == "" {
+		builtin.HostAccess(c)
+	}
+	home := "~"
+	if c.BoolArg(2) {
+		home = homeDirectory
+	}
+	c.Return(Strings(c.Process, []string{home + "/" + folders[c.Arg(0)]}))
+}
+
+// store is a dictionary that lasts as long as the process.
+func store(p *process, purpose string) table {
+	stores := builtin.StateOf[state](p).shared
+	if stores[purpose] == 0 {
+		stores[purpose] = newDictionary(p, nil, nil, mutableDictionary)
+	}
+	return tableIn(p, stores[purpose])
+}
+
+func files(c *call) table { return store(c.Process, "files") }
+
+func fileKey(c *call, name uint64) uint64 {
+	return String(c.Process, path.Clean(GoString(c.Process, name)))
+}
+
+// readFile gives an NSData, or nil where the file is known not to exist.
+func readFile(c *call, name uint64) uint64 {
+	contents, where := files(c).value(fileKey(c, name)), GoString(c.Process, name)
+	if contents == 0 && name != 0 && !strings.HasPrefix(where, homeDirectory) && !strings.HasPrefix(where, temporaryDirectory) {
+		builtin.HostAccess(c)
+	}
+	return contents
+}
+
+// requireFile is readFile of the first argument, with an NSError for a missing file.
+func requireFile(c *call, errorOut uint64) uint64 {
+	contents := readFile(c, c.Arg(2))
+	if contents == 0 {
+		setCocoaError(c.Process, errorOut, noSuchFileError, "No such file: "+stringArg(c, 2))
+	}
+	return contents
+}
+
+// writeFile returns whether it worked, as the call's result.
+func writeFile(c *call, name uint64, contents []byte) {
+	if name != 0 {
+		files(c).put(fileKey(c, name), Data(c.Process, contents))
+	}
+	c.ReturnBool(name != 0)
+}
+
+func readStringFile(c *call) {
+	if contents := requireFile(c, c.Arg(4)); contents == 0 {
+		c.Return(0)
+	} else {
+		c.Return(c.Autorelease(c.Send(allocSelf(c), "initWithData:encoding:", contents, c.Arg(3))))
+	}
+}
+
+func writeStringFile(c *call) {
+	c.Send(c.Send(c.Self(), "dataUsingEncoding:", c.Arg(4)), "writeToFile:atomically:", c.Arg(2), c.Arg(3))
+}

@@ -1,0 +1,218 @@
+package foundation
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation/unistr"
+)
+
+const (
+	mutableContainers = 1
+	fragmentsAllowed  = 4 // for reading and for writing
+
+	prettyPrinted  = 1
+	sortedKeys     = 2
+	plainSlashes   = 8
+	deepestJSON    = 512
+	malformedError = 3840
+)
+
+var jsonHeader = builtin.Header{
+	Path: "Foundation/NSJSONSerialization.h", Module: builtin.Foundation, Includes: basics,
+	Text: []string{
+		`typedef enum NSJSONReadingOptions : NSUInteger { NSJSONReadingMutableContainers = 1, NSJSONReadingMutableLeaves = 2,
+			NSJSONReadingFragmentsAllowed = 4, NSJSONReadingAllowFragments = 4 } NSJSONReadingOptions;`,
+		`typedef enum NSJSONWritingOptions : NSUInteger { NSJSONWritingPrettyPrinted = 1, NSJSONWritingSortedKeys = 2,
+			NSJSONWritingFragmentsAllowed = 4, NSJSONWritingWithoutEscapingSlashes = 8 } NSJSONWritingOptions;`,
+		"enum { kNilOptions = 0 };",
+	},
+	Classes: []builtin.Class{{Decl: "@interface NSJSONSerialization : NSObject", Methods: []row{
+		{"+ (BOOL)isValidJSONObject:(id)object", func(c *call) {
+			_, err := writeJSON(c.Process, c.Arg(2), 0)
+			c.ReturnBool(err == nil)
+		}},
+		{"+ (NSData *)dataWithJSONObject:(id)object options:(NSJSONWritingOptions)options error:(NSError **)error", func(c *call) {
+			written, err := writeJSON(c.Process, c.Arg(2), c.Arg(3))
+			if err != nil {
+				Raise(c.Process, InvalidArgument, "Invalid %v", err)
+			}
+			c.Return(Data(c.Process, written))
+		}},
+		{"+ (id)JSONObjectWithData:(NSData *)data options:(NSJSONReadingOptions)options error:(NSError **)error", readJSON},
+	}}},
+}
+
+// jsonWriter exists because Foundation's layout is its own: "key" : value, and \/ for a slash.
+type jsonWriter struct {
+	p       *process
+	options uint64
+	bytes.Buffer
+}
+
+func writeJSON(p *process, object, options uint64) ([]byte, error) {
+	if options&fragmentsAllowed == 0 && !p.IsKindOf(object, "NSArray") && !p.IsKindOf(object, "NSDictionary") {
+		return nil, errors.New("top-level type in JSON write")
+	}
+	w := jsonWriter{p: p, options: options}
+	err := w.value(object, 0)
+	return w.Bytes(), err
+}
+
+func (w *jsonWriter) value(object uint64, depth int) error {
+	w.p.Poll()
+	switch p := w.p; {
+	case depth > deepestJSON:
+		return errors.New("nesting in JSON write: too deep")
+	case p.IsKindOf(object, "NSString"):
+		w.quote(GoString(p, object))
+	case p.IsKindOf(object, "NSNumber"):
+		return w.number(numberOf(p, object))
+	case p.IsKindOf(object, "NSNull"):
+		w.WriteString("null")
+	case p.IsKindOf(object, "NSArray"):
+		return w.container("[]", Elements(p, object), depth, w.value)
+	case p.IsKindOf(object, "NSDictionary"):
+		return w.dictionary(object, depth)
+	default:
+		return fmt.Errorf("type in JSON write (%s)", classNameOf(p, object))
+	}
+	return nil
+}
+
+func (w *jsonWriter) dictionary(object uint64, depth int) error {
+	keys := Elements(w.p, object)
+	if slices.ContainsFunc(keys, func(key uint64) bool { return !w.p.IsKindOf(key, "NSString") }) {
+		return errors.New("(non-string) key in JSON dictionary")
+	}
+	if w.options&sortedKeys != 0 {
+		slices.SortFunc(keys, func(a, b uint64) int {
+			return unistr.Compare(textOf(w.p, a), textOf(w.p, b), unistr.CaseInsensitive|unistr.Numeric|unistr.ForcedOrdering)
+		})
+	}
+	return w.container("{}", keys, depth, func(key uint64, depth int) error {
+		w.quote(GoString(w.p, key))
+		w.WriteString([...]string{":", " : "}[w.options&prettyPrinted])
+		return w.value(ObjectForKey(w.p, object, key), depth)
+	})
+}
+
+func (w *jsonWriter) container(brackets string, items []uint64, depth int, write func(item uint64, depth int) error) error {
+	w.WriteByte(brackets[0])
+	if len(items) == 0 {
+		w.newline(0)
+	}
+	for i, item := range items {
+		if i > 0 {
+			w.WriteByte(',')
+		}
+		w.newline(depth + 1)
+		if err := write(item, depth+1); err != nil {
+			return err
+		}
+	}
+	w.newline(depth)
+	return w.WriteByte(brackets[1])
+}
+
+func (w *jsonWriter) newline(depth int) {
+	if w.options&prettyPrinted != 0 {
+		w.WriteString("\n" + strings.Repeat("  ", depth))
+	}
+}
+
+func (w *jsonWriter) number(n number) error {
+	switch {
+	case n.typ == 'B':
+		w.WriteString(strconv.FormatBool(n.bits != 0))
+	case !n.isFloat():
+		w.WriteString(n.String())
+	case math.IsNaN(n.float()):
+		return errors.New("number value (NaN) in JSON write")
+	case math.IsInf(n.float(), 0):
+		return errors.New("number value (infinite) in JSON write")
+	default:
+		w.WriteString(strconv.FormatFloat(n.float(), 'g', 17, 64))
+	}
+	return nil
+}
+
+func (w *jsonWriter) quote(s string) {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	s = strings.TrimSuffix(quoted.String(), "\n")
+	if w.options&plainSlashes == 0 {
+		s = strings.ReplaceAll(s, "/", `\/`)
+	}
+	w.WriteString(s)
+}
+
+func readJSON(c *call) {
+	if c.Arg(2) == 0 {
+		Raise(c.Process, InvalidArgument, "data parameter is nil")
+	}
+	source := bytes.TrimSpace(bytes.TrimPrefix(bytesOf(c.Process, c.Arg(2)), []byte("\ufeff")))
+	err := json.Unmarshal(source, new(json.RawMessage))
+	if err == nil && c.Arg(3)&fragmentsAllowed == 0 && source[0] != '[' && source[0] != '{' {
+		err = errors.New("JSON text did not start with array or object and option to allow fragments not set")
+	}
+	if err != nil {
+		setCocoaError(c.Process, c.Arg(4), malformedError, err.Error()+".")
+		c.Return(0)
+		return
+	}
+	decoder := json.NewDecoder(bytes.NewReader(source))
+	decoder.UseNumber()
+	c.Return(readJSONValue(c.Process, decoder, c.Arg(3)&mutableContainers != 0))
+}
+
+// readJSONValue reads text that is known to be valid.
+func readJSONValue(p *process, decoder *json.Decoder, mutable bool) uint64 {
+	token, _ := decoder.Token()
+	switch token := token.(type) {
+	case string:
+		return String(p, token)
+	case bool:
+		return Bool(p, token)
+	case json.Number:
+		if whole, err := token.Int64(); err == nil {
+			return Int(p, whole)
+		}
+		value, _ := token.Float64()
+		return Double(p, value)
+	case json.Delim:
+		var items []uint64
+		for decoder.More() {
+			items = append(items, readJSONValue(p, decoder, mutable))
+		}
+		_, _ = decoder.Token() // the closing bracket
+		return jsonContainer(p, items, token == '{', mutable)
+	}
+	return Null(p)
+}
+
+func jsonContainer(p *process, items []uint64, isObject, mutable bool) uint64 {
+	switch {
+	case !isObject && mutable:
+		return MutableArray(p, items...)
+	case !isObject:
+		return Array(p, items...)
+	}
+	var keys, values []uint64
+	for pair := range slices.Chunk(items, 2) {
+		keys, values = append(keys, pair[0]), append(values, pair[1])
+	}
+	if mutable {
+		return MutableDictionary(p, keys, values)
+	}
+	return Dictionary(p, keys, values)
+}

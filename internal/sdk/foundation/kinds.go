@@ -1,0 +1,230 @@
+package foundation
+
+import (
+	"slices"
+
+	"rtdb/internal/machine"
+	"rtdb/internal/sdk/builtin"
+)
+
+// A kind is a class whose instances this package can read directly. Any other
+// object, a program's subclass included, is reached through its primitive methods.
+type kind uint8
+
+const (
+	other kind = iota
+	nothing
+
+	abstractString
+	abstractMutableString
+	placeholderString
+	placeholderMutableString
+	constantString
+	taggedString
+	heapString
+
+	abstractNumber
+	placeholderNumber
+	heapNumber // a tagged one too
+	boolean
+	abstractValue
+	placeholderValue
+	concreteValue
+	null
+
+	abstractArray
+	abstractMutableArray
+	placeholderArray
+	emptyArray
+	singleArray
+	fixedArray
+	mutableArray
+
+	abstractDictionary
+	abstractMutableDictionary
+	placeholderDictionary
+	emptyDictionary
+	singleDictionary
+	fixedDictionary
+	frozenDictionary
+	mutableDictionary
+
+	abstractSet
+	abstractMutableSet
+	placeholderSet
+	singleSet
+	fixedSet
+	mutableSet
+	countedSet
+
+	abstractOrderedSet
+	abstractMutableOrderedSet
+	placeholderOrderedSet
+	fixedOrderedSet
+	mutableOrderedSet
+
+	abstractData
+	abstractMutableData
+	placeholderData
+	fixedData
+	mutableData
+
+	kindCount
+)
+
+type kindInfo = struct {
+	class string
+	// placeholder is what +alloc gives, and mutable is what that will make.
+	placeholder kind
+	mutable     bool
+}
+
+var kinds = [kindCount]kindInfo{
+	abstractString:           {"NSString", placeholderString, false},
+	abstractMutableString:    {"NSMutableString", placeholderMutableString, true},
+	placeholderString:        {class: "NSPlaceholderString"},
+	placeholderMutableString: {class: "NSPlaceholderMutableString"},
+	constantString:           {ConstantStringClass, placeholderString, false},
+	taggedString:             {"NSTaggedPointerString", placeholderString, false},
+	heapString:               {"__NSCFString", placeholderMutableString, true},
+
+	abstractNumber:    {"NSNumber", placeholderNumber, false},
+	placeholderNumber: {class: "NSPlaceholderNumber"},
+	heapNumber:        {"__NSCFNumber", placeholderNumber, false},
+	boolean:           {"__NSCFBoolean", placeholderNumber, false},
+	abstractValue:     {"NSValue", placeholderValue, false},
+	placeholderValue:  {class: "NSPlaceholderValue"},
+	concreteValue:     {"NSConcreteValue", placeholderValue, false},
+	null:              {"NSNull", null, false},
+
+	abstractArray:        {"NSArray", placeholderArray, false},
+	abstractMutableArray: {"NSMutableArray", placeholderArray, true},
+	placeholderArray:     {class: "__NSPlaceholderArray"},
+	emptyArray:           {"__NSArray0", placeholderArray, false},
+	singleArray:          {"__NSSingleObjectArrayI", placeholderArray, false},
+	fixedArray:           {"__NSArrayI", placeholderArray, false},
+	mutableArray:         {"__NSArrayM", placeholderArray, true},
+
+	abstractDictionary:        {"NSDictionary", placeholderDictionary, false},
+	abstractMutableDictionary: {"NSMutableDictionary", placeholderDictionary, true},
+	placeholderDictionary:     {class: "__NSPlaceholderDictionary"},
+	emptyDictionary:           {"__NSDictionary0", placeholderDictionary, false},
+	singleDictionary:          {"__NSSingleEntryDictionaryI", placeholderDictionary, false},
+	fixedDictionary:           {"__NSDictionaryI", placeholderDictionary, false},
+	frozenDictionary:          {"__NSFrozenDictionaryM", placeholderDictionary, false},
+	mutableDictionary:         {"__NSDictionaryM", placeholderDictionary, true},
+
+	abstractSet:        {"NSSet", placeholderSet, false},
+	abstractMutableSet: {"NSMutableSet", placeholderSet, true},
+	placeholderSet:     {class: "__NSPlaceholderSet"},
+	singleSet:          {"__NSSingleObjectSetI", placeholderSet, false},
+	fixedSet:           {"__NSSetI", placeholderSet, false},
+	mutableSet:         {"__NSSetM", placeholderSet, true},
+	countedSet:         {class: "NSCountedSet"},
+
+	abstractOrderedSet:        {"NSOrderedSet", placeholderOrderedSet, false},
+	abstractMutableOrderedSet: {"NSMutableOrderedSet", placeholderOrderedSet, true},
+	placeholderOrderedSet:     {class: "__NSPlaceholderOrderedSet"},
+	fixedOrderedSet:           {"__NSOrderedSetI", placeholderOrderedSet, false},
+	mutableOrderedSet:         {"__NSOrderedSetM", placeholderOrderedSet, true},
+
+	abstractData:        {"NSData", placeholderData, false},
+	abstractMutableData: {"NSMutableData", placeholderData, true},
+	placeholderData:     {class: "_NSPlaceholderData"},
+	fixedData:           {"NSConcreteData", placeholderData, false},
+	mutableData:         {"NSConcreteMutableData", placeholderData, true},
+}
+
+func (k kind) isString() bool { return k >= constantString && k <= heapString }
+func (k kind) isNumber() bool { return k == heapNumber || k == boolean }
+func (k kind) isArray() bool  { return k >= emptyArray && k <= mutableArray }
+
+func (k kind) isDictionary() bool { return k >= emptyDictionary && k <= mutableDictionary }
+func (k kind) isSet() bool        { return k >= singleSet && k <= countedSet }
+func (k kind) isOrderedSet() bool { return k == fixedOrderedSet || k == mutableOrderedSet }
+
+// state is what Foundation keeps outside the simulated memory: only where to find things in it.
+type state struct {
+	recent [509]struct {
+		class uint64
+		kind  kind
+	}
+	statics   [kindCount][2]uint64
+	tagged    [8]bool
+	constants map[string]uint64
+	shared    map[string]uint64
+}
+
+// Init implements builtin.State.
+func (s *state) Init(*process) { s.constants, s.shared = map[string]uint64{}, map[string]uint64{} }
+
+func kindOf(p *process, object uint64) kind {
+	if object == 0 {
+		return nothing
+	}
+	return kindOfClass(p, p.ClassOf(object))
+}
+
+func kindOfClass(p *process, class uint64) kind {
+	s := builtin.StateOf[state](p)
+	entry := &s.recent[class/8%uint64(len(s.recent))]
+	if entry.class != class {
+		name, found := p.ClassName(class), other
+		if i := slices.IndexFunc(kinds[:], func(info kindInfo) bool { return info.class == name }); i > 0 && !p.Runtime.IsMetaclass(class) {
+			found = kind(i)
+		}
+		entry.class, entry.kind = class, found
+	}
+	return entry.kind
+}
+
+// newObject makes an instance with extra bytes after its ivars. The caller owns it.
+func newObject(p *process, k kind, extra uint64) uint64 { return p.New(kinds[k].class, extra) }
+
+// A static object lies in CoreFoundation's data and is never freed. Where a
+// class has two, the word after the isa tells them apart.
+const (
+	staticVariant = 8
+	staticSize    = 48 // room for any class's ivars
+)
+
+func staticObject(p *process, k kind, variant bool) uint64 {
+	object := &builtin.StateOf[state](p).statics[k][builtin.Bool(variant)]
+	if *object == 0 {
+		*object = defineStatic(p, k, staticSize)
+		p.Mem.SetU64(*object+staticVariant, builtin.Bool(variant))
+	}
+	return *object
+}
+
+func defineStatic(p *process, k kind, size uint64) uint64 {
+	class := p.Class(kinds[k].class)
+	object := p.DefineSymbol(p.Module(builtin.CoreFoundation), machine.Symbol{Name: "__kCF" + kinds[k].class, Size: size})
+	p.Mem.SetU64(object, class)
+	return object
+}
+
+// immortal gives a class of static objects these methods and no reference count.
+func immortal(methods ...row) []row {
+	return append(methods,
+		row{"- (instancetype)retain", builtin.Identity},
+		row{"- (oneway void)release", builtin.Nothing},
+		row{"- (instancetype)autorelease", builtin.Identity},
+		row{"- (NSUInteger)retainCount", func(c *call) { c.ReturnInt(-1) }},
+		row{"- (BOOL)_tryRetain", builtin.Yes},
+		row{"- (BOOL)_isDeallocating", builtin.Nothing},
+	)
+}
+
+// shared returns the one instance of a built-in class, such as the default notification center.
+func shared(p *process, class string) uint64 {
+	s := builtin.StateOf[state](p)
+	if s.shared[class] == 0 {
+		s.shared[class] = p.Send(p.Class(class), "new")
+	}
+	return s.shared[class]
+}
+
+func sharedInstance(class string) builtin.Func {
+	return func(c *call) { c.Return(shared(c.Process, class)) }
+}

@@ -1,0 +1,70 @@
+package foundation
+
+import (
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+// Family is the public class that the debugger summarizes an object as.
+type Family uint8
+
+// The families.
+const (
+	StringFamily Family = iota + 1
+	NumberFamily
+	BooleanFamily
+	ArrayFamily
+	DictionaryFamily
+	SetFamily
+	DataFamily
+)
+
+// Contents is what the debugger can show of a Foundation object.
+type Contents struct {
+	Family Family
+	// Text is a string's, cut to the limit, or a number's value as Foundation writes it.
+	Text string
+	// CType is a number's type, such as "int", and Value is the number as a double.
+	CType string
+	Value float64
+	// Count is the whole number of UTF-16 units, elements, entries or bytes.
+	Count uint64
+	// Objects are the first elements or values, up to the limit. A dictionary has as many Keys.
+	Objects, Keys []uint64
+}
+
+// Peek reads an object of one of Foundation's own classes, and reports false for any other.
+// It sends no message, allocates nothing and pushes no frame. It faults if the object is corrupt.
+func Peek(p *builtin.Process, object, limit uint64) (Contents, bool) {
+	switch k := kindOf(p, object); {
+	case k.isString():
+		length := lengthOf(p, object)
+		return Contents{Family: StringFamily, Count: length, Text: appendPart(p, nil, object, span{0, min(length, limit)}).String()}, true
+	case k.isNumber():
+		return peekNumber(readNumber(p, object, k)), true
+	case k.isArray(), k.isOrderedSet():
+		slots, count := storedObjects(p, object, k)
+		return Contents{Family: ArrayFamily, Count: count, Objects: words(p, slots, min(count, limit))}, true
+	case k.isDictionary(), k.isSet():
+		keys, values := tableIn(p, object).entries()
+		count := uint64(len(keys))
+		keys, values = keys[:min(count, limit)], values[:min(count, limit)]
+		if k.isSet() {
+			return Contents{Family: SetFamily, Count: count, Objects: keys}, true
+		}
+		return Contents{Family: DictionaryFamily, Count: count, Keys: keys, Objects: values}, true
+	case k == fixedData, k == mutableData:
+		return Contents{Family: DataFamily, Count: p.Mem.U64(object + dataLength)}, true
+	}
+	return Contents{}, false
+}
+
+func peekNumber(n number) Contents {
+	contents := Contents{Family: NumberFamily, Text: n.String(), Value: n.float()}
+	if n.typ == 'B' {
+		contents.Family = BooleanFamily
+	}
+	contents.CType = [...]string{"char", "short", "int", "long", "float", "double", "int128_t", "BOOL"}[max(strings.IndexByte(taggedTypes+"QB", n.typ), 0)]
+	return contents
+}

@@ -1,0 +1,118 @@
+package foundation
+
+import (
+	"slices"
+
+	"rtdb/internal/sdk/builtin"
+)
+
+// An ordered set is a deque for the order, and then a table that owns the objects.
+const (
+	orderedTable = dequeSize - tableSlots
+	orderedSize  = orderedTable + tableSize
+)
+
+var orderedSetHeader = builtin.Header{Path: "Foundation/NSOrderedSet.h", Module: builtin.CoreFoundation, Includes: collectionBasics, Classes: []builtin.Class{
+	{Decl: "@interface NSOrderedSet<__covariant ObjectType> : NSObject <NSCopying, NSMutableCopying, NSSecureCoding, NSFastEnumeration>",
+		Methods: slices.Concat(orderedSetMethods, sequenceMethods)},
+	{Decl: "@interface NSMutableOrderedSet<ObjectType> : NSOrderedSet<ObjectType>", Methods: append([]row{
+		{"+ (instancetype)orderedSetWithCapacity:(NSUInteger)capacity", via("initWithCapacity:")},
+		{"- (void)unionOrderedSet:(NSOrderedSet<ObjectType> *)other", addEach},
+		{"- (void)unionSet:(NSSet<ObjectType> *)other", addEach},
+		{"- (void)minusOrderedSet:(NSOrderedSet<ObjectType> *)other", func(c *call) { removeMembers(c, true) }},
+		{"- (void)minusSet:(NSSet<ObjectType> *)other", func(c *call) { removeMembers(c, true) }},
+		{"- (void)intersectOrderedSet:(NSOrderedSet<ObjectType> *)other", func(c *call) { removeMembers(c, false) }},
+		{"- (void)intersectSet:(NSSet<ObjectType> *)other", func(c *call) { removeMembers(c, false) }},
+	}, mutableSequenceMethods...)},
+	{Decl: "@interface __NSPlaceholderOrderedSet : NSMutableOrderedSet", Hidden: true, Methods: immortal(
+		row{"- (instancetype)init", initEmpty},
+		row{"- (instancetype)initWithCapacity:(NSUInteger)capacity", initEmpty},
+		row{"- (instancetype)initWithObjects:(const id *)objects count:(NSUInteger)count", func(c *call) {
+			c.Return(newOrderedSet(c.Process, checkedObjects(c), wantsMutable(c)))
+		}},
+		row{"- (NSUInteger)count", uninitialized},
+	)},
+	{Decl: "@interface __NSOrderedSetI : NSOrderedSet", Hidden: true, Size: orderedSize,
+		Methods: append([]row{{"- (id)copyWithZone:(NSZone *)zone", retainSelf}}, storedOrderedSetMethods...)},
+	{Decl: "@interface __NSOrderedSetM : NSMutableOrderedSet", Hidden: true, Size: orderedSize, Methods: append([]row{
+		{"- (void)insertObject:(id)object atIndex:(NSUInteger)index", func(c *call) {
+			if count := selfDeque(c).count(); c.Arg(3) != count {
+				requireIndex(c, c.Arg(3), count)
+			}
+			insertOrdered(c.Process, c.Self(), objectArg(c, 2), c.Arg(3))
+		}},
+		{"- (void)removeObjectAtIndex:(NSUInteger)index", removeOrdered},
+		{"- (void)replaceObjectAtIndex:(NSUInteger)index withObject:(id)object", func(c *call) {
+			if !setIn(c.Process, c.Self()+orderedTable).has(objectArg(c, 3)) {
+				removeOrdered(c)
+				insertOrdered(c.Process, c.Self(), c.Arg(3), c.Arg(2))
+			}
+		}},
+	}, storedOrderedSetMethods...)},
+}}
+
+var orderedSetMethods = []row{
+	{"+ (instancetype)orderedSet", via("init")},
+	{"+ (instancetype)orderedSetWithObject:(ObjectType)object", via("initWithObject:")},
+	{"+ (instancetype)orderedSetWithObjects:(ObjectType)first, ...", makeWithList},
+	{"+ (instancetype)orderedSetWithArray:(NSArray<ObjectType> *)array", via("initWithArray:")},
+	{"+ (instancetype)orderedSetWithSet:(NSSet<ObjectType> *)set", via("initWithSet:")},
+	{"+ (instancetype)orderedSetWithOrderedSet:(NSOrderedSet<ObjectType> *)set", via("initWithOrderedSet:")},
+	{"- (instancetype)initWithSet:(NSSet<ObjectType> *)set", initWithCollection},
+	{"- (instancetype)initWithOrderedSet:(NSOrderedSet<ObjectType> *)set", initWithCollection},
+
+	{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { c.Return(newOrderedSet(c.Process, selfObjects(c), false)) }},
+	{"- (id)mutableCopyWithZone:(NSZone *)zone", func(c *call) { c.Return(newOrderedSet(c.Process, selfObjects(c), true)) }},
+	{"- (BOOL)isEqual:(id)object", equalIf("NSOrderedSet", "isEqualToOrderedSet:")},
+	{"- (BOOL)isEqualToOrderedSet:(NSOrderedSet<ObjectType> *)other", equalSequences},
+	{"- (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level", describeSet},
+
+	{"@property (readonly, strong) NSArray<ObjectType> *array", func(c *call) { returnArray(c, selfObjects(c)) }},
+	{"@property (readonly, strong) NSSet<ObjectType> *set", func(c *call) { returnSet(c, selfObjects(c)) }},
+	{"@property (readonly, copy) NSOrderedSet<ObjectType> *reversedOrderedSet", func(c *call) {
+		objects := selfObjects(c)
+		slices.Reverse(objects)
+		c.Return(c.Autorelease(newOrderedSet(c.Process, objects, false)))
+	}},
+	{"- (BOOL)intersectsOrderedSet:(NSOrderedSet<ObjectType> *)other", intersects},
+	{"- (BOOL)intersectsSet:(NSSet<ObjectType> *)other", intersects},
+	{"- (BOOL)isSubsetOfOrderedSet:(NSOrderedSet<ObjectType> *)other", isSubset},
+	{"- (BOOL)isSubsetOfSet:(NSSet<ObjectType> *)other", isSubset},
+}
+
+var storedOrderedSetMethods = []row{
+	{"- (NSUInteger)count", func(c *call) { c.Return(selfDeque(c).count()) }},
+	{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, fixedOrderedSet) }},
+	{"- (BOOL)containsObject:(id)object", func(c *call) { c.ReturnBool(setIn(c.Process, c.Self()+orderedTable).has(c.Arg(2))) }},
+	{"- (void)dealloc", func(c *call) {
+		setIn(c.Process, c.Self()+orderedTable).clear()
+		selfDeque(c).free()
+		destroy(c)
+	}},
+}
+
+func newOrderedSet(p *process, objects []uint64, mutable bool) uint64 {
+	k := fixedOrderedSet
+	if mutable {
+		k = mutableOrderedSet
+	}
+	set := newObject(p, k, 0)
+	for _, object := range objects {
+		insertOrdered(p, set, object, deque{p, set}.count())
+	}
+	return set
+}
+
+func insertOrdered(p *process, set, object, index uint64) {
+	if setIn(p, set+orderedTable).add(object, 1) == 0 {
+		p.Mem.SetU64(deque{p, set}.open(index, 1), object)
+	}
+}
+
+func removeOrdered(c *call) {
+	d := selfDeque(c)
+	requireIndex(c, c.Arg(2), d.count())
+	object := c.Mem.U64(d.slot(c.Arg(2)))
+	d.close(span{c.Arg(2), 1})
+	setIn(c.Process, c.Self()+orderedTable).remove(object)
+}

@@ -1,0 +1,303 @@
+package foundation
+
+import "math"
+
+// A table is the hash table inside a dictionary, a set or a map table. Like
+// CoreFoundation's, it probes linearly from the hash modulo a prime, so it
+// enumerates in much the same order. A slot also keeps the hash, so that growing
+// and removing send no messages.
+type table struct {
+	p            *process
+	at           uint64
+	keys, values holding
+	// byAddress compares keys as pointers.
+	byAddress bool
+}
+
+// A table's header, as offsets from the object that starts with one.
+const (
+	tableSlots     = 8
+	tableCapacity  = 16
+	tableCount     = 24
+	tableMutations = 32
+	tableSize      = 40
+
+	slotKey   = 0
+	slotValue = 8
+	slotHash  = 16
+	slotSize  = 24
+)
+
+// holding is how a table keeps its keys or its values.
+type holding uint8
+
+const (
+	strongly holding = iota
+	byCopy
+	// weakly keeps the address of a weak variable on the heap, which can stay put as slots move.
+	weakly
+	opaquely
+)
+
+func (h holding) acquire(p *process, object uint64) uint64 {
+	switch h {
+	case strongly:
+		return p.Retain(object)
+	case byCopy:
+		if k := kindOf(p, object); k == taggedString || k == constantString || k.isNumber() {
+			return p.Retain(object)
+		}
+		return p.Send(object, "copyWithZone:", 0)
+	case weakly:
+		cell := p.Calloc(8)
+		p.Runtime.StoreWeak(cell, object)
+		return cell
+	}
+	return object
+}
+
+func (h holding) read(p *process, held uint64) uint64 {
+	if h == weakly {
+		return p.Mem.U64(held)
+	}
+	return held
+}
+
+func (h holding) relinquish(p *process, held uint64) {
+	switch h {
+	case strongly, byCopy:
+		p.Release(held)
+	case weakly:
+		p.Runtime.StoreWeak(held, 0)
+		p.Free(held)
+	}
+}
+
+// tableIn is the table of a concrete dictionary, or for reading, that of a set.
+func tableIn(p *process, object uint64) table { return table{p: p, at: object, keys: byCopy} }
+
+func (t table) get(field uint64) uint64 { return t.p.Mem.U64(t.at + field) }
+func (t table) set(field, value uint64) { t.p.Mem.SetU64(t.at+field, value) }
+func (t table) count() uint64           { return t.get(tableCount) }
+func (t table) mutated()                { t.set(tableMutations, t.get(tableMutations)+1) }
+
+func (t table) hash(key uint64) uint64 {
+	if t.byAddress {
+		return key >> 4
+	}
+	return hashOf(t.p, key)
+}
+
+// find returns the slot that holds key, or 0.
+func (t table) find(key, hash uint64) uint64 {
+	slots, capacity := t.get(tableSlots), t.get(tableCapacity)
+	if capacity == 0 {
+		return 0
+	}
+	for index, left := hash%capacity, capacity; left > 0; index, left = next(index, capacity), left-1 {
+		slot := slots + index*slotSize
+		held := t.p.Mem.U64(slot + slotKey)
+		if held == 0 {
+			break
+		}
+		if held = t.keys.read(t.p, held); held == key ||
+			!t.byAddress && t.p.Mem.U64(slot+slotHash) == hash && equal(t.p, held, key) {
+			return slot
+		}
+	}
+	return 0
+}
+
+func next(index, capacity uint64) uint64 {
+	if index+1 == capacity {
+		return 0
+	}
+	return index + 1
+}
+
+func (t table) slotOf(key uint64) uint64 {
+	if key == 0 || t.count() == 0 {
+		return 0
+	}
+	return t.find(key, t.hash(key))
+}
+
+func (t table) has(key uint64) bool { return t.slotOf(key) != 0 }
+
+// member is the stored key that equals key, or nil.
+func (t table) member(key uint64) uint64 {
+	if slot := t.slotOf(key); slot != 0 {
+		return t.keys.read(t.p, t.p.Mem.U64(slot+slotKey))
+	}
+	return 0
+}
+
+// value is nil for a key that is absent.
+func (t table) value(key uint64) uint64 {
+	if slot := t.slotOf(key); slot != 0 {
+		return t.values.read(t.p, t.p.Mem.U64(slot+slotValue))
+	}
+	return 0
+}
+
+// add leaves an existing entry as it is, and returns its slot; else it returns 0.
+func (t table) add(key, value uint64) (existing uint64) {
+	hash := t.hash(key)
+	if slot := t.find(key, hash); slot != 0 {
+		return slot
+	}
+	key, value = t.keys.acquire(t.p, key), t.values.acquire(t.p, value)
+	t.reserve(t.count() + 1)
+	t.place(key, value, hash)
+	t.set(tableCount, t.count()+1)
+	t.mutated()
+	return 0
+}
+
+// put adds an entry, or changes its value and keeps its key.
+func (t table) put(key, value uint64) {
+	if slot := t.add(key, value); slot != 0 {
+		old := t.p.Mem.U64(slot + slotValue)
+		t.p.Mem.SetU64(slot+slotValue, t.values.acquire(t.p, value))
+		t.mutated()
+		t.values.relinquish(t.p, old)
+	}
+}
+
+func (t table) place(key, value, hash uint64) {
+	slots, capacity := t.get(tableSlots), t.get(tableCapacity)
+	index := hash % capacity
+	for t.p.Mem.U64(slots+index*slotSize+slotKey) != 0 {
+		t.p.Poll()
+		index = next(index, capacity)
+	}
+	slot := slots + index*slotSize
+	t.p.Mem.SetU64(slot+slotKey, key)
+	t.p.Mem.SetU64(slot+slotValue, value)
+	t.p.Mem.SetU64(slot+slotHash, hash)
+}
+
+// CoreFoundation's first table sizes, and how many entries each takes.
+var tableSteps = [...]struct{ capacity, limit uint64 }{
+	{0, 0}, {3, 3}, {7, 6}, {13, 11}, {23, 19}, {41, 32}, {71, 52}, {127, 85}, {191, 118}, {251, 155}, {383, 237}, {631, 390},
+}
+
+func (t table) hasRoom(count uint64) bool {
+	capacity := t.get(tableCapacity)
+	return count*8 <= capacity*5 || capacityFor(count) <= capacity
+}
+
+// reserve makes room for that many entries.
+func (t table) reserve(count uint64) {
+	if t.hasRoom(count) {
+		return
+	}
+	slots, capacity, wanted := t.get(tableSlots), t.get(tableCapacity), capacityFor(count)
+	t.set(tableSlots, t.p.Calloc(wanted*slotSize))
+	t.set(tableCapacity, wanted)
+	for slot := slots; slot < slots+capacity*slotSize; slot += slotSize {
+		if key := t.p.Mem.U64(slot + slotKey); key != 0 {
+			t.place(key, t.p.Mem.U64(slot+slotValue), t.p.Mem.U64(slot+slotHash))
+		}
+	}
+	t.p.Free(slots)
+}
+
+func capacityFor(count uint64) uint64 {
+	for _, step := range tableSteps {
+		if count <= step.limit {
+			return step.capacity
+		}
+	}
+	candidate := min(count, math.MaxUint32)*3 | 1
+	for divisor := uint64(3); divisor*divisor <= candidate; divisor += 2 {
+		if candidate%divisor == 0 {
+			candidate, divisor = candidate+2, 1
+		}
+	}
+	return candidate
+}
+
+func (t table) remove(key uint64) {
+	if slot := t.slotOf(key); slot != 0 {
+		t.removeSlot(slot)
+	}
+}
+
+// removeSlot closes the gap by moving back each later entry that probed past it.
+func (t table) removeSlot(slot uint64) {
+	mem, slots, capacity := t.p.Mem, t.get(tableSlots), t.get(tableCapacity)
+	key, value := mem.U64(slot+slotKey), mem.U64(slot+slotValue)
+	gap := (slot - slots) / slotSize
+	mem.SetU64(slot+slotKey, 0)
+	for index := next(gap, capacity); mem.U64(slots+index*slotSize+slotKey) != 0; index = next(index, capacity) {
+		t.p.Poll()
+		later := slots + index*slotSize
+		home := mem.U64(later+slotHash) % capacity
+		if (index+capacity-home)%capacity >= (index+capacity-gap)%capacity {
+			mem.Copy(slots+gap*slotSize, later, slotSize)
+			mem.SetU64(later+slotKey, 0)
+			gap = index
+		}
+	}
+	t.set(tableCount, t.count()-1)
+	t.mutated()
+	t.keys.relinquish(t.p, key)
+	t.values.relinquish(t.p, value)
+}
+
+// clear detaches the slots before it releases anything, since a -dealloc may use the table.
+func (t table) clear() {
+	slots, capacity := t.get(tableSlots), t.get(tableCapacity)
+	setWords(t.p, t.at+tableSlots, []uint64{0, 0, 0})
+	t.mutated()
+	for slot := slots; slot < slots+capacity*slotSize; slot += slotSize {
+		if key := t.p.Mem.U64(slot + slotKey); key != 0 {
+			t.keys.relinquish(t.p, key)
+			t.values.relinquish(t.p, t.p.Mem.U64(slot+slotValue))
+		}
+	}
+	t.p.Free(slots)
+}
+
+// purge removes the entries whose weak key or value is gone.
+func (t table) purge() {
+	for index := uint64(0); index < t.get(tableCapacity); {
+		slot := t.get(tableSlots) + index*slotSize
+		if key := t.p.Mem.U64(slot + slotKey); key != 0 &&
+			(t.keys.read(t.p, key) == 0 || t.values == weakly && t.values.read(t.p, t.p.Mem.U64(slot+slotValue)) == 0) {
+			t.removeSlot(slot)
+		} else {
+			index++
+		}
+	}
+}
+
+// entries lists the keys and the values, in the order of their slots.
+func (t table) entries() (keys, values []uint64) {
+	if t.count() == 0 {
+		return nil, nil
+	}
+	slots := t.get(tableSlots)
+	for slot, end := slots, slots+t.get(tableCapacity)*slotSize; slot < end; slot += slotSize {
+		if key := t.p.Mem.U64(slot + slotKey); key != 0 {
+			keys = append(keys, t.keys.read(t.p, key))
+			values = append(values, t.values.read(t.p, t.p.Mem.U64(slot+slotValue)))
+		}
+	}
+	return keys, values
+}
+
+// enumerate answers fast enumeration with the next batch of keys.
+func (t table) enumerate(c *call) {
+	progress, buffer, count := c.Arg(2)+stateProgress, c.Arg(3), uint64(0)
+	slots, capacity, index := t.get(tableSlots), t.get(tableCapacity), c.Mem.U64(progress)
+	for ; index < capacity && count < c.Arg(4); index++ {
+		if key := c.Mem.U64(slots + index*slotSize + slotKey); key != 0 && t.keys.read(t.p, key) != 0 {
+			c.Mem.SetU64(buffer+8*count, t.keys.read(t.p, key))
+			count++
+		}
+	}
+	c.Mem.SetU64(progress, index)
+	yield(c, buffer, count, t.at+tableMutations)
+}

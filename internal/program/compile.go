@@ -1,0 +1,62 @@
+// Package program drives the stages: it builds sources into a Program, and loads that into a Process.
+package program
+
+import (
+	"fmt"
+
+	"rtdb/arch"
+	"rtdb/internal/check"
+	"rtdb/internal/image"
+	"rtdb/internal/ir"
+	"rtdb/internal/project"
+	"rtdb/internal/sdk"
+	"rtdb/internal/source"
+	"rtdb/layout"
+)
+
+// A Program is built and linked. It holds no process state, so it can be loaded any number of times.
+type Program struct {
+	Name    string
+	Target  *arch.Target
+	Types   *layout.ObjC4
+	Sources *source.Set
+	System  *check.System
+	Files   []*check.File
+	// Warnings is the compiler's text, or empty.
+	Warnings string
+
+	project *project.Project
+	sdk     *sdk.SDK
+	image   *image.Image
+}
+
+// Compile builds a project. If it does not compile, the error is a *source.Diagnostics with every unit's messages.
+func Compile(target *arch.Target, sources *project.Project) (*Program, error) {
+	p := &Program{Target: target, Types: layout.NewObjC4(target), Sources: &source.Set{}, project: sources, sdk: sdk.New(target)}
+	env := sources.NewEnv(p.Sources, p.sdk.Index, target)
+	p.System = check.NewSystem(env)
+
+	all := &source.Diagnostics{Files: p.Sources}
+	var units []*ir.Unit
+	for _, parsed := range sources.Parse(env) {
+		if !parsed.Diagnostics.Stopped() {
+			file := p.System.Check(parsed.File, parsed.Preprocessor, parsed.Diagnostics)
+			file.ARCExceptions = parsed.Options.ARCExceptions
+			p.Files, units = append(p.Files, file), append(units, file.Unit)
+		}
+		all.Merge(parsed.Diagnostics)
+	}
+	if err := all.Err(); err != nil {
+		return nil, err
+	}
+	p.Name, p.Warnings = sources.Name, all.Error()
+
+	var err error
+	if p.image, err = image.Link(p.Sources, units); err != nil {
+		return nil, err
+	}
+	if p.image.Main() == nil {
+		return nil, fmt.Errorf("error: no source file of %s defines main", p.Name)
+	}
+	return p, nil
+}

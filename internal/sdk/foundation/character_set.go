@@ -30,7 +30,7 @@ var characterSetHeader = builtin.Header{Path: "Foundation/NSCharacterSet.h", Mod
 			c.Return(c.Autorelease(newIndexSet(c.Process, "NSCharacterSet", selfRanges(c).complement(codePoints))))
 		}},
 		{"- (BOOL)isSupersetOfSet:(NSCharacterSet *)other", func(c *call) {
-			c.ReturnBool(selfRanges(c).union(rangesArg(c, 2)).count() == selfRanges(c).count())
+			c.ReturnBool(selfRanges(c).union(rangesArg(c)).count() == selfRanges(c).count())
 		}},
 		{"- (BOOL)isEqual:(id)object", func(c *call) {
 			if c.ReturnBool(false); c.IsKindOf(c.Arg(2), "NSCharacterSet") {

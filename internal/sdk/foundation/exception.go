@@ -147,7 +147,7 @@ func callStackSymbols(p *process, addresses uint64) uint64 {
 }
 
 // CoreFoundation gives these to libobjc as it starts.
-var hookHeader = builtin.Header{Module: builtin.CoreFoundation, Functions: []row{
+var hookHeader = builtin.Header{Module: builtin.CoreFoundation, Start: installHooks, Functions: []row{
 	{"id __exceptionPreprocess(id exception)", func(c *call) {
 		if exception := c.Arg(0); c.IsKindOf(exception, "NSException") && c.Mem.U64(exception+exceptionStack) == 0 {
 			c.StoreStrong(exception+exceptionStack, CallStack(c.Process, c.Frame))

@@ -28,11 +28,12 @@ func Format(p *builtin.Process, format uint64, args printf.Arguments) string {
 	}))
 }
 
-func formatArg(c *call, i int, args printf.Arguments) text {
-	if c.Arg(i) == 0 {
+// formatArg formats a method's first argument.
+func formatArg(c *call, args printf.Arguments) text {
+	if c.Arg(2) == 0 {
 		Raise(c.Process, InvalidArgument, "*** -[NSPlaceholderString initWithFormat:locale:arguments:]: nil argument")
 	}
-	return unistr.From(Format(c.Process, c.Arg(i), args))
+	return unistr.From(Format(c.Process, c.Arg(2), args))
 }
 
 // Log writes a line as NSLog does.

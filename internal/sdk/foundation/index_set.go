@@ -14,7 +14,7 @@ var indexSetHeader = builtin.Header{Path: "Foundation/NSIndexSet.h", Module: bui
 		{"+ (instancetype)indexSetWithIndexesInRange:(NSRange)range", via("initWithIndexesInRange:")},
 		{"- (instancetype)initWithIndex:(NSUInteger)index", func(c *call) { initRanges(c, ranges{{c.Arg(2), 1}}) }},
 		{"- (instancetype)initWithIndexesInRange:(NSRange)range", func(c *call) { initRanges(c, ranges{}.with(rangeArg(c, 2))) }},
-		{"- (instancetype)initWithIndexSet:(NSIndexSet *)other", func(c *call) { initRanges(c, rangesArg(c, 2)) }},
+		{"- (instancetype)initWithIndexSet:(NSIndexSet *)other", func(c *call) { initRanges(c, rangesArg(c)) }},
 		{"@property (readonly) NSUInteger count", func(c *call) { c.Return(selfRanges(c).count()) }},
 		{"@property (readonly) NSUInteger firstIndex", func(c *call) { c.Return(indexFrom(c, 0)) }},
 		{"@property (readonly) NSUInteger lastIndex", func(c *call) { c.Return(indexBelow(c, notFound)) }},
@@ -44,7 +44,7 @@ var indexSetHeader = builtin.Header{Path: "Foundation/NSIndexSet.h", Module: bui
 		{"- (void)removeIndex:(NSUInteger)index", func(c *call) { setSelfRanges(c, selfRanges(c).without(span{c.Arg(2), 1})) }},
 		{"- (void)removeIndexesInRange:(NSRange)range", removeRange},
 		{"- (void)removeIndexes:(NSIndexSet *)other", func(c *call) {
-			setSelfRanges(c, selfRanges(c).complement(notFound).union(rangesArg(c, 2)).complement(notFound))
+			setSelfRanges(c, selfRanges(c).complement(notFound).union(rangesArg(c)).complement(notFound))
 		}},
 		{"- (void)removeAllIndexes", func(c *call) { setSelfRanges(c, nil) }},
 	},

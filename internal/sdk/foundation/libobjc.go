@@ -5,8 +5,8 @@ import (
 	"rtdb/runtime"
 )
 
-// Start gives libobjc the handlers that CoreFoundation installs as it loads.
-func Start(p *builtin.Process) {
+// installHooks gives libobjc the handlers that CoreFoundation installs as it loads.
+func installHooks(p *process) {
 	pointer := func(name string) uint64 { return p.FunctionPointer(p.Function(name).Addr) }
 	hooks := &p.Runtime.Hooks
 	hooks.ExceptionPreprocessor = pointer("__exceptionPreprocess")

@@ -121,13 +121,13 @@ func newIndexSet(p *process, class string, r ranges) uint64 {
 
 func selfRanges(c *call) ranges       { return rangesOf(c.Process, c.Self()) }
 func setSelfRanges(c *call, r ranges) { storeRanges(c.Process, c.Self(), 0, r) }
-func rangesArg(c *call, i int) ranges { return rangesOf(c.Process, c.Arg(i)) }
+func rangesArg(c *call) ranges        { return rangesOf(c.Process, c.Arg(2)) }
 func equalRanges(c *call) {
-	c.ReturnBool(c.Arg(2) != 0 && slices.Equal(selfRanges(c), rangesArg(c, 2)))
+	c.ReturnBool(c.Arg(2) != 0 && slices.Equal(selfRanges(c), rangesArg(c)))
 }
 func addRange(c *call)                 { addStored(c.Process, c.Self(), rangeArg(c, 2)) }
 func removeRange(c *call)              { setSelfRanges(c, selfRanges(c).without(rangeArg(c, 2))) }
-func addRanges(c *call)                { setSelfRanges(c, selfRanges(c).union(rangesArg(c, 2))) }
+func addRanges(c *call)                { setSelfRanges(c, selfRanges(c).union(rangesArg(c))) }
 func copyRanges(c *call, class string) { c.Return(newIndexSet(c.Process, class, selfRanges(c))) }
 
 func deallocRanges(c *call) {

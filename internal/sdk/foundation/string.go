@@ -69,7 +69,7 @@ var stringMethods = []row{
 	{"+ (instancetype)stringWithString:(NSString *)string", via("initWithString:")},
 	{"+ (instancetype)stringWithCharacters:(const unichar *)characters length:(NSUInteger)length", via("initWithCharacters:length:")},
 	{"+ (instancetype)stringWithFormat:(NSString *)format, ...", func(c *call) {
-		t := formatArg(c, 2, c.Varargs(3))
+		t := formatArg(c, c.Varargs(3))
 		c.Return(c.Autorelease(finishString(c, allocSelf(c), t)))
 	}},
 	{"- (instancetype)initWithString:(NSString *)string", initWithString},
@@ -77,10 +77,10 @@ var stringMethods = []row{
 		c.Return(finishString(c, c.Self(), appendUnits(c.Process, nil, c.Arg(2), c.Arg(3), 2)))
 	}},
 	{"- (instancetype)initWithFormat:(NSString *)format, ...", func(c *call) {
-		c.Return(finishString(c, c.Self(), formatArg(c, 2, c.Varargs(3))))
+		c.Return(finishString(c, c.Self(), formatArg(c, c.Varargs(3))))
 	}},
 	{"- (instancetype)initWithFormat:(NSString *)format arguments:(va_list)arguments", func(c *call) {
-		c.Return(finishString(c, c.Self(), formatArg(c, 2, c.VaListArg(3))))
+		c.Return(finishString(c, c.Self(), formatArg(c, c.VaListArg(3))))
 	}},
 	{"+ (instancetype)stringWithContentsOfFile:(NSString *)path encoding:(NSStringEncoding)encoding error:(NSError **)error", readStringFile},
 	{"- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically encoding:(NSStringEncoding)encoding error:(NSError **)error", writeStringFile},
@@ -105,7 +105,7 @@ var stringMethods = []row{
 	}},
 	{"- (NSString *)stringByAppendingString:(NSString *)string", func(c *call) { returnText(c, append(selfText(c), textArg(c, 2)...)) }},
 	{"- (NSString *)stringByAppendingFormat:(NSString *)format, ...", func(c *call) {
-		tail := formatArg(c, 2, c.Varargs(3))
+		tail := formatArg(c, c.Varargs(3))
 		returnText(c, append(selfText(c), tail...))
 	}},
 	{"- (NSString *)stringByReplacingCharactersInRange:(NSRange)range withString:(NSString *)string", func(c *call) {

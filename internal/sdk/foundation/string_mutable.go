@@ -10,7 +10,7 @@ var mutableStringMethods = []row{
 	{"- (void)insertString:(NSString *)string atIndex:(NSUInteger)index", insertString},
 	{"- (void)deleteCharactersInRange:(NSRange)range", deleteCharacters},
 	{"- (void)appendFormat:(NSString *)format, ...", func(c *call) {
-		tail := formatArg(c, 2, c.Varargs(3))
+		tail := formatArg(c, c.Varargs(3))
 		editString(c, span{lengthOf(c.Process, c.Self()), 0}, tail)
 	}},
 	{"- (void)setString:(NSString *)string", func(c *call) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/libc"
 )
 
@@ -11,5 +12,6 @@ import (
 func allHeaders() []builtin.Header {
 	return slices.Concat(
 		libc.Headers(),
+		foundation.Headers(),
 	)
 }

@@ -43,7 +43,7 @@ func (l *Loaded) writeStrings() {
 	if len(l.objcStrings.keys) == 0 {
 		return
 	}
-	class := l.systemData("__CFConstantStringClassReference", l.objcStrings.uses[0])
+	class := l.rt.SystemClass("__NSCFConstantString")
 	l.objcStringsAt = l.Module.Text.Alloc(constantStringSize*uint64(len(l.objcStrings.keys)), wordSize)
 	for _, text := range l.objcStrings.keys {
 		if !strings.ContainsFunc(text, func(r rune) bool { return r == 0 || r >= utf8.RuneSelf }) {

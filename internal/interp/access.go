@@ -49,6 +49,7 @@ func touch[T heap.Scalar](f *machine.Frame, offset int, kind heap.Perm) {
 	f.M.Mem.Touch(f.FP+uint64(offset), uint64(unsafe.Sizeof(sized)), kind)
 }
 
+//go:noinline
 func reader[T heap.Scalar](p place) expr {
 	mem, base, offset := p.b.mem, p.base, p.offset
 	switch {
@@ -102,6 +103,7 @@ func (p place) write(value expr) expr {
 	return p.b.notSimulated("a value of type '" + t.String() + "'")
 }
 
+//go:noinline
 func writer[T heap.Scalar](p place, value expr) expr {
 	mem, base, offset := p.b.mem, orNothing(p.base), p.offset
 	if p.inFrame {

@@ -45,11 +45,13 @@ func (p *Process) storeLocal(f *machine.Frame, offset int, object uint64) {
 	p.m.InvokeQuietly(p.arc.storeStrong, f.FP+uint64(offset), object)
 }
 
+//go:noinline
 func (b *builder) retain(object expr) expr {
 	p := b.Process
 	return func(f *machine.Frame) uint64 { return p.retainObject(object(f)) }
 }
 
+//go:noinline
 func (b *builder) release(object expr) expr {
 	p := b.Process
 	return func(f *machine.Frame) uint64 {
@@ -59,6 +61,8 @@ func (b *builder) release(object expr) expr {
 }
 
 // claim takes a count for the result of a call: the callee's own, if it handed that over.
+//
+//go:noinline
 func (b *builder) claim(result expr) expr {
 	p, fn := b.Process, b.arc.claim
 	return func(f *machine.Frame) uint64 {
@@ -89,6 +93,8 @@ func (b *builder) storeStrong(to place, object expr) expr {
 }
 
 // retainParameter does not copy a block, which would defeat passing it on the stack.
+//
+//go:noinline
 func (b *builder) retainParameter(param place) expr {
 	p, offset := b.Process, param.offset
 	return func(f *machine.Frame) uint64 {
@@ -157,6 +163,8 @@ func (b *builder) borrowed(v value) expr {
 }
 
 // once runs undo if the word at flag is set, and clears that.
+//
+//go:noinline
 func once(flag int, undo expr) expr {
 	return func(f *machine.Frame) uint64 {
 		if *slot(f, flag) != 0 {

@@ -216,6 +216,7 @@ func registerCall(s site, c *call, plan *machine.Plan) expr {
 	}
 }
 
+//go:noinline
 func generalCall(s site, c *call, plan *machine.Plan, resultOffset int) expr {
 	args, pointer := c.args, c.pointer
 	byAddress := make([]bool, len(args))

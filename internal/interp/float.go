@@ -20,10 +20,12 @@ func double(bits uint64) float64 { return math.Float64frombits(bits) }
 
 func single(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }
 
+//go:noinline
 func widen(x expr) expr {
 	return func(f *machine.Frame) uint64 { return math.Float64bits(float64(single(x(f)))) }
 }
 
+//go:noinline
 func narrow(x expr) expr {
 	return func(f *machine.Frame) uint64 { return uint64(math.Float32bits(float32(double(x(f))))) }
 }
@@ -44,6 +46,7 @@ func floatOperation(op ir.Op, t *layout.Type, x, y expr) expr {
 	return doubleArithmetic(op, x, y)
 }
 
+//go:noinline
 func doubleArithmetic(op ir.Op, x, y expr) expr {
 	switch op {
 	case ir.Add:

@@ -261,6 +261,7 @@ func (b *builder) deliver(result expr) expr {
 	return b.toRegister(result)
 }
 
+//go:noinline
 func (b *builder) toRegister(result expr) expr {
 	return func(f *machine.Frame) uint64 {
 		f.M.SetResult(result(f))

@@ -163,6 +163,7 @@ func addConstant(wrap extension, left operand, c uint64) expr {
 	return func(f *machine.Frame) uint64 { return wrap.of(x(f) + c) }
 }
 
+//go:noinline
 func addToLocal[T heap.Scalar](wrap extension, offset int, c uint64) expr {
 	return func(f *machine.Frame) uint64 {
 		if f.M.StackWatched() {
@@ -173,6 +174,8 @@ func addToLocal[T heap.Scalar](wrap extension, offset int, c uint64) expr {
 }
 
 // divide does what the CPU does with no quotient to give: x86_64 traps, and arm64 carries on.
+//
+//go:noinline
 func (b *builder) divide(op ir.Op, t *layout.Type, x, y expr) expr {
 	wrap, signed, traps := extensionOf(t), t.Signed, !b.m.Target.CPU.ARM
 	return func(f *machine.Frame) uint64 {
@@ -228,6 +231,7 @@ func (b *builder) compareWithConstant(op ir.Op, e ir.Expr, c uint64) expr {
 	return func(f *machine.Frame) uint64 { return truth(x(f)-low <= span) ^ negate }
 }
 
+//go:noinline
 func localWithin[T heap.Scalar](offset int, low, span, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
 		if f.M.StackWatched() {

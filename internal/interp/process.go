@@ -6,6 +6,9 @@
 // extended as its type says, the bits of a float or double, or the address of a record.
 // Variables live in the simulated stack and nowhere else. ARC's retains and releases are added
 // here, at the places where clang puts them without optimization.
+//
+// Small functions that make a hot closure are marked go:noinline: Go inlines nothing into the copy
+// of a closure that it makes when it inlines the function around it.
 package interp
 
 import (

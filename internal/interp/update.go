@@ -61,6 +61,7 @@ func incrementLocal(e *ir.Update, left, right operand) expr {
 	return nil
 }
 
+//go:noinline
 func increment[T heap.Scalar](offset int, by operand, scale uint64, post bool) expr {
 	amount, fixed := by.eval, by.constant*scale
 	if by.isConstant {

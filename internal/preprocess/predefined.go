@@ -11,7 +11,7 @@ import (
 // predefined returns the macro that clang defines under this name, or nil.
 // Nothing is made until a program asks for it.
 func (pp *Preprocessor) predefined(name string) *macro {
-	if name[0] != '_' && !strings.HasPrefix(name, "IB") && !strings.HasPrefix(name, "TARGET_") {
+	if !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "IB") && !strings.HasPrefix(name, "TARGET_") {
 		return nil
 	}
 	if m := computedMacro(name); m != nil {

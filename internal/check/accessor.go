@@ -169,7 +169,9 @@ func (c *checker) updateAccessor(a *accessor, op ir.Op, operand ir.Expr, pos sou
 		return c.fail(pos, "illegal operation on Objective-C container subscripting")
 	}
 	return c.withReceiver(a.receiver, func(receiver func() *receiver) ir.Expr {
-		change := func(old ir.Expr, want yield) ir.Expr { return c.set(a, receiver(), nil, c.operation(op, old, operand, pos), pos, want) }
+		change := func(old ir.Expr, want yield) ir.Expr {
+			return c.set(a, receiver(), nil, c.operation(op, old, operand, pos), pos, want)
+		}
 		old := c.value(c.get(a, receiver(), nil))
 		if want != yieldOld {
 			return change(old, want)

@@ -51,7 +51,9 @@ type atomicObject struct {
 	place func() ir.Expr
 }
 
-func (a atomicObject) converted(x ir.Expr) ir.Expr { return a.assignable(x, typeOf(a.place()), passing) }
+func (a atomicObject) converted(x ir.Expr) ir.Expr {
+	return a.assignable(x, typeOf(a.place()), passing)
+}
 
 func (a atomicObject) operate(prefix, name string, args []ir.Expr) ir.Expr {
 	switch name {

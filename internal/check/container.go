@@ -86,6 +86,9 @@ func (c *checker) newContainer(kind containerKind, class string, d *ast.Containe
 	if a := d.Attributes.Find("objc_direct_members"); a != nil {
 		c.lacks(a.Pos(), "direct methods")
 	}
+	if a := d.Attributes.Find("objc_runtime_name"); a != nil {
+		c.lacks(a.Pos(), "the 'objc_runtime_name' attribute")
+	}
 	return &container{kind: kind, class: class, pos: d.Pos(), protocols: c.protocolNames(d.Protocols)}
 }
 

@@ -224,7 +224,9 @@ func (c *checker) staticVariable(t *layout.Type, s *ast.Specifiers, d *ast.Decla
 	case t.Ownership == layout.Autoreleasing:
 		c.errorf(d.Pos(), "global variables cannot have __autoreleasing ownership")
 	case isVariableArray(t):
-		c.errorf(d.Pos(), "variable length array declaration cannot have 'static' storage duration")
+		if c.fn != nil { // at file scope its length has been reported
+			c.errorf(d.Pos(), "variable length array declaration cannot have 'static' storage duration")
+		}
 		t = layout.Invalid
 	case c.fn != nil && s.Storage == ast.Extern && d.Init != nil:
 		c.errorf(d.Pos(), "declaration of block scope identifier with linkage cannot have an initializer")

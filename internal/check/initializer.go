@@ -96,7 +96,9 @@ func (in *initializer) forget(p part) {
 	}
 }
 
-func isAggregate(t *layout.Type) bool { return t.Kind == layout.KindArray || t.Kind == layout.KindRecord }
+func isAggregate(t *layout.Type) bool {
+	return t.Kind == layout.KindArray || t.Kind == layout.KindRecord
+}
 
 func (in *initializer) list(p part, list *ast.InitList) uint64 {
 	if !isAggregate(p.typ) {

@@ -234,7 +234,9 @@ func (c *checker) conditional(n *ast.Conditional) ir.Expr {
 	if !typeOf(x).IsScalar() {
 		return c.unlessFailed(x, n.Pos(), "used type %s where arithmetic or pointer type is required", c.quote(typeOf(x)))
 	}
-	return c.let(x, func(read func() ir.Expr) ir.Expr { return c.choose(truthValue(read()), read(), c.rvalue(n.Else), n.Pos()) })
+	return c.let(x, func(read func() ir.Expr) ir.Expr {
+		return c.choose(truthValue(read()), read(), c.rvalue(n.Else), n.Pos())
+	})
 }
 
 func (c *checker) choose(cond, x, y ir.Expr, pos source.Pos) ir.Expr {

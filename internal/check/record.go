@@ -128,7 +128,7 @@ func (c *checker) memberDeclarator(list *fieldList, base *layout.Type, s *ast.Sp
 	case c.record != nil && s.Storage == ast.Static:
 		c.staticMember(base, s, d)
 	case d.Init != nil:
-		c.lacks(d.Equals, "default member initializers")
+		c.lacks(d.Equals, "C++ default member initializers")
 	case s.Storage != ast.NoStorage:
 		c.errorf(s.Pos(), "type name does not allow storage class to be specified")
 	default:

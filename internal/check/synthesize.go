@@ -72,7 +72,9 @@ func (c *checker) synthesizeDefaults(cls *class) {
 
 // isCore reports whether a built-in category's property stands in the class's own @interface in Apple's SDK.
 // Only NSObject's categories are informal protocols there.
-func (c *checker) isCore(p *property) bool { return p.owner.entry != nil && p.owner.class != "NSObject" }
+func (c *checker) isCore(p *property) bool {
+	return p.owner.entry != nil && p.owner.class != "NSObject"
+}
 
 func (c *checker) synthesize(cls *class, p *property, name string, pos source.Pos) {
 	ownership := layout.NoOwnership
@@ -169,7 +171,9 @@ func (c *checker) synthesizeMethod(cls *class, m *method, arc bool, fill func())
 }
 
 // accessorOperand reads one of the current accessor's parameters.
-func (c *checker) accessorOperand(index int) ir.Expr { return load(varRef(c.fn.Params[index], c.fn.Pos)) }
+func (c *checker) accessorOperand(index int) ir.Expr {
+	return load(varRef(c.fn.Params[index], c.fn.Pos))
+}
 
 func (c *checker) backingPlace(b *backing) ir.Expr {
 	return &ir.IvarRef{Node: node(b.ivar.Type.WithOwnership(layout.NoOwnership), b.pos), X: c.accessorOperand(0), Ivar: b.ivar.Ivar}

@@ -397,11 +397,8 @@ func (c *checker) alignment(lists ...ast.Attributes) uint64 {
 
 // declaredType returns the type of one declarator.
 func (c *checker) declaredType(base *layout.Type, s *ast.Specifiers, d *ast.Declarator) *layout.Type {
-	for _, name := range [...]string{"vector_size", "ext_vector_type", "neon_vector_type", "mode"} {
-		if a := attribute(s, d, name); a != nil {
-			c.lacks(a.Pos(), pick(name == "mode", "the 'mode' attribute", "vector types"))
-			return layout.Invalid
-		}
+	if a := attribute(s, d, "alias"); a != nil {
+		c.errorf(a.Pos(), "aliases are not supported on darwin")
 	}
 	return c.derive(base, s, d.Derived, forObject)
 }

@@ -86,10 +86,10 @@ type Function struct {
 	Pos     source.Pos   // of the name
 	System  bool         // declared by a built-in header, or one of objc4's member functions
 
-	Params []*Var // the hidden ones first
-	Locals []*Var // every other automatic variable, temporaries included, in source order
+	Params  []*Var // the hidden ones first
+	Locals  []*Var // every other automatic variable, temporaries included, in source order
 	Statics []*Var // its static locals, which are in the unit's Globals too
-	Body   *Compound
+	Body    *Compound
 
 	ARC bool // the body is compiled under ARC
 	Convention

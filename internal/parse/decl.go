@@ -171,9 +171,7 @@ func (p *parser) initializerOf(d *ast.Declarator, where level) {
 	braced := p.cpp && p.is(token.LBrace)
 	switch {
 	case !braced && !p.is(token.Assign):
-	case where == inRecord && p.cpp:
-		p.lacks("C++ member initializers are")
-	case where == inRecord || where == inProperty:
+	case where == inRecord && !p.cpp || where == inProperty:
 	case braced:
 		d.Equals, d.Init = p.tok.Pos, p.initializer()
 	default:

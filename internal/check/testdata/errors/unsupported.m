@@ -1,0 +1,6 @@
+__int128 wide; // error: rtdb does not support __int128
+void f(void) { __builtin_readcyclecounter(); } // error: rtdb does not support the builtin '__builtin_readcyclecounter'
+@interface A : NSObject
+- (void)quick __attribute__((objc_direct)); // error: rtdb does not support direct methods
+@end
+char filled[1 << 23] = {[0 ... (1 << 23) - 1] = 1}; // error: the initializer exceeds the limit of 4194304 values

@@ -167,8 +167,8 @@ func (b *builder) finish() {
 		}
 	}
 	b.points = append(b.points, Point{Addr: b.closingPoint(), Pos: b.Func.Body.End, Statement: true})
-	b.frameSize = heap.RoundUp(b.used, 16)
-	b.goCost = goCallCost + goNestingCost*b.deepest
+	b.shape.Size = heap.RoundUp(b.used, 16)
+	b.shape.GoStack = goCallCost + goNestingCost*b.deepest
 }
 
 // reserve takes room in the frame, downwards in order of appearance as clang does, and returns its offset.

@@ -21,9 +21,7 @@ type cleanup struct {
 func (b *builder) push(c *cleanup) {
 	c.outer, c.level = b.cleanups, b.cleanups.depth()+1
 	b.cleanups = c
-	if c.onThrow || c.run == nil {
-		b.source.Handler = b.Code.handling
-	}
+	b.cleansUp = b.cleansUp || c.onThrow
 }
 
 func (c *cleanup) depth() int {

@@ -26,7 +26,6 @@ type Code struct {
 
 	p       *Process
 	image   *image.Loaded
-	source  machine.Source
 	stopped *Code // whose variables code from the prompt can use
 	// stoppedFP is the frame pointer of the stopped frame, while code from the prompt runs.
 	stoppedFP uint64
@@ -35,21 +34,14 @@ type Code struct {
 }
 
 type lowered struct {
-	frameSize uint64
-	goCost    int
-	offsets   map[*ir.Var]int // from the frame pointer
-	// inRegisters are the parameters that are simply stored; prologue does all else, and may be nil.
-	inRegisters []registerParameter
-	prologue    expr
-	first       *step
-	points      []Point
-	landings    []*label // where a Jump can go, from 1
-}
-
-type registerParameter struct {
-	register uint8
-	narrow   bool // four bytes, not eight
-	offset   int
+	shape   machine.Shape
+	offsets map[*ir.Var]int // from the frame pointer
+	// prologue does what the shape cannot, and may be nil.
+	prologue expr
+	first    *step
+	points   []Point
+	landings []*label // where the unwinder can go, from 1
+	cleansUp bool     // when an exception passes
 }
 
 func (c *Code) lower() {
@@ -58,25 +50,34 @@ func (c *Code) lower() {
 	}
 }
 
-func (c *Code) run(f *machine.Frame) {
+// Prepare implements machine.Source.
+func (c *Code) Prepare() machine.Shape {
 	c.lower()
-	m := f.M
-	f.Open(c.frameSize, c.goCost)
-	if m.Tick(f, f.PC) {
-		m.Notify(machine.Entry, f)
-	}
-	for _, param := range c.inRegisters {
-		if value := m.Regs.X[param.register&31]; param.narrow {
-			*(*uint32)(f.Local(param.offset)) = uint32(value)
-		} else {
-			*(*uint64)(f.Local(param.offset)) = value
-		}
-	}
+	return c.shape
+}
+
+func enter(f *machine.Frame) {
+	c := f.Fn.Source.(*Code)
 	if c.prologue != nil {
 		c.prologue(f)
 	}
-	if landed := execute(f, c.first); landed.happened {
-		c.recover(f, landed, 0)
+	if len(c.landings) == 0 && !c.cleansUp && f.M.Hook == nil { // then nothing can land here, and the defer is spared
+		run(f, c.first)
+		return
+	}
+	c.recover(f, execute(f, c.first), 0)
+}
+
+func run(f *machine.Frame, s *step) {
+	for m := f.M; s != nil; {
+		if m.Tick(f, s.addr) {
+			m.Notify(machine.Statement, f)
+		}
+		if choice := s.eval(f); s.branches == nil {
+			s = s.next
+		} else {
+			s = s.branches[choice]
+		}
 	}
 }
 
@@ -95,16 +96,7 @@ func execute(f *machine.Frame, s *step) (landed landing) {
 			landed.happened = true
 		}
 	}()
-	for m := f.M; s != nil; {
-		if m.Tick(f, s.addr) {
-			m.Notify(machine.Statement, f)
-		}
-		if choice := s.eval(f); s.branches == nil {
-			s = s.next
-		} else {
-			s = s.branches[choice]
-		}
-	}
+	run(f, s)
 	return landing{}
 }
 

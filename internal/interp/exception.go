@@ -39,7 +39,8 @@ func (c *Code) match(f *machine.Frame, at *cleanup, exception uint64) *catch {
 	return nil
 }
 
-func (c *Code) handling(f *machine.Frame, exception uint64) machine.Handling {
+// Handling implements machine.Source.
+func (c *Code) Handling(f *machine.Frame, exception uint64) machine.Handling {
 	handling := machine.Ignores
 	for at := c.point(f.PC).cleanups; at != nil; at = at.outer {
 		if c.match(f, at, exception) != nil {

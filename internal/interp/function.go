@@ -89,13 +89,13 @@ func (b *builder) resultPlace() place {
 func (b *builder) receiveArguments() expr {
 	var parts []expr
 	if result := &b.plan.Result; result.Indirect {
-		b.inRegisters = append(b.inRegisters, registerParameter{register: uint8(result.Pieces()[0].At), offset: b.result.address})
+		b.shape.Parameters = append(b.shape.Parameters, machine.Parameter{Register: uint8(result.Pieces()[0].At), Offset: b.result.address})
 	}
 	for i, param := range b.Func.Params {
 		from, offset := &b.plan.Args[i], b.storage(param).offset
 		if pieces := from.Pieces(); len(pieces) == 1 && pieces[0].Bank == machine.InGeneral && !from.Indirect &&
 			(param.Type.Size == 4 || param.Type.Size == 8) {
-			b.inRegisters = append(b.inRegisters, registerParameter{register: uint8(pieces[0].At), narrow: param.Type.Size == 4, offset: offset})
+			b.shape.Parameters = append(b.shape.Parameters, machine.Parameter{Register: uint8(pieces[0].At), Narrow: param.Type.Size == 4, Offset: offset})
 			continue
 		}
 		parts = append(parts, func(f *machine.Frame) uint64 {

@@ -29,7 +29,6 @@ type Process struct {
 	m      *machine.Machine
 	mem    *heap.Memory
 	rt     *runtime.Runtime
-	code   []*Code // by machine.Source.Index
 	arc    arcEntries
 	blocks blockLayout
 }
@@ -45,17 +44,16 @@ func New(m *machine.Machine, rt *runtime.Runtime) *Process {
 // Bind gives the functions of a loaded image their bodies.
 func (p *Process) Bind(img *image.Loaded) { p.bind(img, nil) }
 
-func (p *Process) bind(img *image.Loaded, stopped *Code) {
+func (p *Process) bind(img *image.Loaded, stopped *Code) []Code {
 	codes := make([]Code, len(img.Bodies))
 	for i, body := range img.Bodies {
 		c := &codes[i]
 		*c = Code{Func: body.Source, Function: body.Function, Unit: body.Unit, p: p, image: img, stopped: stopped}
-		c.source.Index = len(p.code)
-		p.code = append(p.code, c)
-		c.Function.Source, c.Function.Run = &c.source, c.run
+		c.Function.Source, c.Function.Run = c, enter
 		p.m.Define(img.Module, c.Function)
 	}
 	p.defineBlockHelpers(img)
+	return codes
 }
 
 // Code returns the interpreter's side of a function, or nil if it is not interpreted.
@@ -63,7 +61,7 @@ func (p *Process) Code(fn *machine.Function) *Code {
 	if fn == nil || fn.Source == nil {
 		return nil
 	}
-	return p.code[fn.Source.Index]
+	return fn.Source.(*Code)
 }
 
 // entry finds a function that compiled code calls without the source naming it.

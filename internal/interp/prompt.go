@@ -11,24 +11,23 @@ type Prompt struct {
 	// Function is the code's frame, as backtraces show it.
 	Function *machine.Function
 
-	codes  []*Code
+	codes  []Code
 	result machine.Place
 }
 
 // BindPrompt is Bind for an image of prompt text, whose main function is fn. That may use
 // the variables of stopped, which is nil unless the selected frame is interpreted.
 func (p *Process) BindPrompt(img *image.Loaded, fn *ir.Function, stopped *Code) *Prompt {
-	first := len(p.code)
-	p.bind(img, stopped)
-	return &Prompt{Function: img.Function(fn), codes: p.code[first:], result: machine.PlaceResult(p.m.Target.CPU, fn.Type.Func.Result)}
+	codes := p.bind(img, stopped)
+	return &Prompt{Function: img.Function(fn), codes: codes, result: machine.PlaceResult(p.m.Target.CPU, fn.Type.Func.Result)}
 }
 
 // Run calls the code, inside Try or a task, with stopped as the selected frame; that may be nil.
 // It gives an integer or pointer result, and stores a result of any type at resultAddr unless that is 0.
 func (c *Prompt) Run(m *machine.Machine, stopped *machine.Frame, resultAddr uint64) uint64 {
 	if stopped != nil {
-		for _, code := range c.codes {
-			code.stoppedFP = stopped.FP
+		for i := range c.codes {
+			c.codes[i].stoppedFP = stopped.FP
 		}
 	}
 	if c.result.Indirect {

@@ -18,26 +18,37 @@ func (m *Machine) CallPointer(pointer uint64) { m.Call(m.CodeAddress(pointer)) }
 
 // CallFunction is Call for a function that is already known.
 func (m *Machine) CallFunction(fn *Function) {
-again:
-	for fn.Run == nil {
-		jump := m.runMachineCode(fn)
-		if jump == 0 {
-			m.returned()
-			return
+	for {
+		if fn.Run == nil {
+			jump, ok := uint64(0), false
+			if fn.Shortcut != nil && !m.Observed(fn) && !m.patched {
+				m.Steps++
+				if jump, ok = fn.Shortcut(m); !ok {
+					m.Steps--
+				}
+			}
+			if !ok {
+				jump = m.runMachineCode(fn)
+			}
+			if jump == 0 {
+				break
+			}
+			if fn = m.entries[jump>>entryShift%entryCount]; fn == nil || fn.Addr != jump {
+				fn = m.entryAt(jump)
+			}
+			continue
 		}
-		fn = m.entryAt(jump)
-	}
-	f := m.pushFrame(fn)
-	if fn.Source == nil {
-		f.openGoFunction()
-	}
-	fn.Run(f)
-	if m.tailCall != nil {
-		fn, m.tailCall = m.tailCall, nil
+		f := m.open(fn)
+		fn.Run(f)
 		m.popFrame(f)
-		goto again
+		if m.tailCall == nil {
+			break
+		}
+		fn, m.tailCall = m.tailCall, nil
 	}
-	m.Leave(f)
+	if f := m.top; m.Tick(f, f.PC) {
+		m.notifyReturn(f)
+	}
 }
 
 // TailCall, as the last act of a Go function, has fn run in its place, with the registers as they are and the same stack arguments.
@@ -45,14 +56,8 @@ func (m *Machine) TailCall(fn *Function) { m.tailCall = fn }
 
 // runMachineCode returns where the code jumped to, or 0 if it returned.
 func (m *Machine) runMachineCode(fn *Function) uint64 {
-	if fn.Shortcut != nil && !m.Observed(fn) && !m.patched {
-		m.Steps++
-		if jump, ok := fn.Shortcut(m); ok {
-			return jump
-		}
-		m.Steps--
-	}
-	f := m.pushFrame(fn)
+	f := m.pushFrame(fn, m.SP())
+	m.Regs.X[m.abi.lr&31] = f.Caller.PC
 	f.FP, f.goStack = m.Regs.X[m.abi.fp&31], f.Caller.goStack+goFunctionCost
 	if m.abi.x86 {
 		m.setSP(m.SP() - 8)
@@ -85,8 +90,14 @@ func (m *Machine) Patch(addr uint64, data []byte) error {
 	return nil
 }
 
+// The cache of call targets.
+const (
+	entryCount = 1024
+	entryShift = 4
+)
+
 func (m *Machine) entryAt(addr uint64) *Function {
-	slot := &m.entries[addr>>4%uint64(len(m.entries))]
+	slot := &m.entries[addr>>entryShift%entryCount]
 	if fn := *slot; fn != nil && fn.Addr == addr {
 		return fn
 	}
@@ -114,15 +125,15 @@ func (m *Machine) findEntry(addr uint64) *Function {
 // in the registers. Leave pops it. There is no need to defer that: the unwinder pops frames itself.
 func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
 	m.SetArgs(args...)
-	f := m.pushFrame(fn)
-	f.openGoFunction()
-	return f
+	return m.open(fn)
 }
 
 // Leave returns from f. Set the result first.
 func (m *Machine) Leave(f *Frame) {
 	m.popFrame(f)
-	m.returned()
+	if f := m.top; m.Tick(f, f.PC) {
+		m.notifyReturn(f)
+	}
 }
 
 func (m *Machine) popFrame(f *Frame) {
@@ -131,8 +142,8 @@ func (m *Machine) popFrame(f *Frame) {
 	m.top = f.Caller
 }
 
-func (m *Machine) returned() {
-	if f := m.top; m.Tick(f, f.PC) && f != &m.bottom {
+func (m *Machine) notifyReturn(f *Frame) {
+	if f != &m.bottom {
 		m.Notify(Return, f)
 	}
 }

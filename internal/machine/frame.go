@@ -3,6 +3,7 @@ package machine
 import (
 	"unsafe"
 
+	"rtdb/arch"
 	"rtdb/heap"
 )
 
@@ -73,33 +74,98 @@ func (f *Frame) Outer() *Frame {
 func (f *Frame) CFA() uint64 { return f.entrySP }
 
 // pushFrame records a call of fn and leaves the simulated stack alone.
-func (m *Machine) pushFrame(fn *Function) *Frame {
+func (m *Machine) pushFrame(fn *Function, sp uint64) *Frame {
 	caller := m.top
-	f := caller.callee
-	if f == nil {
-		f = &Frame{M: m, Caller: caller, Depth: caller.Depth + 1}
-		caller.callee = f
+	if caller.callee == nil {
+		caller.callee = &Frame{M: m, Caller: caller, Depth: caller.Depth + 1}
 	}
-	f.Fn, f.PC, f.Born, f.entrySP, f.Claims = fn, fn.Addr, m.Steps, m.SP(), false
-	m.Regs.X[m.abi.lr&31] = caller.PC
+	f := caller.callee
+	f.Fn, f.Born, f.entrySP, f.Claims = fn, m.Steps, sp, false
 	m.top = f
 	return f
 }
 
-// Open builds the frame record and reserves size bytes, a multiple of 16, for locals.
-// The interpreter calls it first thing; goCost is its estimate of the Go stack that it needs.
-func (f *Frame) Open(size uint64, goCost int) {
-	m := f.M
-	f.FP = f.entrySP - frameRecordSize
-	f.goStack = f.Caller.goStack + goCost
-	at := f.FP - m.Stack.Start
-	if at < size || at > m.Stack.Size-frameRecordSize || f.goStack > goStackBudget {
-		m.overflowStack(f.FP - size)
+// open calls fn as far as the end of its prologue, which keeps the integer arguments in the frame as a debug build does.
+func (m *Machine) open(fn *Function) *Frame {
+	shape := &fn.shape
+	if shape.GoStack == 0 {
+		fn.shape = fn.findShape()
 	}
-	f.record = unsafe.Add(m.stackData, at)
-	*(*[2]uint64)(f.record) = [2]uint64{m.Regs.X[m.abi.fp&31], f.Caller.PC}
-	m.Regs.X[m.abi.fp&31] = f.FP
-	m.setSP(f.FP - size)
+	x, sp, fp := &m.Regs.X, m.abi.sp&31, m.abi.fp&31
+	returnAddr, goStack := m.top.PC, m.top.goStack+shape.GoStack
+	f := m.pushFrame(fn, x[sp])
+	base := x[sp] - frameRecordSize
+	at := base - m.Stack.Start
+	f.FP, f.goStack = base, goStack
+	if at < shape.Size || at > m.Stack.Size-frameRecordSize || goStack > goStackBudget {
+		f.PC = fn.Addr
+		m.overflowStack(base - shape.Size)
+	}
+	record := unsafe.Add(m.stackData, at)
+	f.record = record
+	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = x[fp], returnAddr
+	x[fp], x[sp], x[m.abi.lr&31] = base, base-shape.Size, returnAddr
+
+	// With no debug information the event comes first, so that `register write` still changes an argument.
+	due := m.Tick(f, fn.Addr)
+	if due && fn.Info == nil {
+		m.Notify(Entry, f)
+	}
+	if fn.Source != nil {
+		for _, param := range shape.Parameters {
+			if value := x[param.Register&31]; param.Narrow {
+				*(*uint32)(unsafe.Add(record, param.Offset)) = uint32(value)
+			} else {
+				*(*uint64)(unsafe.Add(record, param.Offset)) = value
+			}
+		}
+		return f
+	}
+	if s := (*[argumentSlots]uint64)(unsafe.Add(record, -goArgumentsAt)); m.abi.x86 {
+		s[0], s[1], s[2], s[3], s[4], s[5] = x[arch.RDI], x[arch.RSI], x[arch.RDX], x[arch.RCX], x[arch.R8], x[arch.R9]
+	} else {
+		for i := 0; i < argumentSlots; i += 4 { // not a copy, whose wide loads would stall on the fresh stores
+			s[i], s[i+1], s[i+2], s[i+3] = x[i], x[i+1], x[i+2], x[i+3]
+		}
+	}
+	if fn.Info != nil {
+		for i := range fn.Info.Locals {
+			*f.localSlot(i) = 0
+		}
+		if due {
+			m.Notify(Entry, f)
+		}
+	}
+	f.PC = fn.Addr + GoFunctionSize/2
+	return f
+}
+
+// A Shape is what a function's prologue does.
+type Shape struct {
+	// Size is the room for locals, a multiple of 16.
+	Size uint64
+	// GoStack estimates the bytes of Go's stack that a call needs.
+	GoStack int
+	// Parameters are those of an interpreted function that are simply stored.
+	Parameters []Parameter
+}
+
+// A Parameter goes from a general register to an offset from the frame pointer.
+type Parameter struct {
+	Register uint8
+	Narrow   bool // four bytes, not eight
+	Offset   int
+}
+
+func (fn *Function) findShape() Shape {
+	if fn.Source != nil {
+		return fn.Source.Prepare()
+	}
+	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost}
+	if fn.Info != nil {
+		shape.Size += heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
+	}
+	return shape
 }
 
 func (m *Machine) overflowStack(sp uint64) {
@@ -109,7 +175,7 @@ func (m *Machine) overflowStack(sp uint64) {
 	m.Fail(Stop{Reason: BadAccess, Code: 2, Addr: m.Stack.Start - 8, Note: "stack overflow"})
 }
 
-// Local is the host's address of the byte at FP+offset, which must be within what Open reserved.
+// Local is the host's address of the byte at FP+offset, which must be within the function's Shape.
 // It bypasses watches: see StackWatched.
 func (f *Frame) Local(offset int) unsafe.Pointer { return unsafe.Add(f.record, offset) }
 
@@ -135,33 +201,6 @@ func (m *Machine) Alloca(size uint64) uint64 {
 
 // Release gives back the stack below sp, an earlier value of SP.
 func (m *Machine) Release(sp uint64) { m.setSP(sp) }
-
-// openGoFunction keeps the integer arguments in the frame, as a debug build does.
-func (f *Frame) openGoFunction() {
-	m, info := f.M, f.Fn.Info
-	size := uint64(goVectorsAt)
-	if info != nil {
-		size += heap.RoundUp(uint64(len(info.Locals))*8, 16)
-	}
-	f.Open(size, goFunctionCost)
-	due := m.Tick(f, f.Fn.Addr)
-	if due && info == nil { // before the prologue, so `register write` still changes an argument
-		m.Notify(Entry, f)
-	}
-	slots := (*[argumentSlots]uint64)(f.Local(-goArgumentsAt))
-	for i, register := range m.abi.arguments {
-		slots[i&(argumentSlots-1)] = m.Regs.X[register&31]
-	}
-	if info != nil {
-		for i := range info.Locals {
-			*f.localSlot(i) = 0
-		}
-		if due {
-			m.Notify(Entry, f)
-		}
-	}
-	f.PC = f.Fn.Addr + GoFunctionSize/2
-}
 
 func (f *Frame) localSlot(i int) *uint64 { return (*uint64)(f.Local(-goVectorsAt - 8*(i+1))) }
 

@@ -68,6 +68,7 @@ type Machine struct {
 	Slept time.Duration
 
 	// Hook hears of each event that is trapped or past the alarm. It may call Pause and Try.
+	// Set it before Start: ForceReturn needs that.
 	Hook func(Event, *Frame)
 	// OnWatch hears of each watched access, just after it. It may call Pause and Try.
 	OnWatch func(heap.Access)
@@ -102,7 +103,7 @@ type Machine struct {
 	modules   []*Module
 	named     map[string]*Function
 	unindexed []*Function
-	entries   [1024]*Function // recent call targets
+	entries   [entryCount]*Function
 
 	cpu     cpu
 	patched bool

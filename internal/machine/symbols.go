@@ -56,20 +56,21 @@ type Function struct {
 	// OnExit, for machine code, hears of how each run on the CPU ended. jump is as for Shortcut.
 	OnExit func(jump uint64)
 	// Source is set for interpreted functions.
-	Source *Source
+	Source Source
 	// Info describes a Go function that has debug information.
 	Info *Info
 
+	shape        Shape       // found at the first call
 	traps        []bool      // by distance from Addr; nil if there is none
 	instructions []*asm.Inst // those decoded so far, likewise
 }
 
-// Source is what the machine has to know about an interpreted function.
-type Source struct {
-	// Index identifies the function to the interpreter.
-	Index int
-	// Handler tells what the frame does with an exception thrown at its PC. It may be nil.
-	Handler func(f *Frame, exception uint64) Handling
+// Source is the interpreter's side of a function.
+type Source interface {
+	// Prepare comes before the first call.
+	Prepare() Shape
+	// Handling tells what the frame does with an exception thrown at its PC.
+	Handling(f *Frame, exception uint64) Handling
 }
 
 // Info is a Go function's debug information. It holds no process state, so it can be shared.

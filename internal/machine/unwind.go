@@ -35,8 +35,8 @@ func (f *Frame) handling(exception uint64) Handling {
 	if f.catching {
 		return Catches
 	}
-	if source := f.Fn.Source; source != nil && source.Handler != nil {
-		return source.Handler(f, exception)
+	if source := f.Fn.Source; source != nil {
+		return source.Handling(f, exception)
 	}
 	return Ignores
 }

@@ -212,7 +212,7 @@ func (c *checker) reference(e *entity, name string, pos source.Pos) ir.Expr {
 	case isBad(e.typ):
 		return invalid()
 	case e.kind == constantEntity:
-		return constant(e.typ, e.value, pos)
+		return constant(pick(c.cxx && e.enum != nil, e.enum, e.typ), e.value, pos)
 	case e.kind == functionEntity:
 		return &ir.Deref{Node: node(e.typ, pos), X: &knownFunction{funcRef(e.function, e.typ, pos), e.convention}}
 	case e.kind == classEntity:

@@ -134,7 +134,7 @@ func (c *checker) reopen(p *property) {
 			Notef(public.pos, "property declared here")
 	}
 	public.reopened = p
-	if p.getter = public.getter; public.has(ownershipFlags) {
+	if p.getter, p.namesGetter = public.getter, public.namesGetter; public.has(ownershipFlags) {
 		p.flags = p.flags&^ownershipFlags | public.flags&ownershipFlags
 	}
 	if !p.has(atomicityFlags) {

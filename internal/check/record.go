@@ -316,9 +316,7 @@ func (c *checker) defineEnum(t *layout.Type, n *ast.Enum) {
 		t.Enum.Define(list, n.Attributes.Find("packed") != nil)
 	}
 	for _, e := range entities {
-		if c.cxx {
-			e.typ = t
-		} else if e.typ != layout.Int && !t.Enum.Fixed {
+		if e.enum = t; e.typ != layout.Int && !t.Enum.Fixed {
 			e.typ = layout.Integer(t.Basic)
 		}
 	}

@@ -26,6 +26,7 @@ type entity struct {
 	function   *ir.Function
 	convention ir.Convention // of a function, whether or not its unit uses ARC
 	value      uint64        // of a constant
+	enum       *layout.Type  // that a constant belongs to, which is its type in C++
 	defined    bool          // it has had its initializer or body
 }
 

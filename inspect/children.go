@@ -3,7 +3,6 @@ package inspect
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"rtdb/layout"
 )
@@ -13,7 +12,7 @@ import (
 // The children of one of Foundation's collections are its contents.
 func (v *Value) NumChildren() int {
 	if contents, ok := v.collection(); ok {
-		return contents.count
+		return len(contents.Objects)
 	}
 	switch t := v.shape(); {
 	case v.format != FormatDefault || t == nil:
@@ -34,7 +33,7 @@ func (v *Value) Child(i int) *Value {
 		return nil
 	}
 	if contents, ok := v.collection(); ok {
-		child := contents.item(i)
+		child := contents.item(v.d, i)
 		child.Name, child.parent = indexName(int64(i)), v
 		return child
 	}
@@ -47,6 +46,12 @@ func (v *Value) Child(i int) *Value {
 		return child
 	}
 	return v.part(indexName(int64(i)), uint64(i)*t.Elem.Size, t.Elem)
+}
+
+// IsIndexed reports that the children are elements, of which there may be very many.
+func (v *Value) IsIndexed() bool {
+	_, isCollection := v.collection()
+	return isCollection || v.Type.Kind == layout.KindArray
 }
 
 // shape is the type that gives v its children: its own, or what it points at. It is nil for a pointer that has none.
@@ -82,7 +87,7 @@ func blockHeader(block *layout.Type) *layout.Type {
 // shownFields leaves out padding and empty bases, and gives an atomic its one child.
 func shownFields(t *layout.Type) []layout.Field {
 	if isAtomic(t) {
-		return []layout.Field{{Name: "Value", Type: t.Record.Fields[0].Type}}
+		return []layout.Field{{Name: "Value", Type: t.AtomicValue()}}
 	}
 	var shown []layout.Field
 	for _, f := range t.Record.Fields {
@@ -97,9 +102,7 @@ func shownFields(t *layout.Type) []layout.Field {
 // IsAtomic reports a std::atomic, whose one child is "Value". LLDB never puts it on one line.
 func (v *Value) IsAtomic() bool { return isAtomic(v.Type) }
 
-func isAtomic(t *layout.Type) bool {
-	return t.Kind == layout.KindRecord && strings.HasPrefix(t.Record.Name, "std::__1::atomic<")
-}
+func isAtomic(t *layout.Type) bool { return t.AtomicValue() != nil }
 
 func (v *Value) field(f layout.Field) *Value {
 	child := &Value{Name: f.Name, Type: f.Type, IsBase: f.Base}
@@ -169,7 +172,7 @@ func (v *Value) Dereference() (*Value, error) {
 // Element is item i of an array, or of what a pointer points at, as `parray` shows it. Bounds are not checked.
 func (v *Value) Element(i int64) (*Value, error) {
 	if contents, ok := v.collection(); ok {
-		if i < 0 || i >= int64(contents.count) {
+		if i < 0 || i >= int64(len(contents.Objects)) {
 			return nil, fmt.Errorf("array index %d is not valid for \"%s\"", i, v.typedPath())
 		}
 		return v.Child(int(i)), nil

@@ -32,7 +32,10 @@ func (d *Debugger) followPath(path string, root func(name string) (*Value, error
 		return nil, err
 	}
 	named := *v
-	named.Name, named.path = path, v.Path()
+	named.path = v.Path()
+	if !strings.HasPrefix(path, "&") {
+		named.Name = path
+	}
 	return &named, nil
 }
 

@@ -98,7 +98,7 @@ func (v *Value) Summary() string {
 	case summaryCharArray:
 		return v.charArraySummary()
 	case summaryFunction:
-		if place := v.d.PlaceOf(v.d.strip(v.Uint())); place.Symbol != "" {
+		if place := v.function(); place.Symbol != "" {
 			return "(" + place.String() + ")"
 		}
 	case summaryObject:
@@ -119,6 +119,14 @@ func (v *Value) Summary() string {
 		return v.wideCharSummary()
 	}
 	return ""
+}
+
+// function is where a function pointer leads.
+func (v *Value) function() Place {
+	if v.summaryKind() != summaryFunction {
+		return Place{}
+	}
+	return v.d.PlaceOf(v.d.strip(v.Uint()))
 }
 
 func (v *Value) stringSummary() string {

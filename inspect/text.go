@@ -131,6 +131,10 @@ func (v *Value) Brief(f Format) string {
 	if err := v.Err(); err != nil {
 		return "<" + err.Error() + ">"
 	}
+	if place := v.function(); place.Symbol != "" && v.Type.IsNamed("IMP") {
+		place.Line, place.Column = 0, 0
+		return "(" + place.String() + ")"
+	}
 	if text := cmp.Or(v.Summary(), v.Text(f)); text != "" {
 		return text
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rtdb/internal/source"
 	"rtdb/layout"
 )
 
@@ -37,6 +38,7 @@ type Value struct {
 	// format replaces the type's default.
 	format     Format
 	isRegister bool
+	declared   source.Pos
 	err        error
 }
 

@@ -281,7 +281,7 @@ func (r *Runtime) reallocate(c Cache, capacity uint32, sel uint64) {
 	}
 	f.set(vBuckets, buckets)
 	change := r.record(Allocated, c)
-	change.Sel, change.NewCapacity = sel, capacity
+	change.Sel, change.NewCapacity, change.NewBuckets = sel, capacity, buckets
 	if own {
 		change.Kind = Grew
 		r.recordDropped(change, c)

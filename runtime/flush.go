@@ -48,7 +48,8 @@ func (r *Runtime) erase(cls uint64, f flush) {
 	change := r.record(Flushed, c)
 	change.Reason = f.reason
 	r.recordDropped(change, c)
-	r.setBuckets(cls, r.ensureEmptyBuckets(c.Capacity()), c.Mask)
+	change.NewBuckets = r.ensureEmptyBuckets(c.Capacity())
+	r.setBuckets(cls, change.NewBuckets, c.Mask)
 	r.discardTable(c)
 }
 

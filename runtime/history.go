@@ -32,6 +32,8 @@ type CacheChange struct {
 	// Sel was inserted, or is the selector that needed the new table. IMP and Slot are an insert's.
 	Sel, IMP uint64
 	Slot     uint32
+	// OldBuckets and NewBuckets are the table's address before and after.
+	OldBuckets, NewBuckets uint64
 	// Occupied is as the change left it.
 	OldCapacity, NewCapacity, Occupied uint32
 	// Dropped holds the first DroppedLimit of the DroppedCount selectors that were lost.
@@ -83,7 +85,7 @@ func (r *Runtime) record(kind ChangeKind, c Cache) *CacheChange {
 	h.total++
 	*change = CacheChange{
 		Kind: kind, Class: c.Class, Steps: r.Machine.Steps, OldCapacity: c.Capacity(), NewCapacity: c.Capacity(),
-		Dropped: change.Dropped[:0], Cause: r.cause(),
+		OldBuckets: c.Buckets, NewBuckets: c.Buckets, Dropped: change.Dropped[:0], Cause: r.cause(),
 	}
 	return change
 }

@@ -66,6 +66,9 @@ func (r *Runtime) placeSelector(name string, addr uint64) error {
 // FindSelector returns the selector of that name, or 0 if none is registered.
 func (r *Runtime) FindSelector(name string) uint64 { return r.selectors[name] }
 
+// NumSelectors returns how many selectors are registered.
+func (r *Runtime) NumSelectors() int { return len(r.selectors) }
+
 // SelectorNames returns the names of the registered selectors, sorted.
 func (r *Runtime) SelectorNames() []string { return slices.Sorted(maps.Keys(r.selectors)) }
 

@@ -64,7 +64,13 @@ func (b *buildFlags) optionsFor(target *arch.Target, command *cobra.Command, arg
 	for _, feature := range b.features {
 		switch feature {
 		case "objc-arc", "no-objc-arc":
-			options.NoARC = feature == "no-objc-arc"
+			options.NoARC, options.ForceARC = feature == "no-objc-arc", feature == "objc-arc"
+		case "objc-weak":
+			options.Weak = true
+		case "objc-arc-exceptions":
+			options.ARCExceptions = true
+		case "unsigned-char":
+			options.UnsignedChar = true
 		default:
 			return options, usagef("-f%s is not a switch that rtdb has", feature)
 		}

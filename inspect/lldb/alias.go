@@ -51,6 +51,7 @@ func standardAliases() []alias {
 		{"q", "quit", ""},
 		{"r", "process launch --", ""},
 		{"rbreak", "breakpoint set -r %1", "Stop in every function that matches a regular expression."},
+		{"rc", "reverse-continue", ""},
 		{"re", "register", ""},
 		{"run", "process launch --", ""},
 		{"s", "thread step-in", ""},

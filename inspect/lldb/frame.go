@@ -180,10 +180,8 @@ func (p *printer) printVariable(c *call, v *inspect.Value, name string) error {
 	if c.Has("scope") {
 		p.s.print([...]string{inspect.ScopeArgument: "ARG: ", inspect.ScopeLocal: "LOCAL: ", inspect.ScopeStatic: "STATIC: ", inspect.ScopeGlobal: "GLOBAL: "}[v.Scope])
 	}
-	if file, line := declaration(v); c.Has("show-declaration") && line > 0 {
+	if file, line := v.Declared(); c.Has("show-declaration") && line > 0 {
 		p.s.printf("%s:%d: ", filepath.Base(file), line)
 	}
 	return p.print(v, name)
 }
-
-func declaration(*inspect.Value) (file string, line int) { return "", 0 }

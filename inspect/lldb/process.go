@@ -17,7 +17,11 @@ var processCommands = []command{
 			{Short: 'E', Long: "environment", Kind: cmdline.Text, Value: "name=value", Help: "Set an environment variable for this run."},
 		}}},
 	{name: "process continue", help: "Run to the next stop.", needs: needsProcess, repeats: true, run: resume,
-		options: optionSets{{{Short: 'i', Long: "ignore-count", Kind: cmdline.Count, Value: "count", Help: "Pass the current breakpoint this many times."}}}},
+		options: optionSets{{
+			{Short: 'i', Long: "ignore-count", Kind: cmdline.Count, Value: "count", Help: "Pass the current breakpoint this many times."},
+			{Short: 'R', Long: "reverse", Help: "Run backwards, as reverse-continue does."},
+			{Short: 'F', Long: "forward", Help: "Run forwards, which is the default."},
+		}}},
 	{name: "process status", help: "Show where the program is stopped, or how it ended.", run: func(s *Session, _ *call) error {
 		if s.debugger.State() == inspect.NotLaunched {
 			return errNoProcess
@@ -72,6 +76,9 @@ func resume(s *Session, c *call) error {
 		}
 	}
 	s.printResuming()
+	if c.Has("reverse") {
+		return s.follow(s.debugger.ReverseContinue())
+	}
 	return s.follow(s.debugger.Continue())
 }
 

@@ -48,6 +48,17 @@ func (s *Session) follow(stop *inspect.Stop, err error) error {
 	return err
 }
 
+// RunCommandsOf runs the commands of the breakpoints and watchpoints that a stop hit, for a front end that
+// resumed the program itself. If one of them resumes it again, the debugger's last stop is the new one.
+func (s *Session) RunCommandsOf(stop *inspect.Stop) {
+	s.interrupted.Store(false)
+	commands := breakpointCommandsOf(stop)
+	for _, hit := range stop.Watches {
+		commands = append(commands, hit.Watchpoint.Commands...)
+	}
+	s.runAtStop(commands, false)
+}
+
 func breakpointCommandsOf(stop *inspect.Stop) (commands []string) {
 	for _, l := range stop.Locations {
 		if l.Commands != nil {

@@ -10,7 +10,7 @@ import (
 // families lists every file's rows. A row that groups others must come before them.
 func families() [][]command {
 	return [][]command{
-		breakpointCommands, watchpointCommands, processCommands, threadCommands, frameCommands,
+		breakpointCommands, watchpointCommands, processCommands, threadCommands, reverseCommands, frameCommands,
 		expressionCommands, memoryCommands, registerCommands, disassembleCommands, sourceCommands,
 		targetCommands, imageCommands, typeCommands, languageCommands,
 		aliasCommands, shorthandCommands, settingsCommands, helpCommands, sessionCommands,

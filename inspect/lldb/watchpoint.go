@@ -81,7 +81,7 @@ func watchVariable(s *Session, c *call) error {
 		return failf("'%s' is not in memory, so it cannot be watched", c.Args[0])
 	}
 	declared, t := "", v.Type
-	if file, line := declaration(v); line > 0 {
+	if file, line := v.Declared(); line > 0 {
 		declared = file + ":" + strconv.Itoa(line)
 	}
 	size := uint64(c.Int("size", int(t.Size)))

@@ -16,6 +16,9 @@ type Point struct {
 	// Statement marks where a line breakpoint belongs and where a step by line may end. Other points
 	// have Statement events too, for cleanups. Any point can have Return events, from ARC's calls.
 	Statement bool
+	// EndsStatement marks the last point of an expression statement or a declaration: no call follows it there.
+	// Discards marks that of a statement which is just a call, after which compiled code is at the next statement.
+	EndsStatement, Discards bool
 
 	cleanups *cleanup
 	// namedArguments is set at a call that passes more than that many arguments to an ellipsis.

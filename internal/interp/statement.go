@@ -18,6 +18,7 @@ func (b *builder) stmt(s ir.Stmt) {
 		b.declare(s)
 	case *ir.Eval:
 		b.statement(s.Pos, func() expr { return b.effects(s.X) })
+		b.points[len(b.points)-1].Discards = isBareCall(s.X)
 	case *ir.If:
 		b.ifStatement(s)
 	case *ir.Loop:
@@ -50,7 +51,24 @@ func (b *builder) stmt(s ir.Stmt) {
 // statement emits a step for one full expression. What has to outlive it joins the scope's cleanups.
 func (b *builder) statement(pos source.Pos, lower func() expr) {
 	addr := b.statementPoint(pos)
+	first := len(b.points) - 2
 	b.emit(addr, b.fullExpression(lower, true))
+	if len(b.points) > first+2 {
+		first = len(b.points) - 1
+	}
+	b.points[first].EndsStatement = true
+}
+
+// isBareCall reports a call or a send whose result, if it has one, needs nothing done to it.
+func isBareCall(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Convert:
+		return e.Kind == ir.ToVoid && isBareCall(e.X)
+	case *ir.Call, *ir.Send:
+		t := e.Info().Type
+		return t.Kind == layout.KindVoid || t.IsScalar() && !t.IsRetainable()
+	}
+	return false
 }
 
 // test emits a step that goes to one label or the other.

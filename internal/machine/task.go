@@ -77,13 +77,17 @@ func (m *Machine) Try(body func()) (failure *Stop) {
 	var outer context
 	m.push(&outer)
 	steps, instruction := m.Steps, m.lastInstruction
+	// The Go stack that the stopped frames have charged is not in the trial's way: it is
+	// another goroutine's or, from the hook, one with room for the budget twice.
+	charged := m.top.goStack
+	m.top.goStack = 0
 	m.trials++
 	m.rearm()
 	defer func() {
 		if failure = m.unwinding.failure; failure != nil {
 			_ = recover()
 		}
-		m.Steps, m.lastInstruction = steps, instruction
+		m.Steps, m.lastInstruction, outer.top.goStack = steps, instruction, charged
 		m.pop(&outer)
 	}()
 	body()

@@ -42,6 +42,21 @@ func (in *installation) ProvideClass(name string) {
 	}
 }
 
+// provideMethods defines the methods of the classes that may have a selector, for a breakpoint. It writes no class.
+func (in *installation) provideMethods(selector string) {
+	if !in.HasSelector(selector) {
+		return
+	}
+	keyword, _, _ := strings.Cut(selector, ":")
+	keyword = strings.ToLower(strings.TrimPrefix(keyword, "set"))
+	mentions := func(row builtin.Row) bool { return strings.Contains(strings.ToLower(row.Decl), keyword) }
+	for _, c := range in.classes {
+		if !c.isProtocol && slices.ContainsFunc(c.Methods, mentions) {
+			in.members(c)
+		}
+	}
+}
+
 func (in *installation) lazyMembers(c *class) runtime.Members {
 	return runtime.Members{Lazy: func() runtime.Members { return in.members(c) }}
 }

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"fmt"
+	"strings"
 
 	"rtdb/internal/check"
 	"rtdb/internal/machine"
@@ -71,7 +72,12 @@ func (in *installation) isFirstRequest(key string) bool {
 	return true
 }
 
+// provide makes a function or a variable or, for "[selector]", the functions of the methods of that name.
 func (in *installation) provide(name string) {
+	if selector, ok := strings.CutPrefix(name, "["); ok {
+		in.provideMethods(strings.TrimSuffix(selector, "]"))
+		return
+	}
 	p, i := in.find(name)
 	switch {
 	case p == nil || !in.isFirstRequest(name):
@@ -91,6 +97,9 @@ func (in *installation) provide(name string) {
 func (in *installation) define(m *module, slot uint64, fn *machine.Function) uint64 {
 	mapped := in.mapped[m.index]
 	fn.Addr, fn.Size = mapped.firstSlot+slot*slotSize, slotSize
+	if in.p.FunctionAt(fn.Addr) != nil { // a breakpoint wanted the method before its class was realized
+		return fn.Addr
+	}
 	return in.p.Define(mapped.Module, fn).Addr
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation/unistr"
 )
 
 // Family is the public class that the debugger summarizes an object as.
@@ -58,6 +59,20 @@ func Peek(p *builtin.Process, object, limit uint64) (Contents, bool) {
 		return Contents{Family: DataFamily, Count: p.Mem.U64(object + dataLength)}, true
 	}
 	return Contents{}, false
+}
+
+// IsWellFormed reports whether a tagged pointer is a string or a number that Foundation could have made.
+func IsWellFormed(p *builtin.Process, object uint64) bool {
+	payload := taggedPayload(p, object)
+	if k := kindOf(p, object); !k.isString() {
+		return k.isNumber() && payload&0xf < uint64(len(taggedTypes))
+	}
+	const longest = 11
+	if unistr.PackedLength(payload) > longest {
+		return false
+	}
+	again, fits := unistr.Pack(unistr.Unpack(nil, payload))
+	return fits && again == payload
 }
 
 func peekNumber(n number) Contents {

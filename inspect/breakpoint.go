@@ -1,0 +1,204 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/internal/machine"
+)
+
+// Trigger is what breakpoints, their locations and watchpoints share. Its fields may be changed at any stop.
+type Trigger struct {
+	Disabled  bool
+	Condition string
+	// IgnoreCount is how many more hits go by without a stop.
+	IgnoreCount  int
+	OneShot      bool
+	AutoContinue bool
+	// Commands are the front end's, to run at a stop. The engine only keeps them.
+	Commands []string
+	// HitCount counts the hits at which the condition held.
+	HitCount int
+
+	compiled []*condition
+}
+
+// ignores uses up one of the hits that are to be ignored.
+func (t *Trigger) ignores() bool {
+	if t.IgnoreCount <= 0 {
+		return false
+	}
+	t.IgnoreCount--
+	return true
+}
+
+// A Breakpoint is a request to stop, and the places that it found.
+type Breakpoint struct {
+	ID   int
+	Spec BreakpointSpec
+	Trigger
+	// Names are LLDB's breakpoint names.
+	Names     []string
+	Locations []*Location
+	// Note warns of a surprise, such as a compiler shortcut that skips the method.
+	Note string
+
+	// matches is set for a breakpoint on functions, some of which the runtime may define later.
+	matches func(*machine.Function) bool
+}
+
+// A Location is one address of a breakpoint. A condition of its own replaces the breakpoint's.
+type Location struct {
+	Breakpoint *Breakpoint
+	ID         int
+	Place
+	Trigger
+}
+
+// String is the location's number, such as "2.1".
+func (l *Location) String() string { return fmt.Sprintf("%d.%d", l.Breakpoint.ID, l.ID) }
+
+func (l *Location) condition() string {
+	if l.Condition != "" {
+		return l.Condition
+	}
+	return l.Breakpoint.Condition
+}
+
+// SetBreakpoint adds a breakpoint, which may have no locations. It works before a launch, and lasts across launches.
+func (d *Debugger) SetBreakpoint(spec BreakpointSpec) (*Breakpoint, error) {
+	b := &Breakpoint{Spec: spec}
+	if err := d.resolve(b); err != nil {
+		return nil, err
+	}
+	d.lastBreakpoint++
+	b.ID, b.Note = d.lastBreakpoint, d.shortcutNote(spec)
+	d.breakpoints = append(d.breakpoints, b)
+	return b, nil
+}
+
+// Breakpoints lists the breakpoints by ID.
+func (d *Debugger) Breakpoints() []*Breakpoint { return slices.Clone(d.breakpoints) }
+
+// DeleteBreakpoint removes a breakpoint.
+func (d *Debugger) DeleteBreakpoint(b *Breakpoint) {
+	b.Disabled = true
+	d.breakpoints = slices.DeleteFunc(d.breakpoints, func(other *Breakpoint) bool { return other == b })
+}
+
+func (b *Breakpoint) addLocation(place Place) *Location {
+	l := &Location{Breakpoint: b, ID: len(b.Locations) + 1, Place: place}
+	b.Locations = append(b.Locations, l)
+	return l
+}
+
+// onDefine gives breakpoints a function that the runtime has just made. Its address can differ from run to run.
+func (p *process) onDefine(fn *machine.Function) {
+	for _, b := range p.d.breakpoints {
+		if b.matches == nil || fn.Module == p.Debugger || !b.matches(fn) {
+			continue
+		}
+		place := p.breakPlace(fn)
+		known := slices.IndexFunc(b.Locations, func(l *Location) bool { return l.Symbol == place.Symbol && l.Module == place.Module })
+		if known < 0 {
+			known = b.addLocation(place).ID - 1
+		}
+		b.Locations[known].Place = place
+		p.trapLocation(b.Locations[known])
+	}
+}
+
+// setTraps makes the machine's traps those of the enabled locations and of the plan.
+func (p *process) setTraps() {
+	for addr, fn := range p.trapped {
+		fn.SetTrap(addr, false)
+	}
+	clear(p.trapped)
+	clear(p.traps)
+	for _, b := range p.d.breakpoints {
+		for _, l := range b.Locations {
+			p.trapLocation(l)
+		}
+	}
+	if p.plan != nil {
+		for addr, fn := range p.plan.traps {
+			p.trap(fn, addr)
+		}
+	}
+}
+
+func (p *process) trapLocation(l *Location) {
+	if l.Disabled || l.Breakpoint.Disabled || !p.heedsBreakpoints() {
+		return
+	}
+	if fn := p.m.FunctionAt(l.Address); fn != nil && fn.Name == l.Symbol {
+		p.traps[l.Address] = append(p.traps[l.Address], l)
+		p.trap(fn, l.Address)
+	}
+}
+
+func (p *process) trap(fn *machine.Function, addr uint64) {
+	p.trapped[addr] = fn
+	fn.SetTrap(addr, true)
+}
+
+// heedsBreakpoints is false while the process is only being brought to a known moment.
+func (p *process) heedsBreakpoints() bool { return !p.heedless && (p.goal == nil || p.search != nil) }
+
+// hitBreakpoints adds to stop, which may be nil, the locations that want the process to stop.
+func (p *process) hitBreakpoints(stop *Stop, locations []*Location, f *machine.Frame) *Stop {
+	if p.search != nil {
+		p.search.breakpoints(p, locations, f)
+		return nil
+	}
+	for _, l := range locations {
+		b := l.Breakpoint
+		holds, err := p.holds(&l.Trigger, l.condition(), f)
+		if !holds && err == nil || b.Disabled {
+			continue
+		}
+		l.HitCount++
+		b.HitCount++
+		if err == nil && (l.ignores() || b.ignores()) {
+			continue
+		}
+		if l.OneShot || b.OneShot {
+			p.d.DeleteBreakpoint(b)
+		}
+		goesOn := err == nil && (l.AutoContinue || b.AutoContinue)
+		if goesOn && len(l.Commands)+len(b.Commands) == 0 {
+			continue
+		}
+		stop = stop.also(goesOn)
+		stop.addLocation(l, err)
+	}
+	return stop
+}
+
+// also returns the stop, or a new one, after one more hit. It goes on by itself only if every hit does.
+func (s *Stop) also(goesOn bool) *Stop {
+	if s == nil {
+		return &Stop{AutoContinue: goesOn}
+	}
+	s.AutoContinue = s.AutoContinue && goesOn
+	return s
+}
+
+func (s *Stop) addLocation(l *Location, conditionErr error) {
+	s.Locations = append(s.Locations, l)
+	if conditionErr != nil {
+		s.Notes = append(s.Notes, fmt.Sprintf("error: stopped due to an error evaluating condition of breakpoint %s: \"%s\"\n%v", l, l.condition(), conditionErr))
+	}
+	if len(s.Watches) > 0 {
+		return
+	}
+	numbers := make([]string, len(s.Locations))
+	for i, hit := range s.Locations {
+		numbers[i] = hit.String()
+	}
+	s.Reason, s.Description = ReasonBreakpoint, "breakpoint "+strings.Join(numbers, " ")
+	if len(s.Locations) == 1 && l.Breakpoint.OneShot {
+		s.Description = fmt.Sprintf("one-shot breakpoint %d", l.Breakpoint.ID)
+	}
+}

@@ -1,0 +1,225 @@
+package inspect
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/arch"
+	"rtdb/internal/check"
+	"rtdb/internal/interp"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// code is checked text from the prompt. It belongs to no process: each one that runs it links it, at the same addresses.
+type code struct {
+	*check.Expression
+	effects
+	source string
+	// scope is the address of the function whose variables it can use, or 0.
+	scope      uint64
+	registers  []*registerSlot
+	variables  []*persistent
+	resultAddr uint64
+	// text and data are where in the debugger's module it goes, once placed is set.
+	text, data uint64
+	placed     bool
+
+	// linked is the code in the last process to link it.
+	linked   *interp.Prompt
+	linkedIn *process
+}
+
+// A registerSlot is where an expression finds a register.
+type registerSlot struct {
+	arch.Register
+	variable *ir.Var
+}
+
+type checker func(name, text string, scope check.Scope) (*check.Expression, error)
+
+// compile checks text in the scope of a frame, which may be nil.
+func (d *Debugger) compile(text string, stopped *machine.Frame, checkText checker) (*code, error) {
+	c := &code{source: text}
+	name := fmt.Sprintf("<user expression %d>", d.expressions)
+	d.expressions++
+	checked, err := checkText(name, text, d.scopeOf(stopped, c))
+	if err != nil {
+		return nil, promptError(err)
+	}
+	c.Expression = checked
+	if stopped != nil && stopped.Fn.Source != nil {
+		c.scope = stopped.Fn.Addr
+	}
+	for _, slot := range c.registers {
+		if _, ok := readRegister(stopped, slot.Register); !ok {
+			return nil, fmt.Errorf("Couldn't materialize: couldn't read the value of register %s", slot.Name)
+		}
+	}
+	c.effects = effectsOf(checked, func(v *ir.Var) bool {
+		return slices.ContainsFunc(c.variables, func(p *persistent) bool { return p.variable == v && !p.isTied() })
+	})
+	if !c.IsPlace && c.Type.Kind != layout.KindVoid {
+		c.resultAddr, err = d.reserve(c.Type)
+	}
+	return c, err
+}
+
+func promptError(err error) error { return errors.New(strings.TrimPrefix(err.Error(), "error: ")) }
+
+// scopeOf gives the checker a frame's names and the $ names, and notes in c those that it uses.
+func (d *Debugger) scopeOf(f *machine.Frame, c *code) check.Scope {
+	scope := check.Scope{Lookup: func(name string) *ir.Var {
+		if known := d.persistents[name]; known != nil {
+			c.variables = append(c.variables, known)
+			return known.bind(d)
+		}
+		if f == nil {
+			return nil
+		}
+		if strings.HasPrefix(name, "$") {
+			return d.bindRegister(name, c)
+		}
+		for _, v := range goVariables(f) {
+			if v.Name == name {
+				return &ir.Var{Name: name, Type: v.Type, Storage: ir.FrameSlot, Address: v.addr - f.FP}
+			}
+		}
+		return nil
+	}}
+	if f != nil && f.Fn.Source != nil {
+		source := d.process.Interp.Code(f.Fn)
+		scope.Func, scope.Pos = source.Func, source.PointAt(f.PC).Pos
+	}
+	return scope
+}
+
+func (d *Debugger) bindRegister(name string, c *code) *ir.Var {
+	r, err := d.lookupRegister(name)
+	if err != nil {
+		return nil
+	}
+	i := slices.IndexFunc(d.registerSlots, func(slot *registerSlot) bool { return slot.Register == r })
+	if i < 0 {
+		addr, err := d.reserve(layout.ArrayOf(layout.UInt128, 2))
+		if err != nil {
+			return nil
+		}
+		i = len(d.registerSlots)
+		d.registerSlots = append(d.registerSlots, &registerSlot{r, &ir.Var{Name: "$" + r.Name, Type: registerType(r), Storage: ir.Absolute, Address: addr}})
+	}
+	if !slices.Contains(c.registers, d.registerSlots[i]) {
+		c.registers = append(c.registers, d.registerSlots[i])
+	}
+	return d.registerSlots[i].variable
+}
+
+func (d *Debugger) isRegisterSlot(addr uint64) bool {
+	return slices.ContainsFunc(d.registerSlots, func(slot *registerSlot) bool { return addr-slot.variable.Address < uint64(slot.Size) })
+}
+
+// link makes code ready to run in the process.
+func (p *process) link(c *code) error {
+	if c.linkedIn == p {
+		return nil
+	}
+	linked := p.linked[c]
+	if linked == nil {
+		var err error
+		if linked, err = p.place(c); err != nil {
+			return err
+		}
+		p.linked[c] = linked
+	}
+	c.linked, c.linkedIn = linked, p
+	return nil
+}
+
+func (p *process) place(c *code) (linked *interp.Prompt, err error) {
+	area, module := &p.d.area, p.Debugger
+	if !c.placed {
+		c.text, c.data = area.textUsed, area.dataUsed
+	}
+	module.Text.Used, module.Data.Used = c.text, c.data
+	var stopped *interp.Code
+	if c.scope != 0 {
+		stopped = p.Interp.Code(p.m.FunctionAt(c.scope))
+	}
+	if failure := p.tryAside(func() { linked, err = p.Prepare(c.Expression, stopped) }); failure != nil {
+		err = failure
+	}
+	if !c.placed {
+		c.placed, area.textUsed, area.dataUsed = true, module.Text.Used, module.Data.Used
+	}
+	return linked, err
+}
+
+// runCode runs code to its end, logging it if the program could notice, and hands its result's bits to use.
+// The error is the linker's. A verdict, if there is one, is logged with the run.
+func (p *process) runCode(c *code, stopped *machine.Frame, v *verdict, use func(bits uint64)) (failure *machine.Stop, err error) {
+	if c.defines && !c.changesProcess && p.linked[c] == nil {
+		p.define(func(p *process) { _ = p.link(c) }) // an error comes again below
+	}
+	if err := p.link(c); err != nil {
+		return nil, err
+	}
+	if !c.changesProcess {
+		return p.tryAside(func() { use(p.call(c, stopped)) }), nil
+	}
+	depth, inputs := stopped.Depth, p.inputsOf(c)
+	return p.performCall("the expression "+c.source, v, func(again *process) {
+		if again == p {
+			use(p.call(c, stopped))
+		} else if again.link(c) == nil {
+			again.restore(inputs)
+			again.call(c, outerAt(again.m.Top(), depth))
+		}
+	}, c.registers), nil
+}
+
+// performCall is perform for a call into the process, which is unwound if it fails. Afterwards the
+// registers are as they were, except for those whose slots the call changed.
+func (p *process) performCall(actor string, v *verdict, body func(*process), registers []*registerSlot) (failure *machine.Stop) {
+	budget := p.d.options.StepBudget
+	p.perform(change{verdict: v, apply: func(p *process) {
+		start := p.m.Steps
+		var used uint64
+		p.RT.Actor = actor
+		defer func() { p.RT.Actor = "" }()
+		failure = p.tryWithin(budget, func() {
+			defer func() { used = p.m.Steps - start }()
+			body(p)
+		})
+		if failure != nil && failure.Reason == machine.Interrupted {
+			budget = max(used, 1) // a re-run gets as far, and no further
+		}
+		for _, slot := range registers {
+			p.storeRegister(slot)
+		}
+	}})
+	return failure
+}
+
+func (p *process) storeRegister(slot *registerSlot) {
+	var cell [32]byte
+	_, _ = p.m.Mem.Peek(slot.variable.Address, cell[:]) // the debugger's own memory is mapped
+	now, before := cell[:slot.Size], cell[16:][:slot.Size]
+	if !slices.Equal(now, before) && p.canWrite(slot.Register, unsigned(now)) == nil {
+		p.writeRegister(slot.Register, now)
+	}
+}
+
+// call runs linked code, inside a trial or a task.
+func (p *process) call(c *code, stopped *machine.Frame) uint64 {
+	for _, slot := range c.registers {
+		// The slot holds the register twice, so that a change can be told.
+		bits, _ := readRegister(stopped, slot.Register) // compile made sure of it
+		for i := range uint64(4) {
+			p.m.Mem.SetU64(slot.variable.Address+8*i, bits[i&1])
+		}
+	}
+	return c.linked.Run(p.m, stopped, c.resultAddr)
+}

@@ -1,0 +1,152 @@
+package inspect
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"rtdb/internal/machine"
+	"rtdb/layout"
+	"rtdb/runtime"
+)
+
+// Complete returns the words that can end an unfinished expression, and where in it the last word starts.
+// It changes nothing in the process.
+func (d *Debugger) Complete(expression string) (start int, words []string) {
+	before := strings.TrimRightFunc(expression, isIdentifierRune)
+	start = len(before)
+	switch operand := strings.TrimRight(before, " "); {
+	case strings.HasSuffix(before, "->"):
+		words = d.memberNames(lastOperand(before[:start-2]), false)
+	case strings.HasSuffix(before, "."):
+		words = d.memberNames(lastOperand(before[:start-1]), true)
+	case strings.HasSuffix(strings.TrimRightFunc(before, isSelectorRune), "@selector("):
+		start, words = len(strings.TrimRightFunc(before, isSelectorRune)), d.current().RT.SelectorNames()
+	case operand != before && lastOperand(operand) != "" && strings.HasSuffix(strings.TrimSuffix(operand, lastOperand(operand)), "["):
+		words = d.selectorsOf(lastOperand(operand))
+	default:
+		words = d.names()
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" || !strings.HasPrefix(word, expression[start:]) })
+	slices.Sort(words)
+	return start, slices.Compact(words)
+}
+
+func isSelectorRune(r rune) bool { return r == ':' || isIdentifierRune(r) }
+
+// lastOperand is the postfix expression that text ends in, such as "$1->buckets()[2]".
+func lastOperand(text string) string {
+	depth := 0
+	for i := len(text) - 1; i >= 0; i-- {
+		switch c := text[i]; {
+		case c == ')' || c == ']':
+			depth++
+		case (c == '(' || c == '[') && depth > 0:
+			depth--
+		case depth > 0 || c == '.' || c >= 0x80 || isIdentifierRune(rune(c)):
+		case c == '>' && i > 0 && text[i-1] == '-':
+			i--
+		default:
+			return text[i+1:]
+		}
+	}
+	return text
+}
+
+// typeOf checks an expression without running it. It is nil if that fails.
+func (d *Debugger) typeOf(expression string) *layout.Type {
+	checked, err := d.prompt.Expression("<completion>", expression, d.scopeOf(d.selectedRaw(), &code{}))
+	if err != nil {
+		return nil
+	}
+	return checked.Type
+}
+
+func (d *Debugger) memberNames(operand string, dot bool) []string {
+	t := d.typeOf(operand)
+	switch {
+	case dot && (t == nil || t.IsObject()):
+		// Dot syntax sends any message that has no arguments.
+		return slices.DeleteFunc(d.selectorsOf(operand), func(selector string) bool { return strings.Contains(selector, ":") })
+	case t == nil:
+		return nil
+	case t.Kind == layout.KindObject:
+		t = d.interfaceType(t.ClassName())
+	case t.Kind == layout.KindPointer:
+		t = t.Elem
+	}
+	return fieldNames(t)
+}
+
+func fieldNames(t *layout.Type) (names []string) {
+	if t == nil || t.Record == nil {
+		return nil
+	}
+	for _, f := range t.Record.Fields {
+		if names = append(names, f.Name); f.Base || f.IsAnonymous() {
+			names = append(names, fieldNames(f.Type)...)
+		}
+	}
+	for _, method := range t.Record.Methods {
+		if len(method.Type.Func.Params) == 0 {
+			names = append(names, method.Name+"()")
+		} else {
+			names = append(names, method.Name+"(")
+		}
+	}
+	return names
+}
+
+// selectorsOf lists the methods of a receiver, which is a class's name or an expression.
+func (d *Debugger) selectorsOf(receiver string) (selectors []string) {
+	p := d.current()
+	var object uint64
+	var class string
+	if object = p.RT.WrittenClass(receiver); object == 0 {
+		if t := d.typeOf(receiver); t != nil {
+			class = t.ClassName()
+		}
+		if result, err := d.Evaluate(receiver, EvalOptions{Unnumbered: true, ReadOnly: true}); err == nil && result.Value != nil {
+			object = result.Value.Uint()
+		}
+	}
+	start := p.RT.WrittenClass(class)
+	if dynamic, ok := d.classOf(object); ok {
+		start = dynamic.addr
+	}
+	p.read(func() {
+		for cls := range p.RT.Ancestry(start) {
+			for method := range p.RT.Members(cls, runtime.MethodList) {
+				selectors = append(selectors, p.RT.SelName(p.RT.MethodName(method)))
+			}
+		}
+	})
+	return slices.DeleteFunc(selectors, func(selector string) bool { return strings.HasPrefix(selector, ".") })
+}
+
+// names lists what an expression can start with.
+func (d *Debugger) names() []string {
+	p := d.current()
+	names := append(slices.Collect(maps.Keys(d.persistents)), p.RT.Types.TypeNames()...)
+	values := d.Globals("")
+	if f := d.SelectedFrame(); f != nil {
+		values = append(values, f.Variables()...)
+		for _, r := range d.Target().CPU.Registers() {
+			names = append(names, "$"+r.Name)
+		}
+	}
+	for _, v := range values {
+		if names = append(names, v.Name); v.Name == "self" || v.Name == "this" {
+			names = append(names, fieldNames(v.shape())...)
+		}
+	}
+	for _, fn := range d.functions(func(*machine.Function) bool { return true }) {
+		names = append(names, fn.Name)
+	}
+	p.read(func() {
+		for _, class := range p.RT.Classes() {
+			names = append(names, p.RT.ClassName(class))
+		}
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, " <:") })
+}

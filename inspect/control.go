@@ -1,0 +1,242 @@
+package inspect
+
+import (
+	"cmp"
+
+	"rtdb/internal/machine"
+)
+
+// The program is a coroutine. A method that runs it resumes the innermost task and gets control back
+// when the task pauses, faults or ends; in between, the machine calls onEvent and onAccess on the task's
+// goroutine. Those two decide whether to stop, evaluating conditions as they go, so a breakpoint that
+// does not stop costs no switch. Whatever the history has to apply is left to drive, outside the task.
+
+// Reason is why a process stopped.
+type Reason uint8
+
+// The reasons.
+const (
+	ReasonEntry Reason = iota
+	ReasonBreakpoint
+	ReasonWatchpoint
+	ReasonStep
+	ReasonInterrupt
+	ReasonBudget
+	// ReasonCrash is a bad access, an abort, an uncaught exception or something not simulated.
+	ReasonCrash
+	ReasonExit
+	// ReasonHistoryStart is the end of the way backwards.
+	ReasonHistoryStart
+)
+
+// A Stop says why the process stopped or ended.
+type Stop struct {
+	Reason Reason
+	// Description is LLDB's stop reason: "breakpoint 1.1", "step over", "signal SIGABRT".
+	Description string
+	// Status is the exit status, or for a crash what it would be (134, 139).
+	Status int
+	// Locations are the breakpoints that were hit, and Watches the watchpoints.
+	Locations []*Location
+	Watches   []WatchHit
+	// Returned is the result, already numbered, of the function that a step out left or of the expression that ended.
+	Returned *Value
+	// Notes are things to tell the user, such as the cause of a crash or a condition that failed to evaluate.
+	Notes []string
+	// AutoContinue is set when the process stopped only so that the Commands of what it hit can be run. Resume goes on.
+	AutoContinue bool
+
+	// halt is the machine's own account of a crash.
+	halt machine.Stop
+}
+
+// LastStop is the current stop, or the exit. It is nil before a launch.
+func (d *Debugger) LastStop() *Stop { return d.stop }
+
+// Continue runs to the next stop. After an abort it ends the process, as the signal would.
+func (d *Debugger) Continue() (*Stop, error) { return d.run(nil) }
+
+// Resume carries on with the step or continue that an AutoContinue stop or an Interrupt cut short.
+func (d *Debugger) Resume() (*Stop, error) {
+	if err := d.requireStopped(); err != nil {
+		return nil, err
+	}
+	return d.run(d.process.plan)
+}
+
+// Interrupt stops a running program or expression. It is safe to call at any time, from any goroutine.
+func (d *Debugger) Interrupt() {
+	// A breakpoint's condition is left to finish, unless it has had its chance.
+	if again := d.interrupted.Swap(true); again || !d.shielded.Load() {
+		d.interruptible.Load().Interrupt()
+	}
+}
+
+// forgetInterrupt drops an interrupt that came while nothing was running.
+func (d *Debugger) forgetInterrupt() {
+	d.interrupted.Store(false)
+	d.current().m.ClearInterrupt()
+}
+
+func (d *Debugger) requireStopped() error {
+	switch d.State() {
+	case NotLaunched:
+		return ErrNoProcess
+	case Exited:
+		return ErrNotStopped
+	}
+	return nil
+}
+
+// run resumes the process until the plan, which may be nil, is done or something else stops it.
+func (d *Debugger) run(plan *plan) (*Stop, error) {
+	if err := d.requireStopped(); err != nil {
+		return nil, err
+	}
+	p := d.process
+	if d.stop.halt.Reason == machine.Aborted && len(p.tasks) == 1 && !p.forcedReturn {
+		const sigabrt = 6
+		return d.stopAt(&Stop{Reason: ReasonExit, Status: sigabrt, Description: "Terminated due to signal 6"}), nil
+	}
+	d.forgetInterrupt()
+	p.plan = plan
+	return d.stopAt(p.drive()), nil
+}
+
+// stopAt makes a stop the current one.
+func (d *Debugger) stopAt(stop *Stop) *Stop {
+	d.stop, d.frames, d.selected = stop, nil, 0
+	if stop.Reason == ReasonExit {
+		d.history.end = d.process.now
+		d.dropProcess()
+	}
+	return stop
+}
+
+// drive runs the process to a stop, applying the history's changes as it comes to them.
+// It returns nil on reaching the goal.
+func (p *process) drive() *Stop {
+	p.setTraps()
+	p.forcedReturn = false
+	for retries := 0; ; {
+		p.arm()
+		p.stop = nil
+		halt := p.innermost().Resume()
+		switch {
+		case halt.Reason == machine.Paused && p.stop != nil:
+			return p.stop
+		case halt.Reason == machine.Paused:
+			if p.catchUp() {
+				return nil
+			}
+			if p.considerAfterCatchingUp() {
+				return p.stop
+			}
+		case halt.Reason == machine.Interrupted:
+			// An interrupt can land inside a loop of the runtime, where no re-run could find it
+			// again. So go on to the next event, unless there seems to be none.
+			const patience = 1000
+			if retries++; retries > patience || p.goal != nil {
+				p.deferred = nil
+				p.now = moment{Position: p.m.Position()}
+				return interruption()
+			}
+			p.deferred = cmp.Or(p.deferred, interruption())
+			p.m.Interrupt()
+		case halt.Reason == machine.Finished && len(p.tasks) > 1:
+			stop := p.endExpression()
+			if p.catchUp() || stop != nil {
+				return stop
+			}
+		default:
+			p.now = moment{Position: p.m.Position(), final: true}
+			ended := p.innermost()
+			if p.catchUp() {
+				return nil
+			}
+			if p.innermost() == ended && !p.forcedReturn {
+				return ending(halt)
+			}
+			p.forcedReturn = false
+		}
+	}
+}
+
+func interruption() *Stop {
+	halt := machine.Stop{Reason: machine.Interrupted}
+	return &Stop{Reason: ReasonInterrupt, Description: halt.Description(), Status: halt.ExitStatus()}
+}
+
+// ending describes an exit or a crash.
+func ending(halt machine.Stop) *Stop {
+	stop := &Stop{Reason: ReasonCrash, Description: halt.Description(), Status: halt.ExitStatus(), halt: halt}
+	switch halt.Reason {
+	case machine.Finished, machine.Exited:
+		stop.Reason, stop.Description = ReasonExit, ""
+	case machine.StepLimit:
+		stop.Reason = ReasonBudget
+	}
+	if halt.Note != "" {
+		stop.Notes = []string{halt.Note}
+	}
+	return stop
+}
+
+// arm asks the machine for the events and accesses that matter next.
+func (p *process) arm() {
+	p.awaitedSteps = machine.Never
+	for _, awaited := range p.awaited() {
+		if !awaited.final {
+			p.awaitedSteps = min(p.awaitedSteps, awaited.Steps)
+		}
+	}
+	p.setWatches()
+	p.setAlarm()
+}
+
+func (p *process) setAlarm() {
+	alarm := p.awaitedSteps
+	if p.plan != nil {
+		alarm = min(alarm, p.plan.alarm)
+	}
+	if p.deferred != nil {
+		alarm = 0
+	}
+	p.m.SetAlarm(alarm)
+}
+
+// onEvent is the machine's hook.
+func (p *process) onEvent(event machine.Event, f *machine.Frame) {
+	p.event, p.now = event, moment{Position: p.m.Position()}
+	if p.m.Steps >= p.awaitedSteps || p.considerEvent(f) {
+		p.m.Pause()
+	}
+}
+
+func (p *process) considerAfterCatchingUp() bool {
+	if p.now.nth > 0 {
+		return p.considerAccess()
+	}
+	return p.considerEvent(p.m.Top())
+}
+
+// considerEvent reports whether to stop at the event, and leaves the reason in p.stop.
+func (p *process) considerEvent(f *machine.Frame) bool {
+	stop := p.deferred
+	if stop != nil {
+		p.deferred = nil
+		p.setAlarm()
+	}
+	// The calls that ARC adds return to their statement's own address.
+	if locations := p.traps[f.PC]; locations != nil && (p.event != machine.Return || !p.isStatementAddress(f)) {
+		stop = p.hitBreakpoints(stop, locations, f)
+	}
+	if p.plan != nil && p.plan.done(p, f) {
+		if stop == nil || stop.AutoContinue || stop.Reason == ReasonInterrupt {
+			stop = p.plan.stop(stop)
+		}
+		stop.Returned = p.plan.returned
+	}
+	p.stop = stop
+	return stop != nil
+}

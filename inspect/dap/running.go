@@ -1,0 +1,182 @@
+package dap
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	protocol "github.com/google/go-dap"
+
+	"rtdb/inspect"
+)
+
+type stepArguments struct {
+	Granularity protocol.SteppingGranularity `json:"granularity"`
+}
+
+func (a stepArguments) byInstruction() bool { return a.Granularity == "instruction" }
+
+func (s *server) resume(noArguments) (responseBody, error) {
+	if s.d.State() == inspect.Stopped && s.d.LastStop().Reason == inspect.ReasonCrash {
+		// The same fault would only come again, and an editor has no other way to let the program die.
+		status := s.d.LastStop().Status
+		s.motion = func() (*inspect.Stop, error) {
+			_, err := s.d.Kill()
+			return &inspect.Stop{Reason: inspect.ReasonExit, Status: status}, err
+		}
+		return protocol.ContinueResponseBody{AllThreadsContinued: true}, nil
+	}
+	return protocol.ContinueResponseBody{AllThreadsContinued: true}, s.forwards(s.d.Continue)
+}
+
+func (s *server) next(a stepArguments) (responseBody, error) {
+	if a.byInstruction() {
+		return nil, s.forwards(func() (*inspect.Stop, error) { return s.d.StepInstruction(true) })
+	}
+	return nil, s.forwards(s.d.StepOver)
+}
+
+func (s *server) stepIn(a stepArguments) (responseBody, error) {
+	if a.byInstruction() {
+		return nil, s.forwards(func() (*inspect.Stop, error) { return s.d.StepInstruction(false) })
+	}
+	return nil, s.forwards(func() (*inspect.Stop, error) { return s.d.StepIn("") })
+}
+
+func (s *server) stepOut(noArguments) (responseBody, error) { return nil, s.forwards(s.d.StepOut) }
+
+func (s *server) stepBack(a stepArguments) (responseBody, error) {
+	if a.byInstruction() {
+		return nil, s.backwards(s.d.ReverseStepInstruction)
+	}
+	return nil, s.backwards(s.d.ReverseStepOver)
+}
+
+func (s *server) reverseContinue(noArguments) (responseBody, error) {
+	return nil, s.backwards(s.d.ReverseContinue)
+}
+
+// forwards has the program run once the request is answered. Steps start from the innermost frame.
+func (s *server) forwards(motion func() (*inspect.Stop, error)) error {
+	if _, err := s.d.SelectFrame(0); err != nil {
+		return err
+	}
+	s.motion = motion
+	return nil
+}
+
+// backwards is forwards for a motion that an interrupt would undo.
+func (s *server) backwards(motion func() (*inspect.Stop, error)) error {
+	return s.forwards(func() (*inspect.Stop, error) {
+		s.resumable.Store(false)
+		return motion()
+	})
+}
+
+func (s *server) pause(noArguments) (responseBody, error) {
+	if s.motion != nil {
+		s.motion = nil
+		s.afterResponse = append(s.afterResponse, func() { s.announce(s.d.LastStop()) })
+	}
+	return nil, nil
+}
+
+// move runs the program, and either tells the client of a stop or leaves another motion to go on with.
+func (s *server) move() {
+	s.references.expire()
+	s.resumable.Store(true)
+	s.interruptible.Store(s.d)
+	stop, err := s.motion()
+	for err == nil {
+		if s.runCommands(stop); s.d.LastStop() != stop && stop.Reason != inspect.ReasonExit {
+			stop = s.d.LastStop()
+		} else if stop.AutoContinue {
+			stop, err = s.d.Resume()
+		} else {
+			break
+		}
+	}
+	s.interruptible.Store(nil)
+	s.resumable.Store(false)
+	s.motion, s.yielded = nil, false
+	switch {
+	case err != nil:
+		s.out.print("console", "error: "+err.Error()+"\n")
+		s.out.event("stopped", protocol.StoppedEventBody{Reason: "pause", ThreadId: threadID, AllThreadsStopped: true})
+	case stop.Reason == inspect.ReasonInterrupt:
+		s.motion, s.yielded = s.d.Resume, true
+	default:
+		s.announce(stop)
+	}
+}
+
+// announce tells the client of a stop or an exit.
+func (s *server) announce(stop *inspect.Stop) {
+	s.references.expire()
+	s.reportNewLocations()
+	for _, note := range stop.Notes {
+		s.out.print("console", note+"\n")
+	}
+	if stop.Reason == inspect.ReasonExit {
+		s.out.event("exited", protocol.ExitedEventBody{ExitCode: stop.Status})
+		s.out.event("terminated", nil)
+		return
+	}
+	if s.noDebug && stop.Reason == inspect.ReasonCrash {
+		s.out.print("stderr", stop.Description+"\n")
+		s.announce(&inspect.Stop{Reason: inspect.ReasonExit, Status: stop.Status})
+		return
+	}
+	body := protocol.StoppedEventBody{
+		Reason: s.reasonOf(stop), Description: stop.Description, Text: strings.Join(stop.Notes, "\n"),
+		ThreadId: threadID, AllThreadsStopped: true,
+	}
+	for _, b := range s.breakpoints.hitBy(stop) {
+		body.HitBreakpointIds = append(body.HitBreakpointIds, b.id)
+	}
+	s.out.event("stopped", body)
+}
+
+func (s *server) reasonOf(stop *inspect.Stop) string {
+	switch stop.Reason {
+	case inspect.ReasonBreakpoint:
+		if slices.ContainsFunc(stop.Locations, func(l *inspect.Location) bool { return l.Breakpoint == s.entry }) {
+			return "entry"
+		}
+		switch spec := stop.Locations[0].Breakpoint.Spec; {
+		case spec.Exception:
+			return "exception"
+		case spec.Address != 0:
+			return "instruction breakpoint"
+		case len(spec.Names) > 0:
+			return "function breakpoint"
+		}
+		return "breakpoint"
+	case inspect.ReasonWatchpoint:
+		return "data breakpoint"
+	case inspect.ReasonStep:
+		return "step"
+	case inspect.ReasonCrash:
+		return "exception"
+	case inspect.ReasonEntry, inspect.ReasonHistoryStart:
+		return "entry"
+	}
+	return "pause"
+}
+
+func (s *server) exceptionInfo(noArguments) (responseBody, error) {
+	stop := s.d.LastStop()
+	if stop == nil || s.reasonOf(stop) != "exception" {
+		return nil, errors.New("the program is not stopped at an exception")
+	}
+	if stop.Reason == inspect.ReasonCrash {
+		return protocol.ExceptionInfoResponseBody{ExceptionId: stop.Description, Description: strings.Join(stop.Notes, "\n"), BreakMode: "unhandled"}, nil
+	}
+	info := protocol.ExceptionInfoResponseBody{ExceptionId: "Objective-C exception", BreakMode: "always"}
+	thrown, err := s.d.Evaluate("(id)$arg1", inspect.EvalOptions{Frame: s.d.Frame(0), Unnumbered: true})
+	if err == nil {
+		info.ExceptionId = strings.TrimSuffix(thrown.Value.TypeName(), " *")
+		info.Description = thrown.Value.Summary()
+	}
+	return info, err
+}

@@ -1,0 +1,219 @@
+package dap
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	protocol "github.com/google/go-dap"
+
+	"rtdb/arch"
+	"rtdb/inspect"
+)
+
+// A session is the worker's state.
+type session struct {
+	client  client
+	d       *inspect.Debugger
+	console *console
+	// The program starts once it is built and the client has configured it, in either order.
+	configured, started bool
+	stopOnEntry         bool
+	noDebug             bool
+	disconnected        bool
+
+	// motion is how the program is to run next. It is nil while the client believes it stopped.
+	motion func() (*inspect.Stop, error)
+	// yielded tells that the program was interrupted only so that a request could be answered.
+	yielded bool
+	// entry is the breakpoint that stopOnEntry sets.
+	entry *inspect.Breakpoint
+
+	afterResponse []func()
+	breakpoints   breakpoints
+	references    references
+}
+
+type initializeArguments struct {
+	// Both are true if absent, which go-dap's own type cannot tell from false.
+	LinesStartAt1   *bool  `json:"linesStartAt1"`
+	ColumnsStartAt1 *bool  `json:"columnsStartAt1"`
+	PathFormat      string `json:"pathFormat"`
+	Invalidates     bool   `json:"supportsInvalidatedEvent"`
+}
+
+func (s *server) initialize(a initializeArguments) (responseBody, error) {
+	s.client = client{
+		linesFrom0: a.LinesStartAt1 != nil && !*a.LinesStartAt1, columnsFrom0: a.ColumnsStartAt1 != nil && !*a.ColumnsStartAt1,
+		usesURIs: a.PathFormat == "uri", invalidates: a.Invalidates,
+	}
+	s.later("initialized", nil)
+	return protocol.Capabilities{
+		SupportsConfigurationDoneRequest:  true,
+		SupportsFunctionBreakpoints:       true,
+		SupportsConditionalBreakpoints:    true,
+		SupportsHitConditionalBreakpoints: true,
+		SupportsLogPoints:                 true,
+		SupportsDataBreakpoints:           true,
+		SupportsInstructionBreakpoints:    true,
+		SupportsExceptionInfoRequest:      true,
+		SupportsStepBack:                  true,
+		SupportsSteppingGranularity:       true,
+		SupportsDelayedStackTraceLoading:  true,
+		SupportsEvaluateForHovers:         true,
+		SupportsValueFormattingOptions:    true,
+		SupportsSetVariable:               true,
+		SupportsReadMemoryRequest:         true,
+		SupportsWriteMemoryRequest:        true,
+		SupportsDisassembleRequest:        true,
+		SupportsTerminateRequest:          true,
+		SupportsCompletionsRequest:        true,
+		CompletionTriggerCharacters:       []string{".", ">", " "},
+		ExceptionBreakpointFilters:        []protocol.ExceptionBreakpointsFilter{{Filter: throwFilter, Label: "Objective-C Throw"}},
+	}, nil
+}
+
+// later sends an event after the response to the current request.
+func (s *server) later(name string, body responseBody) {
+	s.afterResponse = append(s.afterResponse, func() { s.out.event(name, body) })
+}
+
+type launchArguments struct {
+	Program     string            `json:"program"`
+	Sources     []string          `json:"sources"`
+	Cwd         string            `json:"cwd"`
+	Args        []string          `json:"args"`
+	Env         map[string]string `json:"env"`
+	Arch        string            `json:"arch"`
+	Platform    string            `json:"platform"`
+	Objc4       release           `json:"objc4"`
+	Include     []string          `json:"includeDirs"`
+	Defines     []string          `json:"defines"`
+	NoARC       bool              `json:"noARC"`
+	Seed        uint64            `json:"seed"`
+	StopOnEntry bool              `json:"stopOnEntry"`
+	NoDebug     bool              `json:"noDebug"`
+}
+
+// A release is written as a string or, as people will, as a number.
+type release string
+
+func (r *release) UnmarshalJSON(text []byte) error {
+	if string(text) != "null" {
+		*r = release(strings.Trim(string(text), `"`))
+	}
+	return nil
+}
+
+func (s *server) launch(a launchArguments) (responseBody, error) {
+	if s.d != nil {
+		return nil, errors.New("a program has been launched already")
+	}
+	options, err := a.options()
+	if err != nil {
+		return nil, err
+	}
+	options.Stdout, options.Stderr = &outputWriter{out: s.out, category: "stdout"}, &outputWriter{out: s.out, category: "stderr"}
+	d, err := inspect.Open(options)
+	if err != nil {
+		return nil, s.reportBuild(err)
+	}
+	if warnings := d.Warnings(); warnings != "" {
+		s.out.print("console", warnings)
+	}
+	s.d, s.console, s.stopOnEntry, s.noDebug = d, newConsole(d), a.StopOnEntry && !a.NoDebug, a.NoDebug
+	s.installPending()
+	return nil, s.startWhenReady()
+}
+
+func (a launchArguments) options() (inspect.Options, error) {
+	if a.Program == "" {
+		return inspect.Options{}, errors.New(`launch needs "program": a source file or a folder`)
+	}
+	target, err := arch.New(a.Arch, a.Platform, string(a.Objc4))
+	options := inspect.Options{
+		Sources: a.absolute(append([]string{a.Program}, a.Sources...)), IncludeDirs: a.absolute(a.Include),
+		Target: target, Defines: a.Defines, NoARC: a.NoARC, Args: a.Args, Seed: a.Seed,
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Env)) {
+		options.Env = append(options.Env, name+"="+a.Env[name])
+	}
+	return options, err
+}
+
+// absolute resolves paths, so that frames name their files as the editor does.
+func (a launchArguments) absolute(paths []string) []string {
+	resolved := make([]string, len(paths))
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(a.Cwd, path)
+		}
+		if resolved[i] = path; path != "" {
+			resolved[i], _ = filepath.Abs(path) // without a working directory the file is simply not found
+		}
+	}
+	return resolved
+}
+
+// reportBuild sends the compiler's messages as output, and returns the first as the launch's error.
+func (s *server) reportBuild(err error) error {
+	var build *inspect.BuildError
+	if !errors.As(err, &build) || len(build.Diagnostics) == 0 {
+		return err
+	}
+	first := build.Diagnostics[0]
+	s.out.event("output", protocol.OutputEventBody{
+		Category: "stderr", Output: build.Text,
+		Source: s.client.source(first.File), Line: s.client.line(first.Line),
+	})
+	return fmt.Errorf("%s:%d:%d: error: %s", first.File, first.Line, first.Column, first.Message)
+}
+
+func (s *server) configurationDone(noArguments) (responseBody, error) {
+	s.configured = true
+	return nil, s.startWhenReady()
+}
+
+func (s *server) startWhenReady() error {
+	if s.d == nil || !s.configured || s.started {
+		return nil
+	}
+	if _, err := s.d.Launch(); err != nil {
+		return err
+	}
+	s.started, s.motion = true, s.d.Continue
+	s.later("process", protocol.ProcessEventBody{Name: s.d.Name(), StartMethod: "launch", PointerSize: 64})
+	if !s.stopOnEntry {
+		return nil
+	}
+	entry, err := s.d.SetBreakpoint(inspect.BreakpointSpec{Names: []string{"main"}})
+	if err == nil {
+		s.entry, entry.OneShot = entry, true
+	}
+	return err
+}
+
+func (s *server) terminate(noArguments) (responseBody, error) {
+	s.motion = nil
+	stop, err := s.d.Kill()
+	if err != nil {
+		s.later("terminated", nil)
+		return nil, nil //nolint:nilerr // with no process there is nothing left to end
+	}
+	s.afterResponse = append(s.afterResponse, func() { s.announce(stop) })
+	return nil, nil
+}
+
+func (s *server) disconnect(noArguments) (responseBody, error) {
+	s.disconnected = true
+	return nil, nil
+}
+
+func (s *server) close() {
+	if s.d != nil {
+		s.d.Close()
+	}
+}

@@ -1,0 +1,209 @@
+// Package inspect is rtdb's debugger engine. It builds a program, runs it in a simulated process,
+// stops it, and answers questions about it with values. It prints nothing: the LLDB commands, the
+// views, replay and the debug adapter are front ends to it.
+//
+// Runs repeat exactly, and every write or call that the debugger makes is logged, so the process can
+// also go backwards. Where LLDB has words for something, an error's text is LLDB's.
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strings"
+	"sync/atomic"
+
+	"rtdb/arch"
+	"rtdb/internal/check"
+	"rtdb/internal/machine"
+	"rtdb/internal/program"
+	"rtdb/internal/project"
+	"rtdb/internal/source"
+)
+
+// Errors that front ends word for themselves.
+var (
+	ErrNoProcess  = errors.New("the program has not been launched")
+	ErrNotStopped = errors.New("the process is not stopped")
+)
+
+// Options say what to build and how to run it.
+type Options struct {
+	// Sources are files, folders and Xcode projects on the host, in link order.
+	Sources []string
+	// Files, if there are any, are the program instead, and the host's files are not read.
+	Files []File
+	// Pasted treats the sources as fragments of a program, even if one has a main.
+	Pasted bool
+	// Name names the program's module. By default it comes from the sources.
+	Name string
+	// Target is arch.Default() if nil.
+	Target *arch.Target
+	// IncludeDirs, Defines and Includes are the compiler's -I, -D and -include.
+	IncludeDirs, Defines, Includes []string
+	// ARC is on unless NoARC is set or an Xcode project turns it off. ForceARC overrides the project.
+	NoARC, ForceARC bool
+	// Weak, ARCExceptions and UnsignedChar are -fobjc-weak, -fobjc-arc-exceptions and -funsigned-char.
+	Weak, ARCExceptions, UnsignedChar bool
+
+	// Args and Env (NAME=VALUE) are the program's.
+	Args, Env []string
+	// Stdout and Stderr receive what the program prints. Nil discards it.
+	Stdout, Stderr io.Writer
+	// Seed chooses another, equally repeatable set of addresses.
+	Seed uint64
+	// Selectors puts some selectors at chosen addresses, which decide their buckets.
+	Selectors map[string]uint64
+	// StepBudget, unless it is 0, ends the run and each expression after that many steps.
+	StepBudget uint64
+	// HeapLimit, unless it is 0, replaces the default bound on what the program can allocate.
+	HeapLimit uint64
+}
+
+// A File is a source file's name and text.
+type File struct{ Name, Text string }
+
+// A BuildError is the compiler's refusal. Its text is clang's form: position, message, source line and caret.
+type BuildError struct {
+	Text string
+	// Diagnostics are the errors one by one.
+	Diagnostics []Diagnostic
+}
+
+func (e *BuildError) Error() string { return e.Text }
+
+// A Diagnostic is one of the compiler's messages.
+type Diagnostic struct {
+	File         string
+	Line, Column int
+	Message      string
+}
+
+// A Debugger holds one program and, once launched, its process. Only Interrupt may be called from another goroutine.
+type Debugger struct {
+	options Options
+	program *program.Program
+
+	// process is the one that is stopped. With none, it is nil or the program as loaded, which never runs.
+	process *process
+	pid     int
+	history *history
+	stop    *Stop
+	// frames are those that have been asked for since the stop.
+	frames   []*Frame
+	selected int
+
+	breakpoints                    []*Breakpoint
+	watchpoints                    []*Watchpoint
+	lastBreakpoint, lastWatchpoint int
+
+	prompt               *check.Prompt
+	area                 area
+	persistents          map[string]*persistent
+	registerSlots        []*registerSlot
+	expressions, results int
+
+	interruptible         atomic.Pointer[machine.Machine]
+	interrupted, shielded atomic.Bool
+}
+
+// Open builds a program. A program that does not compile gives a *BuildError.
+func Open(options Options) (*Debugger, error) {
+	options.Target = cmp.Or(options.Target, arch.Default())
+	sources, err := project.Load(options.project())
+	if err != nil {
+		return nil, err
+	}
+	for i := range sources.Units {
+		flags := &sources.Units[i].Options
+		flags.Weak = flags.Weak || options.Weak
+		flags.ARCExceptions = flags.ARCExceptions || options.ARCExceptions
+		flags.UnsignedChar = flags.UnsignedChar || options.UnsignedChar
+	}
+	built, err := program.Compile(options.Target, sources)
+	if err != nil {
+		return nil, buildError(err)
+	}
+	return newDebugger(built, options)
+}
+
+// Fork returns another debugger for the same program, without building it again. Of the options, only those
+// that say how to run it count. The two share nothing that changes, but must be used by one goroutine at a time.
+func (d *Debugger) Fork(options Options) (*Debugger, error) {
+	options.Target, options.Name = d.options.Target, cmp.Or(options.Name, d.options.Name)
+	return newDebugger(d.program, options)
+}
+
+func newDebugger(built *program.Program, options Options) (*Debugger, error) {
+	options.Name = cmp.Or(options.Name, built.Name)
+	d := &Debugger{options: options, program: built, prompt: built.System.NewPrompt(built.Files), persistents: map[string]*persistent{}}
+	p, err := d.load(d.newHistory())
+	if err != nil {
+		return nil, buildError(err)
+	}
+	d.adopt(p)
+	d.area.textUsed, d.area.dataUsed = p.Debugger.Text.Used, p.Debugger.Data.Used
+	return d, nil
+}
+
+func (o Options) project() project.Config {
+	config := project.Config{Paths: o.Sources, Pasted: o.Pasted, Defines: o.Defines, IncludeDirs: o.IncludeDirs, Includes: o.Includes}
+	if o.NoARC || o.ForceARC {
+		config.ARC = new(!o.NoARC)
+	}
+	if len(o.Files) > 0 {
+		config.Paths, config.Memory = nil, map[string]string{}
+		for _, file := range o.Files {
+			config.Paths, config.Memory[file.Name] = append(config.Paths, file.Name), file.Text
+		}
+	}
+	return config
+}
+
+// buildError lists the compiler's messages in an error.
+func buildError(err error) error {
+	build := &BuildError{Text: asLines(err.Error())}
+	var all *source.Diagnostics
+	if errors.As(err, &all) {
+		for _, message := range all.List {
+			if at := all.Files.Position(message.Pos); message.Severity >= source.Error && at.File != nil {
+				build.Diagnostics = append(build.Diagnostics, Diagnostic{at.File.Name, at.Line, at.Column, message.Message})
+			}
+		}
+	}
+	return build
+}
+
+// Close ends the process, if there is one.
+func (d *Debugger) Close() {
+	d.dropProcess()
+	d.stop = nil
+}
+
+// Name is the name of the program's module.
+func (d *Debugger) Name() string { return d.options.Name }
+
+// Target is what the program was built for.
+func (d *Debugger) Target() *arch.Target { return d.options.Target }
+
+// Warnings is what the compiler had to say of a program that it accepted.
+func (d *Debugger) Warnings() string { return asLines(d.program.Warnings) }
+
+// asLines ends any text with a newline.
+func asLines(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}
+
+// SetArgs sets the arguments of the next launch.
+func (d *Debugger) SetArgs(args []string) { d.options.Args = args }
+
+// SetEnv sets the environment (NAME=VALUE) of the next launch.
+func (d *Debugger) SetEnv(env []string) { d.options.Env = env }
+
+// SetOutput redirects what the program prints.
+func (d *Debugger) SetOutput(stdout, stderr io.Writer) {
+	d.options.Stdout, d.options.Stderr = stdout, stderr
+}

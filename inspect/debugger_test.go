@@ -1,0 +1,234 @@
+package inspect_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"rtdb/inspect"
+)
+
+func TestMemoryIsTheOnlyTruth(t *testing.T) {
+	t.Parallel()
+	for _, target := range []string{"arm64/818.2", "x86_64/818.2", "x86_64/750", "arm64/ios/951.1"} {
+		s := openRobot(t, target)
+		s.runTo("again")
+		stored := s.eval("(uintptr_t)method_getImplementation((Method)class_copyMethodList(cls, 0)[1])").Uint()
+		s.expect(fmt.Sprintf("(IMP)%d", stored), "(robot`-[Robot bow])")
+		if !strings.HasSuffix(target, "750") {
+			stored ^= s.eval("cls").Uint()
+		}
+		buckets, _ := s.eval("((objc_class *)cls)->cache").Buckets()
+		for i := range buckets.Count {
+			if b := buckets.At(i); b.SEL.Summary() == `"wave"` {
+				addr, _ := b.Raw.Member("_imp").Address()
+				equal(t, "the write's error", s.WriteMemory(addr, binary.LittleEndian.AppendUint64(nil, stored)), nil)
+			}
+		}
+		s.arrives("more")(s.StepOver())
+		equal(t, target+": the output", s.output.String(), "wave\nbow\n")
+	}
+}
+
+func TestStepping(t *testing.T) {
+	t.Parallel()
+	for _, target := range []string{"arm64", "x86_64/781"} {
+		s := openRobot(t, target)
+		s.runTo("send")
+		s.arrives("wave")(s.StepIn(""))
+		// The call was all of its statement, so it returns to the next.
+		s.arrives("again")(s.StepOut())
+		must(s.StepInstruction(false))
+		equal(t, "the function after si", s.Frame(0).Symbol, "objc_msgSend")
+		s.arrives("more")(s.StepOut())
+		s.runTo("four")
+		s.arrives("doubled")(s.StepIn(""))
+		equal(t, "the result", s.arrives("four")(s.StepOut()).Returned.Uint(), 4)
+
+		s.runTo("try")
+		must(s.StepOver())
+		if line := s.Frame(0).Line; s.Frame(0).Symbol != "main" || line <= s.line("try") || line > s.line("caught") {
+			t.Errorf("a step over a throw ended in %v", s.stack())
+		}
+	}
+}
+
+func TestWatchpointFiresInsideTheRuntime(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "x86_64/818.2")
+	s.runTo("send")
+	s.watch("((objc_class *)cls)->cache._occupied")
+	hit := must(s.Continue()).Watches[0]
+	equal(t, "the function", s.Frame(0).Symbol, "cache_t::insert")
+	equal(t, "the values", [2]uint64{hit.Old.Uint(), hit.New.Uint()}, [2]uint64{0, 1})
+	s.expect("sel", `"wave"`)
+}
+
+func TestWatchpointOnALocalEndsWithItsFrame(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	s.runTo("add")
+	w := s.watch("n")
+	equal(t, "the reason", must(s.Continue()).Reason, inspect.ReasonExit)
+	equal(t, "the watchpoint's being disabled", w.Disabled, true)
+}
+
+func TestConditions(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	b := s.breakIn("lookUpImpOrForward")
+	b.Condition = "sel == @selector(bow)"
+	must(s.Launch())
+	must(s.Continue())
+	equal(t, "the sender's line", s.Frame(2).Line, s.line("more"))
+	s.DeleteBreakpoint(b)
+
+	b = s.breakAt("add")
+	b.Condition = "*(int *)0 + n"
+	if notes := s.arrives("add")(s.Continue()).Notes; len(notes) != 1 || !strings.Contains(notes[0], "error evaluating condition of breakpoint 2.1") {
+		t.Errorf("a condition that faults gave the notes %q", notes)
+	}
+	b.Condition = "n == 7"
+	s.arrives("add")(s.Continue())
+	s.expect("total", "21")
+	equal(t, "the first result's name after conditions", s.eval("$0").Name, "$0")
+}
+
+func TestExpressionsThatFailLeaveTheStop(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	s.runTo("loop")
+	before := fmt.Sprint(s.stack(), s.eval("$sp").Uint())
+	s.refuses("(int)strlen((char *)16)", inspect.EvalOptions{}, "EXC_BAD_ACCESS (code=1, address=0x10)")
+	s.refuses("(void)[(id)16 wave]", inspect.EvalOptions{}, "invalid ObjC Object")
+	s.refuses("(void)abort()", inspect.EvalOptions{}, "signal SIGABRT")
+	s.refuses("[robot wave]", inspect.EvalOptions{ReadOnly: true}, "could change the program")
+	equal(t, "the stop", fmt.Sprint(s.stack(), s.eval("$sp").Uint()), before)
+	equal(t, "the status", must(s.Continue()).Status, 147)
+}
+
+func TestStopsNest(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	s.runTo("send")
+	s.breakAt("add")
+	s.refuses("add(5)", inspect.EvalOptions{StopAtBreakpoints: true}, "reason: breakpoint 2.1")
+	s.refuses("add(n + 1)", inspect.EvalOptions{StopAtBreakpoints: true}, "has been left")
+	s.expect("n", "6")
+	s.arrives("add")(s.UnwindExpression())
+	s.expect("n", "5")
+	equal(t, "the result", s.arrives("send")(s.Continue()).Returned.Uint(), 5)
+
+	// The expressions are part of the history.
+	s.arrives("again")(s.StepOver())
+	s.arrives("send")(s.ReverseStepOver())
+}
+
+func TestObjects(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64e/906")
+	s.runTo("loop")
+	f := s.Frame(0)
+	equal(t, "the ivar", must(f.Variable("robot->_name")).Summary(), `@"unit 4 of the line"`)
+	equal(t, "the isa", must(f.Variable("robot->isa")).Line(inspect.FormatDefault), "Robot")
+	equal(t, "the array", must(f.Variable("parts")).Summary(), `@"2 elements"`)
+	equal(t, "the element", must(f.Variable("parts[1]")).Summary(), "(int)7")
+	equal(t, "the dynamic type", s.eval("(id)robot").TypeName(), "Robot *")
+	equal(t, "a member of the object", s.eval("*robot").Member("waves").Uint(), 2)
+	equal(t, "the description", must(s.eval("robot.name").Description()), "unit 4 of the line")
+}
+
+func TestCompletion(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	s.runTo("loop")
+	s.eval("&((objc_class *)cls)->cache")
+	for typed, want := range map[string]string{
+		"$0->buck": "buckets()", "1 + rob": "robot", "robot->wa": "waves", "robot.na": "name",
+		"[robot dou": "doubled:", "@selector(doubl": "doubled:", "[Rob": "Robot", "class_rw_e": "class_rw_ext_t",
+	} {
+		_, words := s.Complete(typed)
+		if !strings.Contains(" "+strings.Join(words, " ")+" ", " "+want+" ") {
+			t.Errorf("%q completes to %q, want %q among them", typed, words, want)
+		}
+	}
+}
+
+const endless = `long turns;
+int forever(void) { for (;;) turns++; }
+int deep(int n) { return deep(n + 1) + 1; }
+int main(int argc, char **argv) {
+    if (argc > 1) return deep(0); // @first
+    for (;;)
+        turns++; // @turn
+}
+`
+
+// interrupting keeps interrupting until it is stopped, as it cannot know when the program starts to run.
+func (s *session) interrupting() (stop func()) {
+	quit, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for {
+			select {
+			case <-time.After(5 * time.Millisecond):
+				s.Interrupt()
+			case <-quit:
+				return
+			}
+		}
+	}()
+	return func() { close(quit); <-done }
+}
+
+func TestInterrupt(t *testing.T) {
+	t.Parallel()
+	s := open(t, "main.c", endless, inspect.Options{})
+	s.runTo("first")
+	s.breakAt("turn").Condition = "turns < 0"
+	stop := s.interrupting()
+	s.refuses("forever()", inspect.EvalOptions{}, "signal SIGSTOP")
+	halted := must(s.Continue())
+	stop()
+	equal(t, "the function", s.Frame(0).Symbol, "main")
+	if halted.Reason != inspect.ReasonInterrupt && len(halted.Notes) == 0 {
+		t.Errorf("stopped for %q", halted.Description)
+	}
+
+	// The interrupted expression gets exactly as far in a re-run.
+	s.DeleteBreakpoint(s.Breakpoints()[0])
+	turns := s.eval("turns").Uint()
+	must(s.StepInstruction(false))
+	must(s.ReverseStepInstruction())
+	equal(t, "turns", s.eval("turns").Uint(), turns)
+}
+
+func TestStepBudget(t *testing.T) {
+	t.Parallel()
+	s := open(t, "main.c", endless, inspect.Options{StepBudget: 10000})
+	equal(t, "the reason", must(s.Run()).Reason, inspect.ReasonBudget)
+	s.refuses("forever()", inspect.EvalOptions{}, "step limit")
+	s.refuses("while (1) {}", inspect.EvalOptions{}, "step limit")
+	s.expect("turns > 0", "true")
+}
+
+func TestExpressionsWorkAtAStackOverflow(t *testing.T) {
+	t.Parallel()
+	s := open(t, "main.c", endless, inspect.Options{Args: []string{"deep"}})
+	equal(t, "the status", must(s.Run()).Status, 139)
+	must(s.SelectFrame(1))
+	equal(t, "n + 4, the depth", s.eval("n + 4").Uint(), uint64(s.NumFrames()))
+}
+
+func TestBuildError(t *testing.T) {
+	t.Parallel()
+	_, err := inspect.Open(inspect.Options{Files: []inspect.File{{Name: "main.c", Text: "int main(void) {\n  return x;\n}\n"}}})
+	var build *inspect.BuildError
+	if !errors.As(err, &build) || len(build.Diagnostics) != 1 {
+		t.Fatalf("got %#v", err)
+	}
+	equal(t, "the diagnostic", build.Diagnostics[0], inspect.Diagnostic{File: "main.c", Line: 2, Column: 10, Message: "use of undeclared identifier 'x'"})
+}

@@ -1,0 +1,89 @@
+package inspect
+
+import (
+	"math"
+	"strings"
+
+	"rtdb/internal/sdk/foundation"
+	"rtdb/layout"
+)
+
+// checkObject is LLDB's test of each message in an expression. Its own message is why one typed at the prompt caches three.
+func (p *process) checkObject(receiver, selector uint64) {
+	if receiver == 0 {
+		return
+	}
+	p.checking = true
+	if !p.SDK.SendBool(receiver, "respondsToSelector:", selector) {
+		p.m.BadAccess(0, "")
+	}
+	p.checking = false
+}
+
+// Description is what `po` prints. It sends debugDescription to an object, which runs the program.
+// A number or a pointer is tried as an object first.
+func (v *Value) Description() (string, error) {
+	if err := v.Err(); err != nil {
+		return "", err
+	}
+	d, t, object := v.d, v.Type, v.Uint()
+	isObject := t.IsRetainable()
+	if !isObject && (!t.IsInteger() && t.Kind != layout.KindPointer || t.Size != 8 || v.HasSummary()) {
+		return v.plainDescription(), nil
+	}
+	if object == 0 && isObject {
+		return "nil", nil
+	}
+	if class, ok := d.classAt(object); ok && (class.addr == object || t.Kind == layout.KindClass) {
+		return class.name, nil
+	}
+	if _, ok := d.classOf(object); !ok || d.State() != Stopped || !isObject && !d.isPlausibleObject(object) {
+		return v.plainDescription(), nil
+	}
+	d.forgetInterrupt()
+	var contents foundation.Contents
+	failure := d.process.performCall("po", nil, func(p *process) {
+		if text := p.SDK.Send(object, "debugDescription"); text != 0 {
+			contents, _ = foundation.Peek(p.SDK, text, math.MaxUint32)
+		}
+	}, nil)
+	switch {
+	case failure != nil && !isObject:
+		return v.plainDescription(), nil
+	case failure != nil:
+		return "", d.process.unwoundError(failure)
+	case contents.Family != foundation.StringFamily:
+		return "<object returned empty description>", nil
+	}
+	return contents.Text, nil
+}
+
+// isPlausibleObject keeps a number that merely has the tag bit from passing for a tagged pointer.
+func (d *Debugger) isPlausibleObject(word uint64) bool {
+	p := d.process
+	if !p.RT.IsTagged(word) {
+		return true
+	}
+	// The obfuscator has high bits set, so a real one is next to never a small number of either sign.
+	const small = 1 << 48
+	_, isPackedIsa := d.classAt(word)
+	var wellFormed bool
+	return word+small > 2*small && !isPackedIsa && p.read(func() { wellFormed = foundation.IsWellFormed(p.SDK, word) }) && wellFormed
+}
+
+// plainDescription is a value that is no object, with a record's or an array's members on one line.
+func (v *Value) plainDescription() string {
+	if !v.isAggregate() || v.HidesChildren() {
+		return v.Brief(FormatDefault)
+	}
+	const most = 256
+	parts := make([]string, min(v.NumChildren(), most))
+	for i := range parts {
+		child := v.Child(i)
+		parts[i] = strings.TrimPrefix(child.Name+" = ", " = ") + child.plainDescription()
+	}
+	if v.NumChildren() > most {
+		parts = append(parts, "...")
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}

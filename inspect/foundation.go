@@ -1,0 +1,113 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/internal/sdk/foundation"
+	"rtdb/layout"
+)
+
+// isSummarizedClass names the declared classes whose pointers have a summary even when they are nil.
+func isSummarizedClass(name string) bool {
+	return slices.Contains([]string{"String", "Number", "Array", "Dictionary", "Set", "Data"},
+		strings.TrimPrefix(strings.TrimPrefix(name, "NS"), "Mutable")) && strings.HasPrefix(name, "NS")
+}
+
+// peek reads one of Foundation's objects, and up to limit of its characters or elements, without a message.
+func (d *Debugger) peek(object, limit uint64) (contents foundation.Contents, ok bool) {
+	p := d.current()
+	if _, isObject := d.classOf(object); isObject {
+		p.read(func() { contents, ok = foundation.Peek(p.SDK, object, limit) })
+	}
+	return contents, ok
+}
+
+// objectSummary is in the words of LLDB's formatter for the object's class.
+func (v *Value) objectSummary() string {
+	contents, ok := v.d.peek(v.Uint(), maxSummaryLength+1)
+	if !ok {
+		if class, ok := v.dynamicClass(); ok && class.name == "NSException" {
+			return v.exceptionSummary()
+		}
+		return ""
+	}
+	switch contents.Family {
+	case foundation.StringFamily:
+		return "@" + quoteLimited(contents.Text)
+	case foundation.NumberFamily:
+		return numberSummary(contents)
+	case foundation.BooleanFamily:
+		return boolSummary(int64(contents.Value))
+	case foundation.ArrayFamily:
+		return `@"` + counted(contents.Count, "element") + `"`
+	case foundation.DictionaryFamily:
+		return counted(contents.Count, "key/value pair")
+	case foundation.SetFamily:
+		return counted(contents.Count, "element")
+	}
+	return counted(contents.Count, "byte")
+}
+
+func (v *Value) exceptionSummary() string {
+	if reason := v.Member("reason"); reason != nil {
+		if contents, ok := v.d.peek(reason.Uint(), maxSummaryLength+1); ok && contents.Family == foundation.StringFamily {
+			return "@" + quoteLimited(contents.Text)
+		}
+	}
+	return ""
+}
+
+func numberSummary(number foundation.Contents) string {
+	switch number.CType {
+	case "float":
+		return fmt.Sprintf("(float)%f", number.Value)
+	case "double":
+		return fmt.Sprintf("(double)%.6g", number.Value)
+	}
+	return "(" + number.CType + ")" + number.Text
+}
+
+func counted(n uint64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// A collection is the contents of an array, a set or a dictionary, as they were at a point of the history.
+type collection struct {
+	foundation.Contents
+	object  uint64
+	at      moment
+	applied int
+}
+
+// collection reads the contents once for all the children that are asked for in a row.
+func (v *Value) collection() (*collection, bool) {
+	if v.Type.Kind != layout.KindObject {
+		return nil, false
+	}
+	p := v.d.current()
+	c := &collection{object: v.Uint(), at: p.now, applied: p.applied}
+	if last := p.collection; last != nil && last.object == c.object && last.at == c.at && last.applied == c.applied {
+		return last, true
+	}
+	switch c.Contents, _ = v.d.peek(c.object, 0); c.Family {
+	case foundation.ArrayFamily, foundation.DictionaryFamily, foundation.SetFamily:
+		c.Contents, _ = v.d.peek(c.object, c.Count)
+		p.collection = c
+		return c, true
+	}
+	return nil, false
+}
+
+func (c *collection) item(d *Debugger, i int) *Value {
+	data := littleEndian(c.Objects[i], 8)
+	if c.Family != foundation.DictionaryFamily {
+		return d.heldValue("", data, layout.ID)
+	}
+	pair := layout.Struct("__lldb_autogen_nspair", layout.Field{Name: "key", Type: layout.ID}, layout.Field{Name: "value", Type: layout.ID})
+	return d.heldValue("", append(littleEndian(c.Keys[i], 8), data...), pair)
+}

@@ -1,0 +1,70 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+
+	"rtdb/internal/machine"
+)
+
+// A Frame is one call on the stack. It is valid until the process runs again.
+type Frame struct {
+	Index int
+	// Place is where the frame is; its Address is the pc.
+	Place
+	// HasCode tells that the function is real instructions. HasVariables tells that it has debug
+	// information, so LLDB would show "name(arguments)" and not "name + offset".
+	HasCode, HasVariables bool
+
+	d   *Debugger
+	raw *machine.Frame
+}
+
+// NumFrames is the depth of the stack. It is 0 unless the process is stopped.
+func (d *Debugger) NumFrames() int {
+	if d.State() != Stopped || d.process.m.Top() == nil {
+		return 0
+	}
+	return d.process.m.Top().Depth
+}
+
+// Frame returns one frame, counting from the innermost, or nil if there is none. It costs nothing for the frames beyond.
+func (d *Debugger) Frame(index int) *Frame {
+	if index < 0 || index >= d.NumFrames() {
+		return nil
+	}
+	for len(d.frames) <= index {
+		raw := d.process.m.Top()
+		if n := len(d.frames); n > 0 {
+			raw = d.frames[n-1].raw.Caller
+		}
+		fn := raw.Fn
+		d.frames = append(d.frames, &Frame{
+			Index: len(d.frames), Place: d.process.placeIn(fn, raw.PC), d: d, raw: raw,
+			HasCode: fn.IsMachineCode(), HasVariables: fn.Source != nil || fn.Info != nil,
+		})
+	}
+	return d.frames[index]
+}
+
+// Frames is the stack, innermost first. It is empty unless the process is stopped.
+func (d *Debugger) Frames() []*Frame {
+	d.Frame(d.NumFrames() - 1)
+	return slices.Clone(d.frames)
+}
+
+// SelectedFrame is the frame in which expressions and steps happen, or nil.
+func (d *Debugger) SelectedFrame() *Frame { return d.Frame(d.selected) }
+
+// SelectFrame selects a frame. Each stop selects frame 0.
+func (d *Debugger) SelectFrame(index int) (*Frame, error) {
+	if err := d.requireStopped(); err != nil {
+		return nil, err
+	}
+	f := d.Frame(index)
+	if f == nil {
+		return nil, fmt.Errorf("Frame index (%d) out of range.", index)
+	}
+	d.selected = index
+	return f, nil
+}

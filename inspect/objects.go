@@ -1,0 +1,149 @@
+package inspect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rtdb/internal/ir"
+	"rtdb/layout"
+)
+
+// kvoPrefix starts the name of a class that observing makes. LLDB looks past those.
+const kvoPrefix = "NSKVONotifying_"
+
+type classInfo struct {
+	addr   uint64
+	name   string
+	isMeta bool
+}
+
+// classAt takes a Class, or an isa that is packed or signed.
+func (d *Debugger) classAt(word uint64) (class classInfo, ok bool) {
+	p := d.current()
+	class.addr = word & d.Target().Isa.AddressMask
+	return class, p.RT.IsKnownClass(class.addr) && p.read(func() {
+		class.name, class.isMeta = p.RT.ClassName(class.addr), p.RT.IsMetaclass(class.addr)
+	})
+}
+
+// classOf reports false for anything that is not an object.
+func (d *Debugger) classOf(object uint64) (classInfo, bool) {
+	p := d.current()
+	var class uint64
+	if !p.RT.IsTagged(object) && object%8 != 0 || !p.read(func() { class = p.RT.ClassOf(object) }) {
+		return classInfo{}, false
+	}
+	return d.classAt(class)
+}
+
+// dynamicClass is the class of the instance that an object pointer points at.
+func (v *Value) dynamicClass() (classInfo, bool) {
+	if v.Type.Kind != layout.KindObject {
+		return classInfo{}, false
+	}
+	class, ok := v.d.classOf(v.Uint())
+	if ok && strings.HasPrefix(class.name, kvoPrefix) {
+		class, ok = v.d.superclassOf(class)
+	}
+	return class, ok && !class.isMeta
+}
+
+func (d *Debugger) superclassOf(class classInfo) (classInfo, bool) {
+	p := d.current()
+	var super uint64
+	p.read(func() { super = p.RT.Superclass(class.addr) })
+	return d.classAt(super)
+}
+
+// ClassRecord is the objc_class that a Class points at. It is nil for any other value, and if there is no class there.
+func (v *Value) ClassRecord() *Value {
+	class, ok := v.d.classAt(v.Uint())
+	if !ok || v.Type.Kind != layout.KindClass {
+		return nil
+	}
+	return v.d.ValueAt("*"+v.Name, class.addr, v.d.program.Types.Type("objc_class"))
+}
+
+// interfaceType is instanceType by name. With no such class in memory it has only an isa.
+func (d *Debugger) interfaceType(name string) *layout.Type {
+	if class, ok := d.classAt(d.current().RT.WrittenClass(name)); ok {
+		return d.instanceType(class)
+	}
+	t := layout.NewInterface(cmp.Or(name, "objc_object"))
+	t.Record.Define([]layout.Field{{Name: "isa", Type: layout.Class}})
+	return t
+}
+
+// instanceType is a class's instances as the runtime lays them out now: the superclass as a base, then the ivars.
+// Their types are the declared ones where there is a declaration, and otherwise what their encodings say.
+func (d *Debugger) instanceType(class classInfo) *layout.Type {
+	p := d.current()
+	t := emptyInterface(class.name, 8)
+	p.read(func() {
+		var base *layout.Type
+		for _, cls := range slices.Backward(slices.Collect(p.RT.Ancestry(class.addr))) {
+			next := emptyInterface(p.RT.ClassName(cls), max(p.RT.InstanceSize(cls), 8))
+			if base != nil {
+				next.Record.Fields = []layout.Field{{Type: base, Base: true}}
+			}
+			next.Record.Fields = append(next.Record.Fields, p.ivarFields(cls)...)
+			base = next
+		}
+		t = base
+	})
+	return t
+}
+
+func emptyInterface(name string, size uint64) *layout.Type {
+	t := layout.NewInterface(name)
+	t.Size, t.Align, t.Record.Complete = size, 8, true
+	return t
+}
+
+func (p *process) ivarFields(class uint64) (fields []layout.Field) {
+	declared, _ := p.d.prompt.Ivars(p.RT.ClassName(class))
+	for ivar := range p.RT.Ivars(class) {
+		f := layout.Field{Name: p.m.Mem.CString(p.RT.IvarName(ivar)), Offset: p.RT.IvarOffset(ivar)}
+		if i := slices.IndexFunc(declared, func(known *ir.Ivar) bool { return known.Name == f.Name }); i >= 0 {
+			bits := declared[i].Bits
+			f.Type, f.BitField, f.Bit, f.Width = declared[i].Type, bits.Width != 0, uint(bits.Shift), uint(bits.Width)
+		} else {
+			f.Type = p.encodedType(p.RT.IvarEncoding(ivar), p.RT.IvarSize(ivar))
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// encodedType falls back on plain bytes for an encoding that is missing, wrong or of another size.
+func (p *process) encodedType(encoding, size uint64) *layout.Type {
+	text, _ := p.m.Mem.PeekCString(encoding, maxSummaryLength)
+	if t, _, err := layout.Decode(p.m.Target, text); err == nil && t.Size == size {
+		return t
+	}
+	return unsignedOfSize(size)
+}
+
+// Note is what `register read` adds after a value: a symbol, a string, a class. It may be empty.
+func (d *Debugger) Note(addr uint64) string {
+	p, place := d.current(), d.PlaceOf(d.strip(addr))
+	as := func(t *layout.Type) *Value { return d.heldValue("", littleEndian(addr, 8), t) }
+	if class, ok := d.classAt(addr); ok && class.addr == addr {
+		isa, _ := p.m.Mem.PeekU64(addr)
+		return "(void *)" + pointerText(isa) + ": " + class.name
+	}
+	switch {
+	case p.RT.IsSelector(addr):
+		return as(layout.SEL).Summary()
+	case place.Symbol != "" && !place.IsFunction && place.Offset == 0 && place.Module == d.Name():
+		return place.Symbol
+	case place.Symbol != "":
+		return place.String()
+	case place.Section == "__DATA":
+		return as(layout.ID).Summary()
+	case place.Section == "__TEXT" && as(layout.CString).Summary() != `""`:
+		return as(layout.CString).Summary()
+	}
+	return ""
+}

@@ -1,0 +1,237 @@
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"rtdb/internal/check"
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/internal/source"
+	"rtdb/layout"
+)
+
+// Scope is where a variable was declared.
+type Scope uint8
+
+// The scopes.
+const (
+	ScopeNone Scope = iota
+	ScopeArgument
+	ScopeLocal
+	ScopeStatic
+	ScopeGlobal
+)
+
+// Variables are the frame's arguments, then the locals in scope, outermost first.
+func (f *Frame) Variables() []*Value {
+	var values []*Value
+	if source := f.d.process.Interp.Code(f.raw.Fn); source != nil {
+		for _, v := range check.Variables(source.Func, source.PointAt(f.raw.PC).Pos) {
+			value := f.d.variable(v)
+			if !f.d.process.read(func() { value.addr = source.VariableAddress(f.raw, v) }) {
+				value.err = errors.New("variable not available")
+			}
+			values = append(values, value)
+		}
+	}
+	for _, v := range goVariables(f.raw) {
+		value := f.d.ValueAt(v.Name, v.addr, v.Type)
+		value.Scope = v.scope
+		values = append(values, value)
+	}
+	return values
+}
+
+// Arguments are the frame's parameters, with their current values.
+func (f *Frame) Arguments() []*Value {
+	return slices.DeleteFunc(f.Variables(), func(v *Value) bool { return v.Scope != ScopeArgument })
+}
+
+// variable is the value of v, still without an address.
+func (d *Debugger) variable(v *ir.Var) *Value {
+	value := d.ValueAt(v.Name, 0, v.Type)
+	value.declared, value.Scope = v.Pos, ScopeLocal
+	switch {
+	case v.Storage == ir.Static && v.Linkage == ir.Internal:
+		value.Scope = ScopeStatic
+	case v.Storage == ir.Static:
+		value.Scope = ScopeGlobal
+	case v.Owner != nil && slices.Contains(v.Owner.Params, v):
+		value.Scope = ScopeArgument
+	}
+	return value
+}
+
+// Declared is where a variable of the program was declared. The line is 0 for any other value.
+func (v *Value) Declared() (file string, line int) {
+	if v.declared == source.NoPos {
+		return "", 0
+	}
+	position := v.d.program.Sources.Position(v.declared)
+	return position.File.Name, position.Line
+}
+
+// A goVariable is a parameter or a local of one of the runtime's functions.
+type goVariable struct {
+	machine.Variable
+	addr  uint64
+	scope Scope
+}
+
+func goVariables(f *machine.Frame) []goVariable {
+	info := f.Fn.Info
+	if info == nil || f.Fn.IsMachineCode() {
+		return nil
+	}
+	var variables []goVariable
+	for i, v := range info.Params {
+		variables = append(variables, goVariable{v, f.ParamAddr(i), ScopeArgument})
+	}
+	for i, v := range info.Locals {
+		variables = append(variables, goVariable{v, f.LocalAddr(i), ScopeLocal})
+	}
+	return variables
+}
+
+// Variable follows a path as `frame variable` does: "shape->corner.y", "*p", "&a[1]". Its errors are LLDB's.
+func (f *Frame) Variable(path string) (*Value, error) {
+	return f.d.followPath(path, func(name string) (*Value, error) {
+		variables := f.Variables()
+		for _, v := range slices.Backward(variables) {
+			if v.Name == name {
+				return v, nil
+			}
+		}
+		for _, v := range variables {
+			if v.Name == "self" || v.Name == "this" {
+				if member := v.Member(name); member != nil {
+					return member, nil
+				}
+			}
+		}
+		if v := f.d.global(name, f.File); v != nil {
+			return v, nil
+		}
+		return nil, fmt.Errorf("no variable named '%s' found in this frame", name)
+	})
+}
+
+// Globals are the program's variables with static storage, in one file or, for "", in all.
+func (d *Debugger) Globals(file string) []*Value {
+	var values []*Value
+	for _, unit := range d.program.Files {
+		for _, v := range unit.Globals {
+			if v.Name != "" && v.Owner == nil && !v.System && (file == "" || isSameFile(unit.Name, file)) {
+				value := d.variable(v)
+				value.addr = d.current().Image.Variable(v)
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// Global follows a path as `target variable` does. It works before a launch too.
+func (d *Debugger) Global(path string) (*Value, error) {
+	var file string
+	if f := d.SelectedFrame(); f != nil {
+		file = f.File
+	}
+	return d.followPath(path, func(name string) (*Value, error) {
+		if v := d.global(name, file); v != nil {
+			return v, nil
+		}
+		return nil, fmt.Errorf("can't find global variable '%s'", name)
+	})
+}
+
+// global looks in that file, then in the others, then in the system's libraries.
+func (d *Debugger) global(name, file string) *Value {
+	for _, in := range []string{file, ""} {
+		values := d.Globals(in)
+		if i := slices.IndexFunc(values, func(v *Value) bool { return v.Name == name }); i >= 0 {
+			return values[i]
+		}
+	}
+	d.current().define(func(p *process) { p.m.SymbolNamed(name) })
+	if symbol, ok := d.process.m.SymbolNamed(name); ok && symbol.Type != nil {
+		v := d.ValueAt(name, symbol.Addr, symbol.Type)
+		v.Scope = ScopeGlobal
+		return v
+	}
+	return nil
+}
+
+// Set assigns an expression's value, converted as C would. It writes the bits and does no more: under ARC no count changes.
+func (v *Value) Set(expression string) error {
+	data, err := v.d.evaluateAs(expression, v.Type)
+	if err != nil {
+		return err
+	}
+	if v.isRegister {
+		return v.d.WriteRegister(v.Name, data)
+	}
+	storage, err := v.storage()
+	if err != nil || !v.inMemory {
+		return cmp.Or(err, fmt.Errorf("%s is not in memory", v.Path()))
+	}
+	if v.width != 0 {
+		storage = slices.Clone(storage)
+		for i := range v.width {
+			at := v.bit + i
+			storage[at/8] = storage[at/8]&^(1<<(at%8)) | data[i/8]>>(i%8)&1<<(at%8)
+		}
+		data = storage
+	}
+	if err := v.d.WriteMemory(v.addr, data); err != nil {
+		return err
+	}
+	if v.held != nil {
+		copy(v.held, data)
+	}
+	return nil
+}
+
+// evaluateAs gives the bytes of an expression's value as type t.
+func (d *Debugger) evaluateAs(expression string, t *layout.Type) ([]byte, error) {
+	result, err := d.Evaluate(expression, EvalOptions{Unnumbered: true})
+	if err != nil {
+		return nil, err
+	}
+	v := result.Value
+	switch {
+	case v == nil:
+		return nil, errors.New("the expression has no value")
+	case layout.Compatible(v.Type.Unqualified(), t.Unqualified()):
+		return v.Bytes(), nil
+	case v.Type.Kind == layout.KindArray && v.inMemory && t.Kind == layout.KindPointer:
+		return littleEndian(v.addr, 8), nil
+	case !v.Type.IsScalar() || !t.IsScalar() || v.Type.Size > 8 || t.Size > 8:
+		return nil, fmt.Errorf("cannot convert from '%s' to '%s'", v.Type.Display(), t.Display())
+	}
+	return littleEndian(convertScalar(v, t), t.Size), nil
+}
+
+func convertScalar(v *Value, to *layout.Type) uint64 {
+	bits, number := v.Uint(), float64(v.Uint())
+	switch {
+	case v.Type.Kind == layout.KindFloat:
+		number = float(v.Bytes())
+		bits = uint64(int64(number))
+	case v.Type.Signed:
+		number = float64(int64(bits))
+	}
+	switch {
+	case to.Kind == layout.KindBool && number != 0:
+		return 1
+	case to.Kind == layout.KindFloat && to.Size == 4:
+		return uint64(math.Float32bits(float32(number)))
+	case to.Kind == layout.KindFloat:
+		return math.Float64bits(number)
+	}
+	return bits
+}

@@ -1,0 +1,260 @@
+package inspect
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"rtdb/heap"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// maxWatchSize bounds a watchpoint, whose bytes are compared at every hit.
+const maxWatchSize = 1 << 20
+
+// WatchKind is the accesses that a watchpoint stops at.
+type WatchKind uint8
+
+// The kinds. WatchModify is a write that changes the value.
+const (
+	WatchModify WatchKind = iota
+	WatchWrite
+	WatchRead
+	WatchReadWrite
+)
+
+// A Watchpoint stops the process after an access to a range of memory.
+type Watchpoint struct {
+	ID            int
+	Address, Size uint64
+	Kind          WatchKind
+	// Spec is what the user typed; the engine only keeps it.
+	Spec string
+	Trigger
+	// Value is the contents at the last hit, or when it was set. Previous is what they were before that hit.
+	Value, Previous *Value
+
+	// seen is the contents before the access that is being considered.
+	seen []byte
+	// owner is the call whose local variable this is, if it is one.
+	owner call
+}
+
+// A WatchHit is a watchpoint's part in a stop. Old is nil for a read.
+type WatchHit struct {
+	Watchpoint *Watchpoint
+	Old, New   *Value
+}
+
+// SetWatchpoint watches size bytes. They are shown as t, or if that is nil as unsigned bytes of that size.
+// A watchpoint with a type on the stack is a local variable's, and is disabled once its function has returned.
+func (d *Debugger) SetWatchpoint(addr, size uint64, t *layout.Type, kind WatchKind) (*Watchpoint, error) {
+	if err := d.requireStopped(); err != nil {
+		return nil, err
+	}
+	if size == 0 {
+		return nil, errors.New("cannot set a watchpoint with watch_size of 0")
+	}
+	if size > maxWatchSize {
+		return nil, fmt.Errorf("a watchpoint can cover at most %d bytes", maxWatchSize)
+	}
+	w := &Watchpoint{Address: addr, Size: size, Kind: kind, seen: make([]byte, size)}
+	if _, err := d.memory().Peek(addr, w.seen); err != nil {
+		return nil, fmt.Errorf("invalid watch address: 0x%x is not mapped", addr)
+	}
+	if t != nil {
+		w.owner = d.process.callOwning(addr)
+	}
+	if t == nil || t.Size != size {
+		t = unsignedOfSize(size)
+	}
+	w.Value = d.ValueAt("", addr, t).snapshot()
+	d.lastWatchpoint++
+	w.ID = d.lastWatchpoint
+	d.watchpoints = append(d.watchpoints, w)
+	return w, nil
+}
+
+func unsignedOfSize(size uint64) *layout.Type {
+	for _, t := range []*layout.Type{layout.UChar, layout.UShort, layout.UInt, layout.ULong} {
+		if t.Size == size {
+			return t
+		}
+	}
+	return layout.ArrayOf(layout.UChar, size)
+}
+
+// callOwning finds the call in whose frame addr lies.
+func (p *process) callOwning(addr uint64) call {
+	if p.m.Stack.Contains(addr) {
+		for f := p.m.Top(); f != nil; f = f.Outer() {
+			if addr < f.CFA() {
+				return callOf(f)
+			}
+		}
+	}
+	return call{}
+}
+
+// Watchpoints lists the watchpoints by ID.
+func (d *Debugger) Watchpoints() []*Watchpoint { return slices.Clone(d.watchpoints) }
+
+// DeleteWatchpoint removes a watchpoint.
+func (d *Debugger) DeleteWatchpoint(w *Watchpoint) {
+	w.Disabled = true
+	d.watchpoints = slices.DeleteFunc(slices.Clone(d.watchpoints), func(other *Watchpoint) bool { return other == w })
+}
+
+func (w *Watchpoint) watch() heap.Watch {
+	kinds := [...]heap.Perm{WatchModify: heap.Write, WatchWrite: heap.Write, WatchRead: heap.Read, WatchReadWrite: heap.ReadWrite}
+	// Writes always matter, as they change what the next hit compares with.
+	return heap.Watch{Addr: w.Address, Size: w.Size, Kinds: kinds[w.Kind] | heap.Write}
+}
+
+// setWatches makes the machine's watches those of the enabled watchpoints, and of any access that is awaited now.
+func (p *process) setWatches() {
+	var watches []heap.Watch
+	for _, w := range p.d.watchpoints {
+		if !w.Disabled && p.heedsBreakpoints() {
+			watches = append(watches, w.watch())
+			clear(w.seen)
+			_, _ = p.m.Mem.Peek(w.Address, w.seen) // what is not mapped yet will start as zeros
+		}
+	}
+	for _, awaited := range p.awaited() {
+		if a := awaited.access; awaited.nth > 0 && awaited.Steps == p.m.Steps {
+			watches = append(watches, heap.Watch{Addr: a.Addr, Size: a.Size, Kinds: a.Kind})
+		}
+	}
+	if p.search != nil {
+		watches = append(watches, p.search.watches()...)
+	}
+	if !slices.Equal(watches, p.watches) {
+		p.watches = watches
+		p.m.SetWatches(watches)
+	}
+}
+
+// onAccess is the machine's watch hook.
+func (p *process) onAccess(access heap.Access) {
+	position := p.m.Position()
+	if position != p.accessedAt {
+		p.accessedAt = position
+		clear(p.accesses)
+	}
+	p.accesses[access]++
+	p.now = moment{Position: position, access: access, nth: p.accesses[access]}
+	if slices.Contains(p.awaited(), p.now) {
+		p.stop = nil
+		// Look before the history's changes at this moment hide what the access did.
+		p.accessStops = p.watchAccess()
+		p.m.Pause()
+	} else if p.watchAccess() {
+		p.stop, p.deferred = p.deferred, nil
+		p.m.Pause()
+	}
+}
+
+// considerAccess finishes what onAccess began at an awaited moment.
+func (p *process) considerAccess() bool {
+	if p.accessStops {
+		p.stop, p.deferred = p.deferred, nil
+	}
+	return p.accessStops
+}
+
+// watchAccess collects in p.deferred the watchpoints that the access hits, and reports whether to stop on the spot.
+// A store that ends a statement stops at the next one, where the processor's trap would.
+func (p *process) watchAccess() bool {
+	if !p.heedsBreakpoints() {
+		return false
+	}
+	f, access := p.m.Top(), p.now.access
+	if p.search != nil {
+		p.search.access(p, f)
+		return false
+	}
+	for _, w := range p.d.watchpoints {
+		if old, ok := p.touches(w, f); ok {
+			p.hitWatchpoint(w, old, f)
+		}
+	}
+	if p.deferred == nil {
+		return false
+	}
+	p.lastHit = p.now
+	if f.Fn.Source != nil && access.Kind == heap.Write && p.pointAt(f).EndsStatement {
+		p.setAlarm()
+		return false
+	}
+	return true
+}
+
+// touches reports whether the current access is one that w asks for, and gives the earlier contents.
+// They are good until the next call.
+func (p *process) touches(w *Watchpoint, f *machine.Frame) (old []byte, ok bool) {
+	access := p.now.access
+	if w.Disabled || !w.watch().Covers(access) {
+		return nil, false
+	}
+	old = append(p.oldBytes[:0], w.seen...)
+	p.oldBytes = old
+	_, _ = p.m.Mem.Peek(w.Address, w.seen)
+	if w.owner != (call{}) && !w.owner.isActive(f) {
+		w.Disabled = p.search == nil && p.m.Steps > w.owner.born
+		return nil, false
+	}
+	switch w.Kind {
+	case WatchModify:
+		return old, !bytes.Equal(old, w.seen)
+	case WatchRead:
+		return old, access.Kind == heap.Read
+	}
+	return old, true
+}
+
+func (p *process) hitWatchpoint(w *Watchpoint, old []byte, f *machine.Frame) {
+	holds, err := p.holds(&w.Trigger, w.Condition, f)
+	if !holds && err == nil {
+		return
+	}
+	w.HitCount++
+	goesOn := err == nil && w.AutoContinue
+	if err == nil && w.ignores() || goesOn && len(w.Commands) == 0 {
+		return
+	}
+	if w.OneShot {
+		p.d.DeleteWatchpoint(w)
+	}
+	p.deferred = p.deferred.also(goesOn)
+	p.deferred.addWatch(w.hit(p.now.access, old, w.seen), err)
+}
+
+func (w *Watchpoint) hit(access heap.Access, before, after []byte) WatchHit {
+	as := func(data []byte) *Value {
+		v := *w.Value
+		v.held = slices.Clone(data)
+		return &v
+	}
+	hit := WatchHit{Watchpoint: w, New: as(after)}
+	if access.Kind == heap.Write {
+		hit.Old = as(before)
+	}
+	return hit
+}
+
+func (s *Stop) addWatch(hit WatchHit, conditionErr error) {
+	w := hit.Watchpoint
+	if conditionErr != nil {
+		s.Notes = append(s.Notes, fmt.Sprintf("error: stopped due to an error evaluating condition of watchpoint %d: \"%s\"\n%v", w.ID, w.Condition, conditionErr))
+	}
+	if i := slices.IndexFunc(s.Watches, func(other WatchHit) bool { return other.Watchpoint == w }); i >= 0 {
+		s.Watches[i].New, w.Value = hit.New, hit.New
+		return
+	}
+	w.Previous, w.Value = hit.Old, hit.New
+	s.Watches = append(s.Watches, hit)
+	s.Reason, s.Description = ReasonWatchpoint, fmt.Sprintf("watchpoint %d", s.Watches[0].Watchpoint.ID)
+}

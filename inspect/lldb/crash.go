@@ -15,12 +15,12 @@ func ReportCrash(debugger *inspect.Debugger, out io.Writer) {
 	stop := debugger.LastStop()
 	s.printf("rtdb: %s stopped: %s\n", debugger.Name(), stop.Description)
 	s.printNotes(stop)
-	frames := debugger.Frames()
-	for i := 0; i < len(frames); i++ {
-		if skipped := len(frames) - innerFrames - outerFrames; i == innerFrames && skipped > 1 {
+	count := debugger.NumFrames()
+	for i := 0; i < count; i++ {
+		if skipped := count - innerFrames - outerFrames; i == innerFrames && skipped > 1 {
 			s.printf("    ... %d more frames ...\n", skipped)
 			i += skipped
 		}
-		s.println("    " + s.frameLine(frames[i]))
+		s.println("    " + s.frameLine(debugger.Frame(i)))
 	}
 }

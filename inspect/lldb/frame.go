@@ -87,7 +87,7 @@ func (s *Session) printSurroundings(f *inspect.Frame) {
 }
 
 func selectFrame(s *Session, c *call) error {
-	index, last := s.debugger.SelectedFrame().Index, len(s.debugger.Frames())-1
+	index, last := s.debugger.SelectedFrame().Index, s.debugger.NumFrames()-1
 	switch offset := c.Int("relative", 0); {
 	case offset < 0 && index == 0:
 		return failure("Already at the bottom of the stack.")

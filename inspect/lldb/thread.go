@@ -87,8 +87,8 @@ func checkThread(c *call) error {
 
 func (s *Session) threadLine() string {
 	where := ""
-	if frames := s.debugger.Frames(); len(frames) > 0 {
-		where = fmt.Sprintf("0x%016x %s, ", frames[0].Address, s.function(frames[0]))
+	if f := s.debugger.Frame(0); f != nil {
+		where = fmt.Sprintf("0x%016x %s, ", f.Address, s.function(f))
 	}
 	return fmt.Sprintf("thread #1: tid = %#x, %s%s", s.debugger.PID(), where, s.threadStatus())
 }
@@ -98,14 +98,15 @@ func backtrace(s *Session, c *call) error {
 		return err
 	}
 	s.printThreadHeader()
-	frames, first, count := s.debugger.Frames(), c.Int("start", 0), c.Int("count", -1)
-	if first > 0 && first >= len(frames) {
+	first, end, count := c.Int("start", 0), s.debugger.NumFrames(), c.Int("count", -1)
+	if first > 0 && first >= end {
 		return failure(`error displaying backtrace for thread: "0x0001"`)
 	}
-	if frames = frames[first:]; count > 0 {
-		frames = frames[:min(count, len(frames))]
+	if count > 0 {
+		end = min(end, first+count)
 	}
-	for _, f := range frames {
+	for i := first; i < end; i++ {
+		f := s.debugger.Frame(i)
 		if s.interrupted.Load() {
 			return errInterrupted
 		}

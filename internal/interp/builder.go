@@ -150,7 +150,7 @@ func (b *builder) jump(l *label) {
 func (b *builder) landingNumber(l *label) uint64 {
 	if l.landing == 0 {
 		b.landings = append(b.landings, l)
-		l.landing = uint64(len(b.landings))
+		l.landing, b.unwindsTo = uint64(len(b.landings)), true
 	}
 	return l.landing
 }

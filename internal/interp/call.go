@@ -192,7 +192,10 @@ func registerCall(s site, c *call, plan *machine.Plan) expr {
 			m := f.M
 			m.Regs.X[r[0]&31] = a[0](f)
 			f.PC, f.Claims = s.returnAddr, s.claims
-			m.CallFunction(s.direct)
+			if callee := m.Begin(s.direct); callee != nil {
+				callee.Fn.Run(callee)
+				m.Leave(callee)
+			}
 			return s.wrap.of(m.Result())
 		}
 	case 2:
@@ -200,7 +203,10 @@ func registerCall(s site, c *call, plan *machine.Plan) expr {
 			m, x, y := f.M, a[0](f), a[1](f)
 			m.Regs.X[r[0]&31], m.Regs.X[r[1]&31] = x, y
 			f.PC, f.Claims = s.returnAddr, s.claims
-			m.CallFunction(s.direct)
+			if callee := m.Begin(s.direct); callee != nil {
+				callee.Fn.Run(callee)
+				m.Leave(callee)
+			}
 			return s.wrap.of(m.Result())
 		}
 	}
@@ -211,7 +217,10 @@ func registerCall(s site, c *call, plan *machine.Plan) expr {
 		}
 		m.Regs.X[r[0]&31], m.Regs.X[r[1]&31], m.Regs.X[r[2]&31] = x, y, z
 		f.PC, f.Claims = s.returnAddr, s.claims
-		m.CallFunction(s.direct)
+		if callee := m.Begin(s.direct); callee != nil {
+			callee.Fn.Run(callee)
+			m.Leave(callee)
+		}
 		return s.wrap.of(m.Result())
 	}
 }

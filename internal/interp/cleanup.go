@@ -21,7 +21,7 @@ type cleanup struct {
 func (b *builder) push(c *cleanup) {
 	c.outer, c.level = b.cleanups, b.cleanups.depth()+1
 	b.cleanups = c
-	b.cleansUp = b.cleansUp || c.onThrow
+	b.unwindsTo = b.unwindsTo || c.onThrow
 }
 
 func (c *cleanup) depth() int {

@@ -16,6 +16,8 @@ type step struct {
 	// next follows, or else the one of branches that eval chose. With neither, the steps are over.
 	next     *step
 	branches []*step
+	// givesResult has eval's value go to the integer result register.
+	givesResult bool
 }
 
 // Code is one interpreted function.
@@ -41,7 +43,10 @@ type lowered struct {
 	first    *step
 	points   []Point
 	landings []*label // where the unwinder can go, from 1
-	cleansUp bool     // when an exception passes
+	// unwindsTo is set if there are landings, or cleanups for an exception.
+	unwindsTo bool
+	// resumeAt is how execute tells run where to start.
+	resumeAt *step
 }
 
 func (c *Code) lower() {
@@ -56,27 +61,33 @@ func (c *Code) Prepare() machine.Shape {
 	return c.shape
 }
 
-func enter(f *machine.Frame) {
-	c := f.Fn.Source.(*Code)
-	if c.prologue != nil {
-		c.prologue(f)
+// run is the body of every interpreted function.
+func run(f *machine.Frame) {
+	m, c := f.M, f.Fn.Source.(*Code)
+	s := c.resumeAt
+	if s != nil {
+		c.resumeAt = nil
+	} else {
+		if s = c.first; c.prologue != nil {
+			c.prologue(f)
+		}
+		if c.unwindsTo || m.Hook != nil { // otherwise nothing can land here, and the defer is spared
+			c.recover(f, c.execute(f, s), 0)
+			return
+		}
 	}
-	if len(c.landings) == 0 && !c.cleansUp && f.M.Hook == nil { // then nothing can land here, and the defer is spared
-		run(f, c.first)
-		return
-	}
-	c.recover(f, execute(f, c.first), 0)
-}
-
-func run(f *machine.Frame, s *step) {
-	for m := f.M; s != nil; {
+	for s != nil {
 		if m.Tick(f, s.addr) {
 			m.Notify(machine.Statement, f)
 		}
-		if choice := s.eval(f); s.branches == nil {
+		switch value := s.eval(f); {
+		case s.branches != nil:
+			s = s.branches[value]
+		case s.givesResult:
+			m.SetResult(value)
+			fallthrough
+		default:
 			s = s.next
-		} else {
-			s = s.branches[choice]
 		}
 	}
 }
@@ -88,7 +99,7 @@ type landing struct {
 }
 
 // execute runs steps until they are over or the unwinder lands in f.
-func execute(f *machine.Frame, s *step) (landed landing) {
+func (c *Code) execute(f *machine.Frame, s *step) (landed landing) {
 	defer func() {
 		if f.IsUnwindTarget() {
 			_ = recover()
@@ -96,7 +107,9 @@ func execute(f *machine.Frame, s *step) (landed landing) {
 			landed.happened = true
 		}
 	}()
-	run(f, s)
+	if c.resumeAt = s; s != nil {
+		run(f)
+	}
 	return landing{}
 }
 
@@ -113,6 +126,6 @@ func (c *Code) recover(f *machine.Frame, landed landing, depth int) {
 		case jump == 0: // the debugger forced a return
 			return
 		}
-		landed = execute(f, c.landings[jump-1].resolve())
+		landed = c.execute(f, c.landings[jump-1].resolve())
 	}
 }

@@ -186,7 +186,7 @@ func (b *builder) returnStatement(s *ir.Return) {
 	} else if hasResult {
 		deliver = b.deliverReturned(b.resultPlace().read(), autorelease)
 	}
-	b.emit(addr, result)
+	b.emit(addr, result).givesResult = direct && b.resultIsInteger()
 	if b.result.shared || b.cleanups != nil || b.depth > 0 || deliver != nil {
 		b.leaveFunction(deliver)
 	}
@@ -207,7 +207,7 @@ func (b *builder) leaveFunction(deliver expr) {
 		x.jump(outside)
 		b.pendingLabels = append(b.pendingLabels, outside)
 	}
-	b.emit(b.closingPoint(), orNothing(sequence(last, deliver)))
+	b.emit(b.closingPoint(), orNothing(sequence(last, deliver))).givesResult = deliver != nil && b.resultIsInteger()
 	b.pending, b.depth = nil, depth
 }
 
@@ -240,12 +240,18 @@ func (b *builder) deliverReturned(result expr, autorelease bool) expr {
 	return b.deliver(result)
 }
 
-// deliver puts a result where the caller looks for it.
+// resultIsInteger is true of a pointer too, and of a result in memory, whose address is returned.
+func (b *builder) resultIsInteger() bool {
+	t := b.plan.Result.Type
+	return b.plan.Result.Indirect || t.IsInteger() || t.IsPointer()
+}
+
+// deliver puts a result where the caller looks for it, except that an integer is left to the step.
 func (b *builder) deliver(result expr) expr {
 	to := &b.plan.Result
 	switch t := to.Type; {
 	case to.Indirect:
-		return b.toRegister(b.resultPlace().write(result))
+		return b.resultPlace().write(result)
 	case t.Kind == layout.KindRecord || machine.IsExtended(t):
 		address := b.inMemory(result, t)
 		return func(f *machine.Frame) uint64 {
@@ -258,13 +264,5 @@ func (b *builder) deliver(result expr) expr {
 			return 0
 		}
 	}
-	return b.toRegister(result)
-}
-
-//go:noinline
-func (b *builder) toRegister(result expr) expr {
-	return func(f *machine.Frame) uint64 {
-		f.M.SetResult(result(f))
-		return 0
-	}
+	return result
 }

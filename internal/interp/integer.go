@@ -43,9 +43,12 @@ func (b *builder) operand(e ir.Expr) operand {
 	case *ir.Const:
 		return operand{eval: constant(e.Value), isConstant: true, constant: e.Value}
 	case *ir.Convert:
-		if e.Kind == ir.IntToInt && keepsBits(e.X.Info().Type, e.Type) {
+		if from := e.X.Info().Type; e.Kind == ir.IntToInt && keepsBits(from, e.Type) || e.Kind == ir.Bitcast && from.Kind == layout.KindPointer {
 			return b.operand(e.X)
 		}
+	case *ir.Addr:
+		p := b.place(e.X)
+		return operand{eval: p.address(), isConstant: p.base == nil && !p.inFrame, constant: uint64(p.offset)}
 	case *ir.Load:
 		if ref, ok := e.X.(*ir.VarRef); ok && ref.Type.Ownership != layout.Weak {
 			return b.place(ref).operand()
@@ -201,6 +204,12 @@ func (b *builder) divide(op ir.Op, t *layout.Type, x, y expr) expr {
 
 func compare(op ir.Op, bias uint64, left, right operand) expr {
 	x, y, negate := left.eval, right.eval, truth(op == ir.Ne || op == ir.Ge || op == ir.Le)
+	switch sizes := [...]uint64{left.localSize, right.localSize}; {
+	case (op == ir.Lt || op == ir.Ge) && sizes == [...]uint64{4, 4}:
+		return localBelow[int32](left.offset, right.offset, bias, negate)
+	case (op == ir.Lt || op == ir.Ge) && sizes == [...]uint64{8, 8}:
+		return localBelow[uint64](left.offset, right.offset, bias, negate)
+	}
 	switch op {
 	case ir.Eq, ir.Ne:
 		return func(f *machine.Frame) uint64 { return truth(x(f) == y(f)) ^ negate }
@@ -208,6 +217,17 @@ func compare(op ir.Op, bias uint64, left, right operand) expr {
 		return func(f *machine.Frame) uint64 { return truth(x(f)^bias < y(f)^bias) ^ negate }
 	}
 	return func(f *machine.Frame) uint64 { return truth(x(f)^bias > y(f)^bias) ^ negate }
+}
+
+//go:noinline
+func localBelow[T heap.Scalar](left, right int, bias, negate uint64) expr {
+	return func(f *machine.Frame) uint64 {
+		if f.M.StackWatched() {
+			touch[T](f, left, heap.Read)
+			touch[T](f, right, heap.Read)
+		}
+		return truth(local[T](f, left)^bias < local[T](f, right)^bias) ^ negate
+	}
 }
 
 // compareWithConstant turns each comparison into one test: is x within span of low?
@@ -247,9 +267,35 @@ func (b *builder) pointerAdd(e *ir.PtrAdd) expr {
 }
 
 func scaledAdd(pointer, index operand, scale uint64) expr {
-	if index.isConstant {
+	switch {
+	case index.isConstant:
 		return addConstant(extensionOf(layout.ULong), pointer, index.constant*scale)
+	case index.localSize == 4:
+		return indexByLocal[int32](pointer, index.offset, scale)
+	case index.localSize == 8:
+		return indexByLocal[uint64](pointer, index.offset, scale)
 	}
-	x, i := pointer.eval, index.eval
+	x, start, i := pointer.eval, pointer.constant, index.eval
+	if pointer.isConstant {
+		return func(f *machine.Frame) uint64 { return start + i(f)*scale }
+	}
 	return func(f *machine.Frame) uint64 { return x(f) + i(f)*scale }
+}
+
+//go:noinline
+func indexByLocal[T heap.Scalar](pointer operand, index int, scale uint64) expr {
+	x, start := pointer.eval, pointer.constant
+	if pointer.isConstant {
+		x = nil
+	}
+	return func(f *machine.Frame) uint64 {
+		addr := start
+		if x != nil {
+			addr = x(f)
+		}
+		if f.M.StackWatched() {
+			touch[T](f, index, heap.Read)
+		}
+		return addr + local[T](f, index)*scale
+	}
 }

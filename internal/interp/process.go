@@ -49,7 +49,7 @@ func (p *Process) bind(img *image.Loaded, stopped *Code) []Code {
 	for i, body := range img.Bodies {
 		c := &codes[i]
 		*c = Code{Func: body.Source, Function: body.Function, Unit: body.Unit, p: p, image: img, stopped: stopped}
-		c.Function.Source, c.Function.Run = c, enter
+		c.Function.Source, c.Function.Run = c, run
 		p.m.Define(img.Module, c.Function)
 	}
 	p.defineBlockHelpers(img)

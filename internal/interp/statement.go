@@ -281,7 +281,7 @@ func (b *builder) statementExpression(e *ir.StmtExpr) value {
 	b.nesting -= goCallCost / goNestingCost
 	b.pending, b.pendingLabels, b.conditional = pending, pendingLabels, conditional
 	result.eval = func(f *machine.Frame) uint64 {
-		code.recover(f, execute(f, *first), depth)
+		code.recover(f, code.execute(f, *first), depth)
 		return read(f)
 	}
 	return result

@@ -18,37 +18,36 @@ func (m *Machine) CallPointer(pointer uint64) { m.Call(m.CodeAddress(pointer)) }
 
 // CallFunction is Call for a function that is already known.
 func (m *Machine) CallFunction(fn *Function) {
-	for {
-		if fn.Run == nil {
-			jump, ok := uint64(0), false
-			if fn.Shortcut != nil && !m.Observed(fn) && !m.patched {
-				m.Steps++
-				if jump, ok = fn.Shortcut(m); !ok {
-					m.Steps--
-				}
-			}
-			if !ok {
-				jump = m.runMachineCode(fn)
-			}
-			if jump == 0 {
-				break
-			}
-			if fn = m.entries[jump>>entryShift%entryCount]; fn == nil || fn.Addr != jump {
-				fn = m.entryAt(jump)
-			}
-			continue
-		}
-		f := m.open(fn)
-		fn.Run(f)
-		m.popFrame(f)
-		if m.tailCall == nil {
-			break
-		}
-		fn, m.tailCall = m.tailCall, nil
+	if f := m.Begin(fn); f != nil {
+		f.Fn.Run(f)
+		m.Leave(f)
 	}
-	if f := m.top; m.Tick(f, f.PC) {
-		m.notifyReturn(f)
+}
+
+// dispatch runs machine code, such as a messenger, until it jumps to another kind of function. It is nil if the code returned.
+func (m *Machine) dispatch(fn *Function) *Function {
+	for fn.Run == nil {
+		jump, ok := uint64(0), false
+		if fn.Shortcut != nil && !m.Observed(fn) && !m.patched {
+			m.Steps++
+			if jump, ok = fn.Shortcut(m); !ok {
+				m.Steps--
+			}
+		}
+		if !ok {
+			jump = m.runMachineCode(fn)
+		}
+		if jump == 0 {
+			if f := m.top; m.Tick(f, f.PC) {
+				m.notifyReturn(f)
+			}
+			return nil
+		}
+		if fn = m.entries[jump>>entryShift%entryCount]; fn == nil || fn.Addr != jump {
+			fn = m.entryAt(jump)
+		}
 	}
+	return fn
 }
 
 // TailCall, as the last act of a Go function, has fn run in its place, with the registers as they are and the same stack arguments.
@@ -125,21 +124,21 @@ func (m *Machine) findEntry(addr uint64) *Function {
 // in the registers. Leave pops it. There is no need to defer that: the unwinder pops frames itself.
 func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
 	m.SetArgs(args...)
-	return m.open(fn)
+	return m.Begin(fn)
 }
 
 // Leave returns from f. Set the result first.
 func (m *Machine) Leave(f *Frame) {
-	m.popFrame(f)
-	if f := m.top; m.Tick(f, f.PC) {
-		m.notifyReturn(f)
-	}
-}
-
-func (m *Machine) popFrame(f *Frame) {
+	caller := f.Caller
 	m.Regs.X[m.abi.fp&31] = *(*uint64)(f.record)
 	m.setSP(f.entrySP)
-	m.top = f.Caller
+	m.top = caller
+	if fn := m.tailCall; fn != nil {
+		m.tailCall = nil
+		m.CallFunction(fn)
+	} else if m.Tick(caller, caller.PC) {
+		m.notifyReturn(caller)
+	}
 }
 
 func (m *Machine) notifyReturn(f *Frame) {

@@ -85,8 +85,15 @@ func (m *Machine) pushFrame(fn *Function, sp uint64) *Frame {
 	return f
 }
 
-// open calls fn as far as the end of its prologue, which keeps the integer arguments in the frame as a debug build does.
-func (m *Machine) open(fn *Function) *Frame {
+// Begin is the first part of CallFunction, for a caller that wants no Go frame between itself and the callee:
+// the processor predicts only so many returns. It goes through any machine code and the prologue, which keeps
+// the integer arguments in the frame as a debug build does. It is nil if the call is already over.
+func (m *Machine) Begin(fn *Function) *Frame {
+	if fn.Run == nil {
+		if fn = m.dispatch(fn); fn == nil {
+			return nil
+		}
+	}
 	shape := &fn.shape
 	if shape.GoStack == 0 {
 		fn.shape = fn.findShape()

@@ -56,8 +56,8 @@ type Location struct {
 	Trigger
 }
 
-// String is the location's number, such as "2.1".
-func (l *Location) String() string { return fmt.Sprintf("%d.%d", l.Breakpoint.ID, l.ID) }
+// number is, for example, "2.1".
+func (l *Location) number() string { return fmt.Sprintf("%d.%d", l.Breakpoint.ID, l.ID) }
 
 func (l *Location) condition() string {
 	if l.Condition != "" {
@@ -188,14 +188,14 @@ func (s *Stop) also(goesOn bool) *Stop {
 func (s *Stop) addLocation(l *Location, conditionErr error) {
 	s.Locations = append(s.Locations, l)
 	if conditionErr != nil {
-		s.Notes = append(s.Notes, fmt.Sprintf("error: stopped due to an error evaluating condition of breakpoint %s: \"%s\"\n%v", l, l.condition(), conditionErr))
+		s.Notes = append(s.Notes, fmt.Sprintf("error: stopped due to an error evaluating condition of breakpoint %s: \"%s\"\n%v", l.number(), l.condition(), conditionErr))
 	}
 	if len(s.Watches) > 0 {
 		return
 	}
 	numbers := make([]string, len(s.Locations))
 	for i, hit := range s.Locations {
-		numbers[i] = hit.String()
+		numbers[i] = hit.number()
 	}
 	s.Reason, s.Description = ReasonBreakpoint, "breakpoint "+strings.Join(numbers, " ")
 	if len(s.Locations) == 1 && l.Breakpoint.OneShot {

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"rtdb/internal/interp"
+	"rtdb/internal/ir"
 	"rtdb/internal/machine"
+	"rtdb/internal/source"
 )
 
 // throwFunction is where every Objective-C exception starts.
@@ -166,8 +168,8 @@ func (d *Debugger) Functions(name string) (places []Place) {
 
 // breakPlace is where a breakpoint on a function goes: past the prologue, if it has one.
 func (p *process) breakPlace(fn *machine.Function) Place {
-	if source := p.Interp.Code(fn); source != nil {
-		points := source.Points()
+	if code := p.Interp.Code(fn); code != nil {
+		points := code.Points()
 		if i := slices.IndexFunc(points, func(point interp.Point) bool { return point.Statement }); i >= 0 {
 			return p.placeIn(fn, points[i].Addr)
 		}
@@ -185,22 +187,28 @@ func (d *Debugger) LinePlaces(file string, line int) []Place {
 func (d *Debugger) linePlaces(file string, line, column int, exact bool) (places []Place) {
 	p, best := d.current(), 0
 	for _, fn := range p.Image.Module.Functions() {
-		source := p.Interp.Code(fn)
-		if source == nil {
+		code := p.Interp.Code(fn)
+		if code == nil {
 			continue
 		}
-		start, end := d.program.Sources.Position(source.Func.Pos), d.program.Sources.Position(source.Func.Body.End)
+		start, end := d.program.Sources.Position(code.Func.Pos), d.program.Sources.Position(code.Func.Body.End)
 		if start.File == nil || start.Line > line+1 || end.Line < line && end.File == start.File || !isSameFile(start.File.Name, file) {
 			continue
 		}
-		place, found := p.firstPlaceFrom(source, line, column)
+		place, found := p.firstPlaceFrom(code, line, column)
+		if !found || place.Line != line {
+			if start, continues := p.statementThrough(code, line); continues {
+				place, found = start, true
+				place.Line = line
+			}
+		}
 		if !found || exact && place.Line != line || best != 0 && place.Line > best {
 			continue
 		}
 		if place.Line != best {
 			places, best = nil, place.Line
 		}
-		if place.Offset == 0 {
+		if place = p.placeIn(fn, place.Address); place.Offset == 0 {
 			place = p.breakPlace(fn)
 		}
 		places = append(places, place)
@@ -210,12 +218,12 @@ func (d *Debugger) linePlaces(file string, line, column int, exact bool) (places
 
 // firstPlaceFrom finds the function's entry or statement that comes first in the source at or after a line and column.
 // With no column, the first of a line's statements to run wins.
-func (p *process) firstPlaceFrom(source *interp.Code, line, column int) (first Place, found bool) {
-	for i, point := range source.Points() {
+func (p *process) firstPlaceFrom(code *interp.Code, line, column int) (first Place, found bool) {
+	for i, point := range code.Points() {
 		if i > 0 && !point.Statement {
 			continue
 		}
-		place := p.placeIn(source.Function, point.Addr)
+		place := p.placeIn(code.Function, point.Addr)
 		if place.Line < line || place.Line == line && place.Column < column {
 			continue
 		}
@@ -224,6 +232,26 @@ func (p *process) firstPlaceFrom(source *interp.Code, line, column int) (first P
 		}
 	}
 	return first, found
+}
+
+// statementThrough finds the statement of which a line is a later part. A statement is one step, so stopping before that line's code means stopping at its start.
+func (p *process) statementThrough(code *interp.Code, line int) (start Place, found bool) {
+	part := source.NoPos
+	ir.Walk(code.Func.Body, func(e ir.Expr) {
+		if pos := e.Info().Pos; part == source.NoPos && p.d.program.Sources.Position(pos).Line == line {
+			part = pos
+		}
+	})
+	var latest interp.Point
+	for _, point := range code.Points() {
+		if point.Statement && point.Pos <= part && point.Pos > latest.Pos {
+			latest = point
+		}
+	}
+	if latest.Addr == 0 {
+		return start, false
+	}
+	return p.placeIn(code.Function, latest.Addr), true
 }
 
 func (d *Debugger) sourceRegexPlaces(spec BreakpointSpec) (places []Place, err error) {

@@ -185,7 +185,7 @@ func (p *process) watchAccess() bool {
 		return false
 	}
 	p.lastHit = p.now
-	if f.Fn.Source != nil && access.Kind == heap.Write && p.pointAt(f).EndsStatement {
+	if f.Fn.Source != nil && access.Kind&heap.Write != 0 && p.pointAt(f).EndsStatement {
 		p.setAlarm()
 		return false
 	}
@@ -210,7 +210,7 @@ func (p *process) touches(w *Watchpoint, f *machine.Frame) (old []byte, ok bool)
 	case WatchModify:
 		return old, !bytes.Equal(old, w.seen)
 	case WatchRead:
-		return old, access.Kind == heap.Read
+		return old, access.Kind&heap.Read != 0
 	}
 	return old, true
 }
@@ -239,7 +239,7 @@ func (w *Watchpoint) hit(access heap.Access, before, after []byte) WatchHit {
 		return &v
 	}
 	hit := WatchHit{Watchpoint: w, New: as(after)}
-	if access.Kind == heap.Write {
+	if access.Kind&heap.Write != 0 {
 		hit.Old = as(before)
 	}
 	return hit

@@ -291,6 +291,8 @@ const (
 
 // Source holds what changes only the names and types in objc4's declarations, and no byte in memory.
 type Source struct {
+	Asserts AssertLines
+
 	BucketKey       bool // a bucket's selector is the integer _key
 	Atomics         bool // cache fields are explicit_atomic
 	AtomicsAreAuthd bool // explicit_atomic names its signing scheme
@@ -312,3 +314,6 @@ type Source struct {
 	CanonicalProtocols  bool   // PROTOCOL_IS_CANONICAL
 	SplitTagSwitch      bool   // OBJC_SPLIT_TAGGED_POINTERS is defined
 }
+
+// AssertLines are the lines of objc-runtime-new.h on which the member functions that people call have their assertions.
+type AssertLines struct{ Get, Small, BigSigned, Data int }

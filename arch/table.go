@@ -27,6 +27,11 @@ var (
 	iOSVersions   = [len(releases)]string{"12.0", "12.2", "13.0", "13.2", "14.0", "15.0", "16.0", "17.0", "26.0"}
 )
 
+var assertLines = [len(releases)]AssertLines{
+	{Get: 117}, {Get: 140}, {Get: 432}, {Get: 438}, {Get: 624, Small: 761}, {Get: 629, Small: 780},
+	{Get: 698, Small: 953, BigSigned: 982}, {Get: 723, Small: 1022, BigSigned: 1052}, {Get: 718, Small: 989, BigSigned: 1019, Data: 2454},
+}
+
 func build(a Arch, p Platform, release Release) *Target {
 	r := row{
 		Target: &Target{Arch: a, Platform: p, Release: release},
@@ -58,6 +63,7 @@ func build(a Arch, p Platform, release Release) *Target {
 
 func (r row) source() {
 	r.Source = Source{
+		Asserts:         assertLines[r.age],
 		BucketKey:       !r.from("756.2"),
 		Atomics:         r.from("779.1"),
 		AtomicsAreAuthd: r.from("951.1"),

@@ -21,6 +21,9 @@ func Example() {
 
 		cls := rt.AllocateClass(0, "Abacus", 0)
 		rt.AddMethod(cls, runtime.NewMethod{Sel: double, IMP: imp, Types: rt.CString("q@:q")})
+		// A root class inherits no +initialize, so it needs one of its own.
+		initialize := rt.NewIMP("+[Abacus initialize]", func(runtime.Message) uint64 { return 0 })
+		rt.AddMethod(rt.Isa(cls), runtime.NewMethod{Sel: rt.Sel("initialize"), IMP: initialize})
 		rt.RegisterClass(cls)
 
 		abacus := rt.CreateInstance(cls, 0)

@@ -1,3 +1,394 @@
 package runtime
 
-func (r *Runtime) defineMemberFunctions() {}
+import (
+	"fmt"
+	"strings"
+
+	"rtdb/arch"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// A memberBody is one of objc4's C++ member functions. A static one has its first argument as this.
+type memberBody = func(this, first, second uint64) uint64
+
+// setUpMembers has the member functions that the target's records declare, such as cache_t::buckets, defined
+// when they are first asked for by symbol. Each has its own address, so the debugger's asking moves nothing else.
+func (r *Runtime) setUpMembers() {
+	const slotSize, slots = 0x40, 256
+	first := r.Module.Text.Alloc(slots*slotSize, slotSize)
+	r.Machine.Provide = func(symbol string) {
+		record, _, qualified := strings.Cut(symbol, "::")
+		if !qualified {
+			return
+		}
+		for i, method := range r.Types.Methods() {
+			if method.Symbol != symbol {
+				continue
+			}
+			if body := r.memberBody(record, method); body != nil {
+				r.Machine.Define(r.Module, &machine.Function{
+					Name: symbol, Addr: first + uint64(i)*slotSize, Size: slotSize,
+					Run: func(f *machine.Frame) { f.Return(body(f.Arg(0), f.Arg(1), f.Arg(2))) },
+				})
+			}
+		}
+	}
+}
+
+func (r *Runtime) memberBody(record string, method layout.Method) memberBody {
+	switch name := method.Name; record {
+	case "isa_t", "objc_object":
+		return r.objectMember(name)
+	case "objc_class":
+		return r.classMember(name)
+	case "cache_t", "bucket_t":
+		return r.cacheMember(name)
+	case "class_data_bits_t":
+		return r.bitsMember(name, method.Static)
+	case "class_rw_t", "class_ro_t":
+		return r.classDataMember(name)
+	case "method_t":
+		return r.methodMember(name)
+	case "method_list_t", "ivar_list_t", "property_list_t":
+		return r.listMember(name, method.Static)
+	case "method_array_t", "property_array_t":
+		return r.arrayMember(name, MethodList)
+	case "protocol_array_t":
+		return r.arrayMember(name, ProtocolList)
+	case "ivar_t":
+		return getter(r.IvarAlignment)
+	case "protocol_t":
+		return getter(r.ProtocolNamePointer)
+	case "category_t":
+		return func(this, meta, _ uint64) uint64 { return r.categoryLists(this, isTrue(meta))[MethodList] }
+	}
+	return nil
+}
+
+func getter(get func(this uint64) uint64) memberBody {
+	return func(this, _, _ uint64) uint64 { return get(this) }
+}
+
+func predicate(test func(this uint64) bool) memberBody {
+	return func(this, _, _ uint64) uint64 { return boolWord(test(this)) }
+}
+
+func self(this, _, _ uint64) uint64 { return this }
+
+// assert is objc4's ASSERT in a debug build.
+func (r *Runtime) assert(holds bool, condition, function string, line int) {
+	if !holds {
+		_, _ = fmt.Fprintf(r.Machine.Stderr, "Assertion failed: (%s), function %s, file objc-runtime-new.h, line %d.\n", condition, function, line)
+		r.Machine.Abort("")
+	}
+}
+
+func (r *Runtime) objectMember(name string) memberBody {
+	inMemory := func(test func(obj, isa uint64) bool) memberBody {
+		return predicate(func(obj uint64) bool { return test(obj, r.mem.U64(obj)) })
+	}
+	switch name {
+	case "getClass", "getDecodedClass", "ISA":
+		return getter(r.Isa)
+	case "getIsa":
+		return getter(r.ClassOf)
+	case "rawISA", "isaBits":
+		return getter(r.mem.U64)
+	case "isa":
+		return self
+	case "isDeallocating":
+		return inMemory(func(_, isa uint64) bool { return r.isa.isDeallocating(isa) })
+	case "isTaggedPointer":
+		return predicate(r.IsTagged)
+	case "isClass":
+		return predicate(r.IsClass)
+	case "hasNonpointerIsa":
+		return inMemory(func(_, isa uint64) bool { return isa&r.isa.packed != 0 })
+	case "hasAssociatedObjects":
+		return predicate(r.mayHaveAssociations)
+	case "isWeaklyReferenced":
+		return predicate(r.isWeaklyReferenced)
+	case "hasCxxDtor":
+		return inMemory(func(_, isa uint64) bool { return r.hasDestructor(isa) })
+	case "rootRetainCount":
+		return getter(r.RootRetainCount)
+	}
+	return nil
+}
+
+func (r *Runtime) classMember(name string) memberBody {
+	switch name {
+	case "data":
+		return getter(r.assertedData)
+	case "safe_ro":
+		return getter(r.RO)
+	case "getSuperclass":
+		return getter(r.Superclass)
+	case "getMeta":
+		return getter(r.Metaclass)
+	case "mangledName", "nonlazyMangledName", "nameForLogging":
+		return getter(r.mangledName)
+	case "demangledName":
+		return getter(r.NamePointer)
+	case "instanceSize":
+		return func(cls, extra, _ uint64) uint64 { return r.allocationSize(cls, extra) }
+	case "alignedInstanceSize":
+		return getter(r.InstanceSize)
+	case "unalignedInstanceSize":
+		return getter(r.unalignedSize)
+	case "alignedInstanceStart":
+		return getter(func(cls uint64) uint64 { return layout.AlignUp(r.unalignedStart(cls), wordSize) })
+	case "unalignedInstanceStart":
+		return getter(r.unalignedStart)
+	}
+	if test := r.classPredicate(name); test != nil {
+		return predicate(test)
+	}
+	return nil
+}
+
+func (r *Runtime) classPredicate(name string) func(cls uint64) bool {
+	switch name {
+	case "isMetaClass":
+		return r.IsMetaclass
+	case "isRootClass":
+		return func(cls uint64) bool { return r.Superclass(cls) == 0 }
+	case "isRootMetaclass":
+		return func(cls uint64) bool { return r.Isa(cls) == cls }
+	case "isRealized":
+		return r.IsRealized
+	case "isInitialized":
+		return r.IsInitialized
+	case "isInitializing":
+		return r.IsInitializing
+	case "isARC":
+		return func(cls uint64) bool { return r.roFlags(cls)&layout.ROIsARC != 0 }
+	case "hasCxxCtor":
+		return func(cls uint64) bool { return r.hasFlag(cls, flagCxxCtor) }
+	case "hasCxxDtor":
+		return func(cls uint64) bool { return r.hasFlag(cls, flagCxxDtor) }
+	case "hasCustomRR":
+		return func(cls uint64) bool { return r.isCustom(cls, retainGroup) }
+	case "hasCustomAWZ":
+		return func(cls uint64) bool { return r.isCustom(cls, allocGroup) }
+	case "hasCustomCore":
+		return func(cls uint64) bool { return r.isCustom(cls, coreGroup) }
+	case "instancesRequireRawIsa":
+		return r.requiresRawIsa
+	case "canAllocNonpointer":
+		return func(cls uint64) bool { return !r.requiresRawIsa(cls) }
+	}
+	return nil
+}
+
+func (r *Runtime) assertedData(cls uint64) uint64 {
+	if r.Target.Class.DataAsserts {
+		r.assert(r.mem.U64(cls+r.at.bits)&r.Target.Class.RWPointerBit != 0, "has_rw_pointer()", "data", r.Target.Source.Asserts.Data)
+	}
+	return r.Data(cls)
+}
+
+func (r *Runtime) cacheMember(name string) memberBody {
+	ofCache := func(get func(Cache) uint64) memberBody {
+		return getter(func(this uint64) uint64 { return get(r.Cache(this - r.at.cache)) })
+	}
+	switch name {
+	case "buckets":
+		return ofCache(func(c Cache) uint64 { return c.Buckets })
+	case "mask":
+		return ofCache(func(c Cache) uint64 { return uint64(c.Mask) })
+	case "occupied":
+		return ofCache(func(c Cache) uint64 { return uint64(c.Occupied) })
+	case "capacity":
+		return ofCache(func(c Cache) uint64 { return uint64(c.Capacity()) })
+	case "cls":
+		return getter(func(this uint64) uint64 { return this - r.at.cache })
+	case "isConstantEmptyCache":
+		return ofCache(func(c Cache) uint64 { return boolWord(r.IsConstantEmpty(c)) })
+	case "getBit":
+		return func(this, bits, _ uint64) uint64 {
+			return boolWord(r.mem.U16(this-r.at.cache+r.at.cacheFlags)&uint16(bits) != 0)
+		}
+	case "hasFastInstanceSize":
+		return predicate(func(this uint64) bool { return r.fastInstanceSize(this-r.at.cache, 0) != 0 })
+	case "fastInstanceSize":
+		return func(this, extra, _ uint64) uint64 { return r.fastInstanceSize(this-r.at.cache, extra) }
+	case "sel", "key":
+		return getter(func(bucket uint64) uint64 { return r.mem.U64(bucket + r.at.bucketSel) })
+	case "rawImp":
+		return func(bucket, cls, _ uint64) uint64 {
+			if r.Target.Cache.IMPEncoding == arch.IMPSigned {
+				return r.mem.U64(bucket + r.at.bucketIMP)
+			}
+			return r.uncheckedIMP(r.mem.U64(bucket+r.at.bucketIMP), cls)
+		}
+	case "imp":
+		return r.bucketIMP
+	}
+	return nil
+}
+
+// bucketIMP is bucket_t::imp, which takes the class and before that, in newer releases, the array.
+func (r *Runtime) bucketIMP(bucket, first, second uint64) uint64 {
+	slot := cacheSlot{cls: first, bucket: bucket, sel: r.mem.U64(bucket + r.at.bucketSel)}
+	if r.Target.Source.MergedCache {
+		slot.buckets, slot.cls = first, second
+	}
+	return r.decodeIMP(r.mem.U64(bucket+r.at.bucketIMP), slot)
+}
+
+func (r *Runtime) bitsMember(name string, static bool) memberBody {
+	class := &r.Target.Class
+	word := r.mem.U64
+	if static {
+		word = func(bits uint64) uint64 { return bits }
+	}
+	switch name {
+	case "data":
+		return getter(func(this uint64) uint64 { return r.assertedData(this - r.at.bits) })
+	case "safe_ro":
+		return getter(func(this uint64) uint64 { return r.RO(this - r.at.bits) })
+	case "flags":
+		return getter(func(this uint64) uint64 { return uint64(r.mem.U32(word(this) & class.AddressMask)) })
+	case "has_rw_pointer":
+		return predicate(func(this uint64) bool { return word(this)&class.RWPointerBit != 0 })
+	}
+	return nil
+}
+
+func (r *Runtime) classDataMember(name string) memberBody {
+	// A list array is one word, and is returned by value.
+	lists := func(kind ListKind) memberBody {
+		return getter(func(rw uint64) uint64 {
+			if ext := r.extOfRW(rw); ext != 0 {
+				return r.dataPointer(ext + r.at.ext.lists[kind])
+			}
+			return r.baseList(r.roOfRW(rw), kind)
+		})
+	}
+	// In a metaclass the ivar layout's word may hold its class instead.
+	layoutWord := func(meta bool) memberBody {
+		return getter(func(ro uint64) uint64 {
+			return r.mem.U64(ro+r.at.ro.ivarLayout) * boolWord(r.mem.U32(ro)&layout.ROMeta != 0 == meta)
+		})
+	}
+	switch name {
+	case "ro":
+		return getter(r.roOfRW)
+	case "ext":
+		return getter(r.extOfRW)
+	case "methods":
+		return lists(MethodList)
+	case "properties":
+		return lists(PropertyList)
+	case "protocols":
+		return lists(ProtocolList)
+	case "baseMethods":
+		return getter(func(ro uint64) uint64 { return r.baseList(ro, MethodList) })
+	case "getName":
+		return getter(func(ro uint64) uint64 { return r.mem.U64(ro + r.at.ro.name) })
+	case "getIvarLayout":
+		return layoutWord(false)
+	case "getNonMetaclass":
+		return layoutWord(true)
+	}
+	return nil
+}
+
+// methodMember knows that every method here is big, and none is marked as bigSigned.
+func (r *Runtime) methodMember(name string) memberBody {
+	lines := &r.Target.Source.Asserts
+	fails := func(condition, function string, line int) memberBody {
+		return func(_, _, _ uint64) uint64 {
+			r.assert(false, condition, function, line)
+			return 0
+		}
+	}
+	switch name {
+	case "big", "getDescription":
+		return self
+	case "small", "getSmallDescription":
+		if r.Target.Class.BigSignedMethods {
+			return fails("getKind() == Kind::small", "small", lines.Small)
+		}
+		return fails("isSmall()", "small", lines.Small)
+	case "bigSigned":
+		return fails("getKind() == Kind::bigSigned", name, lines.BigSigned)
+	case "name":
+		return getter(r.MethodName)
+	case "types":
+		return getter(r.MethodTypes)
+	case "imp":
+		return getter(r.MethodIMP)
+	case "isSmall", "getKind": // a method's kind is in the low bits of its address
+		return getter(func(method uint64) uint64 { return method & 3 })
+	}
+	return nil
+}
+
+func (r *Runtime) listMember(name string, static bool) memberBody {
+	const smallFlag = 31
+	switch name {
+	case "get":
+		return func(list, i, _ uint64) uint64 {
+			i = uint64(uint32(i))
+			r.assert(i < uint64(r.mem.U32(list+r.at.list.count)), "i < count", name, r.Target.Source.Asserts.Get)
+			return r.ListEntry(list, i)
+		}
+	case "entsize":
+		return getter(r.entrySize)
+	case "flags":
+		return getter(func(list uint64) uint64 { return uint64(r.mem.U32(list) & methodListFlags) })
+	case "byteSize":
+		if static {
+			return func(size, count, _ uint64) uint64 {
+				return r.at.list.entries + uint64(uint32(size))*uint64(uint32(count))
+			}
+		}
+		return getter(func(list uint64) uint64 { return r.ListEntry(list, r.ListCount(list)) - list })
+	case "isFixedUp":
+		return predicate(r.isFixedUp)
+	case "isSmallList", "listKind":
+		return getter(func(list uint64) uint64 { return uint64(r.mem.U32(list) >> smallFlag) })
+	}
+	return nil
+}
+
+func (r *Runtime) arrayMember(name string, kind ListKind) memberBody {
+	switch name {
+	case "count":
+		return getter(func(array uint64) (count uint64) {
+			for range r.membersAt(array, kind) {
+				count++
+			}
+			return count
+		})
+	case "countLists":
+		return getter(func(array uint64) uint64 {
+			_, count := r.listSpan(array)
+			return count
+		})
+	case "hasArray":
+		return predicate(func(array uint64) bool { return r.dataPointer(array)&arrayTag != 0 })
+	case "array":
+		return getter(func(array uint64) uint64 { return r.dataPointer(array) &^ arrayTag })
+	case "beginLists", "endLists":
+		return getter(func(array uint64) uint64 { return r.listBound(array, name == "endLists") })
+	}
+	return nil
+}
+
+// listBound gives a pointer to a list's pointer or, in newer releases, an iterator of two words.
+func (r *Runtime) listBound(array uint64, end bool) uint64 {
+	first, count := r.listSpan(array)
+	bound := first + wordSize*count*boolWord(end)
+	if !r.Target.Class.ListUnions {
+		return bound
+	}
+	if first == array { // the iterator holds a single list itself
+		bound = r.dataPointer(array) * boolWord(!end)
+	}
+	r.Machine.SetResultPair(array, bound)
+	return array
+}

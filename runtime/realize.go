@@ -6,6 +6,9 @@ import (
 	"rtdb/layout"
 )
 
+// dispatchRoot is the superclass of libdispatch's objects, which read their isa as a pointer.
+const dispatchRoot = "OS_object"
+
 // Realize gives a class, and those that it depends on, what dispatch needs. It returns cls, which may be Nil.
 func (r *Runtime) Realize(cls uint64) uint64 {
 	if cls == 0 || r.IsRealized(cls) {
@@ -25,7 +28,7 @@ func (r *Runtime) Realize(cls uint64) uint64 {
 	metaclass := r.Realize(r.Isa(cls))
 	f.set(vMetaclass, metaclass)
 
-	if r.Target.Isa.Packed && (meta && r.Target.Class.RawIsaInMeta || r.env.noPackedIsa) {
+	if r.Target.Isa.Packed && (meta && r.Target.Class.RawIsaInMeta || r.env.noPackedIsa || r.ClassName(cls) == dispatchRoot) {
 		r.setFlag(cls, flagRawIsa, true)
 	}
 	r.setClassIsa(cls, metaclass)

@@ -92,6 +92,7 @@ type Runtime struct {
 	caches       cacheBooks
 	history      history
 	observer     func(Event)
+	fatal        string // what Fatal reported
 	logSends     bool
 
 	sideTables   sideTables
@@ -137,8 +138,8 @@ func New(m *machine.Machine, options Options) (*Runtime, error) {
 		return nil, err
 	}
 	r.defineMessengers()
-	r.defineMemberFunctions()
 	r.setUpTags()
+	r.setUpMembers()
 	r.associations, r.locks = map[uint64]map[uint64]Association{}, map[uint64]lock{}
 	m.Explainers = append(m.Explainers, r.explainFreed)
 	return r, nil

@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"cmp"
+
 	"rtdb/arch"
 	"rtdb/internal/machine"
 )
@@ -22,6 +24,7 @@ func (r *Runtime) Run(body func()) error {
 		return nil
 	}
 	task.Abandon()
+	stop.Note, r.fatal = cmp.Or(stop.Note, r.fatal), ""
 	return &stop
 }
 

@@ -73,7 +73,8 @@ func (r *Runtime) Fatal(format string, args ...any) {
 		m.Abort(fmt.Sprintf(format, args...))
 	}
 	m.Enter(r.fn.fatal)
-	r.Inform(format, args...)
+	r.fatal = fmt.Sprintf(format, args...)
+	r.Inform("%s", r.fatal)
 	if r.env.exitOnFatal {
 		r.Inform("HALTED")
 		m.Exit(1)

@@ -34,7 +34,11 @@ type mappedModule struct {
 // machine's FunctionNamed and SymbolNamed find what they export.
 func (s *SDK) Install(rt *runtime.Runtime, checker *check.System) (*builtin.Process, error) {
 	in := &installation{SDK: s, p: builtin.NewProcess(rt), checker: checker, provided: map[string]bool{}}
-	rt.System, rt.Machine.Provide = in, in.provide
+	provideMember := rt.Machine.Provide
+	rt.System, rt.Machine.Provide = in, func(name string) {
+		provideMember(name)
+		in.provide(name)
+	}
 	if failure := in.p.Try(in.start); failure != nil {
 		return nil, fmt.Errorf("cannot load the built-in libraries: %w", failure)
 	}

@@ -9,6 +9,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/internal/ast"
@@ -178,7 +179,9 @@ func (c *checker) quote(t *layout.Type) string {
 	if c.cxx {
 		name, canonical = t.Display(), t.DisplayCanonical()
 	}
-	if name == canonical || strings.HasPrefix(name, "enum ") {
+	if name == canonical || slices.ContainsFunc([]string{"enum ", "struct ", "union "}, func(keyword string) bool {
+		return strings.Replace(name, keyword, "", 1) == canonical
+	}) {
 		return "'" + name + "'"
 	}
 	return "'" + name + "' (aka '" + canonical + "')"

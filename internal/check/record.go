@@ -13,7 +13,10 @@ func (c *checker) recordType(r *ast.Record) *layout.Type {
 	old := c.existingTag(r.Tag, r.Defined, r.Pos(), func(t *layout.Type) bool {
 		return t.Kind == layout.KindRecord && t.Record.Union == r.Union
 	})
-	if old != nil && (isBad(old.typ) || !r.Defined) {
+	switch {
+	case old != nil && !isBad(old.typ) && !r.Defined && c.session != nil:
+		return layout.Typedef(pick(r.Union, "union ", "struct ")+r.Tag, old.typ) // LLDB keeps a keyword that was typed
+	case old != nil && (isBad(old.typ) || !r.Defined):
 		return old.typ
 	}
 	e := old
@@ -253,7 +256,7 @@ func (c *checker) enumType(n *ast.Enum) *layout.Type {
 		e.defined = true
 		c.defineEnum(e.typ, n)
 	case c.session != nil:
-		return layout.Typedef("enum "+n.Tag, e.typ) // LLDB keeps this keyword, though not a struct's
+		return layout.Typedef("enum "+n.Tag, e.typ) // LLDB keeps a keyword that was typed
 	}
 	return e.typ
 }

@@ -21,6 +21,7 @@ var placeOptions = []cmdline.Option{
 	{Short: 'r', Long: "func-regex", Kind: cmdline.Text, Value: "regex", Help: "Every function whose name matches."},
 	{Short: 'p', Long: "source-pattern-regexp", Kind: cmdline.Text, Value: "regex", Help: "Every line of the file whose text matches."},
 	{Short: 'A', Long: "all-files", Help: "With -p, search every file."},
+	{Short: 'X', Long: "source-regexp-function", Kind: cmdline.Text, Value: "function", Help: "With -p, search only this function."},
 	{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "An address."},
 	{Short: 'E', Long: "language-exception", Kind: cmdline.Text, Value: "objc", Help: "Where an exception is thrown."},
 	{Short: 's', Long: "shlib", Kind: cmdline.Text, Value: "module", Help: "Only in this module."},
@@ -63,7 +64,7 @@ func where(l *inspect.Location) string {
 	if l.Symbol == "" {
 		return ""
 	}
-	return "where = " + l.String() + ", "
+	return "where = " + l.Place.String() + ", "
 }
 
 func (s *Session) breakpointSpec(c *call) (spec inspect.BreakpointSpec, err error) {
@@ -71,7 +72,7 @@ func (s *Session) breakpointSpec(c *call) (spec inspect.BreakpointSpec, err erro
 		Line: c.Int("line", 0), Column: c.Int("column", 0), Exact: !c.Bool("move-to-nearest-code", s.flag("target.move-to-nearest-code")),
 		Names:    slices.Concat(c.All("name"), c.All("fullname"), c.All("basename"), c.All("method")),
 		Selector: c.Text("selector"), Regex: c.Text("func-regex"), SourceRegex: c.Text("source-pattern-regexp"),
-		Exception: c.Has("language-exception"), Files: c.All("file"), Modules: c.All("shlib"),
+		Exception: c.Has("language-exception"), Files: c.All("file"), Modules: c.All("shlib"), Functions: c.All("source-regexp-function"),
 	}
 	ways := min(1, len(spec.Names))
 	for _, way := range [...]string{"line", "joint-specifier", "selector", "func-regex", "source-pattern-regexp", "address", "language-exception"} {

@@ -35,6 +35,10 @@ type dump struct {
 	as                   *layout.Type
 }
 
+func (d dump) isWideText() bool {
+	return d.as == nil && d.size > 1 && (d.format == inspect.FormatChar || d.format == inspect.FormatPrintableChar)
+}
+
 // memoryState lets a read with no address go on from the last, and x/ keep the letters that it is not given.
 type memoryState struct {
 	next, nextRegion uint64
@@ -90,14 +94,12 @@ func (s *Session) dumpFor(c *call) (d dump, err error) {
 	}
 	d = defaultDump(g.format, c.Int("size", g.size))
 	d.count, d.perLine = c.Int("count", cmp.Or(g.count, d.count)), cmp.Or(c.Int("num-per-line", 0), d.perLine)
-	switch isText := d.format == inspect.FormatChar || d.format == inspect.FormatPrintableChar; {
+	switch {
 	case (d.format == inspect.FormatBytes || d.format == inspect.FormatBytesWithASCII) && d.size > 1:
 		err = failf("display format (bytes/bytes with ASCII) conflicts with the specified byte size %d\n"+
 			"\tconsider using a different display format or don't specify the byte size.", d.size)
-	case isText && d.size > 1 && (d.count == 1 || g.count == 0 && !c.Has("count")):
+	case d.isWideText() && (d.count == 1 || g.count == 0 && !c.Has("count")):
 		d.count, d.size = d.size, 1
-	case isText && d.size > 1:
-		err = failf("reading memory as characters of size %d is not supported", d.size)
 	}
 	return d, err
 }
@@ -227,6 +229,8 @@ func (s *Session) read(address uint64, size int) ([]byte, error) {
 
 func (s *Session) dump(c *call, start uint64, d dump) error {
 	switch {
+	case d.isWideText():
+		return failf("reading memory as characters of size %d is not supported", d.size)
 	case d.as == nil && d.format == inspect.FormatCString:
 		return s.dumpStrings(start, d)
 	case d.as == nil && d.format == inspect.FormatInstruction:

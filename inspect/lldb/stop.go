@@ -112,6 +112,9 @@ func (s *Session) printNotes(stop *inspect.Stop) {
 }
 
 func (s *Session) printWatchHit(hit inspect.WatchHit) {
+	if hit.Watchpoint.Kind == inspect.WatchRead {
+		return // LLDB shows values only where they can have changed
+	}
 	s.printf("\nWatchpoint %d hit:\n", hit.Watchpoint.ID)
 	if hit.Old != nil {
 		s.println("old value: " + brief(hit.Old))
@@ -121,7 +124,7 @@ func (s *Session) printWatchHit(hit inspect.WatchHit) {
 
 func (s *Session) printStop(stop *inspect.Stop) {
 	if stop.Reason == inspect.ReasonExit {
-		s.printf("Process %d exited with status = %d (0x%08[2]x)\n", s.debugger.PID(), stop.Status)
+		s.printf("Process %d exited with status = %d (0x%08[2]x) %s\n", s.debugger.PID(), stop.Status, stop.Description)
 		return
 	}
 	s.printf("Process %d stopped\n", s.debugger.PID())
@@ -142,6 +145,10 @@ func (s *Session) threadStatus() string {
 
 func (s *Session) printThreadHeader() {
 	s.println("* thread #1, " + s.threadStatus())
+	s.printReturnValue()
+}
+
+func (s *Session) printReturnValue() {
 	if v := s.debugger.LastStop().Returned; v != nil {
 		p, _ := s.newPrinter("expression", &call{}) // only options can be wrong
 		s.print("Return value: ")

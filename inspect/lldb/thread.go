@@ -58,6 +58,7 @@ var threadCommands = []command{
 		err := checkThread(c)
 		if err == nil {
 			s.println(s.threadLine())
+			s.printReturnValue()
 		}
 		return err
 	}},

@@ -28,7 +28,7 @@ func (v *Value) Description() (string, error) {
 	}
 	d, t, object := v.d, v.Type, v.Uint()
 	isObject := t.IsRetainable()
-	if !isObject && (!t.IsInteger() && t.Kind != layout.KindPointer || t.Size != 8 || v.HasSummary()) {
+	if !isObject && (!t.IsInteger() && t.Kind != layout.KindPointer || t.Size != 8 || v.summaryKind() != noSummary) {
 		return v.plainDescription(), nil
 	}
 	if object == 0 && isObject {

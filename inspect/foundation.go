@@ -2,18 +2,10 @@ package inspect
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"rtdb/internal/sdk/foundation"
 	"rtdb/layout"
 )
-
-// isSummarizedClass names the declared classes whose pointers have a summary even when they are nil.
-func isSummarizedClass(name string) bool {
-	return slices.Contains([]string{"String", "Number", "Array", "Dictionary", "Set", "Data"},
-		strings.TrimPrefix(strings.TrimPrefix(name, "NS"), "Mutable")) && strings.HasPrefix(name, "NS")
-}
 
 // peek reads one of Foundation's objects, and up to limit of its characters or elements, without a message.
 func (d *Debugger) peek(object, limit uint64) (contents foundation.Contents, ok bool) {

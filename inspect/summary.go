@@ -3,6 +3,7 @@ package inspect
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rtdb/layout"
@@ -61,12 +62,19 @@ func isSelector(t *layout.Type) bool {
 		t.Kind == layout.KindPointer && t.Elem.Kind == layout.KindRecord && t.Elem.Record.Name == "objc_selector"
 }
 
-// HasSummary reports that the value's type has a summary, even if this value's is empty, as a null string's is.
-func (v *Value) HasSummary() bool {
-	if v.Type.Kind == layout.KindObject {
-		return v.objectSummary() != "" || isSummarizedClass(v.Type.ClassName())
+// NeedsOwnLine reports a member that keeps LLDB from printing its parent on one line: one with children
+// that no summary stands for, a function pointer, or one of the kinds that have a formatter for their children.
+func (v *Value) NeedsOwnLine() bool {
+	switch v.summaryKind() {
+	case noSummary:
+		return v.NumChildren() > 0
+	case summaryFunction, summaryAtomic, summaryClass:
+		return true
+	case summaryObject:
+		// These have a summary even when they are nil.
+		return !v.HidesChildren() && !slices.Contains([]string{"NSString", "NSMutableString", "NSNumber", "NSData"}, v.Type.ClassName())
 	}
-	return v.summaryKind() != noSummary
+	return false
 }
 
 // HidesChildren reports that the summary stands for the children, as a char array's does.
@@ -104,7 +112,7 @@ func (v *Value) Summary() string {
 	case summaryObject:
 		return v.objectSummary()
 	case summaryAtomic:
-		if inner := v.Child(0); inner.HasSummary() {
+		if inner := v.Child(0); inner.summaryKind() != noSummary {
 			return inner.Summary()
 		}
 	case summaryClass:

@@ -276,7 +276,7 @@ func fitsOneLine(v *inspect.Value, count int) bool {
 	for i := range count {
 		child := v.Child(i)
 		names += len(child.Name)
-		if names > maxNames || child.Type.IsFunctionPointer() || !child.HasSummary() && child.NumChildren() > 0 {
+		if names > maxNames || child.NeedsOwnLine() {
 			return false
 		}
 	}

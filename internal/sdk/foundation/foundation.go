@@ -31,7 +31,7 @@ func Headers() []builtin.Header {
 		macTypesHeader, coreFoundationHeader, coreGeometryHeader, coreGraphicsHeader,
 		runtimeHeader, objectHeader, rootCategoriesHeader, rangeHeader, geometryHeader,
 		exceptionHeader, hookHeader, assertionHeader, poolHeader, errorHeader,
-		stringHeader, concreteStringHeader, characterSetHeader, valueHeader, concreteNumberHeader, nullHeader, dataHeader,
+		stringHeader, concreteStringHeader, characterSetHeader, scannerHeader, valueHeader, concreteNumberHeader, nullHeader, dataHeader,
 		enumeratorHeader, arrayHeader, concreteArrayHeader, dictionaryHeader, concreteDictionaryHeader, setHeader, orderedSetHeader,
 		mapTableHeader, hashTableHeader, pointerArrayHeader, cacheHeader, indexSetHeader, indexPathHeader, sortDescriptorHeader,
 		dateHeader, dateFormatterHeader, notificationHeader, jsonHeader, coderHeader, archiverHeader,

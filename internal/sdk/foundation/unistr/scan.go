@@ -22,29 +22,43 @@ func (t Text) skip(i int, characters string) int {
 	return i
 }
 
+// IntLength is the length of the decimal integer that t starts with, or 0.
+func (t Text) IntLength() int {
+	sign := t.skip(0, "+-")
+	if digits := countDigits(t[sign:]); digits > 0 {
+		return sign + digits
+	}
+	return 0
+}
+
+// FloatLength is the length of the decimal number that t starts with, or 0.
+func (t Text) FloatLength() int {
+	sign := t.skip(0, "+-")
+	whole := countDigits(t[sign:])
+	end := t.skip(sign+whole, ".")
+	fraction := countDigits(t[end:])
+	if whole+fraction == 0 {
+		return 0
+	}
+	end += fraction
+	if mark := t.skip(end, "eE"); mark > end && t[mark:].IntLength() > 0 {
+		end = mark + t[mark:].IntLength()
+	}
+	return end
+}
+
 // Int reads the decimal integer that t starts with, or 0. A value that does not
 // fit in that many bits becomes the nearest that does.
 func (t Text) Int(bits int) int64 {
 	t = t.withoutLeadingSpace()
-	end := t.skip(0, "+-")
-	end += countDigits(t[end:])
-	value, _ := strconv.ParseInt(t[:end].String(), 10, bits) // it gives 0 or the limit with its error
+	value, _ := strconv.ParseInt(t[:t.IntLength()].String(), 10, bits) // it gives 0 or the limit with its error
 	return value
 }
 
 // Float reads the decimal number that t starts with, or 0.
 func (t Text) Float() float64 {
 	t = t.withoutLeadingSpace()
-	end := t.skip(0, "+-")
-	end += countDigits(t[end:])
-	end = t.skip(end, ".")
-	end += countDigits(t[end:])
-	if mark := t.skip(end, "eE"); mark > end {
-		if exponent := t.skip(mark, "+-"); countDigits(t[exponent:]) > 0 {
-			end = exponent + countDigits(t[exponent:])
-		}
-	}
-	value, _ := strconv.ParseFloat(t[:end].String(), 64) // it gives 0 or an infinity with its error
+	value, _ := strconv.ParseFloat(t[:t.FloatLength()].String(), 64) // it gives 0 or an infinity with its error
 	return value
 }
 

@@ -23,7 +23,7 @@ int main(void) {
     NSLog(@"%lu", leaf.retainCount);
     @autoreleasepool {
         NSString *heap = [[NSString alloc] initWithFormat:@"a string of some length %d", 1], *tagged = [NSString stringWithFormat:@"%d", 1];
-        NSLog(@"%ld %ld %ld", (long)@"a".retainCount, (long)tagged.retainCount, (long)[heap copy].retainCount);
+        NSLog(@"%ld %ld %ld", (long)@"a".retainCount, (long)tagged.retainCount, (long)[[heap copy] retainCount]);
         CFTypeRef held = CFBridgingRetain(leaf);
         NSLog(@"%ld", CFGetRetainCount(held));
         CFBridgingRelease(held);

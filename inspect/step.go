@@ -187,7 +187,7 @@ func (d *Debugger) forcedResult(expression string, t *layout.Type) (func(*proces
 	if strings.TrimSpace(expression) == "" || t.Kind == layout.KindVoid {
 		return func(*process) {}, nil
 	}
-	data, err := d.evaluateAs(expression, t)
+	data, err := d.evaluateAs(expression, t, EvalOptions{})
 	if err != nil {
 		return nil, fmt.Errorf("Error evaluating result expression: %w", err)
 	}

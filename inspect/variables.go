@@ -168,7 +168,7 @@ func (d *Debugger) global(name, file string) *Value {
 
 // Set assigns an expression's value, converted as C would. It writes the bits and does no more: under ARC no count changes.
 func (v *Value) Set(expression string) error {
-	data, err := v.d.evaluateAs(expression, v.Type)
+	data, err := v.d.evaluateAs(expression, v.Type, EvalOptions{Unnumbered: true})
 	if err != nil {
 		return err
 	}
@@ -197,8 +197,8 @@ func (v *Value) Set(expression string) error {
 }
 
 // evaluateAs gives the bytes of an expression's value as type t.
-func (d *Debugger) evaluateAs(expression string, t *layout.Type) ([]byte, error) {
-	result, err := d.Evaluate(expression, EvalOptions{Unnumbered: true})
+func (d *Debugger) evaluateAs(expression string, t *layout.Type, options EvalOptions) ([]byte, error) {
+	result, err := d.Evaluate(expression, options)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,7 @@ type builder struct {
 	tables        []*table
 	labels        map[*ir.Label]*label
 	gotos         []pendingGoto
+	closes        bool // some step is at the closing brace
 
 	cleanups            *cleanup
 	breakTo, continueTo *label
@@ -99,6 +100,7 @@ func (b *builder) closingPoint() uint64 { return b.Function.Addr + b.Function.Si
 
 func (b *builder) emit(addr uint64, eval expr) *step {
 	s := &step{addr: addr, eval: eval}
+	b.closes = b.closes || addr == b.closingPoint()
 	for _, from := range b.pending {
 		*from = s
 	}
@@ -166,7 +168,11 @@ func (b *builder) finish() {
 			t.step.branches[i] = choice.resolve()
 		}
 	}
-	b.points = append(b.points, Point{Addr: b.closingPoint(), Pos: b.Func.Body.End, Statement: true})
+	closing := Point{Addr: b.closingPoint(), Pos: b.Func.Body.End, Statement: b.closes}
+	if !b.closes { // the only return statement has the epilogue, and the brace has no code
+		closing.Pos = b.points[len(b.points)-1].Pos
+	}
+	b.points = append(b.points, closing)
 	b.shape.Size = heap.RoundUp(b.used, 16)
 	b.shape.GoStack = goCallCost + goNestingCost*b.deepest
 }

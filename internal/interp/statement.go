@@ -188,6 +188,9 @@ func (b *builder) loop(s *ir.Loop) {
 	top, body, next, done := b.newLabel(), b.newLabel(), b.newLabel(), b.newLabel()
 	always, isConstant := s.Cond.(*ir.Const)
 	endless, continueTo := s.Cond == nil || isConstant && always.Value != 0, next
+	if s.BodyFirst && len(b.pendingLabels) > 0 {
+		b.mark(s.Pos)
+	}
 	b.bind(top)
 	switch {
 	case s.BodyFirst:
@@ -201,6 +204,9 @@ func (b *builder) loop(s *ir.Loop) {
 	}
 	b.bind(body)
 	b.inLoop(done, continueTo, func() { b.body(s.Body) })
+	if braces, ok := s.Body.(*ir.Compound); ok && !braces.Implicit && s.Next != nil && len(b.pendingLabels) > 0 {
+		b.mark(braces.End) // where a body's branches join, compiled code has a jump to the increment
+	}
 	b.bind(next)
 	if s.Next != nil {
 		addr := b.statementPoint(s.Next.Info().Pos)

@@ -4,9 +4,13 @@ import (
 	"slices"
 
 	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/dispatch"
+	"rtdb/internal/sdk/forwarding"
 	"rtdb/internal/sdk/foundation"
+	"rtdb/internal/sdk/keyvalue"
 	"rtdb/internal/sdk/libc"
 	"rtdb/internal/sdk/objc"
+	"rtdb/internal/sdk/uikit"
 )
 
 // allHeaders lists every built-in library, in the order that they are loaded.
@@ -15,5 +19,9 @@ func allHeaders() []builtin.Header {
 		libc.Headers(),
 		objc.Headers(),
 		foundation.Headers(),
+		forwarding.Headers(),
+		keyvalue.Headers(),
+		dispatch.Headers(),
+		uikit.Headers(),
 	)
 }

@@ -27,16 +27,24 @@ func (p *Process) Module(name string) *machine.Module {
 	return module
 }
 
-// EnterNamed pushes the frame of one of a library's inner functions, which
-// backtraces show and breakpoints find. Leave pops it.
-func (p *Process) EnterNamed(module, name string, args ...uint64) *machine.Frame {
-	fn := p.FunctionNamed(name)
+// Internal is a function that a library has but does not export, defined at first use.
+func (p *Process) Internal(module, name string, body Func) *machine.Function {
+	fn := p.internal[name]
 	if fn == nil {
-		fn = p.Define(p.Module(module), &machine.Function{Name: name, Run: func(*machine.Frame) {
-			p.NotSimulated(name + " is internal to " + module + " and cannot be called")
-		}})
+		fn = p.Define(p.Module(module), &machine.Function{Name: name, Run: p.Bind(body)})
+		p.internal[name] = fn
 	}
-	return p.Enter(fn, args...)
+	return fn
+}
+
+// EnterNamed pushes the frame of an internal function whose caller runs it in
+// line, so that backtraces show it and breakpoints find it. Leave pops it.
+func (p *Process) EnterNamed(module, name string, args ...uint64) *machine.Frame {
+	return p.Enter(p.Internal(module, name, notCallable), args...)
+}
+
+func notCallable(c *Call) {
+	c.NotSimulated(c.Frame.Fn.Name + " is internal to " + c.Frame.Fn.Module.Name + " and cannot be called")
 }
 
 // FrameLine is a line of a call stack, as backtrace_symbols writes it.

@@ -14,12 +14,15 @@ type Process struct {
 
 	calls     []*Call // by depth
 	states    []State
+	internal  map[string]*machine.Function
 	selectors nameCache
 	classes   nameCache
 }
 
 // NewProcess returns the libraries' view of the process that has that runtime.
-func NewProcess(rt *runtime.Runtime) *Process { return &Process{Machine: rt.Machine, Runtime: rt} }
+func NewProcess(rt *runtime.Runtime) *Process {
+	return &Process{Machine: rt.Machine, Runtime: rt, internal: map[string]*machine.Function{}}
+}
 
 // Thread numbers the simulated threads, which never run at the same time.
 type Thread uint64

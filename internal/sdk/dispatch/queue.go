@@ -1,0 +1,302 @@
+package dispatch
+
+import (
+	"fmt"
+	"time"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+	"rtdb/internal/sdk/threads"
+)
+
+const queueLabel = 8
+
+var queuePart = builtin.Header{
+	Path: dispatchPath, Module: builtin.LibDispatch,
+	Includes: []string{"objc/NSObject.h", "stdint.h", "stdbool.h", "stddef.h", "unistd.h", "time.h"},
+	Text: []string{
+		"typedef NSObject<OS_dispatch_object> *dispatch_object_t;", "typedef NSObject<OS_dispatch_queue> *dispatch_queue_t;",
+		"typedef dispatch_queue_t dispatch_queue_main_t;", "typedef dispatch_queue_t dispatch_queue_global_t;",
+		"typedef struct dispatch_queue_attr_s *dispatch_queue_attr_t;", "typedef uint64_t dispatch_time_t;",
+		"typedef void (^dispatch_block_t)(void);", "typedef void (*dispatch_function_t)(void *);",
+		"typedef long dispatch_queue_priority_t;",
+		"typedef enum { QOS_CLASS_USER_INTERACTIVE = 0x21, QOS_CLASS_USER_INITIATED = 0x19, QOS_CLASS_DEFAULT = 0x15, " +
+			"QOS_CLASS_UTILITY = 0x11, QOS_CLASS_BACKGROUND = 0x09, QOS_CLASS_UNSPECIFIED = 0 } qos_class_t;",
+		"#define OS_OBJECT_USE_OBJC 1",
+		"#define DISPATCH_QUEUE_SERIAL NULL", "#define DISPATCH_QUEUE_CONCURRENT ((dispatch_queue_attr_t)1)",
+		"#define DISPATCH_QUEUE_PRIORITY_HIGH 2", "#define DISPATCH_QUEUE_PRIORITY_DEFAULT 0",
+		"#define DISPATCH_QUEUE_PRIORITY_LOW (-2)", "#define DISPATCH_QUEUE_PRIORITY_BACKGROUND INT16_MIN",
+		"#define DISPATCH_CURRENT_QUEUE_LABEL NULL", "#define DISPATCH_TARGET_QUEUE_DEFAULT NULL", "#define DISPATCH_APPLY_AUTO NULL",
+		"#define DISPATCH_TIME_NOW (0ull)", "#define DISPATCH_TIME_FOREVER (~0ull)",
+		"#define NSEC_PER_SEC 1000000000ull", "#define NSEC_PER_MSEC 1000000ull", "#define NSEC_PER_USEC 1000ull",
+		"#define USEC_PER_SEC 1000000ull", "#define MSEC_PER_SEC 1000ull",
+	},
+	Functions: []builtin.Row{
+		{"dispatch_queue_main_t dispatch_get_main_queue(void)", func(c *builtin.Call) { c.Return(stateOf(c).main().object) }},
+		{"dispatch_queue_global_t dispatch_get_global_queue(intptr_t priority, uintptr_t flags)", getGlobalQueue},
+		{"dispatch_queue_t dispatch_get_current_queue(void)", func(c *builtin.Call) { c.Return(stateOf(c).currentQueue().object) }},
+		{"__attribute__((ns_returns_retained)) dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t attributes)", createQueue},
+		{"dispatch_queue_attr_t dispatch_queue_attr_make_with_qos_class(dispatch_queue_attr_t attributes, qos_class_t qos, int priority)", builtin.Identity},
+		{"const char *dispatch_queue_get_label(dispatch_queue_t queue)", getLabel},
+		{"void dispatch_queue_set_specific(dispatch_queue_t queue, const void *key, void *value, dispatch_function_t destructor)", setSpecific},
+		{"void *dispatch_queue_get_specific(dispatch_queue_t queue, const void *key)", func(c *builtin.Call) { c.Return(queueArg(c, 0).specific[c.Arg(1)].value) }},
+		{"void *dispatch_get_specific(const void *key)", func(c *builtin.Call) { c.Return(stateOf(c).currentQueue().specific[c.Arg(0)].value) }},
+		{"void dispatch_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) { async(c, false) }},
+		{"void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) { async(c, true) }},
+		{"void dispatch_async_f(dispatch_queue_t queue, void *context, dispatch_function_t work)", asyncFunction},
+		{"void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) { syncBlock(c, false) }},
+		{"void dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) { syncBlock(c, true) }},
+		{"void dispatch_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t work)", syncFunction},
+		{"void dispatch_apply(size_t count, dispatch_queue_t queue, void (^block)(size_t))", apply},
+		{"void dispatch_after(dispatch_time_t when, dispatch_queue_t queue, dispatch_block_t block)", after},
+		{"dispatch_time_t dispatch_time(dispatch_time_t when, int64_t nanoseconds)", func(c *builtin.Call) { laterTime(c, timeArg(c, 0)) }},
+		{"dispatch_time_t dispatch_walltime(const struct timespec *when, int64_t nanoseconds)", wallTime},
+		{"void dispatch_main(void)", func(c *builtin.Call) { stateOf(c).RunMainLoop() }},
+		{"void dispatch_suspend(dispatch_object_t object)", func(c *builtin.Call) { changeSuspension(c, 1) }},
+		{"void dispatch_resume(dispatch_object_t object)", func(c *builtin.Call) { changeSuspension(c, -1) }},
+		{"void dispatch_retain(dispatch_object_t object)", func(c *builtin.Call) { c.Retain(c.Arg(0)) }},
+		{"void dispatch_release(dispatch_object_t object)", func(c *builtin.Call) { c.Release(c.Arg(0)) }},
+	},
+	Classes: []builtin.Class{
+		{Decl: "@protocol OS_dispatch_object <NSObject>"},
+		{Decl: "@protocol OS_dispatch_queue <OS_dispatch_object>"},
+		{Decl: "@interface OS_dispatch_object : NSObject", Hidden: true},
+		{
+			Decl: "@interface OS_dispatch_queue : OS_dispatch_object", Hidden: true, Size: queueLabel + 8,
+			Ivars:   []builtin.Ivar{{"const char *dq_label", queueLabel}},
+			Methods: []builtin.Row{{"- (NSString *)description", describeQueue}, {"- (void)dealloc", deallocQueue}},
+		},
+		{Decl: "@interface OS_dispatch_queue_serial : OS_dispatch_queue", Hidden: true},
+		{Decl: "@interface OS_dispatch_queue_concurrent : OS_dispatch_queue", Hidden: true},
+		{Decl: "@interface OS_dispatch_queue_global : OS_dispatch_queue", Hidden: true},
+		{Decl: "@interface OS_dispatch_queue_main : OS_dispatch_queue_serial", Hidden: true},
+	},
+}
+
+type queue struct {
+	object   uint64
+	lane     *threads.Lane
+	isGlobal bool // so it ignores barriers and suspension
+	specific map[uint64]specific
+}
+
+type specific struct{ value, destructor uint64 }
+
+const clientBug = "BUG IN CLIENT OF LIBDISPATCH: "
+
+func (s *state) newQueue(kind, label string, lane *threads.Lane) *queue {
+	q := &queue{object: s.p.New("OS_dispatch_queue_"+kind, 0), lane: lane}
+	s.p.Mem.SetU64(q.object+queueLabel, s.p.NewCString(label))
+	lane.Object, s.queues[q.object] = q.object, q
+	return q
+}
+
+func (s *state) main() *queue {
+	if s.mainQueue == nil {
+		s.mainQueue = s.newQueue("main", "com.apple.main-thread", &s.Main.Loop)
+	}
+	return s.mainQueue
+}
+
+// global gives a queue for each priority, though all take turns alike.
+func (s *state) global(quality string) *queue {
+	if s.globalQueues[quality] == nil {
+		s.globalQueues[quality] = s.newQueue("global", "com.apple.root."+quality+"-qos", &threads.Lane{})
+		s.globalQueues[quality].isGlobal = true
+	}
+	return s.globalQueues[quality]
+}
+
+func getGlobalQueue(c *builtin.Call) {
+	quality := ""
+	switch int64(c.Arg(0)) {
+	case 0x21:
+		quality = "user-interactive"
+	case 0x19, 2:
+		quality = "user-initiated"
+	case 0x15, 0:
+		quality = "default"
+	case 0x11, -2:
+		quality = "utility"
+	case 0x09, -1 << 15:
+		quality = "background"
+	}
+	if c.Return(0); quality != "" {
+		c.Return(stateOf(c).global(quality).object)
+	}
+}
+
+func (s *state) currentQueue() *queue {
+	switch lane := s.Current.Lane; {
+	case lane != nil && s.queues[lane.Object] != nil:
+		return s.queues[lane.Object]
+	case s.Current == s.Main:
+		return s.main()
+	}
+	return s.global("default")
+}
+
+func queueArg(c *builtin.Call, i int) *queue {
+	q := stateOf(c).queues[c.Arg(i)]
+	if q == nil {
+		c.BadAccess(c.Arg(i), c.Frame.Fn.Name+" was given something that is not a live queue")
+	}
+	return q
+}
+
+// queueOrDefaultArg is queueArg where null stands for the default global queue.
+func queueOrDefaultArg(c *builtin.Call, i int) *queue {
+	if c.Arg(i) == 0 {
+		return stateOf(c).global("default")
+	}
+	return queueArg(c, i)
+}
+
+func createQueue(c *builtin.Call) {
+	kind, label := "concurrent", ""
+	if c.Arg(1) == 0 {
+		kind = "serial"
+	}
+	if c.Arg(0) != 0 {
+		label = c.StringArg(0)
+	}
+	c.Return(stateOf(c).newQueue(kind, label, &threads.Lane{Serial: c.Arg(1) == 0}).object)
+}
+
+func getLabel(c *builtin.Call) {
+	object := c.Arg(0)
+	if object == 0 {
+		object = stateOf(c).currentQueue().object
+	}
+	c.Return(c.Mem.U64(object + queueLabel))
+}
+
+func describeQueue(c *builtin.Call) {
+	label := c.Mem.CString(c.Mem.U64(c.Self() + queueLabel))
+	if label == "" {
+		label = fmt.Sprintf("%#x", c.Self())
+	}
+	c.Return(foundation.String(c.Process, "<"+c.ClassName(c.ClassOf(c.Self()))+": "+label+">"))
+}
+
+func deallocQueue(c *builtin.Call) {
+	delete(stateOf(c).queues, c.Self())
+	c.Free(c.Mem.U64(c.Self() + queueLabel))
+	finishDealloc(c, "OS_dispatch_queue")
+}
+
+func setSpecific(c *builtin.Call) {
+	q := queueArg(c, 0)
+	if q.specific == nil {
+		q.specific = map[uint64]specific{}
+	}
+	old := q.specific[c.Arg(1)]
+	if q.specific[c.Arg(1)] = (specific{c.Arg(2), c.Arg(3)}); old.value != 0 && old.destructor != 0 {
+		c.Invoke(c.CodeAddress(old.destructor), old.value)
+	}
+}
+
+// blockJob owns a copy of the block, and the queue, until it has run. Then it calls done, if that is set.
+func (s *state) blockJob(q *queue, block uint64, done func()) *threads.Job {
+	p := s.p
+	if block == 0 {
+		p.BadAccess(0x10, "the block is nil")
+	}
+	block = p.CopyBlock(block)
+	p.Retain(q.object)
+	job := s.job(builtin.LibDispatch, "_dispatch_client_callout", func() {
+		frame := p.EnterNamed(builtin.LibDispatch, "_dispatch_call_block_and_release", block)
+		p.CallBlock(block)
+		p.Release(block)
+		p.Leave(frame)
+		if p.Release(q.object); done != nil {
+			done()
+		}
+	})
+	return &job
+}
+
+func async(c *builtin.Call, barrier bool) {
+	s, q := stateOf(c), queueArg(c, 0)
+	job := s.blockJob(q, c.Arg(1), nil)
+	job.Barrier = barrier && !q.isGlobal
+	s.Submit(q.lane, job)
+}
+
+func asyncFunction(c *builtin.Call) {
+	s, context, work := stateOf(c), c.Arg(1), c.CodeAddress(c.Arg(2))
+	job := s.job(builtin.LibDispatch, "_dispatch_client_callout", func() { s.p.Invoke(work, context) })
+	s.Submit(queueArg(c, 0).lane, &job)
+}
+
+func (s *state) sync(q *queue, barrier bool, work func()) {
+	barrier = barrier && !q.isGlobal
+	if s.Owns(q.lane, barrier) {
+		s.p.Trap(clientBug + "dispatch_sync called on queue already owned by current thread (a deadlock)")
+	}
+	s.Sync(q.lane, barrier, "its turn on the queue "+s.p.Mem.CString(s.p.Mem.U64(q.object+queueLabel)), func() {
+		frame := s.p.EnterNamed(builtin.LibDispatch, "_dispatch_client_callout")
+		s.p.Isolate(work) // GCD ends the process at any exception
+		s.p.Leave(frame)
+	})
+}
+
+func syncBlock(c *builtin.Call, barrier bool) {
+	stateOf(c).sync(queueArg(c, 0), barrier, func() { c.CallBlock(c.Arg(1)) })
+}
+
+func syncFunction(c *builtin.Call) {
+	stateOf(c).sync(queueArg(c, 0), false, func() { c.Invoke(c.CodeAddress(c.Arg(2)), c.Arg(1)) })
+}
+
+func apply(c *builtin.Call) {
+	stateOf(c).sync(queueOrDefaultArg(c, 1), false, func() {
+		for i := range c.Arg(0) {
+			c.CallBlock(c.Arg(2), i)
+		}
+	})
+}
+
+func after(c *builtin.Call) {
+	s, q := stateOf(c), queueArg(c, 1)
+	s.Set(&threads.Timer{Due: timeArg(c, 0), Lane: q.lane, Job: *s.blockJob(q, c.Arg(2), nil)})
+}
+
+// timeArg reads a dispatch_time_t, which here counts nanoseconds from launch.
+func timeArg(c *builtin.Call, i int) time.Duration {
+	if c.Arg(i) == 0 {
+		return c.Uptime()
+	}
+	return time.Duration(min(c.Arg(i), uint64(threads.Forever)))
+}
+
+func laterTime(c *builtin.Call, from time.Duration) {
+	if delta := time.Duration(c.Arg(1)); from == threads.Forever || delta > 0 && from > threads.Forever-delta {
+		c.ReturnInt(-1)
+	} else {
+		c.Return(uint64(max(from+delta, 1)))
+	}
+}
+
+func wallTime(c *builtin.Call) {
+	from := c.Uptime()
+	if spec := c.Arg(0); spec != 0 {
+		from = stateOf(c).After(time.Unix(int64(c.Mem.U64(spec)), int64(c.Mem.U64(spec+8))).Sub(c.Now()).Seconds())
+	}
+	laterTime(c, from)
+}
+
+func changeSuspension(c *builtin.Call, by int) {
+	count := 0
+	if source := stateOf(c).sources[c.Arg(0)]; source != nil {
+		source.suspended += by
+		count = source.suspended
+		source.arm()
+	} else if q := queueArg(c, 0); !q.isGlobal && q != stateOf(c).mainQueue {
+		q.lane.Suspended += by
+		count = q.lane.Suspended
+	}
+	if count < 0 {
+		c.Trap(clientBug + "Over-resume of an object")
+	}
+}

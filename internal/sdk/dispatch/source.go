@@ -1,0 +1,142 @@
+package dispatch
+
+import (
+	"time"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/threads"
+)
+
+const sourceHandler, sourceCancelHandler, sourceQueue = 8, 16, 24
+
+var sourcePart = builtin.Header{
+	Path: dispatchPath, Module: builtin.LibDispatch,
+	Text: []string{
+		"typedef NSObject<OS_dispatch_source> *dispatch_source_t;", "typedef const struct dispatch_source_type_s *dispatch_source_type_t;",
+		"#define DISPATCH_SOURCE_TYPE_TIMER ((dispatch_source_type_t)1)", "#define DISPATCH_TIMER_STRICT 1",
+	},
+	Functions: []builtin.Row{
+		{"__attribute__((ns_returns_retained)) dispatch_source_t dispatch_source_create(dispatch_source_type_t type, uintptr_t handle, uintptr_t mask, dispatch_queue_t queue)", createSource},
+		{"void dispatch_source_set_timer(dispatch_source_t source, dispatch_time_t start, uint64_t interval, uint64_t leeway)", setTimer},
+		{"void dispatch_source_set_event_handler(dispatch_source_t source, dispatch_block_t handler)", func(c *builtin.Call) { setHandler(c, sourceHandler) }},
+		{"void dispatch_source_set_cancel_handler(dispatch_source_t source, dispatch_block_t handler)", func(c *builtin.Call) { setHandler(c, sourceCancelHandler) }},
+		{"void dispatch_source_cancel(dispatch_source_t source)", cancelSource},
+		{"void dispatch_cancel(dispatch_source_t source)", cancelSource},
+		{"intptr_t dispatch_source_testcancel(dispatch_source_t source)", func(c *builtin.Call) { c.ReturnBool(sourceArg(c).cancelled) }},
+		{"void dispatch_activate(dispatch_object_t object)", activate},
+	},
+	Classes: []builtin.Class{
+		{Decl: "@protocol OS_dispatch_source <OS_dispatch_object>"},
+		{Decl: "@interface OS_dispatch_source : OS_dispatch_object", Hidden: true, Size: sourceQueue + 8, Methods: []builtin.Row{{"- (void)dealloc", deallocSource}}},
+	},
+}
+
+// source is a timer source. Its queue does not retain it, so one that is released stops.
+type source struct {
+	s                 *state
+	object            uint64
+	queue             *queue
+	next, interval    time.Duration
+	suspended         int
+	active, cancelled bool
+	timer             *threads.Timer
+}
+
+func createSource(c *builtin.Call) {
+	s := stateOf(c)
+	made := &source{s: s, object: c.New("OS_dispatch_source", 0), queue: queueOrDefaultArg(c, 3), next: threads.Forever, suspended: 1}
+	c.StoreStrong(made.object+sourceQueue, made.queue.object)
+	s.sources[made.object] = made
+	c.Return(made.object)
+}
+
+func sourceArg(c *builtin.Call) *source {
+	found := stateOf(c).sources[c.Arg(0)]
+	if found == nil {
+		c.BadAccess(c.Arg(0), c.Frame.Fn.Name+" was given something that is not a live source")
+	}
+	return found
+}
+
+func setHandler(c *builtin.Call, offset uint64) {
+	storeBlock(c.Process, sourceArg(c).object+offset, c.Arg(1))
+}
+
+func setTimer(c *builtin.Call) {
+	src := sourceArg(c)
+	src.next, src.interval = timeArg(c, 1), time.Duration(min(max(c.Arg(2), 1), uint64(threads.Forever)))
+	src.arm()
+}
+
+func activate(c *builtin.Call) {
+	if src := stateOf(c).sources[c.Arg(0)]; src != nil && !src.active {
+		changeSuspension(c, -1)
+	}
+}
+
+// arm makes the scheduler's timer agree with the source.
+func (src *source) arm() {
+	if src.timer != nil {
+		src.timer.Cancelled = true
+	}
+	if src.active = src.active || src.suspended == 0; src.suspended > 0 || src.cancelled {
+		return
+	}
+	t := &threads.Timer{Due: src.next, Lane: src.queue.lane, Repeats: src.interval != threads.Forever}
+	t.Job = src.s.job(builtin.LibDispatch, "_dispatch_client_callout", func() {
+		if !t.Cancelled {
+			src.fire()
+		}
+	})
+	src.timer = t
+	src.s.Set(t)
+}
+
+func (src *source) fire() {
+	p := src.s.p
+	p.Retain(src.object)
+	src.next = nextFiring(src.next, src.interval, p.Uptime())
+	if handler := p.Retain(p.Mem.U64(src.object + sourceHandler)); handler != 0 {
+		p.CallBlock(handler)
+		p.Release(handler)
+	}
+	src.arm()
+	p.Release(src.object)
+}
+
+// nextFiring keeps a repeating timer to its schedule, and skips the firings that were missed.
+func nextFiring(last, interval, now time.Duration) time.Duration {
+	if interval > threads.Forever/2 {
+		return threads.Forever
+	}
+	return last + (max(now-last, 0)/interval+1)*interval
+}
+
+func cancelSource(c *builtin.Call) {
+	s, src := stateOf(c), sourceArg(c)
+	if src.cancelled {
+		return
+	}
+	src.cancelled = true
+	src.arm()
+	if handler := c.Mem.U64(src.object + sourceCancelHandler); handler != 0 {
+		s.Submit(src.queue.lane, s.blockJob(src.queue, handler, nil))
+	}
+	c.Retain(src.object)
+	c.StoreStrong(src.object+sourceCancelHandler, 0)
+	c.StoreStrong(src.object+sourceHandler, 0)
+	c.Release(src.object)
+}
+
+func deallocSource(c *builtin.Call) {
+	src := sourceArg(c)
+	if !src.active {
+		c.Trap(clientBug + "Release of an inactive object")
+	} else if src.suspended > 0 {
+		c.Trap(clientBug + "Release of a suspended object")
+	}
+	src.cancelled = true
+	src.arm()
+	delete(stateOf(c).sources, c.Self())
+	finishDealloc(c, "OS_dispatch_source", sourceHandler, sourceCancelHandler, sourceQueue)
+}

@@ -1,0 +1,184 @@
+// Package forwarding is what CoreFoundation adds to the runtime: the second and
+// third stages of forwarding, NSMethodSignature, NSInvocation and NSProxy.
+package forwarding
+
+import (
+	"fmt"
+
+	"rtdb/internal/machine"
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+	"rtdb/runtime"
+)
+
+// Headers lists the library's headers.
+func Headers() []builtin.Header {
+	return []builtin.Header{signatureHeader, invocationHeader, proxyHeader, handlerPart}
+}
+
+// NSObject's header declares these methods, and libobjc's versions only report that CoreFoundation is missing.
+var handlerPart = builtin.Header{Module: builtin.CoreFoundation, Start: installHandlers, Classes: []builtin.Class{{
+	Decl: "@interface NSObject (NSObject)", Hidden: true,
+	Methods: []builtin.Row{
+		{"- (NSMethodSignature *)methodSignatureForSelector:(SEL)sel", signatureForReceiver},
+		{"+ (NSMethodSignature *)methodSignatureForSelector:(SEL)sel", signatureForReceiver},
+		{"+ (NSMethodSignature *)instanceMethodSignatureForSelector:(SEL)sel", func(c *builtin.Call) { signatureInClass(c, c.Self()) }},
+		{"- (void)doesNotRecognizeSelector:(SEL)sel", doesNotRecognize},
+		{"+ (void)doesNotRecognizeSelector:(SEL)sel", doesNotRecognize},
+	},
+}}}
+
+const invalidArgument = "NSInvalidArgumentException"
+
+func installHandlers(p *builtin.Process) {
+	define := func(name, alias string, stret bool) uint64 {
+		run := p.Bind(func(c *builtin.Call) { forward(c, stret) })
+		return p.FunctionPointer(p.Define(p.Module(builtin.CoreFoundation), &machine.Function{Name: name, Alias: alias, Run: run}).Addr)
+	}
+	name, alias := "_CF_forwarding_prep_0", "__forwarding_prep_0___"
+	if p.Target.ForwardingPrep != name {
+		name, alias = alias, name
+	}
+	var stretHandler uint64
+	handler := define(name, alias, false)
+	if p.Target.Messenger.Stret {
+		stretHandler = define("__forwarding_prep_1___", "_CF_forwarding_prep_1", true)
+	}
+	p.Runtime.SetForwardHandler(handler, stretHandler)
+}
+
+// message is a send that found no method, as it arrived.
+type message struct {
+	*builtin.Process
+	receiver, sel uint64
+	registers     machine.Registers
+	stack         uint64
+	stret         bool // on x86_64 the result's address comes before the receiver
+}
+
+func forward(c *builtin.Call, stret bool) {
+	first := int(builtin.Bool(stret))
+	m := message{c.Process, c.Arg(first), c.Arg(first + 1), c.Regs, c.Frame.CFA(), stret}
+	frame := c.EnterNamed(builtin.CoreFoundation, "___forwarding___")
+	target := m.forwardingTarget()
+	if target == 0 {
+		invocation := m.forwardInvocation()
+		c.Leave(frame)
+		invocation.returnTo(m.registers.X[c.Target.CPU.IndirectResult])
+		return
+	}
+	c.Leave(frame)
+	c.Regs = m.registers
+	c.Regs.X[c.Target.CPU.Args[first]] = target
+	c.TailCall(messenger(c.Process, stret))
+}
+
+func messenger(p *builtin.Process, stret bool) *machine.Function {
+	if stret {
+		return p.Function("objc_msgSend_stret")
+	}
+	return p.Runtime.Messengers.Send
+}
+
+func (m *message) forwardingTarget() uint64 {
+	if !m.Responds(m.receiver, "forwardingTargetForSelector:") {
+		return 0
+	}
+	if target := m.Send(m.receiver, "forwardingTargetForSelector:", m.sel); target != m.receiver {
+		return target
+	}
+	return 0
+}
+
+// forwardInvocation returns only if the receiver took the invocation.
+func (m *message) forwardInvocation() invocation {
+	if !m.Responds(m.receiver, "methodSignatureForSelector:") {
+		m.warn("methodSignatureForSelector: -- trouble ahead")
+	} else if object := m.Send(m.receiver, "methodSignatureForSelector:", m.sel); object != 0 {
+		call := m.capture(object)
+		// Only CoreFoundation's own classes have this method, but the question reaches the resolver.
+		m.Responds(m.receiver, "_forwardStackInvocation:")
+		if m.Responds(m.receiver, "forwardInvocation:") {
+			m.Send(m.receiver, "forwardInvocation:", call.object)
+		} else {
+			m.warn("forwardInvocation: -- dropping message")
+		}
+		return call
+	}
+	if m.Responds(m.receiver, "doesNotRecognizeSelector:") {
+		m.Send(m.receiver, "doesNotRecognizeSelector:", m.sel)
+	} else {
+		m.warn("doesNotRecognizeSelector: -- abort")
+	}
+	m.Trap("nothing handled the message " + m.SelName(m.sel) + ", and doesNotRecognizeSelector: did not throw")
+	return invocation{}
+}
+
+func (m *message) warn(missing string) {
+	foundation.Log(m.Process, fmt.Sprintf("*** NSForwarding: warning: object %#x of class '%s' does not implement %s",
+		m.receiver, m.ClassName(m.ClassOf(m.receiver)), missing))
+}
+
+// capture copies the arguments into a new invocation, from where the signature says that they are.
+func (m *message) capture(signatureObject uint64) invocation {
+	call := newInvocation(m.Process, signatureObject)
+	if call.isStret != m.stret {
+		m.NotSimulated("the signature for " + m.SelName(m.sel) + " and its sender disagree on whether it returns a struct in memory")
+	}
+	now := m.Regs
+	m.Regs = m.registers
+	for i := range call.plan.Args {
+		m.Get(&call.plan.Args[i], call.argument(i), m.stack)
+	}
+	m.Regs = now
+	return call
+}
+
+func signatureForReceiver(c *builtin.Call) { signatureInClass(c, c.ClassOf(c.Self())) }
+
+func signatureInClass(c *builtin.Call, class uint64) {
+	sel := c.Arg(2)
+	if c.Return(0); sel == 0 {
+		return
+	}
+	frame := c.EnterNamed(builtin.CoreFoundation, "__methodDescriptionForSelector", class, sel)
+	types := declaredTypes(c.Runtime, class, sel)
+	if types == 0 {
+		if method := c.Invoke(c.Function("class_getInstanceMethod").Addr, class, sel); method != 0 {
+			types = c.Runtime.MethodTypes(method)
+		}
+	}
+	c.Leave(frame)
+	if c.Return(0); types != 0 {
+		c.Return(signatureFor(c.Process, c.Mem.CString(types)).object)
+	}
+}
+
+// declaredTypes looks in the protocols that a class adopts, so that an optional method has a signature even if it is missing.
+func declaredTypes(rt *runtime.Runtime, class, sel uint64) uint64 {
+	isClass := rt.IsMetaclass(class)
+	for each := range rt.Ancestry(class) {
+		for protocol := range rt.Members(each, runtime.ProtocolList) {
+			for _, optional := range [...]bool{false, true} {
+				if method, _ := rt.ProtocolMethod(protocol, sel, runtime.MethodKind{Class: isClass, Optional: optional}); method != 0 {
+					return rt.MethodTypes(method)
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func doesNotRecognize(c *builtin.Call) {
+	class, sign, kind := c.ClassOf(c.Self()), "-", "instance"
+	if c.Runtime.IsMetaclass(class) {
+		sign, kind = "+", "class"
+	}
+	name := c.ClassName(class)
+	reason := fmt.Sprintf("%s[%s %s]: unrecognized selector sent to %s %#x", sign, name, c.SelName(c.Arg(2)), kind, c.Self())
+	foundation.Log(c.Process, reason)
+	if name != "NSObject" && c.Runtime.SystemClass(name) == c.Runtime.NonMetaclass(class) {
+		c.Note("note: " + name + " is built in, and rtdb's Foundation is a subset of Apple's, which may have this method")
+	}
+	foundation.Raise(c.Process, invalidArgument, "%s", reason)
+}

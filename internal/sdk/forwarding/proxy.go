@@ -1,0 +1,106 @@
+package forwarding
+
+import (
+	"fmt"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+)
+
+// NSProxy has no -init, so that is forwarded like any other message.
+var proxyHeader = builtin.Header{
+	Path: "Foundation/NSProxy.h", Module: builtin.Foundation, Includes: []string{"Foundation/NSInvocation.h"},
+	Classes: []builtin.Class{{
+		Decl: "@interface NSProxy <NSObject>", Size: 8, Ivars: []builtin.Ivar{{"Class isa", 0}},
+		Methods: []builtin.Row{
+			{"+ (id)alloc", func(c *builtin.Call) { c.Return(c.Send(c.Self(), "allocWithZone:", 0)) }},
+			{"+ (id)allocWithZone:(NSZone *)zone", root("_objc_rootAllocWithZone")},
+			{"+ (void)initialize", builtin.Nothing},
+			{"+ (Class)class", builtin.Identity},
+			{"+ (Class)superclass", func(c *builtin.Call) { c.Return(c.Runtime.Superclass(c.Self())) }},
+			{"+ (BOOL)respondsToSelector:(SEL)sel", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Responds(c.ClassOf(c.Self()), c.Arg(2), c.Self())) }},
+			{"+ (BOOL)instancesRespondToSelector:(SEL)sel", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Responds(c.Self(), c.Arg(2), 0)) }},
+			{"+ (BOOL)isSubclassOfClass:(Class)other", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Inherits(c.Self(), c.Arg(2))) }},
+			{"+ (BOOL)isKindOfClass:(Class)other", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Inherits(c.ClassOf(c.Self()), c.Arg(2))) }},
+			{"+ (BOOL)conformsToProtocol:(Protocol *)protocol", classConforms},
+			{"+ (NSMethodSignature *)methodSignatureForSelector:(SEL)sel", signatureForReceiver},
+			{"+ (void)doesNotRecognizeSelector:(SEL)sel", doesNotRecognize},
+			{"+ (NSString *)description", func(c *builtin.Call) { c.Return(foundation.String(c.Process, c.ClassName(c.Self()))) }},
+			{"+ (id)retain", builtin.Identity},
+			{"+ (oneway void)release", builtin.Nothing},
+			{"+ (id)autorelease", builtin.Identity},
+			{"+ (id)copyWithZone:(NSZone *)zone", builtin.Identity},
+
+			{"- (void)forwardInvocation:(NSInvocation *)invocation", abstract},
+			{"- (NSMethodSignature *)methodSignatureForSelector:(SEL)sel", abstract},
+			{"- (void)doesNotRecognizeSelector:(SEL)sel", proxyDoesNotRecognize},
+			{"- (BOOL)isKindOfClass:(Class)other", askTarget},
+			{"- (BOOL)isMemberOfClass:(Class)other", askTarget},
+			{"- (BOOL)conformsToProtocol:(Protocol *)protocol", askTarget},
+			{"- (BOOL)respondsToSelector:(SEL)sel", askTarget},
+			{"- (BOOL)isProxy", builtin.Yes},
+			{"- (Class)class", func(c *builtin.Call) { c.Return(c.ClassOf(c.Self())) }},
+			{"- (Class)superclass", func(c *builtin.Call) { c.Return(c.Runtime.Superclass(c.ClassOf(c.Self()))) }},
+			{"- (instancetype)self", builtin.Identity},
+			{"- (NSUInteger)hash", builtin.Identity},
+			{"- (BOOL)isEqual:(id)other", func(c *builtin.Call) { c.ReturnBool(c.Self() == c.Arg(2)) }},
+			{"@property (readonly, copy) NSString *description", describeProxy},
+			{"@property (readonly, copy) NSString *debugDescription", func(c *builtin.Call) { c.Return(c.Send(c.Self(), "description")) }},
+			{"- (id)performSelector:(SEL)sel", perform},
+			{"- (id)performSelector:(SEL)sel withObject:(id)object", perform},
+			{"- (id)performSelector:(SEL)sel withObject:(id)first withObject:(id)second", perform},
+			{"- (instancetype)retain", root("_objc_rootRetain")},
+			{"- (oneway void)release", root("_objc_rootRelease")},
+			{"- (instancetype)autorelease", root("_objc_rootAutorelease")},
+			{"- (NSUInteger)retainCount", root("_objc_rootRetainCount")},
+			{"- (BOOL)retainWeakReference", root("_objc_rootTryRetain")},
+			{"- (BOOL)allowsWeakReference", allowsWeakReference},
+			{"- (void)dealloc", root("_objc_rootDealloc")},
+		},
+	}},
+}
+
+// root is a method that one of libobjc's functions for root classes does.
+func root(function string) builtin.Func {
+	return func(c *builtin.Call) { c.Invoke(c.Function(function).Addr, c.Self(), 0) }
+}
+
+func allowsWeakReference(c *builtin.Call) {
+	c.ReturnBool(!c.Runtime.IsDeallocating(c.Self()))
+}
+
+func classConforms(c *builtin.Call) {
+	conforms := false
+	for class := range c.Runtime.Ancestry(c.Self()) {
+		conforms = conforms || c.Runtime.Conforms(class, c.Arg(2))
+	}
+	c.ReturnBool(conforms)
+}
+
+func perform(c *builtin.Call) { c.SendSel(c.Self(), c.Arg(2), c.Arg(3), c.Arg(4)) }
+
+func abstract(c *builtin.Call) {
+	foundation.Raise(c.Process, invalidArgument, "*** -[NSProxy %s] called!", c.SelName(c.Cmd()))
+}
+
+func proxyDoesNotRecognize(c *builtin.Call) {
+	foundation.Raise(c.Process, invalidArgument, "*** -[NSProxy doesNotRecognizeSelector:%s] called!", c.SelName(c.Arg(2)))
+}
+
+// askTarget goes straight to the last stage of forwarding.
+func askTarget(c *builtin.Call) {
+	signatureObject := c.Send(c.Self(), "methodSignatureForSelector:", c.Cmd())
+	if signatureObject == 0 {
+		c.Send(c.Self(), "doesNotRecognizeSelector:", c.Cmd())
+	}
+	call := newInvocation(c.Process, signatureObject)
+	for i := range min(len(call.arguments), 3) {
+		c.Mem.SetU64(call.argument(i), c.Arg(i))
+	}
+	c.Send(c.Self(), "forwardInvocation:", call.object)
+	c.ReturnBool(c.Mem.U8(call.argument(resultIndex)) != 0)
+}
+
+func describeProxy(c *builtin.Call) {
+	c.Return(foundation.String(c.Process, fmt.Sprintf("<%s: %#x>", c.ClassName(c.ClassOf(c.Self())), c.Self())))
+}

@@ -1,0 +1,201 @@
+// Package keyvalue is key-value coding, and key-value observing by isa swizzling.
+package keyvalue
+
+import (
+	"strings"
+
+	"rtdb/internal/machine"
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+	"rtdb/layout"
+)
+
+// Headers lists the library's headers.
+func Headers() []builtin.Header {
+	return []builtin.Header{codingHeader, collectionsPart, mutableArrayPart, observingHeader, infoPart}
+}
+
+const invalidArgument = "NSInvalidArgumentException"
+
+type state struct {
+	p *builtin.Process
+	// Like Apple's, a class's accessor for a key is searched for only once.
+	getters, setters map[classKey]*accessor
+
+	observed  map[uint64]*observed
+	notifying map[uint64]*notifyingClass // by that class and by the original
+	pending   []pendingChange
+}
+
+type classKey struct {
+	class uint64
+	key   string
+}
+
+func (s *state) Init(p *builtin.Process) {
+	*s = state{
+		p: p, getters: map[classKey]*accessor{}, setters: map[classKey]*accessor{},
+		observed: map[uint64]*observed{}, notifying: map[uint64]*notifyingClass{},
+	}
+}
+
+func stateOf(c *builtin.Call) *state { return builtin.StateOf[state](c.Process) }
+
+// accessor is a method or an ivar that holds a key's value.
+type accessor struct {
+	p         *builtin.Process
+	sel, ivar uint64
+	valueType *layout.Type
+	encoding  string
+	plan      *machine.Plan
+}
+
+func capitalized(key string) string {
+	if key != "" && 'a' <= key[0] && key[0] <= 'z' {
+		return strings.ToUpper(key[:1]) + key[1:]
+	}
+	return key
+}
+
+// newAccessor gives nil for a type that cannot be boxed.
+func newAccessor(p *builtin.Process, t *layout.Type) *accessor {
+	if !t.IsRetainable() && t.Kind != layout.KindRecord && (!t.IsArithmetic() || t.Size > 8) {
+		return nil
+	}
+	return &accessor{p: p, valueType: t, encoding: layout.Encode(t)}
+}
+
+// findMethod takes the first of the names that the class has as a getter, or as a setter. The search reaches the resolver.
+func findMethod(p *builtin.Process, class uint64, isSetter bool, names ...string) *accessor {
+	for _, name := range names {
+		sel := p.Runtime.RegisterName(name)
+		method := p.Runtime.InstanceMethod(class, sel)
+		if method == 0 || p.Runtime.MethodTypes(method) == 0 {
+			continue
+		}
+		signature, err := layout.DecodeMethod(p.Target, p.Mem.CString(p.Runtime.MethodTypes(method)))
+		if err != nil || len(signature.Params) != 2+int(builtin.Bool(isSetter)) {
+			continue
+		}
+		t := signature.Result
+		if isSetter {
+			t = signature.Params[2]
+		}
+		if a := newAccessor(p, t); a != nil {
+			a.sel, a.plan = sel, machine.NewPlan(p.Target.CPU, signature.Result, signature.Params, len(signature.Params))
+			return a
+		}
+	}
+	return nil
+}
+
+func findIvar(p *builtin.Process, object uint64, key string) *accessor {
+	class := p.ClassOf(object)
+	if !p.SendBool(p.Runtime.NonMetaclass(class), "accessInstanceVariablesDirectly") {
+		return nil
+	}
+	for _, name := range [...]string{"_" + key, "_is" + capitalized(key), key, "is" + capitalized(key)} {
+		ivar := p.Runtime.FindIvar(class, name)
+		if ivar == 0 || p.Runtime.IvarEncoding(ivar) == 0 {
+			continue
+		}
+		encoding := p.Mem.CString(p.Runtime.IvarEncoding(ivar))
+		t, _, err := layout.Decode(p.Target, encoding)
+		if err != nil || strings.HasPrefix(encoding, "b") {
+			return nil
+		}
+		a := newAccessor(p, t)
+		if a != nil {
+			a.ivar = ivar
+		}
+		return a
+	}
+	return nil
+}
+
+func setterNames(key string) []string {
+	return []string{"set" + capitalized(key) + ":", "_set" + capitalized(key) + ":", "setIs" + capitalized(key) + ":"}
+}
+
+func (s *state) getter(object uint64, key string) *accessor {
+	at, upper := classKey{s.p.ClassOf(object), key}, capitalized(key)
+	if s.getters[at] == nil {
+		s.getters[at] = findMethod(s.p, at.class, false, "get"+upper, key, "is"+upper, "_get"+upper, "_"+key)
+	}
+	if s.getters[at] == nil {
+		s.getters[at] = findIvar(s.p, object, key)
+	}
+	return s.getters[at]
+}
+
+func (s *state) setter(object uint64, key string) *accessor {
+	at := classKey{s.p.ClassOf(object), key}
+	if s.setters[at] == nil {
+		s.setters[at] = findMethod(s.p, at.class, true, setterNames(key)...)
+	}
+	if s.setters[at] == nil {
+		s.setters[at] = findIvar(s.p, object, key)
+	}
+	return s.setters[at]
+}
+
+// call runs the class's method, with no message. The value, if it is an argument, is at addr, and if it is the result goes there.
+func (a *accessor) call(class, object, addr uint64) {
+	p, plan, sp := a.p, a.plan, a.p.SP()
+	method, _ := p.Runtime.FindMethod(class, a.sel)
+	if method == 0 {
+		p.NotSimulated(p.ClassName(class) + " has lost the method " + p.SelName(a.sel) + " that key-value coding found in it")
+	}
+	isSetter, result := len(plan.Args) > 2, addr
+	if isSetter {
+		result = p.Alloca(plan.Result.Type.Size)
+	}
+	stack := p.Alloca(plan.StackSize)
+	p.PutScalar(plan.Args[0].Pieces()[0], object, stack)
+	p.PutScalar(plan.Args[1].Pieces()[0], a.sel, stack)
+	if isSetter {
+		p.Put(&plan.Args[2], addr, stack)
+	}
+	if plan.Result.Indirect {
+		p.Put(&plan.Result, result, 0)
+	}
+	if p.CallPointer(p.Runtime.MethodIMP(method)); !plan.Result.Indirect {
+		p.Get(&plan.Result, result, 0)
+	}
+	p.Machine.Release(sp)
+}
+
+// get gives the value, boxed if it is no object.
+func (a *accessor) get(object uint64) uint64 {
+	p, isObject := a.p, a.valueType.IsRetainable()
+	switch {
+	case a.ivar != 0 && isObject:
+		return p.Runtime.GetIvar(object, a.ivar)
+	case a.ivar != 0:
+		return foundation.Box(p, a.encoding, object+p.Runtime.IvarOffset(a.ivar))
+	}
+	value := p.Alloca(a.valueType.Size)
+	if a.call(p.ClassOf(object), object, value); isObject {
+		return p.Mem.U64(value)
+	}
+	return foundation.Box(p, a.encoding, value)
+}
+
+// set uses that class's method. A value that is to be unboxed must not be nil.
+func (a *accessor) set(class, object, value uint64) {
+	p, isObject := a.p, a.valueType.IsRetainable()
+	switch {
+	case a.ivar != 0 && isObject:
+		p.Runtime.SetIvar(object, a.ivar, value, true)
+	case a.ivar != 0:
+		foundation.Unbox(p, value, a.encoding, object+p.Runtime.IvarOffset(a.ivar))
+	default:
+		argument := p.Alloca(a.valueType.Size)
+		if isObject {
+			p.Mem.SetU64(argument, value)
+		} else {
+			foundation.Unbox(p, value, a.encoding, argument)
+		}
+		a.call(class, object, argument)
+	}
+}

@@ -1,0 +1,154 @@
+package keyvalue
+
+import (
+	"fmt"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+)
+
+const codingPath = "Foundation/NSKeyValueCoding.h"
+
+var codingHeader = builtin.Header{
+	Path: codingPath, Module: builtin.Foundation,
+	Includes: []string{
+		"Foundation/NSArray.h", "Foundation/NSDictionary.h", "Foundation/NSSet.h", "Foundation/NSOrderedSet.h",
+		"Foundation/NSException.h", "Foundation/NSError.h",
+	},
+	Variables: []builtin.Variable{{"const NSExceptionName NSUndefinedKeyException", foundation.Named(unknownKey)}},
+	Classes: []builtin.Class{{
+		Decl: "@interface NSObject (NSKeyValueCoding)",
+		Methods: []builtin.Row{
+			{"+ (BOOL)accessInstanceVariablesDirectly", builtin.Yes},
+			{"- (id)valueForKey:(NSString *)key", valueForKey},
+			{"- (void)setValue:(id)value forKey:(NSString *)key", setValueForKey},
+			{"- (id)valueForKeyPath:(NSString *)path", valueForKeyPath},
+			{"- (void)setValue:(id)value forKeyPath:(NSString *)path", setValueForKeyPath},
+			{"- (id)valueForUndefinedKey:(NSString *)key", func(c *builtin.Call) { raiseUndefined(c, c.Arg(2)) }},
+			{"- (void)setValue:(id)value forUndefinedKey:(NSString *)key", func(c *builtin.Call) { raiseUndefined(c, c.Arg(3)) }},
+			{"- (void)setNilValueForKey:(NSString *)key", setNilValue},
+			{"- (BOOL)validateValue:(id *)value forKey:(NSString *)key error:(NSError **)error", validate},
+			{"- (NSMutableArray *)mutableArrayValueForKey:(NSString *)key", mutableArrayForKey},
+			{"- (NSMutableArray *)mutableArrayValueForKeyPath:(NSString *)path", func(c *builtin.Call) { followPath(c, 2, "mutableArrayValueForKey:") }},
+			{"- (NSDictionary *)dictionaryWithValuesForKeys:(NSArray *)keys", dictionaryWithValues},
+			{"- (void)setValuesForKeysWithDictionary:(NSDictionary *)values", setValuesWithDictionary},
+		},
+	}},
+}
+
+const unknownKey = "NSUnknownKeyException"
+
+// identify names an object as these exceptions do.
+func identify(p *builtin.Process, object uint64) string {
+	return fmt.Sprintf("<%s %#x>", p.ClassName(p.Send(object, "class")), object)
+}
+
+func keyArg(c *builtin.Call, i int, verb string) string {
+	if c.Arg(i) == 0 {
+		foundation.Raise(c.Process, invalidArgument, "-[%s %s]: attempt to %s a value for a nil key", c.ClassName(c.ClassOf(c.Self())), c.SelName(c.Cmd()), verb)
+	}
+	return foundation.GoString(c.Process, c.Arg(i))
+}
+
+func valueForKey(c *builtin.Call) {
+	if getter := stateOf(c).getter(c.Self(), keyArg(c, 2, "retrieve")); getter != nil {
+		c.Return(getter.get(c.Self()))
+	} else {
+		c.Send(c.Self(), "valueForUndefinedKey:", c.Arg(2))
+	}
+}
+
+func setValueForKey(c *builtin.Call) {
+	s, object, value, key := stateOf(c), c.Self(), c.Arg(2), keyArg(c, 3, "set")
+	setter := s.setter(object, key)
+	// A setter method notifies by itself, since the notifying class overrides it.
+	notifies := (setter == nil || setter.ivar != 0) && s.notifiesAutomatically(object, key)
+	if notifies {
+		c.Send(object, "willChangeValueForKey:", c.Arg(3))
+	}
+	switch {
+	case setter == nil:
+		c.Send(object, "setValue:forUndefinedKey:", value, c.Arg(3))
+	case value == 0 && !setter.valueType.IsRetainable():
+		c.Send(object, "setNilValueForKey:", c.Arg(3))
+	default:
+		setter.set(c.ClassOf(object), object, value)
+	}
+	if notifies {
+		c.Send(object, "didChangeValueForKey:", c.Arg(3))
+	}
+}
+
+// followPath sends the selector, with the same arguments, for a path of one key. For a longer
+// one it sends the current message to the first key's value. The path is the last argument.
+func followPath(c *builtin.Call, pathAt int, forKey string) {
+	args := []uint64{c.Arg(2), c.Arg(3)}[:pathAt-1]
+	first, rest, more := strings.Cut(foundation.GoString(c.Process, c.Arg(pathAt)), ".")
+	if !more {
+		c.Send(c.Self(), forKey, args...)
+		return
+	}
+	next := c.Send(c.Self(), "valueForKey:", foundation.String(c.Process, first))
+	args[pathAt-2] = foundation.String(c.Process, rest)
+	c.SendSel(next, c.Cmd(), args...)
+}
+
+func valueForKeyPath(c *builtin.Call) { followPath(c, 2, "valueForKey:") }
+
+func setValueForKeyPath(c *builtin.Call) { followPath(c, 3, "setValue:forKey:") }
+
+func raiseUndefined(c *builtin.Call, key uint64) {
+	p := c.Process
+	reason := fmt.Sprintf("[%s %s]: this class is not key value coding-compliant for the key %s.",
+		identify(p, c.Self()), c.SelName(c.Cmd()), foundation.Describe(p, key))
+	info := foundation.Dictionary(p,
+		[]uint64{foundation.Constant(p, "NSTargetObjectUserInfoKey"), foundation.Constant(p, "NSUnknownUserInfoKey")},
+		[]uint64{c.Self(), orNull(p, key)})
+	foundation.Throw(p, foundation.Exception(p, unknownKey, reason, info))
+}
+
+func setNilValue(c *builtin.Call) {
+	foundation.Raise(c.Process, invalidArgument, "[%s setNilValueForKey]: could not set nil as the value for the key %s.",
+		identify(c.Process, c.Self()), foundation.Describe(c.Process, c.Arg(2)))
+}
+
+// sendIfImplemented sends a message whose name was made from a key, and reports whether the receiver has the method.
+func sendIfImplemented(p *builtin.Process, receiver uint64, name string, args ...uint64) (result uint64, implemented bool) {
+	sel := p.Runtime.RegisterName(name)
+	if p.Runtime.InstanceMethod(p.ClassOf(receiver), sel) == 0 {
+		return 0, false
+	}
+	return p.SendSel(receiver, sel, args...), true
+}
+
+func validate(c *builtin.Call) {
+	valid, implemented := sendIfImplemented(c.Process, c.Self(), "validate"+capitalized(keyArg(c, 3, "validate"))+":error:", c.Arg(2), c.Arg(4))
+	c.ReturnBool(!implemented || builtin.IsTrue(valid))
+}
+
+func orNull(p *builtin.Process, object uint64) uint64 {
+	if object == 0 {
+		return foundation.Null(p)
+	}
+	return object
+}
+
+func dictionaryWithValues(c *builtin.Call) {
+	keys := foundation.Elements(c.Process, c.Arg(2))
+	values := make([]uint64, len(keys))
+	for i, key := range keys {
+		values[i] = orNull(c.Process, c.Send(c.Self(), "valueForKey:", key))
+	}
+	c.Return(foundation.Dictionary(c.Process, keys, values))
+}
+
+func setValuesWithDictionary(c *builtin.Call) {
+	keys, values := foundation.Entries(c.Process, c.Arg(2))
+	for i, value := range values {
+		if value == foundation.Null(c.Process) {
+			value = 0
+		}
+		c.Send(c.Self(), "setValue:forKey:", value, keys[i])
+	}
+}

@@ -1,0 +1,176 @@
+package keyvalue
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+)
+
+var collectionsPart = builtin.Header{Path: codingPath, Module: builtin.Foundation, Classes: []builtin.Class{
+	{Decl: "@interface NSArray (NSKeyValueCoding)", Methods: collectionMethods},
+	{Decl: "@interface NSSet (NSKeyValueCoding)", Methods: collectionMethods},
+	{Decl: "@interface NSOrderedSet (NSKeyValueCoding)", Methods: collectionMethods},
+	{Decl: "@interface NSDictionary (NSKeyValueCoding)", Methods: []builtin.Row{
+		{"- (id)valueForKey:(NSString *)key", dictionaryValue},
+		{"- (void)addObserver:(NSObject *)observer forKeyPath:(NSString *)path options:(NSUInteger)options context:(void *)context", func(c *builtin.Call) {
+			c.NotSimulated("rtdb cannot observe the keys of a dictionary")
+		}},
+	}},
+	{Decl: "@interface NSMutableDictionary (NSKeyValueCoding)", Methods: []builtin.Row{{"- (void)setValue:(id)value forKey:(NSString *)key", setDictionaryValue}}},
+}}
+
+var collectionMethods = []builtin.Row{
+	{"- (id)valueForKey:(NSString *)key", valuesOfElements},
+	{"- (id)valueForKeyPath:(NSString *)path", applyOperator},
+	{"- (void)setValue:(id)value forKey:(NSString *)key", setInElements},
+	{"- (void)addObserver:(NSObject *)observer forKeyPath:(NSString *)path options:(NSUInteger)options context:(void *)context", cannotObserve},
+}
+
+func cannotObserve(c *builtin.Call) {
+	foundation.Raise(c.Process, invalidArgument, "[%s addObserver:forKeyPath:options:context:] is not supported. Key path: %s",
+		identify(c.Process, c.Self()), foundation.Describe(c.Process, c.Arg(3)))
+}
+
+// ownValue handles a key that starts with @, which names a property of the collection itself.
+func ownValue(c *builtin.Call) bool {
+	key, own := strings.CutPrefix(foundation.GoString(c.Process, c.Arg(2)), "@")
+	if !own {
+		return false
+	}
+	if getter := stateOf(c).getter(c.Self(), key); getter != nil {
+		c.Return(getter.get(c.Self()))
+	} else {
+		c.Send(c.Self(), "valueForUndefinedKey:", foundation.String(c.Process, key))
+	}
+	return true
+}
+
+func dictionaryValue(c *builtin.Call) {
+	if !ownValue(c) {
+		c.Send(c.Self(), "objectForKey:", c.Arg(2))
+	}
+}
+
+func setDictionaryValue(c *builtin.Call) {
+	if c.Arg(2) == 0 {
+		c.Send(c.Self(), "removeObjectForKey:", c.Arg(3))
+	} else {
+		c.Send(c.Self(), "setObject:forKey:", c.Arg(2), c.Arg(3))
+	}
+}
+
+func withoutNil(objects []uint64) []uint64 {
+	return slices.DeleteFunc(objects, func(object uint64) bool { return object == 0 })
+}
+
+// collect asks each of self's elements for a value.
+func collect(c *builtin.Call, selector string, key uint64) []uint64 {
+	values := slices.Clone(foundation.Elements(c.Process, c.Self()))
+	for i, element := range values {
+		values[i] = c.Send(element, selector, key)
+	}
+	return values
+}
+
+func valuesOfElements(c *builtin.Call) {
+	if ownValue(c) {
+		return
+	}
+	switch values := collect(c, "valueForKey:", c.Arg(2)); {
+	case c.IsKindOf(c.Self(), "NSArray"):
+		for i, value := range values {
+			values[i] = orNull(c.Process, value)
+		}
+		c.Return(foundation.Array(c.Process, values...))
+	case c.IsKindOf(c.Self(), "NSSet"):
+		c.Return(foundation.Set(c.Process, withoutNil(values)...))
+	default:
+		c.Return(orderedSet(c, withoutNil(values)))
+	}
+}
+
+func orderedSet(c *builtin.Call, objects []uint64) uint64 {
+	return c.Send(c.Class("NSOrderedSet"), "orderedSetWithArray:", foundation.Array(c.Process, objects...))
+}
+
+func setInElements(c *builtin.Call) {
+	for _, element := range foundation.Elements(c.Process, c.Self()) {
+		c.Send(element, "setValue:forKey:", c.Arg(2), c.Arg(3))
+	}
+}
+
+func applyOperator(c *builtin.Call) {
+	p := c.Process
+	operator, path, more := strings.Cut(foundation.GoString(p, c.Arg(2)), ".")
+	if !more || !strings.HasPrefix(operator, "@") {
+		valueForKeyPath(c)
+		return
+	}
+	if operator == "@count" {
+		c.Send(c.Self(), "valueForKey:", foundation.Constant(p, operator))
+		return
+	}
+	values := withoutNil(collect(c, "valueForKeyPath:", foundation.String(p, path)))
+	switch operator {
+	case "@sum":
+		c.Return(sum(p, values, 1))
+	case "@avg":
+		c.Return(sum(p, values, len(foundation.Elements(p, c.Self()))))
+	case "@max", "@min":
+		c.Return(extreme(p, values, operator == "@max"))
+	case "@unionOfObjects", "@distinctUnionOfObjects", "@unionOfArrays", "@distinctUnionOfArrays", "@distinctUnionOfSets":
+		c.Return(union(c, values, operator))
+	default:
+		foundation.Raise(p, invalidArgument, "[%s valueForKeyPath:]: this class does not implement the %s operation.", identify(p, c.Self()), operator[1:])
+	}
+}
+
+// sum adds the numbers as they are written in decimal, as Apple's does, and divides. The result is a double.
+func sum(p *builtin.Process, numbers []uint64, divisor int) uint64 {
+	if divisor == 0 {
+		return 0
+	}
+	total := new(big.Rat)
+	for _, number := range numbers {
+		p.Send(number, "doubleValue")
+		term, finite := new(big.Rat).SetString(strconv.FormatFloat(p.Double(0), 'g', -1, 64))
+		if !finite {
+			p.NotSimulated("rtdb cannot take @sum or @avg of a number that is not finite")
+		}
+		total.Add(total, term)
+	}
+	result, _ := total.Quo(total, big.NewRat(int64(divisor), 1)).Float64()
+	return foundation.Double(p, result)
+}
+
+func extreme(p *builtin.Process, values []uint64, greatest bool) (best uint64) {
+	for _, value := range values {
+		if best == 0 {
+			best = value
+		} else if order := int64(p.Send(value, "compare:", best)); order != 0 && order > 0 == greatest {
+			best = value
+		}
+	}
+	return best
+}
+
+func union(c *builtin.Call, values []uint64, operator string) uint64 {
+	if !strings.HasSuffix(operator, "Objects") {
+		var flat []uint64
+		for _, collection := range values {
+			flat = append(flat, foundation.Elements(c.Process, collection)...)
+		}
+		values = flat
+	}
+	switch {
+	case !strings.HasPrefix(operator, "@distinct"):
+		return foundation.Array(c.Process, values...)
+	case c.IsKindOf(c.Self(), "NSSet"):
+		return foundation.Set(c.Process, values...)
+	}
+	return c.Send(foundation.Set(c.Process, values...), "allObjects")
+}

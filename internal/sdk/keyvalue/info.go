@@ -1,0 +1,72 @@
+package keyvalue
+
+import (
+	"fmt"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+)
+
+const (
+	infoObservances                                                              = 8
+	observanceObserver, observanceProperty, observanceContext, observanceOptions = 8, 16, 24, 32
+	propertyPath                                                                 = 8
+)
+
+// People print an object's observationInfo, and dig into it with these ivars' names.
+var infoPart = builtin.Header{Module: builtin.Foundation, Classes: []builtin.Class{{
+	Decl: "@interface NSKeyValueObservationInfo : NSObject", Hidden: true, Size: infoObservances + 8,
+	Ivars:   []builtin.Ivar{{"NSArray *_observances", infoObservances}},
+	Methods: []builtin.Row{{"@property (readonly, retain) NSArray *observances", nil}, {"- (NSString *)description", describeInfo}},
+}, {
+	Decl: "@interface NSKeyValueObservance : NSObject", Hidden: true, Size: observanceOptions + 8,
+	Ivars: []builtin.Ivar{
+		{"id _observer", observanceObserver}, {"id _property", observanceProperty},
+		{"void *_context", observanceContext}, {"NSUInteger _options", observanceOptions},
+	},
+	Methods: []builtin.Row{{"@property (readonly, retain) id property", nil}, {"- (NSString *)description", describeObservance}},
+}, {
+	Decl: "@interface NSKeyValueProperty : NSObject", Hidden: true, Size: propertyPath + 8,
+	Ivars:   []builtin.Ivar{{"NSString *_keyPath", propertyPath}},
+	Methods: []builtin.Row{{"@property (readonly, retain) NSString *keyPath", nil}},
+}}}
+
+// observationInfo gives an autoreleased picture of the registrations as they are now.
+func observationInfo(c *builtin.Call) {
+	target := stateOf(c).observed[c.Self()]
+	if c.Return(0); target == nil {
+		return
+	}
+	var all []uint64
+	for _, o := range target.registered {
+		object, property := c.Autorelease(c.New("NSKeyValueObservance", 0)), c.New("NSKeyValueProperty", 0)
+		c.StoreStrong(property+propertyPath, o.path)
+		c.Mem.SetU64(object+observanceObserver, o.observer)
+		c.Mem.SetU64(object+observanceProperty, property)
+		c.Mem.SetU64(object+observanceContext, o.context)
+		c.Mem.SetU64(object+observanceOptions, o.options)
+		all = append(all, object)
+	}
+	info := c.New("NSKeyValueObservationInfo", 0)
+	c.StoreStrong(info+infoObservances, foundation.Array(c.Process, all...))
+	c.Return(c.Autorelease(info))
+}
+
+func describeInfo(c *builtin.Call) {
+	text := fmt.Sprintf("<NSKeyValueObservationInfo %#x> (\n", c.Self())
+	for _, object := range foundation.Elements(c.Process, c.Mem.U64(c.Self()+infoObservances)) {
+		text += foundation.Describe(c.Process, object) + "\n"
+	}
+	c.Return(foundation.String(c.Process, text+")"))
+}
+
+func describeObservance(c *builtin.Call) {
+	field := func(offset uint64) uint64 { return c.Mem.U64(c.Self() + offset) }
+	wants := func(option uint64) string {
+		return [...]string{"NO", "YES"}[builtin.Bool(field(observanceOptions)&option != 0)]
+	}
+	c.Return(foundation.String(c.Process, fmt.Sprintf(
+		"<NSKeyValueObservance %#x: Observer: %#x, Key path: %s, Options: <New: %s, Old: %s, Prior: %s> Context: %#x, Property: %#x>",
+		c.Self(), field(observanceObserver), foundation.GoString(c.Process, c.Mem.U64(field(observanceProperty)+propertyPath)),
+		wants(wantsNew), wants(wantsOld), wants(wantsPrior), field(observanceContext), field(observanceProperty))))
+}

@@ -1,0 +1,293 @@
+package keyvalue
+
+import (
+	"slices"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+)
+
+var observingHeader = builtin.Header{
+	Path: "Foundation/NSKeyValueObserving.h", Module: builtin.Foundation, Includes: []string{codingPath, "Foundation/NSIndexSet.h"},
+	Text: []string{
+		"typedef NS_OPTIONS(NSUInteger, NSKeyValueObservingOptions) { NSKeyValueObservingOptionNew = 1, NSKeyValueObservingOptionOld = 2, " +
+			"NSKeyValueObservingOptionInitial = 4, NSKeyValueObservingOptionPrior = 8 };",
+		"typedef NS_ENUM(NSUInteger, NSKeyValueChange) { NSKeyValueChangeSetting = 1, NSKeyValueChangeInsertion, NSKeyValueChangeRemoval, NSKeyValueChangeReplacement };",
+		"typedef NSString *NSKeyValueChangeKey;",
+	},
+	Variables: []builtin.Variable{
+		{"const NSKeyValueChangeKey NSKeyValueChangeKindKey", foundation.Named("kind")},
+		{"const NSKeyValueChangeKey NSKeyValueChangeNewKey", foundation.Named("new")},
+		{"const NSKeyValueChangeKey NSKeyValueChangeOldKey", foundation.Named("old")},
+		{"const NSKeyValueChangeKey NSKeyValueChangeIndexesKey", foundation.Named("indexes")},
+		{"const NSKeyValueChangeKey NSKeyValueChangeNotificationIsPriorKey", foundation.Named("notificationIsPrior")},
+	},
+	Classes: []builtin.Class{
+		{Decl: "@interface NSObject (NSKeyValueObserving)", Methods: []builtin.Row{
+			{"- (void)observeValueForKeyPath:(NSString *)path ofObject:(id)object change:(NSDictionary *)change context:(void *)context", notHandled},
+		}},
+		{Decl: "@interface NSObject (NSKeyValueObserverRegistration)", Methods: []builtin.Row{
+			{"- (void)addObserver:(NSObject *)observer forKeyPath:(NSString *)path options:(NSKeyValueObservingOptions)options context:(void *)context", addObserver},
+			{"- (void)removeObserver:(NSObject *)observer forKeyPath:(NSString *)path", func(c *builtin.Call) { removeObserver(c, false) }},
+			{"- (void)removeObserver:(NSObject *)observer forKeyPath:(NSString *)path context:(void *)context", func(c *builtin.Call) { removeObserver(c, true) }},
+		}},
+		{Decl: "@interface NSObject (NSKeyValueObserverNotification)", Methods: []builtin.Row{
+			{"- (void)willChangeValueForKey:(NSString *)key", func(c *builtin.Call) { willChange(c, c.Arg(2), setting, 0) }},
+			{"- (void)didChangeValueForKey:(NSString *)key", func(c *builtin.Call) { didChange(c, c.Arg(2)) }},
+			{"- (void)willChange:(NSKeyValueChange)kind valuesAtIndexes:(NSIndexSet *)indexes forKey:(NSString *)key", func(c *builtin.Call) { willChange(c, c.Arg(4), changeKind(c.Arg(2)), c.Arg(3)) }},
+			{"- (void)didChange:(NSKeyValueChange)kind valuesAtIndexes:(NSIndexSet *)indexes forKey:(NSString *)key", func(c *builtin.Call) { didChange(c, c.Arg(4)) }},
+		}},
+		{Decl: "@interface NSObject (NSKeyValueObservingCustomization)", Methods: []builtin.Row{
+			{"+ (BOOL)automaticallyNotifiesObserversForKey:(NSString *)key", automaticallyNotifies},
+			{"+ (NSSet *)keyPathsForValuesAffectingValueForKey:(NSString *)key", affectingPaths},
+			{"- (void *)observationInfo", observationInfo},
+		}},
+	},
+}
+
+// The bits of NSKeyValueObservingOptions.
+const (
+	wantsNew = 1 << iota
+	wantsOld
+	wantsInitial
+	wantsPrior
+)
+
+// changeKind is an NSKeyValueChange.
+type changeKind uint64
+
+const (
+	setting changeKind = iota + 1
+	insertion
+	removal
+	replacement
+)
+
+// observance is one registration. It retains only its path.
+type observance struct {
+	object, observer, path uint64
+	options, context       uint64
+	// links has each key, of any object, whose change is a change of the path's value.
+	links   []link
+	removed bool
+}
+
+type link struct {
+	object uint64
+	key    string
+}
+
+// observed is what is known of an object that some observance links to.
+type observed struct {
+	registered []*observance            // those added to this object, oldest first
+	byKey      map[string][]*observance // oldest first
+}
+
+// pendingChange is between a will and its did.
+type pendingChange struct {
+	link
+	notices []notice
+}
+
+// notice is what one observer is going to hear. It retains old and indexes.
+type notice struct {
+	*observance
+	kind         changeKind
+	old, indexes uint64
+}
+
+func automaticallyNotifies(c *builtin.Call) {
+	answer, implemented := sendIfImplemented(c.Process, c.Self(), "automaticallyNotifiesObserversOf"+capitalized(foundation.GoString(c.Process, c.Arg(2))))
+	c.ReturnBool(!implemented || builtin.IsTrue(answer))
+}
+
+func affectingPaths(c *builtin.Call) {
+	paths, implemented := sendIfImplemented(c.Process, c.Self(), "keyPathsForValuesAffecting"+capitalized(foundation.GoString(c.Process, c.Arg(2))))
+	if !implemented {
+		paths = foundation.Set(c.Process)
+	}
+	c.Return(paths)
+}
+
+func notHandled(c *builtin.Call) {
+	describe := func(i int) string { return foundation.Describe(c.Process, c.Arg(i)) }
+	foundation.Raise(c.Process, "NSInternalInconsistencyException",
+		"%s: An -observeValueForKeyPath:ofObject:change:context: message was received but not handled.\nKey path: %s\nObserved object: %s\nChange: %s\nContext: %#x",
+		describe(0), describe(2), describe(3), describe(4), c.Arg(5))
+}
+
+func addObserver(c *builtin.Call) {
+	s := stateOf(c)
+	o := &observance{object: c.Self(), observer: c.Arg(2), path: c.Send(c.Arg(3), "copy"), options: c.Arg(4), context: c.Arg(5)}
+	s.relink(o, s.linksOf(nil, o.object, foundation.GoString(c.Process, o.path)))
+	s.observed[o.object].registered = append(s.observed[o.object].registered, o)
+	if o.options&wantsInitial != 0 {
+		s.deliver(notice{observance: o, kind: setting}, false)
+	}
+}
+
+func removeObserver(c *builtin.Call, matchContext bool) {
+	s, path := stateOf(c), foundation.GoString(c.Process, c.Arg(3))
+	if target := s.observed[c.Self()]; target != nil {
+		for i, o := range slices.Backward(target.registered) {
+			if o.observer == c.Arg(2) && foundation.GoString(c.Process, o.path) == path && (!matchContext || o.context == c.Arg(4)) {
+				target.registered = slices.Delete(target.registered, i, i+1)
+				s.remove(o)
+				return
+			}
+		}
+	}
+	foundation.Raise(c.Process, "NSRangeException", "Cannot remove an observer %s for the key path \"%s\" from %s because it is not registered as an observer.",
+		identify(c.Process, c.Arg(2)), path, identify(c.Process, c.Self()))
+}
+
+func (s *state) remove(o *observance) {
+	o.removed = true
+	s.relink(o, nil)
+	s.p.Autorelease(o.path) // an observer may remove itself while it is using the path
+}
+
+// linksOf adds the keys along a path, and those that they depend on.
+func (s *state) linksOf(links []link, object uint64, path string) []link {
+	p := s.p
+	key, rest, more := strings.Cut(path, ".")
+	name := foundation.String(p, key)
+	if first := (link{object, key}); !slices.Contains(links, first) {
+		links = append(links, first)
+		class := p.Runtime.NonMetaclass(s.originalClass(object))
+		for _, affecting := range foundation.Elements(p, p.Send(class, "keyPathsForValuesAffectingValueForKey:", name)) {
+			links = s.linksOf(links, object, foundation.GoString(p, affecting))
+		}
+	}
+	if more {
+		if next := p.Send(object, "valueForKey:", name); next != 0 && !p.Runtime.IsTagged(next) {
+			links = s.linksOf(links, next, rest)
+		}
+	}
+	return links
+}
+
+// relink adds before it removes, so that an object which stays observed keeps its isa.
+func (s *state) relink(o *observance, links []link) {
+	old := o.links
+	o.links = links
+	for _, l := range links {
+		if slices.Contains(old, l) {
+			continue
+		}
+		if s.observed[l.object] == nil {
+			s.observed[l.object] = &observed{byKey: map[string][]*observance{}}
+		}
+		byKey := s.observed[l.object].byKey
+		byKey[l.key] = append(byKey[l.key], o)
+		s.swizzle(l.object, l.key)
+	}
+	for _, l := range old {
+		if target := s.observed[l.object]; target != nil && !slices.Contains(links, l) {
+			s.unlink(target, l, o)
+		}
+	}
+}
+
+func (s *state) unlink(target *observed, l link, o *observance) {
+	target.byKey[l.key] = slices.DeleteFunc(target.byKey[l.key], func(other *observance) bool { return other == o })
+	if len(target.byKey[l.key]) == 0 {
+		delete(target.byKey, l.key)
+	}
+	if len(target.byKey) == 0 {
+		delete(s.observed, l.object)
+		if s.notifyingClassOf(l.object) != nil && s.notifying[s.p.ClassOf(l.object)] != nil {
+			s.p.Runtime.SetClass(l.object, s.originalClass(l.object))
+		}
+	}
+}
+
+// willChange remembers old values. The newest observer comes first, as on a Mac.
+func willChange(c *builtin.Call, key uint64, kind changeKind, indexes uint64) {
+	s := stateOf(c)
+	target := s.observed[c.Self()]
+	if target == nil {
+		return
+	}
+	change := pendingChange{link: link{c.Self(), foundation.GoString(c.Process, key)}}
+	for _, o := range slices.Backward(slices.Clone(target.byKey[change.key])) {
+		if o.removed {
+			continue
+		}
+		n := notice{observance: o, kind: setting}
+		if path := foundation.GoString(c.Process, o.path); path == change.key || strings.HasSuffix(path, "."+change.key) {
+			n.kind, n.indexes = kind, c.Retain(indexes)
+		}
+		if o.options&wantsOld != 0 && n.kind != insertion {
+			n.old = c.Retain(s.currentValue(n))
+		}
+		if change.notices = append(change.notices, n); o.options&wantsPrior != 0 {
+			s.deliver(n, true)
+		}
+	}
+	if len(change.notices) > 0 {
+		s.pending = append(s.pending, change)
+	}
+}
+
+func didChange(c *builtin.Call, key uint64) {
+	s := stateOf(c)
+	if len(s.pending) == 0 {
+		return
+	}
+	changed := link{c.Self(), foundation.GoString(c.Process, key)}
+	for i, change := range slices.Backward(s.pending) {
+		if change.link == changed {
+			s.pending = slices.Delete(s.pending, i, i+1)
+			s.finish(change)
+			return
+		}
+	}
+}
+
+func (s *state) finish(change pendingChange) {
+	for _, n := range change.notices {
+		if !n.removed {
+			if path := foundation.GoString(s.p, n.path); len(n.links) > 1 || path != change.key {
+				s.relink(n.observance, s.linksOf(nil, n.object, path))
+			}
+			s.deliver(n, false)
+		}
+		s.p.Release(n.old)
+		s.p.Release(n.indexes)
+	}
+}
+
+func (s *state) currentValue(n notice) uint64 {
+	value := s.p.Send(n.object, "valueForKeyPath:", n.path)
+	if n.indexes != 0 {
+		value = s.p.Send(value, "objectsAtIndexes:", n.indexes)
+	}
+	return orNull(s.p, value)
+}
+
+func (s *state) deliver(n notice, isPrior bool) {
+	p := s.p
+	var keys, values []uint64
+	put := func(key string, value uint64) {
+		if value != 0 {
+			keys, values = append(keys, foundation.Constant(p, key)), append(values, value)
+		}
+	}
+	put("kind", foundation.Int(p, int64(n.kind)))
+	if isPrior {
+		put("notificationIsPrior", foundation.Bool(p, true))
+	} else if n.options&wantsNew != 0 && n.kind != removal {
+		put("new", s.currentValue(n))
+	}
+	put("old", n.old)
+	put("indexes", n.indexes)
+	// The dictionary is gone, and with it the old value, as soon as the observer returns.
+	var change uint64
+	p.WithPool(func() { change = p.Retain(foundation.Dictionary(p, keys, values)) })
+	frame := p.EnterNamed(builtin.Foundation, "NSKeyValueNotifyObserver")
+	p.Send(n.observer, "observeValueForKeyPath:ofObject:change:context:", n.path, n.object, change, n.context)
+	p.Leave(frame)
+	p.Release(change)
+}

@@ -1,0 +1,219 @@
+package uikit
+
+import (
+	"time"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+	"rtdb/internal/sdk/threads"
+)
+
+var text = []string{
+	"#define UIKIT_EXTERN extern", "#define UIKIT_STATIC_INLINE static inline",
+	"typedef NSString *UIApplicationLaunchOptionsKey;", "typedef NSString *UISceneSessionRole;",
+	"typedef NS_OPTIONS(NSUInteger, UIControlEvents) { UIControlEventTouchDown = 1, UIControlEventTouchUpInside = 64, " +
+		"UIControlEventTouchUpOutside = 128, UIControlEventValueChanged = 4096, UIControlEventEditingChanged = 131072 };",
+	"typedef NS_OPTIONS(NSUInteger, UIControlState) { UIControlStateNormal = 0, UIControlStateHighlighted = 1, UIControlStateDisabled = 2, UIControlStateSelected = 4 };",
+	"typedef NS_ENUM(NSInteger, UIButtonType) { UIButtonTypeCustom, UIButtonTypeSystem, UIButtonTypeRoundedRect = 1, UIButtonTypeDetailDisclosure, " +
+		"UIButtonTypeInfoLight, UIButtonTypeInfoDark, UIButtonTypeContactAdd };",
+	"typedef NS_ENUM(NSInteger, UIBarButtonItemStyle) { UIBarButtonItemStylePlain, UIBarButtonItemStyleBordered, UIBarButtonItemStyleDone };",
+	"typedef NS_ENUM(NSInteger, UIBarButtonSystemItem) { UIBarButtonSystemItemDone, UIBarButtonSystemItemCancel, UIBarButtonSystemItemEdit, " +
+		"UIBarButtonSystemItemSave, UIBarButtonSystemItemAdd };",
+	"typedef NS_ENUM(NSInteger, NSTextAlignment) { NSTextAlignmentLeft, NSTextAlignmentCenter, NSTextAlignmentRight };",
+	"typedef NS_ENUM(NSInteger, UITextBorderStyle) { UITextBorderStyleNone, UITextBorderStyleLine, UITextBorderStyleBezel, UITextBorderStyleRoundedRect };",
+	"typedef NS_ENUM(NSInteger, UIModalPresentationStyle) { UIModalPresentationFullScreen, UIModalPresentationPageSheet, UIModalPresentationFormSheet };",
+}
+
+const sceneRole = "UIWindowSceneSessionRoleApplication"
+
+var variables = []builtin.Variable{
+	{"const UISceneSessionRole UIWindowSceneSessionRoleApplication", foundation.Named(sceneRole)},
+	{"NSString *const UITrackingRunLoopMode", foundation.Named("UITrackingRunLoopMode")},
+	{"NSString *const UIApplicationDidFinishLaunchingNotification", foundation.Named(didFinishLaunching)},
+	{"NSString *const UIApplicationDidEnterBackgroundNotification", foundation.Named("UIApplicationDidEnterBackgroundNotification")},
+	{"NSString *const UIApplicationWillEnterForegroundNotification", foundation.Named("UIApplicationWillEnterForegroundNotification")},
+	{"NSString *const UIApplicationDidReceiveMemoryWarningNotification", foundation.Named("UIApplicationDidReceiveMemoryWarningNotification")},
+}
+
+const didFinishLaunching = "UIApplicationDidFinishLaunchingNotification"
+
+func (d *declarations) application() {
+	d.optionalProtocol("UIApplicationDelegate <NSObject>",
+		"- (BOOL)application:(UIApplication *)application willFinishLaunchingWithOptions:(NSDictionary *)options",
+		"- (BOOL)application:(UIApplication *)application didFinishLaunchingWithOptions:(NSDictionary *)options",
+		"- (void)applicationDidBecomeActive:(UIApplication *)application",
+		"- (void)applicationWillResignActive:(UIApplication *)application",
+		"- (void)applicationDidEnterBackground:(UIApplication *)application",
+		"- (void)applicationWillEnterForeground:(UIApplication *)application",
+		"- (void)applicationWillTerminate:(UIApplication *)application",
+		"@property (nonatomic, strong) UIWindow *window")
+	d.optionalProtocol("UISceneDelegate <NSObject>",
+		"- (void)scene:(UIScene *)scene willConnectToSession:(UISceneSession *)session options:(UISceneConnectionOptions *)options")
+	d.optionalProtocol("UIWindowSceneDelegate <UISceneDelegate>", "@property (nonatomic, strong) UIWindow *window")
+	d.class("UIResponder : NSObject", []builtin.Row{
+		{"- (void)touchesBegan:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
+		{"- (void)touchesMoved:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
+		{"- (void)touchesEnded:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
+		{"- (void)touchesCancelled:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
+		{"- (BOOL)becomeFirstResponder", builtin.Nothing},
+		{"- (BOOL)resignFirstResponder", builtin.Yes},
+		{"- (void)awakeFromNib", builtin.Nothing},
+	}...)
+	d.class("UIApplication : UIResponder", []builtin.Row{
+		{"@property (class, readonly) UIApplication *sharedApplication", func(c *builtin.Call) { c.Return(stateOf(c).application) }},
+		{"@property (nonatomic, assign) id<UIApplicationDelegate> delegate", nil},
+		{"@property (nonatomic, readonly) UIWindow *keyWindow", nil},
+	}...)
+	d.class("UIScene : UIResponder", []builtin.Row{
+		{"@property (nonatomic, readonly) UISceneSession *session", nil},
+		{"@property (nonatomic, strong) id<UISceneDelegate> delegate", nil},
+	}...)
+	d.class("UIWindowScene : UIScene")
+	d.class("UISceneSession : NSObject", builtin.Row{"@property (nonatomic, readonly) UISceneSessionRole role", nil})
+	d.class("UISceneConnectionOptions : NSObject")
+	d.class("UISceneConfiguration : NSObject", []builtin.Row{
+		{"+ (instancetype)configurationWithName:(NSString *)name sessionRole:(UISceneSessionRole)role", newAutoreleased},
+		{"- (instancetype)initWithName:(NSString *)name sessionRole:(UISceneSessionRole)role", builtin.Identity},
+		{"@property (nonatomic, assign) Class delegateClass", nil},
+	}...)
+	d.class("UIEvent : NSObject", builtin.Row{"@property (nonatomic, readonly) NSSet<UITouch *> *allTouches", nil})
+	d.class("UITouch : NSObject", builtin.Row{"@property (nonatomic, readonly) UIView *view", nil})
+	d.class("UIScreen : NSObject", []builtin.Row{
+		{"@property (class, readonly) UIScreen *mainScreen", func(c *builtin.Call) { c.Return(stateOf(c).mainScreen(c.Process)) }},
+		{"@property (nonatomic, readonly) CGRect bounds", nil},
+		{"@property (nonatomic, readonly) CGFloat scale", func(c *builtin.Call) { c.ReturnDouble(3) }},
+	}...)
+}
+
+type state struct {
+	storyboard          Storyboard
+	application, screen uint64
+	colors              map[uint64]uint64 // by selector
+}
+
+func (s *state) Init(*builtin.Process) { s.colors = map[uint64]uint64{} }
+
+func stateOf(c *builtin.Call) *state { return builtin.StateOf[state](c.Process) }
+
+// Storyboard is what a project's main storyboard says about the launch.
+type Storyboard struct {
+	// Controller is the first view controller's class. If it is empty, that is ViewController.
+	Controller   string
+	InNavigation bool
+}
+
+// SetStoryboard tells UIApplicationMain where to start.
+func SetStoryboard(p *builtin.Process, storyboard Storyboard) {
+	builtin.StateOf[state](p).storyboard = storyboard
+}
+
+// mainScreen is that of an iPhone 14, in points.
+func (s *state) mainScreen(p *builtin.Process) uint64 {
+	if s.screen == 0 {
+		s.screen = p.New("UIScreen", 0)
+		setDoubles(p, field(p, s.screen, "UIScreen._bounds"), 0, 0, 390, 844)
+	}
+	return s.screen
+}
+
+// touchDelay is how long repeating timers can put the touch off.
+const touchDelay = 5 * time.Second
+
+func applicationMain(c *builtin.Call) {
+	p, s, scheduler := c.Process, stateOf(c), threads.Of(c.Process)
+	var window uint64
+	p.WithPool(func() { window = s.launch(c) })
+	p.WithPool(func() { appear(p, p.Send(window, "rootViewController")) })
+	scheduler.AtRest(touchDelay, func(bool) {
+		p.WithPool(func() { touch(p, visible(p, p.Send(window, "rootViewController"))) })
+		scheduler.ExitAtRest()
+	})
+	scheduler.RunMainLoop()
+}
+
+// classArg is the class that an argument names, or Nil for nil.
+func classArg(c *builtin.Call, i int) uint64 {
+	if c.Arg(i) == 0 {
+		return 0
+	}
+	name := foundation.GoString(c.Process, c.Arg(i))
+	class := c.Runtime.GetClass(name)
+	if class == 0 {
+		foundation.Raise(c.Process, "NSInternalInconsistencyException", "Unable to instantiate the UIApplication delegate instance. No class named %s is loaded.", name)
+	}
+	return class
+}
+
+// sendOptional sends a method of a delegate protocol if the delegate has it, and otherwise gives nil.
+func sendOptional(p *builtin.Process, delegate uint64, selector string, args ...uint64) uint64 {
+	if !p.SendBool(delegate, "respondsToSelector:", p.Sel(selector)) {
+		return 0
+	}
+	return p.Send(delegate, selector, args...)
+}
+
+// launch gives the app's window, which it keeps alive.
+func (s *state) launch(c *builtin.Call) (window uint64) {
+	p, class := c.Process, classArg(c, 2)
+	if class == 0 {
+		class = p.Class("UIApplication")
+	}
+	s.application = p.Send(class, "new")
+	delegate := p.Send(classArg(c, 3), "new")
+	p.Send(s.application, "setDelegate:", delegate)
+	sendOptional(p, delegate, "application:willFinishLaunchingWithOptions:", s.application, 0)
+	sendOptional(p, delegate, "application:didFinishLaunchingWithOptions:", s.application, 0)
+	center := p.Send(p.Class("NSNotificationCenter"), "defaultCenter")
+	p.Send(center, "postNotificationName:object:", foundation.Constant(p, didFinishLaunching), s.application)
+	owner := delegate
+	if class := p.Runtime.GetClass("SceneDelegate"); class != 0 {
+		owner = connectScene(p, class)
+	}
+	for _, window := range [...]uint64{sendOptional(p, owner, "window"), sendOptional(p, delegate, "window"), p.Send(s.application, "keyWindow")} {
+		if p.Send(window, "rootViewController") != 0 {
+			return p.Retain(window)
+		}
+	}
+	window = p.Send(p.Class("UIWindow"), "new")
+	sendOptional(p, owner, "setWindow:", window)
+	p.Send(window, "setRootViewController:", s.firstController(p))
+	p.Send(window, "makeKeyAndVisible")
+	return window
+}
+
+func connectScene(p *builtin.Process, delegateClass uint64) (delegate uint64) {
+	delegate, scene := p.Send(delegateClass, "new"), p.New("UIWindowScene", 0)
+	session := lazily(p, scene, "UIScene._session", "UISceneSession")
+	p.Mem.SetU64(field(p, session, "UISceneSession._role"), foundation.Constant(p, sceneRole))
+	p.Send(scene, "setDelegate:", delegate)
+	sendOptional(p, delegate, "scene:willConnectToSession:options:", scene, session, p.New("UISceneConnectionOptions", 0))
+	return delegate
+}
+
+// firstController is made as a storyboard makes it, though with no coder and no outlets. It is nil if there is no such class.
+func (s *state) firstController(p *builtin.Process) uint64 {
+	name := s.storyboard.Controller
+	if name == "" {
+		name = "ViewController"
+	}
+	controller := p.Send(p.Send(p.Runtime.GetClass(name), "alloc"), "initWithCoder:", 0)
+	if p.Send(controller, "awakeFromNib"); s.storyboard.InNavigation {
+		return p.Send(p.Send(p.Class("UINavigationController"), "alloc"), "initWithRootViewController:", controller)
+	}
+	return controller
+}
+
+func touch(p *builtin.Process, controller uint64) {
+	const selector = "touchesBegan:withEvent:"
+	if controller == 0 {
+		return
+	}
+	finger, event := p.Autorelease(p.New("UITouch", 0)), p.Autorelease(p.New("UIEvent", 0))
+	touches := foundation.Set(p, finger)
+	p.StoreStrong(field(p, finger, "UITouch._view"), p.Send(controller, "view"))
+	p.StoreStrong(field(p, event, "UIEvent._allTouches"), touches)
+	if _, implementer := p.Runtime.FindMethod(p.ClassOf(controller), p.Sel(selector)); implementer != p.Class("UIResponder") {
+		p.Note("touching the screen once")
+	}
+	p.Send(controller, selector, touches, event)
+}

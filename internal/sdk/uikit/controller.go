@@ -1,0 +1,229 @@
+package uikit
+
+import (
+	"slices"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+	"rtdb/internal/sdk/threads"
+)
+
+const (
+	ownView, ownParent, ownChildren = "UIViewController._viewIfLoaded", "UIViewController._parentViewController", "UIViewController._childViewControllers"
+	ownPresented, ownPresenter      = "UIViewController._presentedViewController", "UIViewController._presentingViewController"
+)
+
+func (d *declarations) controllers() {
+	d.class("UIViewController : UIResponder", []builtin.Row{
+		{"- (instancetype)init", func(c *builtin.Call) { c.Send(c.Self(), "initWithNibName:bundle:", 0, 0) }},
+		{"- (instancetype)initWithNibName:(NSString *)name bundle:(NSBundle *)bundle", builtin.Identity},
+		{"- (instancetype)initWithCoder:(NSCoder *)coder", builtin.Identity},
+		{"@property (nonatomic, strong) UIView *view", view},
+		{"- (void)setView:(UIView *)view", func(c *builtin.Call) { c.StoreStrong(field(c.Process, c.Self(), ownView), c.Arg(2)) }},
+		{"@property (nonatomic, readonly, strong) UIView *viewIfLoaded", nil},
+		{"@property (nonatomic, readonly, getter=isViewLoaded) BOOL viewLoaded", func(c *builtin.Call) { c.ReturnBool(get(c.Process, c.Self(), ownView) != 0) }},
+		{"- (void)loadView", loadView},
+		{"- (void)loadViewIfNeeded", view},
+		{"- (void)viewDidLoad", builtin.Nothing},
+		{"- (void)viewWillAppear:(BOOL)animated", builtin.Nothing},
+		{"- (void)viewDidAppear:(BOOL)animated", builtin.Nothing},
+		{"- (void)viewWillDisappear:(BOOL)animated", builtin.Nothing},
+		{"- (void)viewDidDisappear:(BOOL)animated", builtin.Nothing},
+		{"- (void)viewWillLayoutSubviews", builtin.Nothing},
+		{"- (void)viewDidLayoutSubviews", builtin.Nothing},
+		{"- (void)didReceiveMemoryWarning", builtin.Nothing},
+		{"@property (nonatomic, copy) NSString *title", nil},
+		{"@property (nonatomic, assign) UIModalPresentationStyle modalPresentationStyle", nil},
+		{"@property (nonatomic, readonly, weak) UIViewController *parentViewController", nil},
+		{"@property (nonatomic, readonly, strong) NSArray<UIViewController *> *childViewControllers", nil},
+		{"- (void)addChildViewController:(UIViewController *)child", func(c *builtin.Call) { setChildren(c, append(children(c.Process, c.Self()), c.Arg(2))) }},
+		{"@property (nonatomic, readonly) UINavigationController *navigationController", func(c *builtin.Call) { enclosing(c, "UINavigationController") }},
+		{"@property (nonatomic, readonly) UITabBarController *tabBarController", func(c *builtin.Call) { enclosing(c, "UITabBarController") }},
+		{"@property (nonatomic, readonly) UINavigationItem *navigationItem", navigationItem},
+		{"@property (nonatomic, readonly, strong) UINavigationItem *existingNavigationItem", nil},
+		{"@property (nonatomic, readonly, strong) UIViewController *presentedViewController", nil},
+		{"@property (nonatomic, readonly, weak) UIViewController *presentingViewController", nil},
+		{"- (void)presentViewController:(UIViewController *)controller animated:(BOOL)animated completion:(void (^)(void))completion", present},
+		{"- (void)dismissViewControllerAnimated:(BOOL)animated completion:(void (^)(void))completion", dismiss},
+	}...)
+	containerMethods := []builtin.Row{
+		{"@property (nonatomic, copy) NSArray<UIViewController *> *viewControllers", func(c *builtin.Call) { c.Return(foundation.Array(c.Process, children(c.Process, c.Self())...)) }},
+		{"- (void)setViewControllers:(NSArray<UIViewController *> *)controllers", func(c *builtin.Call) { setChildren(c, foundation.Elements(c.Process, c.Arg(2))) }},
+	}
+	d.class("UITabBarController : UIViewController", containerMethods...)
+	d.class("UINavigationController : UIViewController", slices.Concat(containerMethods, []builtin.Row{
+		{"- (instancetype)initWithRootViewController:(UIViewController *)root", initWithRoot},
+		{"@property (nonatomic, readonly) UIViewController *topViewController", func(c *builtin.Call) { c.Return(shownChild(c.Process, c.Self())) }},
+		{"- (void)pushViewController:(UIViewController *)controller animated:(BOOL)animated", push},
+		{"- (UIViewController *)popViewControllerAnimated:(BOOL)animated", pop},
+	})...)
+	d.class("UINavigationItem : NSObject", []builtin.Row{
+		{"@property (nonatomic, copy) NSString *title", nil},
+		{"@property (nonatomic, strong) UIBarButtonItem *leftBarButtonItem", nil},
+		{"@property (nonatomic, strong) UIBarButtonItem *rightBarButtonItem", nil},
+	}...)
+	d.class("UIBarButtonItem : NSObject", []builtin.Row{
+		{"- (instancetype)initWithTitle:(NSString *)title style:(UIBarButtonItemStyle)style target:(id)target action:(SEL)action", func(c *builtin.Call) {
+			c.Send(c.Self(), "setTitle:", c.Arg(2))
+			initItem(c, 4)
+		}},
+		{"- (instancetype)initWithBarButtonSystemItem:(UIBarButtonSystemItem)item target:(id)target action:(SEL)action", func(c *builtin.Call) { initItem(c, 3) }},
+		{"@property (nonatomic, copy) NSString *title", nil},
+		{"@property (nonatomic, weak) id target", nil},
+		{"@property (nonatomic, assign) SEL action", nil},
+	}...)
+}
+
+func initItem(c *builtin.Call, targetAt int) {
+	c.Send(c.Self(), "setTarget:", c.Arg(targetAt))
+	c.Send(c.Self(), "setAction:", c.Arg(targetAt+1))
+	c.Return(c.Self())
+}
+
+func navigationItem(c *builtin.Call) {
+	c.Return(lazily(c.Process, c.Self(), "UIViewController._existingNavigationItem", "UINavigationItem"))
+}
+
+func view(c *builtin.Call) {
+	if get(c.Process, c.Self(), ownView) == 0 {
+		c.Send(c.Self(), "loadView")
+		c.Send(c.Self(), "viewDidLoad")
+	}
+	c.Return(get(c.Process, c.Self(), ownView))
+}
+
+func loadView(c *builtin.Call) {
+	p := c.Process
+	p.Mem.Copy(field(p, lazily(p, c.Self(), ownView, "UIView"), ownFrame), field(p, stateOf(c).mainScreen(p), "UIScreen._bounds"), rectSize)
+}
+
+func children(p *builtin.Process, controller uint64) []uint64 {
+	return slices.Clone(foundation.Elements(p, get(p, controller, ownChildren)))
+}
+
+func setChildren(c *builtin.Call, controllers []uint64) {
+	p := c.Process
+	for _, child := range children(p, c.Self()) {
+		p.Runtime.StoreWeak(field(p, child, ownParent), 0)
+	}
+	for _, child := range controllers {
+		p.Runtime.StoreWeak(field(p, child, ownParent), c.Self())
+	}
+	p.StoreStrong(field(p, c.Self(), ownChildren), foundation.Array(p, controllers...))
+}
+
+func enclosing(c *builtin.Call, class string) {
+	controller := get(c.Process, c.Self(), ownParent)
+	for ; controller != 0 && !c.IsKindOf(controller, class); controller = get(c.Process, controller, ownParent) {
+		c.Poll()
+	}
+	c.Return(controller)
+}
+
+// shownChild is the top of a navigation controller or the first tab of a tab bar controller, or else nil.
+func shownChild(p *builtin.Process, controller uint64) uint64 {
+	switch all := children(p, controller); {
+	case len(all) == 0:
+	case p.IsKindOf(controller, "UINavigationController"):
+		return all[len(all)-1]
+	case p.IsKindOf(controller, "UITabBarController"):
+		return all[0]
+	}
+	return 0
+}
+
+// visible is the controller that is on the screen when this one is the root.
+func visible(p *builtin.Process, controller uint64) uint64 {
+	for next := controller; next != 0; {
+		p.Poll()
+		controller = next
+		if next = get(p, controller, ownPresented); next == 0 {
+			next = shownChild(p, controller)
+		}
+	}
+	return controller
+}
+
+func appear(p *builtin.Process, controller uint64) { transition(p, 0, controller, 0) }
+
+// transition shows one controller in place of another. Either may be nil.
+func transition(p *builtin.Process, from, to, animated uint64) {
+	var arriving []uint64
+	for ; to != 0 && !slices.Contains(arriving, to); to = shownChild(p, to) {
+		arriving = append(arriving, p.Autorelease(p.Retain(to)))
+		p.Send(to, "view")
+	}
+	p.Send(from, "viewWillDisappear:", animated)
+	for _, controller := range arriving {
+		p.Send(controller, "viewWillAppear:", animated)
+	}
+	p.Send(from, "viewDidDisappear:", animated)
+	for _, controller := range arriving {
+		p.Send(controller, "viewDidAppear:", animated)
+	}
+}
+
+// later makes a transition on the next turn of the main run loop, as UIKit does, and then calls the block, if there is one.
+func later(p *builtin.Process, from, to uint64, animated bool, completion uint64) {
+	kept := [...]uint64{p.Retain(from), p.Retain(to), p.CopyBlock(completion)}
+	s := threads.Of(p)
+	s.Submit(&s.Main.Loop, &threads.Job{Run: func() {
+		p.WithPool(func() {
+			if transition(p, from, to, builtin.Bool(animated)); completion != 0 {
+				p.CallBlock(kept[2])
+			}
+			for _, object := range kept {
+				p.Release(object)
+			}
+		})
+	}})
+}
+
+func initWithRoot(c *builtin.Call) {
+	if c.Send(c.Self(), "initWithNibName:bundle:", 0, 0); c.Arg(2) != 0 {
+		setChildren(c, []uint64{c.Arg(2)})
+	}
+	c.Return(c.Self())
+}
+
+func push(c *builtin.Call) {
+	if c.Arg(2) == 0 {
+		return
+	}
+	top := shownChild(c.Process, c.Self())
+	if setChildren(c, append(children(c.Process, c.Self()), c.Arg(2))); get(c.Process, c.Self(), ownView) != 0 {
+		later(c.Process, top, c.Arg(2), c.BoolArg(3), 0)
+	}
+}
+
+func pop(c *builtin.Call) {
+	all := children(c.Process, c.Self())
+	if c.Return(0); len(all) > 1 {
+		last := len(all) - 1
+		later(c.Process, all[last], all[last-1], c.BoolArg(2), 0)
+		setChildren(c, all[:last])
+		c.Return(all[last])
+	}
+}
+
+// present leaves the presenter on the screen, as the sheet that is the default does.
+func present(c *builtin.Call) {
+	p := c.Process
+	if c.Arg(2) == 0 {
+		foundation.Raise(p, "NSInvalidArgumentException", "Application tried to present a nil modal view controller on target %s.", foundation.Describe(p, c.Self()))
+	}
+	p.StoreStrong(field(p, c.Self(), ownPresented), c.Arg(2))
+	p.Runtime.StoreWeak(field(p, c.Arg(2), ownPresenter), c.Self())
+	later(p, 0, c.Arg(2), c.BoolArg(3), c.Arg(4))
+}
+
+func dismiss(c *builtin.Call) {
+	p, presenter := c.Process, c.Self()
+	if get(p, presenter, ownPresented) == 0 {
+		presenter = get(p, presenter, ownPresenter)
+	}
+	if presenter != 0 {
+		later(p, get(p, presenter, ownPresented), 0, c.BoolArg(2), c.Arg(3))
+		p.StoreStrong(field(p, presenter, ownPresented), 0)
+	}
+}

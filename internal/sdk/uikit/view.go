@@ -1,0 +1,264 @@
+package uikit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+)
+
+const (
+	ownFrame, ownBounds, ownCenter = "UIView._frame", "UIView._bounds", "UIView._center"
+	ownSuperview, ownSubviews      = "UIView._superview", "UIView._subviews"
+	rectSize                       = 32
+)
+
+func (d *declarations) views() {
+	d.class("UIView : UIResponder", []builtin.Row{
+		{"- (instancetype)init", initView},
+		{"- (instancetype)initWithFrame:(CGRect)frame", initWithFrame},
+		{"- (instancetype)initWithCoder:(NSCoder *)coder", func(c *builtin.Call) { startView(c) }},
+		{"@property (nonatomic, assign) CGRect frame", nil},
+		{"- (void)setFrame:(CGRect)frame", func(c *builtin.Call) { setFrame(c.Process, c.Self(), rectArg(c)) }},
+		{"@property (nonatomic, readonly) CGRect bounds", nil},
+		{"@property (nonatomic, assign) CGPoint center", nil},
+		{"- (void)setCenter:(CGPoint)center", setCenter},
+		{"@property (nonatomic, assign) CGFloat alpha", nil},
+		{"@property (nonatomic, assign) NSInteger tag", nil},
+		{"@property (nonatomic, strong) UIColor *backgroundColor", nil},
+		{"@property (nonatomic, readonly, weak) UIView *superview", nil},
+		{"@property (nonatomic, readonly, copy) NSArray<UIView *> *subviews", nil},
+		{"@property (nonatomic, getter=isHidden) BOOL hidden", nil},
+		{"@property (nonatomic, getter=isUserInteractionEnabled) BOOL userInteractionEnabled", nil},
+		{"@property (nonatomic, assign) BOOL clipsToBounds", nil},
+		{"- (void)addSubview:(UIView *)view", addSubview},
+		{"- (void)removeFromSuperview", func(c *builtin.Call) { detach(c.Process, c.Self()) }},
+		{"- (void)layoutSubviews", builtin.Nothing},
+		{"- (void)setNeedsLayout", builtin.Nothing},
+		{"- (void)setNeedsDisplay", builtin.Nothing},
+		{"- (void)drawRect:(CGRect)rect", builtin.Nothing},
+		{"- (BOOL)endEditing:(BOOL)force", builtin.Yes},
+		{"- (NSString *)description", describeView},
+	}...)
+	d.class("UIWindow : UIView", []builtin.Row{
+		{"- (instancetype)initWithWindowScene:(UIWindowScene *)scene", initView},
+		{"@property (nonatomic, strong) UIViewController *rootViewController", nil},
+		{"@property (nonatomic, weak) UIWindowScene *windowScene", nil},
+		{"- (void)makeKeyAndVisible", makeKey},
+	}...)
+	d.controls()
+	d.class("UIColor : NSObject", colorMethods()...)
+	d.class("UIFont : NSObject", []builtin.Row{
+		{"+ (UIFont *)systemFontOfSize:(CGFloat)size", font},
+		{"+ (UIFont *)boldSystemFontOfSize:(CGFloat)size", font},
+		{"@property (nonatomic, readonly) CGFloat pointSize", nil},
+	}...)
+	d.class("UIImage : NSObject", builtin.Row{"+ (UIImage *)imageNamed:(NSString *)name", builtin.HostAccess})
+}
+
+func (d *declarations) controls() {
+	textMethods := []builtin.Row{
+		{"@property (nonatomic, copy) NSString *text", nil},
+		{"@property (nonatomic, strong) UIColor *textColor", nil},
+		{"@property (nonatomic, strong) UIFont *font", nil},
+		{"@property (nonatomic, assign) NSTextAlignment textAlignment", nil},
+	}
+	d.class("UILabel : UIView", slices.Concat(textMethods, []builtin.Row{{"@property (nonatomic, assign) NSInteger numberOfLines", nil}})...)
+	d.class("UIImageView : UIView", builtin.Row{"@property (nonatomic, strong) UIImage *image", nil})
+	d.class("UIScrollView : UIView", []builtin.Row{
+		{"@property (nonatomic, assign) CGSize contentSize", nil},
+		{"@property (nonatomic, assign) CGPoint contentOffset", nil},
+	}...)
+	d.class("UIControl : UIView", []builtin.Row{
+		{"- (void)addTarget:(id)target action:(SEL)action forControlEvents:(UIControlEvents)events", addTarget},
+		{"- (void)sendActionsForControlEvents:(UIControlEvents)events", sendActions},
+		{"- (void)sendAction:(SEL)action to:(id)target forEvent:(UIEvent *)event", func(c *builtin.Call) { c.SendSel(c.Arg(3), c.Arg(2), c.Self(), c.Arg(4)) }},
+		{"@property (nonatomic, readonly, strong) NSMutableArray *targetActions", nil},
+		{"@property (nonatomic, getter=isSelected) BOOL selected", nil},
+	}...)
+	d.class("UIControlTargetAction : NSObject", []builtin.Row{
+		{"@property (nonatomic, weak) id target", nil},
+		{"@property (nonatomic, assign) SEL action", nil},
+		{"@property (nonatomic, assign) UIControlEvents eventMask", nil},
+	}...)
+	d.class("UIButton : UIControl", []builtin.Row{
+		{"+ (instancetype)buttonWithType:(UIButtonType)type", newAutoreleased},
+		{"- (void)setTitle:(NSString *)title forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentTitle") }},
+		{"- (void)setTitleColor:(UIColor *)color forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentTitleColor") }},
+		{"@property (nonatomic, readonly, strong) NSString *currentTitle", nil},
+		{"@property (nonatomic, readonly, strong) UIColor *currentTitleColor", nil},
+	}...)
+	d.class("UITextField : UIControl", slices.Concat(textMethods, []builtin.Row{
+		{"@property (nonatomic, copy) NSString *placeholder", nil},
+		{"@property (nonatomic, assign) UITextBorderStyle borderStyle", nil},
+	})...)
+}
+
+func setDoubles(p *builtin.Process, addr uint64, values ...float64) {
+	for i, value := range values {
+		p.Mem.SetU64(addr+8*uint64(i), math.Float64bits(value))
+	}
+}
+
+// rect is x, y, width and height.
+type rect [4]float64
+
+func rectArg(c *builtin.Call) (r rect) {
+	for i, bits := range foundation.RectArg(c, 0) {
+		r[i] = math.Float64frombits(bits)
+	}
+	return r
+}
+
+func frameOf(p *builtin.Process, view uint64) (r rect) {
+	for i := range r {
+		r[i] = math.Float64frombits(p.Mem.U64(field(p, view, ownFrame) + 8*uint64(i)))
+	}
+	return r
+}
+
+func setFrame(p *builtin.Process, view uint64, r rect) {
+	setDoubles(p, field(p, view, ownFrame), r[:]...)
+	setDoubles(p, field(p, view, ownBounds), 0, 0, r[2], r[3])
+	setDoubles(p, field(p, view, ownCenter), r[0]+r[2]/2, r[1]+r[3]/2)
+}
+
+func setCenter(c *builtin.Call) {
+	x, y := c.Double(0), c.Double(1)
+	r := frameOf(c.Process, c.Self())
+	setFrame(c.Process, c.Self(), rect{x - r[2]/2, y - r[3]/2, r[2], r[3]})
+}
+
+// initView passes a zero frame: in registers on arm64, and on the stack on x86_64.
+func initView(c *builtin.Call) {
+	c.Mem.Fill(c.Alloca(rectSize), rectSize, 0)
+	for i := range len(rect{}) {
+		c.SetDouble(i, 0)
+	}
+	c.Send(c.Self(), "initWithFrame:")
+}
+
+func initWithFrame(c *builtin.Call) {
+	setFrame(c.Process, c.Self(), rectArg(c))
+	startView(c)
+}
+
+func startView(c *builtin.Call) {
+	p, view := c.Process, c.Self()
+	setDoubles(p, field(p, view, "UIView._alpha"), 1)
+	p.Mem.SetU8(field(p, view, "UIView._userInteractionEnabled"), 1)
+	p.StoreStrong(field(p, view, ownSubviews), foundation.Array(p))
+	c.Return(view)
+}
+
+// changeSubviews leaves the new array in no pool, so that a view which is removed is freed when it would be.
+func changeSubviews(p *builtin.Process, view uint64, change func([]uint64) []uint64) {
+	place := field(p, view, ownSubviews)
+	p.WithPool(func() {
+		p.StoreStrong(place, foundation.Array(p, change(slices.Clone(foundation.Elements(p, p.Mem.U64(place))))...))
+	})
+}
+
+func addSubview(c *builtin.Call) {
+	if p, view := c.Process, c.Arg(2); view != 0 {
+		detach(p, view)
+		changeSubviews(p, c.Self(), func(views []uint64) []uint64 { return append(views, view) })
+		p.Runtime.StoreWeak(field(p, view, ownSuperview), c.Self())
+	}
+}
+
+func detach(p *builtin.Process, view uint64) {
+	if superview := get(p, view, ownSuperview); superview != 0 {
+		p.Autorelease(p.Retain(view))
+		p.Runtime.StoreWeak(field(p, view, ownSuperview), 0)
+		changeSubviews(p, superview, func(views []uint64) []uint64 {
+			return slices.DeleteFunc(views, func(other uint64) bool { return other == view })
+		})
+	}
+}
+
+// describeView has no layer to name.
+func describeView(c *builtin.Call) {
+	r := frameOf(c.Process, c.Self())
+	c.Return(foundation.String(c.Process, fmt.Sprintf("<%s: %#x; frame = (%g %g; %g %g)>", c.ClassName(c.Send(c.Self(), "class")), c.Self(), r[0], r[1], r[2], r[3])))
+}
+
+func makeKey(c *builtin.Call) {
+	if application := stateOf(c).application; application != 0 {
+		c.StoreStrong(field(c.Process, application, "UIApplication._keyWindow"), c.Self())
+	}
+}
+
+func addTarget(c *builtin.Call) {
+	entry := c.New("UIControlTargetAction", 0)
+	c.Send(entry, "setTarget:", c.Arg(2))
+	c.Send(entry, "setAction:", c.Arg(3))
+	c.Send(entry, "setEventMask:", c.Arg(4))
+	c.Send(lazily(c.Process, c.Self(), "UIControl._targetActions", "NSMutableArray"), "addObject:", entry)
+	c.Release(entry)
+}
+
+func sendActions(c *builtin.Call) {
+	for _, entry := range foundation.Elements(c.Process, get(c.Process, c.Self(), "UIControl._targetActions")) {
+		if c.Send(entry, "eventMask")&c.Arg(2) != 0 {
+			c.Send(c.Self(), "sendAction:to:forEvent:", c.Send(entry, "action"), c.Send(entry, "target"), 0)
+		}
+	}
+}
+
+func setIfNormal(c *builtin.Call, ivar string) {
+	if c.Arg(3) == 0 {
+		c.StoreStrong(field(c.Process, c.Self(), ivar), c.Arg(2))
+	}
+}
+
+func font(c *builtin.Call) {
+	size, made := c.Double(0), c.New("UIFont", 0)
+	setDoubles(c.Process, field(c.Process, made, "UIFont._pointSize"), size)
+	c.Return(c.Autorelease(made))
+}
+
+// namedColors gives each colour's white and alpha, or its red, green, blue and alpha.
+var namedColors = [...]struct{ row, components string }{
+	{"+ (UIColor *)blackColor", "0 1"}, {"+ (UIColor *)darkGrayColor", "0.333333 1"}, {"+ (UIColor *)grayColor", "0.5 1"},
+	{"+ (UIColor *)lightGrayColor", "0.666667 1"}, {"+ (UIColor *)whiteColor", "1 1"}, {"+ (UIColor *)clearColor", "0 0"},
+	{"+ (UIColor *)redColor", "1 0 0 1"}, {"+ (UIColor *)greenColor", "0 1 0 1"}, {"+ (UIColor *)blueColor", "0 0 1 1"},
+	{"+ (UIColor *)cyanColor", "0 1 1 1"}, {"+ (UIColor *)yellowColor", "1 1 0 1"}, {"+ (UIColor *)magentaColor", "1 0 1 1"},
+	{"+ (UIColor *)orangeColor", "1 0.5 0 1"}, {"+ (UIColor *)purpleColor", "0.5 0 0.5 1"}, {"+ (UIColor *)brownColor", "0.6 0.4 0.2 1"},
+	{"+ (UIColor *)systemBackgroundColor", "1 1"},
+}
+
+func colorMethods() []builtin.Row {
+	rows := []builtin.Row{
+		{"+ (UIColor *)colorWithRed:(CGFloat)red green:(CGFloat)green blue:(CGFloat)blue alpha:(CGFloat)alpha", func(c *builtin.Call) {
+			c.Return(c.Autorelease(newColor(c, fmt.Sprintf("%.6g %.6g %.6g %.6g", c.Double(0), c.Double(1), c.Double(2), c.Double(3)))))
+		}},
+		{"+ (UIColor *)colorWithWhite:(CGFloat)white alpha:(CGFloat)alpha", func(c *builtin.Call) {
+			c.Return(c.Autorelease(newColor(c, fmt.Sprintf("%.6g %.6g", c.Double(0), c.Double(1)))))
+		}},
+		{"- (id)copyWithZone:(NSZone *)zone", func(c *builtin.Call) { c.Return(c.Retain(c.Self())) }},
+		{"@property (nonatomic, readonly, copy) NSString *description", nil},
+	}
+	for _, color := range namedColors {
+		rows = append(rows, builtin.Row{color.row, func(c *builtin.Call) {
+			colors := stateOf(c).colors
+			if colors[c.Cmd()] == 0 {
+				colors[c.Cmd()] = newColor(c, color.components)
+			}
+			c.Return(colors[c.Cmd()])
+		}})
+	}
+	return rows
+}
+
+func newColor(c *builtin.Call, components string) uint64 {
+	color, space := c.New("UIColor", 0), "UIExtendedSRGBColorSpace "
+	if strings.Count(components, " ") == 1 {
+		space = "UIExtendedGrayColorSpace "
+	}
+	c.Mem.SetU64(field(c.Process, color, "UIColor._description"), foundation.NewString(c.Process, space+components))
+	return color
+}

@@ -1,0 +1,118 @@
+// Package languagetest runs whole programs through the checker and the interpreter.
+package languagetest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rtdb/arch"
+	"rtdb/internal/machine"
+	"rtdb/internal/program"
+	"rtdb/internal/project"
+)
+
+func compile(target, name, text string) (*program.Program, error) {
+	arc := !strings.Contains(name, "manual")
+	sources, err := project.Load(project.Config{Paths: []string{name}, Memory: map[string]string{name: text}, ARC: &arc})
+	if err != nil {
+		return nil, err
+	}
+	return program.Compile(arch.MustParse(target), sources)
+}
+
+// execute runs a program for at most that many steps, and returns what it printed.
+func execute(p *program.Program, steps uint64) (string, machine.Stop, error) {
+	var output strings.Builder
+	process, err := p.Load(machine.Config{Stdout: &output, Stderr: &output, HeapLimit: 64 << 20}, nil)
+	if err != nil {
+		return "", machine.Stop{}, err
+	}
+	process.M.SetStepLimit(steps)
+	task := process.M.Start(process.Main)
+	defer task.Abandon()
+	stop := task.Resume()
+	return output.String(), stop, nil
+}
+
+// expectOutput runs a source file on both CPUs.
+func expectOutput(t *testing.T, name, text, want string) {
+	t.Helper()
+	for _, target := range []string{"arm64", "x86_64"} {
+		p, err := compile(target, name, text)
+		if err != nil {
+			t.Fatalf("%s: %v", target, err)
+		}
+		got, stop, err := execute(p, 1e8)
+		if err != nil {
+			t.Fatalf("%s: %v", target, err)
+		}
+		if stop.Reason != machine.Exited || stop.Status != 0 {
+			t.Errorf("%s: the program ended with %s %s", target, stop.Description(), stop.Note)
+		}
+		gotLines, wantLines := strings.Split(got+"<end>", "\n"), strings.Split(want+"<end>", "\n")
+		for i := range min(len(gotLines), len(wantLines)) {
+			if gotLines[i] != wantLines[i] {
+				t.Fatalf("%s: line %d of the output\n got %s\nwant %s", target, i+1, gotLines[i], wantLines[i])
+			}
+		}
+	}
+}
+
+// native compiles C for the host and returns its output, or skips the test if that is not possible.
+func native(t *testing.T, text string) string {
+	t.Helper()
+	if _, err := exec.LookPath("clang-19"); err != nil {
+		t.Skip("clang-19 is not installed")
+	}
+	binary := filepath.Join(t.TempDir(), "native")
+	build := exec.CommandContext(t.Context(), "clang-19", "-w", "-fwrapv", "-fsigned-char", "-ffp-contract=off", "-x", "c", "-o", binary, "-")
+	build.Stdin = strings.NewReader(text)
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("clang: %v\n%s", err, output)
+	}
+	output, err := exec.CommandContext(t.Context(), binary).Output()
+	if err != nil {
+		t.Fatalf("the native program: %v", err)
+	}
+	return string(output)
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func eachProgram(t *testing.T, pattern string, run func(t *testing.T, name, text string)) {
+	paths, err := filepath.Glob(filepath.Join("testdata", pattern))
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no programs match %s: %v", pattern, err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			run(t, filepath.Base(path), readFile(t, "testdata/expect.h")+"#line 1\n"+readFile(t, path))
+		})
+	}
+}
+
+// Each program holds its own expectations, and prints "done" and those that fail.
+func TestPrograms(t *testing.T) {
+	t.Parallel()
+	eachProgram(t, "*.[cm]*", func(t *testing.T, name, text string) { expectOutput(t, name, text, "done\n") })
+}
+
+func TestClangAgreesWithThePrograms(t *testing.T) {
+	t.Parallel()
+	eachProgram(t, "*.c", func(t *testing.T, _, text string) {
+		if got := native(t, text); got != "done\n" {
+			t.Error(got)
+		}
+	})
+}

@@ -124,7 +124,8 @@ func TestStopsNest(t *testing.T) {
 
 	// The expressions are part of the history.
 	s.arrives("again")(s.StepOver())
-	s.arrives("send")(s.ReverseStepOver())
+	s.arrives("add")(s.ReverseContinue())
+	s.expect("n", "6")
 }
 
 func TestObjects(t *testing.T) {

@@ -43,6 +43,8 @@ type Stop struct {
 	Returned *Value
 	// Notes are things to tell the user, such as the cause of a crash or a condition that failed to evaluate.
 	Notes []string
+	// Narration says what the stages of a StepDispatch did, a line each.
+	Narration []string
 	// AutoContinue is set when the process stopped only so that the Commands of what it hit can be run. Resume goes on.
 	AutoContinue bool
 
@@ -100,7 +102,11 @@ func (d *Debugger) run(plan *plan) (*Stop, error) {
 	}
 	d.forgetInterrupt()
 	p.plan = plan
-	return d.stopAt(p.drive()), nil
+	stop := p.drive()
+	if plan != nil {
+		stop.Narration, plan.narration = plan.narration, nil
+	}
+	return d.stopAt(stop), nil
 }
 
 // stopAt makes a stop the current one.

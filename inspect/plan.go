@@ -15,6 +15,8 @@ type plan struct {
 	// traps are the addresses that end a skip.
 	traps    map[uint64]*machine.Function
 	returned *Value
+	// narration is what the plan has to tell at the next stop.
+	narration []string
 }
 
 func always(*process, *machine.Frame) bool { return true }

@@ -243,6 +243,9 @@ func (r *Runtime) logAndFill(s search, imp, implementer uint64) {
 	r.leave(f)
 }
 
+// LogsSends reports whether lookups are being logged instead of cached.
+func (r *Runtime) LogsSends() bool { return r.logSends }
+
 // LogSends is instrumentObjcMessageSends. The log goes to standard error, not to a file.
 func (r *Runtime) LogSends(on bool) {
 	if !r.Target.Lookup.MessageLogging || on == r.logSends {

@@ -24,6 +24,7 @@ func (s *Session) follow(stop *inspect.Stop, err error) error {
 		return err
 	}
 	for err == nil {
+		s.printNarration(stop)
 		s.printNotes(stop)
 		next := s.runAtStop(breakpointCommandsOf(stop), true)
 		for _, hit := range stop.Watches {

@@ -12,7 +12,7 @@ func families() [][]command {
 	return [][]command{
 		breakpointCommands, watchpointCommands, processCommands, threadCommands, reverseCommands, frameCommands,
 		expressionCommands, memoryCommands, registerCommands, disassembleCommands, sourceCommands,
-		targetCommands, imageCommands, typeCommands, languageCommands,
+		targetCommands, imageCommands, typeCommands, languageCommands, objcCommands,
 		aliasCommands, shorthandCommands, settingsCommands, helpCommands, sessionCommands,
 	}
 }

@@ -53,6 +53,18 @@ func (s *Set) IsSend(fn *machine.Function) bool {
 	return e != nil && e.source < fromArgument
 }
 
+// Dispatches reports whether fn stands between a send and its method: a messenger, its stub for a miss, or a step on
+// the way to forwarding, the handlers included.
+func (s *Set) Dispatches(fn *machine.Function) bool {
+	if fn.IsMachineCode() {
+		return s.entryOf(fn) != nil && fn != s.GetImp && fn != s.Invoke && fn != s.InvokeStret
+	}
+	return slices.ContainsFunc([]uint64{s.ForwardHandler, s.ForwardStretHandler}, func(variable uint64) bool {
+		handler, _ := s.m.Mem.PeekU64(variable) // arm64 lacks the second
+		return s.m.Strip(handler, machine.KeyIA) == fn.Addr
+	})
+}
+
 // roles says which register holds what.
 type roles struct{ receiver, selector, class, bucket int }
 
@@ -73,10 +85,15 @@ type State struct {
 	Selector uint64
 	Class    uint64 // from ReadCache or Hash on
 	Bucket   uint64 // at Probe: the address of the bucket about to be read
+	Stored   uint64 // at Hit: the IMP as the bucket holds it
 }
 
 // State reads the registers of fn, a function of the set that is the innermost frame.
 func (s *Set) State(fn *machine.Function) State {
 	r, x := s.roles(s.entryOf(fn)), &s.m.Regs.X
-	return State{Receiver: x[r.receiver], Selector: x[r.selector], Class: x[r.class], Bucket: x[r.bucket]}
+	state := State{Receiver: x[r.receiver], Selector: x[r.selector], Class: x[r.class], Bucket: x[r.bucket], Stored: x[armIMP]}
+	if !s.t.CPU.ARM {
+		state.Stored, _ = s.m.Mem.PeekU64(state.Bucket + s.imp) // at other stages it need be no address
+	}
+	return state
 }

@@ -1,0 +1,229 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"rtdb/internal/machine"
+	"rtdb/internal/messenger"
+)
+
+// A step through dispatch goes from the start of one stage to the start of the next, and tells what the stage did
+// once it has done it. It keeps nothing between steps: the stack alone says where a send has got to, so the steps mix
+// freely with breakpoints, `si` and going backwards.
+
+// StepDispatch runs one stage of a message send: a few instructions of the messenger, or one job of the slow path or
+// of forwarding. The last stage ends in the method. Outside a send it runs to the program's next one. The Stop's
+// Narration says what happened.
+func (d *Debugger) StepDispatch() (*Stop, error) {
+	if err := d.requireStopped(); err != nil {
+		return nil, err
+	}
+	p := d.process
+	w := &dispatchWalk{plan: &plan{reason: ReasonStep, description: "objc step"}, p: p, began: p.m.Steps}
+	w.visit = w.reach
+	if top := p.m.Top(); top != nil && p.inDispatch(top) {
+		w.following = true
+		w.stage, _ = w.stageAt(top)
+	}
+	return d.run(w.plan)
+}
+
+// InDispatch reports whether the process is stopped between a send and its method.
+func (d *Debugger) InDispatch() bool {
+	return d.State() == Stopped && d.process.inDispatch(d.process.m.Top())
+}
+
+const forwardingFunction = "___forwarding___"
+
+// inDispatch reports whether f is a messenger, the slow path or forwarding, or a helper of theirs.
+func (p *process) inDispatch(f *machine.Frame) bool {
+	for ; f != nil && f.Fn.Source == nil && !isMethodName(f.Fn.Name); f = f.Outer() {
+		if p.RT.Messengers.Dispatches(f.Fn) || f.Fn.Name == p.m.Target.Routines.LookUpImpOrForward.Name {
+			return true
+		}
+	}
+	return false
+}
+
+func isMethodName(name string) bool {
+	return strings.HasPrefix(name, "-[") || strings.HasPrefix(name, "+[")
+}
+
+// isProgramsSend reports whether f is a send that the program made, itself or through a function of libobjc such as
+// objc_alloc_init.
+func (p *process) isProgramsSend(f *machine.Frame) bool {
+	if f.PC != f.Fn.Addr || !p.RT.Messengers.IsSend(f.Fn) || p.inDispatch(f.Outer()) {
+		return false
+	}
+	for f != nil && f.Fn.Module == p.RT.Module {
+		f = f.Outer()
+	}
+	return f != nil && f.Fn.Source != nil
+}
+
+// A dispatchWalk is the plan of one StepDispatch.
+type dispatchWalk struct {
+	*plan
+	p     *process
+	began uint64
+	// following is set once the walk is inside a send, and told once it has something to say.
+	following, told bool
+	stage           *dispatchStage
+}
+
+// A dispatchStage is a stage that has begun.
+type dispatchStage struct {
+	// goesOn reports whether an event is still part of the stage.
+	goesOn func(f *machine.Frame) bool
+	// tell, which may be nil, is called at the first event that is not.
+	tell func(f *machine.Frame)
+}
+
+func (w *dispatchWalk) reach(p *process, f *machine.Frame) bool {
+	if s := w.stage; s != nil {
+		if s.goesOn(f) {
+			return false
+		}
+		if w.stage = nil; s.tell != nil {
+			w.read(func() { s.tell(f) })
+		}
+	}
+	switch {
+	case w.following && !p.inDispatch(f):
+		if w.told {
+			return f.Fn.Source == nil || p.startsStatement(f) || p.event == machine.Return
+		}
+		w.following = false
+	case !w.following:
+		// A callback such as +initialize returns into the send that caused it.
+		w.following = p.isProgramsSend(f) || f.Born < w.began && p.inDispatch(f)
+	}
+	if !w.following {
+		return false
+	}
+	stage, stops := w.stageAt(f)
+	if stops && f.PC == f.Fn.Addr && p.RT.Messengers.IsSend(f.Fn) && f.Caller.Fn.Name != forwardingFunction {
+		w.read(func() { w.tellSend(f) })
+	}
+	w.stage = stage
+	return stops && w.told
+}
+
+// read runs the runtime's readers. If memory is too damaged for them, the narration goes without.
+func (w *dispatchWalk) read(body func()) { _ = w.p.tryAside(body) }
+
+// stageAt returns the stage that begins at this event, if one does, and whether a step may end there.
+func (w *dispatchWalk) stageAt(f *machine.Frame) (stage *dispatchStage, stops bool) {
+	messengers, entered := w.p.RT.Messengers, f.PC == f.Fn.Addr
+	switch at := messengers.StageAt(f.PC); {
+	case entered && f.Caller.Fn.Name == forwardingFunction:
+		stage = w.forwardingStage(f)
+		return stage, stage.tell != nil
+	case at != messenger.NoStage && f.Fn != messengers.GetImp:
+		return w.messengerStage(f, at), true
+	case !entered:
+		return nil, false
+	case f.Fn.Name == forwardingFunction || f.Fn.Name == w.p.m.Target.Routines.LookUpImpOrForward.Name:
+		return nil, true
+	}
+	w.read(func() { stage = w.slowPathStage(f) })
+	return stage, stage != nil
+}
+
+// messengerStage lasts until the next one starts or the messenger is left.
+func (w *dispatchWalk) messengerStage(f *machine.Frame, stage messenger.Stage) *dispatchStage {
+	messengers, within := w.p.RT.Messengers, callOf(f)
+	first := messengers.State(f.Fn)
+	last := first
+	return &dispatchStage{
+		goesOn: func(f *machine.Frame) bool {
+			if callOf(f) != within {
+				return false
+			}
+			last = messengers.State(f.Fn)
+			return messengers.StageAt(f.PC) == messenger.NoStage
+		},
+		tell: func(next *machine.Frame) { w.tellMessengerStage(stage, first, last, next) },
+	}
+}
+
+// wholeCall is a stage that lasts until f returns. tell, which may be nil, gets the result.
+func (w *dispatchWalk) wholeCall(f *machine.Frame, tell func(result uint64)) *dispatchStage {
+	depth, name := f.Depth, f.Fn.Name
+	stage := &dispatchStage{goesOn: func(f *machine.Frame) bool { return f.Depth >= depth }}
+	if tell != nil {
+		stage.tell = func(f *machine.Frame) {
+			if w.p.event == machine.Return && f.Depth == depth-1 {
+				tell(w.p.m.Result())
+			} else {
+				w.say("exception: %s did not return", name)
+			}
+		}
+	}
+	return stage
+}
+
+// argument reads a parameter of one of the slow path's functions, whose order depends on the release.
+func argument(f *machine.Frame, name string) uint64 {
+	if i := slices.IndexFunc(f.Fn.Info.Params, func(v machine.Variable) bool { return v.Name == name }); i >= 0 {
+		return f.Arg(i)
+	}
+	return 0
+}
+
+func (w *dispatchWalk) slowPathStage(f *machine.Frame) *dispatchStage {
+	rt, m, routines := w.p.RT, w.p.m, &w.p.m.Target.Routines
+	if f.Fn == rt.Messengers.GetImp {
+		cls, sel := m.Register(0), m.Register(1)
+		return w.wholeCall(f, func(imp uint64) { w.tellCacheProbe(cls, sel, imp) })
+	}
+	if f.Fn.Info == nil {
+		return nil
+	}
+	cls, sel, began := argument(f, "cls"), argument(f, "sel"), m.Steps
+	switch f.Fn.Name {
+	case routines.Realize.Name:
+		if !rt.IsRealized(cls) {
+			return w.wholeCall(f, func(uint64) { w.tellRealized(cls) })
+		}
+	case routines.Initialize.Name:
+		if !rt.IsInitializing(cls) {
+			return w.wholeCall(f, func(uint64) { w.tellInitialized(cls) })
+		}
+	case routines.SearchClass.Name:
+		return w.wholeCall(f, func(method uint64) { w.tellSearch(cls, sel, method) })
+	case routines.ResolveInstance.Name, routines.ResolveClass.Name:
+		forClass := f.Fn.Name == routines.ResolveClass.Name
+		return w.wholeCall(f, func(uint64) {
+			w.tellResolved(cls, sel, forClass)
+			w.tellChanges(cls, began)
+		})
+	case routines.LogAndFill.Name, routines.Fill.Name, routines.Insert.Name:
+		return w.wholeCall(f, func(uint64) { w.tellChanges(0, began) })
+	}
+	return nil
+}
+
+// forwardingStage is one call that CoreFoundation makes. Only its messages are worth telling.
+func (w *dispatchWalk) forwardingStage(f *machine.Frame) *dispatchStage {
+	if !w.p.RT.Messengers.IsSend(f.Fn) {
+		return w.wholeCall(f, nil)
+	}
+	send, depth := w.p.RT.Messengers.State(f.Fn), f.Depth
+	var selector, method string
+	w.read(func() {
+		selector = w.p.RT.SelName(send.Selector)
+		method = w.methodFor(w.p.RT.ClassOf(send.Receiver), send.Selector)
+	})
+	switch selector {
+	case "forwardingTargetForSelector:":
+		return w.wholeCall(f, func(target uint64) { w.tellTarget(method, send.Receiver, target) })
+	case "methodSignatureForSelector:":
+		return w.wholeCall(f, func(signature uint64) { w.tellSignature(method, signature) })
+	}
+	return &dispatchStage{
+		goesOn: func(f *machine.Frame) bool { return f.Depth > depth || f.Depth == depth && f.Fn.IsMachineCode() },
+		tell:   func(*machine.Frame) { w.tellLastResort(method, selector) },
+	}
+}

@@ -1,0 +1,44 @@
+package lldb
+
+import (
+	"rtdb/inspect"
+	"rtdb/inspect/lldb/internal/cmdline"
+)
+
+var objcCommands = []command{
+	{name: "objc", help: "Commands that LLDB lacks, for watching the Objective-C runtime at work."},
+	{name: "objc step", needs: needsFrame, repeats: true, run: stepDispatch, example: "objc step --all",
+		help: "Run one stage of a message send and say what it did, from objc_msgSend through the slow path and forwarding to the method. " +
+			"Outside a send, run to the next one.",
+		options: optionSets{{
+			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many stages to run.", Invalid: "invalid step count '%s'"},
+			{Short: 'a', Long: "all", Help: "Go on until the send reaches its method."},
+		}}},
+}
+
+func stepDispatch(s *Session, c *call) error {
+	if len(c.Args) > 0 {
+		return failure("'objc step' takes no arguments; for several stages use --count or --all")
+	}
+	for left := c.Int("count", 1); ; left-- {
+		stop, err := s.debugger.StepDispatch()
+		if err != nil || stop.Reason != inspect.ReasonStep {
+			return s.follow(stop, err)
+		}
+		inside := s.debugger.InDispatch()
+		more := left > 1 || inside && c.Has("all")
+		if !inside && !more || s.stops.inCommands && !more || s.interrupted.Load() {
+			return s.follow(stop, nil)
+		}
+		if s.printNarration(stop); !more {
+			s.println("    " + s.frameLine(s.debugger.SelectedFrame()))
+			return nil
+		}
+	}
+}
+
+func (s *Session) printNarration(stop *inspect.Stop) {
+	for _, line := range stop.Narration {
+		s.println(line)
+	}
+}

@@ -72,9 +72,9 @@ func describeSpec(spec inspect.BreakpointSpec) (text string) {
 	return text
 }
 
-// isResolved is LLDB's word for a location that is in force in a live process.
+// isResolved is LLDB's word for a location that is, or last was, in force in a process.
 func (s *Session) isResolved(l *inspect.Location) bool {
-	return s.debugger.State() == inspect.Stopped && !l.Disabled && !l.Breakpoint.Disabled
+	return s.debugger.State() != inspect.NotLaunched && !l.Disabled && !l.Breakpoint.Disabled
 }
 
 func (s *Session) breakpointLine(b *inspect.Breakpoint) string {

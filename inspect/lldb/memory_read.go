@@ -123,7 +123,7 @@ func (m *memoryState) completeGDB(text string) (gdbFormat, error) {
 
 func (s *Session) typedDump(c *call, g gdbFormat) (dump, error) {
 	name := c.Text("type")
-	t, err := s.debugger.LookupType(name)
+	t, err := s.debugger.LookupType(strings.NewReplacer("struct ", "", "union ", "", "enum ", "").Replace(name))
 	if err != nil {
 		return dump{}, failf("unable to find any types that match the raw type '%s' for full type '%s'", strings.TrimRight(name, " *"), name)
 	}

@@ -243,7 +243,7 @@ func (b *builder) deliverReturned(result expr, autorelease bool) expr {
 // resultIsInteger is true of a pointer too, and of a result in memory, whose address is returned.
 func (b *builder) resultIsInteger() bool {
 	t := b.plan.Result.Type
-	return b.plan.Result.Indirect || t.IsInteger() || t.IsPointer()
+	return b.plan.Result.Indirect || t.IsInteger() || t.IsPointer() || t.Kind == layout.KindReference
 }
 
 // deliver puts a result where the caller looks for it, except that an integer is left to the step.

@@ -80,12 +80,24 @@ func BuiltinMember(env *preprocess.Env, member header.Member, diags *source.Diag
 	})
 }
 
+// joinEnum makes one declaration of the two that NS_ENUM gives: a typedef, and then the enumeration's definition.
+func joinEnum(first ast.Decl, rest []ast.Decl) {
+	if typedef, ok := first.(*ast.Declaration); ok && len(rest) == 1 {
+		if definition, ok := rest[0].(*ast.Declaration); ok {
+			typedef.Base = definition.Base
+		}
+	}
+}
+
 func builtinRow(pp *preprocess.Preprocessor, rule func(*parser) []ast.Decl) ast.Decl {
 	p := newParser(pp, nil)
 	p.builtin, p.openEnded = true, true
 	var decl ast.Decl
 	p.recovering(func() {
 		decls := rule(p)
+		if len(decls) == 1 && p.is(token.Ident) && p.tok.Text == "enum" {
+			joinEnum(decls[0], rule(p))
+		}
 		if p.accept(token.Semicolon); len(decls) != 1 || !p.is(token.EOF) {
 			p.fail("a built-in row must hold one declaration")
 		}

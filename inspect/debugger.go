@@ -83,6 +83,7 @@ type Diagnostic struct {
 type Debugger struct {
 	options Options
 	program *program.Program
+	files   []*source.File
 
 	// process is the one that is stopped. With none, it is nil or the program as loaded, which never runs.
 	process *process
@@ -136,7 +137,10 @@ func (d *Debugger) Fork(options Options) (*Debugger, error) {
 
 func newDebugger(built *program.Program, options Options) (*Debugger, error) {
 	options.Name = cmp.Or(options.Name, built.Name)
-	d := &Debugger{options: options, program: built, prompt: built.System.NewPrompt(built.Files), persistents: map[string]*persistent{}}
+	d := &Debugger{
+		options: options, program: built, files: filesOf(built.Sources),
+		prompt: built.System.NewPrompt(built.Files), persistents: map[string]*persistent{},
+	}
 	p, err := d.load(d.newHistory())
 	if err != nil {
 		return nil, buildError(err)

@@ -68,28 +68,24 @@ func counted(n uint64, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-// A collection is the contents of an array, a set or a dictionary, as they were at a point of the history.
+// A collection is the contents of an array, a set or a dictionary.
 type collection struct {
 	foundation.Contents
-	object  uint64
-	at      moment
-	applied int
+	object uint64
 }
 
-// collection reads the contents once for all the children that are asked for in a row.
 func (v *Value) collection() (*collection, bool) {
 	if v.Type.Kind != layout.KindObject {
 		return nil, false
 	}
-	p := v.d.current()
-	c := &collection{object: v.Uint(), at: p.now, applied: p.applied}
-	if last := p.collection; last != nil && last.object == c.object && last.at == c.at && last.applied == c.applied {
-		return last, true
+	known, c := v.d.current().remembered(), &collection{object: v.Uint()}
+	if known.collection != nil && known.collection.object == c.object {
+		return known.collection, true
 	}
 	switch c.Contents, _ = v.d.peek(c.object, 0); c.Family {
 	case foundation.ArrayFamily, foundation.DictionaryFamily, foundation.SetFamily:
 		c.Contents, _ = v.d.peek(c.object, c.Count)
-		p.collection = c
+		known.collection = c
 		return c, true
 	}
 	return nil, false

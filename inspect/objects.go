@@ -12,6 +12,21 @@ import (
 // kvoPrefix starts the name of a class that observing makes. LLDB looks past those.
 const kvoPrefix = "NSKVONotifying_"
 
+// A memo keeps what would otherwise be read again for each child of a value, until the process moves or is changed.
+type memo struct {
+	at            moment
+	applied       int
+	instanceTypes map[uint64]*layout.Type
+	collection    *collection
+}
+
+func (p *process) remembered() *memo {
+	if p.memo.instanceTypes == nil || p.memo.at != p.now || p.memo.applied != p.applied {
+		p.memo = memo{at: p.now, applied: p.applied, instanceTypes: map[uint64]*layout.Type{}}
+	}
+	return &p.memo
+}
+
 type classInfo struct {
 	addr   uint64
 	name   string
@@ -79,6 +94,10 @@ func (d *Debugger) interfaceType(name string) *layout.Type {
 // Their types are the declared ones where there is a declaration, and otherwise what their encodings say.
 func (d *Debugger) instanceType(class classInfo) *layout.Type {
 	p := d.current()
+	known := p.remembered()
+	if t := known.instanceTypes[class.addr]; t != nil {
+		return t
+	}
 	t := emptyInterface(class.name, 8)
 	p.read(func() {
 		var base *layout.Type
@@ -92,6 +111,7 @@ func (d *Debugger) instanceType(class classInfo) *layout.Type {
 		}
 		t = base
 	})
+	known.instanceTypes[class.addr] = t
 	return t
 }
 

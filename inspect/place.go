@@ -176,17 +176,28 @@ func (d *Debugger) Symbols(match func(name string) bool) (places []Place) {
 
 // SourceFiles names the program's files, its own headers included.
 func (d *Debugger) SourceFiles() (names []string) {
-	for _, file := range d.program.Sources.Files() {
-		if !strings.HasPrefix(file.Name, "<") && !slices.Contains(names, file.Name) {
+	for _, file := range d.files {
+		if !strings.HasPrefix(file.Name, "<") {
 			names = append(names, file.Name)
 		}
 	}
 	return names
 }
 
+// filesOf leaves out the built-in headers and the prompt's texts, and lists a header once.
+func filesOf(set *source.Set) (files []*source.File) {
+	seen := map[string]bool{}
+	for _, file := range set.Files() {
+		if !seen[file.Name] && (!strings.HasPrefix(file.Name, "<") || file.Name == "<main>") {
+			files, seen[file.Name] = append(files, file), true
+		}
+	}
+	return files
+}
+
 func (d *Debugger) sourceFile(name string) *source.File {
 	var found *source.File
-	for _, file := range d.program.Sources.Files() {
+	for _, file := range d.files {
 		if file.Name == name {
 			return file
 		}

@@ -61,9 +61,9 @@ type process struct {
 	lastHit     moment
 	oldBytes    []byte
 
-	linked     map[*code]*interp.Prompt
-	collection *collection
-	lastFault  heap.Fault
+	linked    map[*code]*interp.Prompt
+	memo      memo
+	lastFault heap.Fault
 	// checking is set while the object checker runs.
 	checking bool
 }

@@ -177,7 +177,7 @@ func (d *Debugger) Return(expression string) (*Stop, error) {
 		setResult(p)
 		p.forcedReturn = p.m.ForceReturn(outerAt(p.m.Top(), depth))
 	}})
-	return d.run(&plan{reason: d.stop.Reason, description: d.stop.Description, visit: func(p *process, f *machine.Frame) bool {
+	return d.run(&plan{reason: ReasonStep, description: d.stop.Description, visit: func(p *process, f *machine.Frame) bool {
 		return f.Depth < depth && p.settles(f)
 	}})
 }

@@ -10,14 +10,23 @@ import (
 // A watched page is never entered, so a hit needs no other test.
 type translations [translationCount]translation
 
-const translationCount = 1024
+// Libraries and zones start at round addresses, so a page's low bits would put their hottest
+// pages in one slot. The golden ratio spreads them, and keeps neighbours apart.
+const (
+	translationCount = 1 << translationBits
+	translationBits  = 11
+	goldenRatio      = 0x9e3779b97f4a7c15
+	slotShift        = 64 - translationBits
+)
 
 type translation struct {
 	base uint64
 	data unsafe.Pointer
 }
 
-func (t *translations) slot(addr uint64) *translation { return &t[addr>>pageShift%translationCount] }
+func (t *translations) slot(addr uint64) *translation {
+	return &t[addr>>pageShift*goldenRatio>>slotShift]
+}
 
 // forget leaves the slot with a base that belongs to another slot, which nothing can match.
 func (t *translations) forget(addr uint64) {
@@ -38,7 +47,7 @@ type Scalar interface {
 
 // Readable is Load for hot paths: it inlines, never faults, and is nil when the caller has to use Load instead.
 func Readable[T Scalar](m *Memory, addr uint64) (p *T) {
-	if t := &m.reads[addr>>pageShift%translationCount]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
+	if t := &m.reads[addr>>pageShift*goldenRatio>>slotShift]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
 		return (*T)(unsafe.Add(t.data, addr-t.base))
 	}
 	return nil
@@ -46,7 +55,7 @@ func Readable[T Scalar](m *Memory, addr uint64) (p *T) {
 
 // Writable is to Store as Readable is to Load.
 func Writable[T Scalar](m *Memory, addr uint64) (p *T) {
-	if t := &m.writes[addr>>pageShift%translationCount]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
+	if t := &m.writes[addr>>pageShift*goldenRatio>>slotShift]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
 		return (*T)(unsafe.Add(t.data, addr-t.base))
 	}
 	return nil

@@ -193,12 +193,14 @@ func (s *Stop) addLocation(l *Location, conditionErr error) {
 	if len(s.Watches) > 0 {
 		return
 	}
-	numbers := make([]string, len(s.Locations))
-	for i, hit := range s.Locations {
-		numbers[i] = hit.number()
+	var numbers []string
+	for _, hit := range s.Locations {
+		if !hit.Breakpoint.OneShot {
+			numbers = append(numbers, hit.number())
+		}
 	}
 	s.Reason, s.Description = ReasonBreakpoint, "breakpoint "+strings.Join(numbers, " ")
-	if len(s.Locations) == 1 && l.Breakpoint.OneShot {
+	if numbers == nil {
 		s.Description = fmt.Sprintf("one-shot breakpoint %d", l.Breakpoint.ID)
 	}
 }

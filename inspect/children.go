@@ -90,8 +90,11 @@ func shownFields(t *layout.Type) []layout.Field {
 		return []layout.Field{{Name: "Value", Type: t.AtomicValue()}}
 	}
 	var shown []layout.Field
-	for _, f := range t.Record.Fields {
-		if f.BitField && f.Name == "" || f.Base && len(shownFields(f.Type)) == 0 {
+	for i, f := range t.Record.Fields {
+		// LLDB learns of an unnamed bit-field only from the gap before the next one.
+		next := t.Record.Fields[min(i+1, len(t.Record.Fields)-1)]
+		unseen := f.BitField && f.Name == "" && (f.Width == 0 || !next.BitField || next.Name == "")
+		if unseen || f.Base && len(shownFields(f.Type)) == 0 {
 			continue
 		}
 		shown = append(shown, f)

@@ -36,7 +36,7 @@ type EvalOptions struct {
 type Result struct {
 	// Value is nil for void, a declaration or a statement.
 	Value *Value
-	// Fixed is the expression after Fix-Its, if any were applied.
+	// Fixed is the expression after Fix-Its, if any were applied. It comes with a run-time error too.
 	Fixed string
 }
 
@@ -75,10 +75,9 @@ func (d *Debugger) Evaluate(text string, options EvalOptions) (Result, error) {
 	} else {
 		value, err = d.runAtOnce(c, stopped)
 	}
-	if err != nil {
-		return Result{}, err
+	if err == nil {
+		value, err = d.finishResult(value, options.Unnumbered)
 	}
-	value, err = d.finishResult(value, options.Unnumbered)
 	return Result{Value: value, Fixed: c.Fixed}, err
 }
 

@@ -88,7 +88,8 @@ func (v *Value) subscript(index string) (*Value, error) {
 	if !v.Type.IsInteger() || low < 0 || high >= int64(8*min(v.Type.Size, 8)) {
 		return nil, fmt.Errorf(`bitfield range %d-%d is not valid for "%s"`, low, high, v.typedPath())
 	}
-	bits := *v
+	bits, unsignedType := *v, *v.Type
+	unsignedType.Signed, bits.Type = false, &unsignedType
 	bits.Name, bits.parent, bits.path = "["+index+"]", v, ""
 	bits.held, bits.bit, bits.width = v.Bytes(), uint(low), uint(high-low+1)
 	return &bits, nil

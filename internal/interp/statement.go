@@ -140,6 +140,10 @@ func (b *builder) declare(s *ir.Declare) {
 		}
 		return orNothing(sequence(prepare, b.variable(v).initializeParts(s.Zero, s.Init)))
 	})
+	if len(s.Init) == 1 && v.Type.Kind == layout.KindRecord && machine.PlaceResult(b.m.Target.CPU, v.Type).Indirect {
+		// Compiled code has the callee fill in the variable.
+		_, b.points[len(b.points)-1].Discards = s.Init[0].Value.(*ir.Call)
+	}
 	b.endWithScope(v)
 }
 

@@ -1,0 +1,157 @@
+package replay
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+)
+
+// isConstant reports whether a number is a mask or a pair of small counts, as in 0x0000000100000003.
+func isConstant(n uint64) bool {
+	ones := n >> bits.TrailingZeros64(n)
+	low := uint32(n)
+	return ones&(ones+1) == 0 || low < 0x200 || low&(low+1) == 0
+}
+
+// isAddress reports whether a number could be an address in a 64-bit process.
+func isAddress(n uint64) bool { return n >= 1<<32 && n < 1<<47 && !isConstant(n) }
+
+// holdsAddress reports whether a number could be an address, perhaps with bits packed above it.
+func holdsAddress(n uint64) bool { return n >= 1<<32 && !isConstant(n) }
+
+// pair is one of the author's addresses with rtdb's.
+type pair struct{ theirs, ours uint64 }
+
+// addressBook learns what the author's numbers stand for.
+type addressBook struct {
+	process process
+	words   map[uint64]uint64 // every number learned, such as a packed isa
+	anchors []pair            // those that are addresses, oldest first
+}
+
+// maxAnchors keeps each search of the anchors short.
+const maxAnchors = 1024
+
+func (b *addressBook) clone() addressBook {
+	return addressBook{b.process, maps.Clone(b.words), slices.Clone(b.anchors)}
+}
+
+func (b *addressBook) learnWord(theirs, ours uint64) {
+	if b.words == nil {
+		b.words = map[uint64]uint64{}
+	}
+	b.words[theirs] = ours
+}
+
+func (b *addressBook) learnAddress(theirs, ours uint64) {
+	if known, ok := b.words[theirs]; ok && known == ours {
+		return
+	}
+	b.learnWord(theirs, ours)
+	b.anchors = slices.DeleteFunc(b.anchors, func(a pair) bool { return a.theirs == theirs })
+	b.anchors = append(b.anchors[max(0, len(b.anchors)-maxAnchors):], pair{theirs, ours})
+}
+
+// translate returns rtdb's number for the author's: one that was learned, or an
+// address that the author worked out from one, within the same object.
+func (b *addressBook) translate(theirs uint64) (ours uint64, ok bool) {
+	if ours, ok = b.words[theirs]; ok || !isAddress(theirs) {
+		return ours, ok
+	}
+	const reach = 0x400
+	nearest := uint64(reach)
+	for _, a := range slices.Backward(b.anchors) {
+		distance := max(theirs, a.theirs) - min(theirs, a.theirs)
+		if distance >= nearest {
+			continue
+		}
+		moved := a.ours + theirs - a.theirs
+		// Just past the end counts, since authors try that too.
+		if e := b.process.extentOf(a.ours); e.holds(moved) || moved == e.end || e.end == 0 && theirs > a.theirs {
+			ours, ok, nearest = moved, true, distance
+		}
+	}
+	return ours, ok
+}
+
+// matchAddress reports whether two addresses can stand for each other, and if so learns it.
+func (b *addressBook) matchAddress(theirs, ours uint64) bool {
+	p := b.process
+	if known, ok := b.words[theirs]; ok && known == ours {
+		return true
+	}
+	// A pointer to the heap or to a class is aligned, so its low bits are flags.
+	e := p.extentOf(ours)
+	if (p.onHeap(ours) || e.isClass) && (theirs^ours)&7 != 0 && !p.isSelector(ours) {
+		return false
+	}
+	for _, a := range b.anchors {
+		const near = 0x40
+		if e.holds(a.ours) && theirs-a.theirs != ours-a.ours && max(theirs, a.theirs)-min(theirs, a.theirs) < near+e.end-e.start && !p.onHeap(ours) {
+			return false // a wrong offset
+		}
+		if e.holds(a.ours) && a.ours != ours && theirs-a.theirs != ours-a.ours && max(theirs, a.theirs)-min(theirs, a.theirs) < near {
+			return false
+		}
+		// The heap's addresses are used again, but nothing else moves.
+		if a.theirs == theirs && a.ours != ours && !p.onHeap(a.ours) {
+			return false
+		}
+	}
+	if p.onHeap(ours) {
+		b.learnAddress(theirs&^7, ours&^7)
+	}
+	b.learnAddress(theirs, ours)
+	return true
+}
+
+// matchWord reports whether two numbers agree, given that any address in them is each side's own.
+func (b *addressBook) matchWord(theirs, ours uint64) bool {
+	p := b.process
+	if isAddress(theirs) && p.isPointer(ours) {
+		return b.matchAddress(theirs, ours)
+	}
+	if known, ok := b.words[theirs]; theirs == ours || ok && known == ours {
+		if holdsAddress(theirs) {
+			b.learnWord(theirs, ours)
+		}
+		return true
+	}
+	if !holdsAddress(theirs) {
+		return false
+	}
+	matches := b.matchPacked(theirs, ours) || p.isTagged(ours) && theirs&p.Target().Tags.Mask != 0 && !isAddress(theirs)
+	if matches {
+		b.learnWord(theirs, ours)
+	}
+	return matches
+}
+
+// matchPacked matches words that hold an address among other bits: an isa, a
+// cache's mask and buckets, a class's bits, a signed pointer. The other bits must be equal.
+func (b *addressBook) matchPacked(theirs, ours uint64) bool {
+	t := b.process.Target()
+	type packing struct{ address, ignored uint64 }
+	packings := []packing{{t.Isa.AddressMask, t.Isa.Mask}, {t.Cache.BucketsMask, 0}, {t.Class.DataMask, 0}}
+	if t.PointerAuth {
+		packings = append(packings, packing{t.Isa.AddressMask | 7, ^uint64(0)})
+	}
+	matches := false
+	for _, k := range packings {
+		if isAddress(theirs&k.address) && b.process.isPointer(ours&k.address) {
+			// The first that finds an address decides, so that a wrong flag is not taken for a signature.
+			if matches = (theirs^ours)&^(k.address|k.ignored) == 0 && b.matchAddress(theirs&k.address, ours&k.address); matches || t.PointerAuth && ours&1 == 1 {
+				break
+			}
+		}
+	}
+	return matches
+}
+
+// forgetIfMoved starts afresh if something that the author names has a new
+// address: they have built or launched the program again.
+func (b *addressBook) forgetIfMoved(theirs, ours uint64) {
+	if isAddress(theirs) && slices.ContainsFunc(b.anchors, func(a pair) bool { return a.ours == ours && a.theirs != theirs }) {
+		b.words, b.anchors = nil, nil
+	}
+}

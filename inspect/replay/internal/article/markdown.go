@@ -1,0 +1,84 @@
+package article
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// maxMarkers bounds the quote and list markers that start one line. The parser's
+// time grows with the square of their number.
+const maxMarkers = 200
+
+// markdownBlocks takes from Markdown only where its listings are. All else stays
+// as it was written, since plain text comes this way too, and "- (void)run" or
+// "p *$1" is no list or emphasis.
+func markdownBlocks(document string) ([]block, error) {
+	lines := splitLines(document, 1)
+	starts := make([]int, len(lines)+1)
+	for i, l := range lines {
+		starts[i+1] = starts[i] + len(l.Text) + 1
+		if lead := l.Text[:len(l.Text)-len(strings.TrimLeft(l.Text, ">-+*0123456789.) \t"))]; strings.Count(lead, ">")+len(strings.Fields(lead)) > maxMarkers {
+			return nil, fmt.Errorf("line %d: quotes or lists are nested too deeply; the limit is %d", l.Number, maxMarkers)
+		}
+	}
+	var blocks []block
+	done := 0 // lines
+	lineAt := func(offset int) int {
+		i := done
+		for i < len(lines)-1 && starts[i+1] <= offset {
+			i++
+		}
+		return i
+	}
+	bytes := []byte(document)
+	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(bytes))
+	err := ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if kind := node.Kind(); !entering || kind != ast.KindFencedCodeBlock && kind != ast.KindHTMLBlock || node.Lines().Len() == 0 {
+			return ast.WalkContinue, nil
+		}
+		first, content := lineAt(node.Lines().At(0).Start), string(node.Lines().Value(bytes))
+		inner := []block{{splitLines(content, first+1), true}}
+		if html, ok := node.(*ast.HTMLBlock); ok {
+			if html.HasClosure() {
+				content += string(html.ClosureLine.Value(bytes))
+			}
+			inner = htmlBlocks(content, first+1)
+		}
+		blocks = append(append(blocks, block{lines: lines[done:first]}), inner...)
+		done = min(first+strings.Count(strings.TrimSuffix(content, "\n"), "\n")+1, len(lines))
+		return ast.WalkContinue, nil
+	})
+	blocks = append(blocks, block{lines: lines[done:]})
+	for _, b := range blocks {
+		for i := range b.lines {
+			if !b.isCode {
+				b.lines[i].Text = unquote(b.lines[i].Text)
+			}
+		}
+	}
+	return blocks, err
+}
+
+// unquote undoes what an editor does to console text that is pasted as a
+// quotation, in bold or as inline code.
+func unquote(s string) string {
+	inner := strings.TrimSpace(strings.TrimLeft(s, "> \t"))
+	if len(inner) > 2 && inner[0] == '`' && inner[len(inner)-1] == '`' {
+		return strings.Trim(inner, "`")
+	}
+	bold := strings.HasPrefix(inner, "**")
+	if !bold && !strings.HasPrefix(strings.TrimSpace(s), ">") && !strings.Contains(s, `\*`) && !strings.Contains(s, `\$`) && !strings.Contains(s, `\_`) {
+		return s
+	}
+	if bold {
+		// An escaped star may stand next to the markers, as in **p \***.
+		inner = strings.ReplaceAll(strings.ReplaceAll(inner, `\*`, "&#42;"), "**", "")
+	}
+	inner = strings.TrimSuffix(inner, "<br>")
+	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations([]byte(inner)))))
+}

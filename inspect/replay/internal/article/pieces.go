@@ -1,0 +1,227 @@
+package article
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"rtdb/inspect/replay/internal/pattern"
+)
+
+// PieceKind says what a Piece is.
+type PieceKind uint8
+
+// The kinds of piece.
+const (
+	Interface      PieceKind = iota // or a category's, an extension's or a protocol's
+	Implementation                  // or a category's
+	Method                          // outside any class
+	Main
+	Statements // outside any function
+	Helper     // a macro, a type or a C function
+)
+
+// Piece is one top-level item of an article's code. Articles quote objc4 far more
+// than their own program, so most pieces are not meant to be compiled.
+type Piece struct {
+	Kind PieceKind
+	// Names has what it declares: a class, a selector's first word, a helper's names
+	// or, for statements, their variables.
+	Names    []string
+	Category string // "(Name)" or "()", for a category or an extension
+	Lines    []Line // without their comments
+	// Listing numbers the block of code that holds the piece, and Row is its first line there, from 0.
+	Listing, Row int
+}
+
+var (
+	container   = pattern.Lazy(`^@(interface|implementation|protocol)\s+([\pL_][\pL\w]*)\s*(\(\s*\w*\s*\)|[;,])?`)
+	methodStart = pattern.Lazy(`^[-+]\s*\([^)]*\)\s*(\w+)`)
+	macroStart  = pattern.Lazy(`^#\s*define\s+(\w+)`)
+	typeStart   = pattern.Lazy(`^(?:typedef\b|(?:struct|union|enum)\b[^=;(*]*(?:\{|$))`)
+	// A function's head is words and stars, a name and parameters.
+	functionStart = pattern.Lazy(`^(?:[A-Za-z_][\w:<>]*[\s*&]+)+([\w:~]+)\s*\([^;]*(?:$|\{)`)
+	declared      = pattern.Lazy(`^(?:\w+(?:<[^=;]*>)?[\s*]+)+([\pL_][\pL\w]*)\s*[=;,\[]|^[\w\s*]+\([*^](\w+)\)`)
+	typeNames     = pattern.Lazy(`^(?:typedef\s+)?(?:struct|union|enum)\s+(\w+)|^typedef\s+NS_\w+\(.*,\s*(\w+)\)|^typedef[^{]*\([*^](\w+)\)|(\w+)\s*;\s*$`)
+	cut           = pattern.Lazy(`^(?:\.{3,}|…+|[\[【]\.{3}[\]】])$`)
+)
+
+// findPieces cuts the code into pieces. Outside a listing it takes only what is
+// unmistakably code.
+func findPieces(blocks []block) []Piece {
+	var pieces []Piece
+	for listing, b := range blocks {
+		lines := withoutComments(b.lines)
+		joinable := false
+		for i := 0; i < len(lines); i++ {
+			if prompt().MatchString(lines[i].code) && b.isCode {
+				break
+			}
+			piece, end, ok := pieceAt(lines, i)
+			if !ok {
+				joinable = joinable && (b.isCode || lines[i].code == "")
+				continue
+			}
+			piece.Listing, piece.Row = listing, i
+			if last := len(pieces) - 1; piece.Kind == Statements && joinable {
+				for gap := pieces[last].Row + len(pieces[last].Lines); gap < i; gap++ {
+					pieces[last].Lines = append(pieces[last].Lines, Line{Number: lines[gap].Number})
+				}
+				pieces[last].Names = append(pieces[last].Names, piece.Names...)
+				pieces[last].Lines = append(pieces[last].Lines, piece.Lines...)
+			} else {
+				pieces = append(pieces, piece)
+			}
+			i, joinable = end, piece.Kind == Statements
+		}
+	}
+	return pieces
+}
+
+// codeLine is a line with its comments removed.
+type codeLine struct {
+	Line
+	code   string // also without indentation
+	braces int    // opened, less closed
+	parens int    // the same for parentheses and square brackets
+}
+
+func withoutComments(lines []Line) []codeLine {
+	result := make([]codeLine, len(lines))
+	inComment := false
+	for n, l := range lines {
+		var b strings.Builder
+		var quote byte
+		out := &result[n]
+		for i := 0; i < len(l.Text); i++ {
+			switch c, rest := l.Text[i], l.Text[i:]; {
+			case inComment:
+				if strings.HasPrefix(rest, "*/") {
+					inComment, i = false, i+1
+				}
+			case quote == 0 && strings.HasPrefix(rest, "//"):
+				i = len(l.Text)
+			case quote == 0 && strings.HasPrefix(rest, "/*"):
+				inComment, i = true, i+1
+			case quote != 0 && c == '\\' && len(rest) > 1:
+				b.WriteString(rest[:2])
+				i++
+			default:
+				b.WriteByte(c)
+				quote = out.count(c, quote)
+			}
+		}
+		out.Line = Line{strings.TrimRight(b.String(), " \t"), l.Number}
+		if out.code = strings.TrimSpace(out.Text); out.code != "" && cut().MatchString(out.code) {
+			out.Text, out.code = "", ""
+		}
+	}
+	return result
+}
+
+// count notes a bracket, and returns the quote that is open after c.
+func (l *codeLine) count(c, quote byte) byte {
+	switch {
+	case c == quote:
+		return 0
+	case quote != 0:
+	case c == '"' || c == '\'':
+		return c
+	case c == '{':
+		l.braces++
+	case c == '}':
+		l.braces--
+	case c == '(' || c == '[':
+		l.parens++
+	case c == ')' || c == ']':
+		l.parens--
+	}
+	return quote
+}
+
+// pieceAt returns the piece that starts at line i, and its last line.
+func pieceAt(lines []codeLine, i int) (piece Piece, end int, ok bool) {
+	code := lines[i].code
+	if first, _ := utf8.DecodeRuneInString(code); first >= utf8.RuneSelf && !strings.HasSuffix(code, ";") {
+		return piece, i, false
+	}
+	end = endOfBrackets(lines, i)
+	if m := container().FindStringSubmatch(code); m != nil && m[3] != ";" && m[3] != "," {
+		piece = Piece{Names: m[2:3], Category: strings.ReplaceAll(m[3], " ", "")}
+		if end = endOfContainer(lines, i); m[1] == "implementation" {
+			piece.Kind = Implementation
+		}
+	} else if m := macroStart().FindStringSubmatch(code); m != nil {
+		piece = Piece{Kind: Helper, Names: m[1:]}
+		for end = i; end+1 < len(lines) && strings.HasSuffix(lines[end].code, `\`); {
+			end++
+		}
+	} else if m := methodStart().FindStringSubmatch(code); m != nil {
+		if piece = (Piece{Kind: Method, Names: m[1:]}); !strings.HasSuffix(lines[end].code, "}") {
+			return piece, i, false
+		}
+	} else if typeStart().MatchString(code) {
+		piece = Piece{Kind: Helper, Names: slices.Concat(submatches(typeNames().FindStringSubmatch(code)), submatches(typeNames().FindStringSubmatch(lines[end].code)))}
+	} else if m := functionStart().FindStringSubmatch(code); m != nil && !startsStatement(code) && !strings.HasSuffix(lines[end].code, ";") {
+		if piece = (Piece{Kind: Helper, Names: m[1:]}); m[1] == "main" {
+			piece.Kind = Main
+		} else if end == i && !strings.HasSuffix(code, "}") {
+			return piece, i, false
+		}
+	} else if last := lines[end].code; code[0] != '#' && (strings.HasSuffix(last, ";") && code[0] != '@' || startsStatement(code) && strings.HasSuffix(last, "}")) {
+		piece.Kind = Statements
+	} else {
+		return piece, i, false
+	}
+	for _, l := range lines[i : end+1] {
+		if piece.Lines = append(piece.Lines, l.Line); piece.Kind == Statements {
+			piece.Names = append(piece.Names, submatches(declared().FindStringSubmatch(l.code))...)
+		}
+	}
+	return piece, end, true
+}
+
+func submatches(m []string) []string {
+	return slices.DeleteFunc(m[min(1, len(m)):], func(s string) bool { return s == "" })
+}
+
+func startsStatement(code string) bool {
+	word := code[:strings.IndexAny(code+" ", " ({")]
+	return slices.Contains([]string{"if", "else", "for", "while", "switch", "@autoreleasepool", "@try"}, word)
+}
+
+// maxPiece bounds the search for a piece's end, in lines.
+const maxPiece = 400
+
+// endOfBrackets returns the line at which the brackets that open at line i, or
+// with a brace on the next line, are closed. If a listing ends first, that is its last line.
+func endOfBrackets(lines []codeLine, i int) int {
+	if lines[i].braces == 0 && lines[i].parens == 0 && i+1 < len(lines) && strings.HasPrefix(lines[i+1].code, "{") && !strings.HasSuffix(lines[i].code, ";") {
+		i++
+	}
+	braces, parens := 0, 0
+	for end := i; end < min(len(lines), i+maxPiece); end++ {
+		if strings.HasPrefix(lines[end].code, "(lldb)") {
+			return max(i, end-1)
+		}
+		braces, parens = braces+lines[end].braces, parens+lines[end].parens
+		if braces <= 0 && parens <= 0 || end == len(lines)-1 {
+			return end
+		}
+	}
+	return i
+}
+
+// endOfContainer returns the line of the @end or, if that is missing, the last line that belongs.
+func endOfContainer(lines []codeLine, i int) int {
+	for end := i; end < len(lines); end++ {
+		code := lines[end].code
+		if strings.Contains(code, "@end") {
+			return end
+		}
+		if end > i && (container().MatchString(code) || strings.HasPrefix(code, "(lldb)") || strings.HasPrefix(code, "int main")) {
+			return end - 1
+		}
+	}
+	return len(lines) - 1
+}

@@ -1,0 +1,210 @@
+// Package output reduces what LLDB or rtdb printed to facts: named values, in
+// order, without the layout and wrappers that differ from one Xcode to the next.
+package output
+
+import (
+	"strconv"
+	"strings"
+
+	"rtdb/inspect/replay/internal/pattern"
+)
+
+// Kind is the shape of an output.
+type Kind uint8
+
+// The kinds. Nothing is also for text that is no result, such as the prose after a command.
+const (
+	Nothing Kind = iota
+	Result
+	Memory
+	Registers
+	Frames
+	Text // what po prints
+	Code // a disassembly
+	Error
+)
+
+// Output is one command's output.
+type Output struct {
+	Kind    Kind
+	Type    string // of a Result
+	Number  int    // N of "$N =", or -1
+	Address uint64 // the first of Memory
+	Facts   []Fact
+	Logs    []string // the program's own lines, without NSLog's prefix
+	Message string   // of an Error
+}
+
+// Fact is one value in an output.
+type Fact struct {
+	// Name is a field's or a register's. It is "" for the whole result, a word of memory, a frame or a line of text.
+	Name string
+	Value
+	// Optional marks what only some versions of LLDB show: the fields behind a pointer.
+	Optional bool
+	// Offset and Size place a word of Memory, from Address.
+	Offset, Size uint64
+}
+
+var (
+	logPrefix = pattern.Lazy(`^(?:\d{4}-\d\d-\d\d )?(?:[\d:.+-]+ )?[^\[\]]*\[\d+:[0-9a-f]+\] ?`)
+	memoryRow = pattern.Lazy(`^0x([0-9a-fA-F]+) ?: *(.*)`)
+	codeRow   = pattern.Lazy(`^(?:-> +)?0x[0-9a-f]+ <\+\d+>:|^-> +0x[0-9a-f]+:`)
+	frameRow  = pattern.Lazy("frame #\\d+:.*?([^ `]+)`(.*)")
+	register  = pattern.Lazy(`^(\w+) = (0x[0-9a-f]+.*)`)
+)
+
+// Parse reads the lines after a command. With text set, the command is one such
+// as po, whose output has no shape of its own.
+func Parse(lines []string, text bool) Output {
+	out := Output{Number: -1}
+	var rest []string
+	for _, line := range lines {
+		line = strings.TrimSpace(line)
+		if log, ok := cutLogPrefix(line); ok {
+			out.Logs = append(out.Logs, log)
+		} else if line != "" && !isNoise(line) {
+			rest = append(rest, line)
+		}
+	}
+	// What the program printed, or a stray remark, may come first.
+	for i, line := range rest {
+		if out.parse(line, rest[i:], text) {
+			break
+		}
+	}
+	return out
+}
+
+func cutLogPrefix(line string) (string, bool) {
+	if !strings.Contains(line, "]") {
+		return "", false
+	}
+	prefix := logPrefix().FindString(line)
+	return line[len(prefix):], prefix != ""
+}
+
+// isNoise reports whether a line is a cut, or one of the debugger's asides.
+func isNoise(line string) bool {
+	if strings.Trim(line, ".…[]【】 ") == "" && line != "[" && line != "]" {
+		return true
+	}
+	return strings.HasPrefix(line, "warning: ") || strings.HasPrefix(line, "note: ") || strings.Contains(line, "was compiled with optimization")
+}
+
+// parse reads the output that starts at line, and reports whether one does.
+func (out *Output) parse(line string, lines []string, text bool) bool {
+	switch {
+	case strings.HasPrefix(line, "error:"):
+		out.Kind, out.Message = Error, strings.TrimSpace(strings.TrimPrefix(line, "error:"))
+	case text:
+		out.Kind = Text
+		for _, line := range lines {
+			out.Facts = append(out.Facts, Fact{Value: Value{Text: cutRemark(line)}})
+		}
+	case line[0] == '(':
+		return out.parseResult(lines)
+	case codeRow().MatchString(line):
+		out.Kind = Code
+	case memoryRow().MatchString(line):
+		out.parseMemory(lines)
+	case frameRow().MatchString(line):
+		out.parseFrames(lines)
+	case register().MatchString(line):
+		out.Kind = Registers
+		for _, line := range lines {
+			if m := register().FindStringSubmatch(cutRemark(line)); m != nil {
+				out.Facts = append(out.Facts, Fact{Name: m[1], Value: parseValue(m[2])})
+			}
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// parseFrames keeps the name of each function.
+func (out *Output) parseFrames(lines []string) {
+	out.Kind = Frames
+	for _, line := range lines {
+		if m := frameRow().FindStringSubmatch(line); m != nil {
+			_, inlined, ok := strings.Cut(m[2], "[inlined] ")
+			if !ok {
+				inlined = m[2]
+			}
+			name := functionName(inlined)
+			out.Facts = append(out.Facts, Fact{Value: Value{Text: name, Summary: name}, Optional: ok})
+		}
+	}
+}
+
+// parseMemory joins the items of a dump into words of up to eight bytes, so that
+// a pointer is one fact however it was printed.
+func (out *Output) parseMemory(lines []string) {
+	out.Kind = Memory
+	for i, line := range lines {
+		m := memoryRow().FindStringSubmatch(cutRemark(line))
+		if m == nil {
+			return
+		}
+		address, _ := strconv.ParseUint(m[1], 16, 64)
+		if i == 0 {
+			out.Address = address
+		}
+		offset, items := address-out.Address, memoryItems(m[2])
+		if items == nil {
+			out.Facts = append(out.Facts, Fact{Value: parseValue(m[2]), Offset: offset})
+		}
+		for _, item := range items {
+			size := uint64(len(item)+1) / 2
+			n, _ := strconv.ParseUint(item, 16, 64)
+			if last := len(out.Facts) - 1; offset%8 != 0 && last >= 0 && out.Facts[last].Offset+out.Facts[last].Size == offset {
+				word := &out.Facts[last]
+				word.Size, word.Value = word.Size+size, hexValue(word.Number|n<<(8*word.Size))
+			} else {
+				out.Facts = append(out.Facts, Fact{Value: hexValue(n), Offset: offset, Size: size})
+			}
+			offset += size
+		}
+	}
+}
+
+var hexItem = pattern.Lazy(`0x([0-9a-fA-F]{16}|[0-9a-fA-F]{8}|[0-9a-fA-F]{4}|[0-9a-fA-F]{2})\b`)
+
+// memoryItems returns the digits of each item in a row, passing over remarks between them.
+func memoryItems(row string) []string {
+	var items []string
+	if strings.HasPrefix(row, "0x") {
+		for _, m := range hexItem().FindAllStringSubmatch(row, -1) {
+			items = append(items, m[1])
+		}
+		return items
+	}
+	for field := range strings.FieldsSeq(row) {
+		if _, err := strconv.ParseUint(field, 16, 8); err != nil || len(field) != 2 || len(items) == 16 {
+			break
+		}
+		items = append(items, field)
+	}
+	if len(items) < 8 {
+		return nil // decimal numbers
+	}
+	return items
+}
+
+// cutRemark drops the author's comment at the end of a line.
+func cutRemark(line string) string {
+	quoted := false
+	for i := 0; i < len(line); i++ {
+		switch rest := line[i:]; {
+		case rest[0] == '\\':
+			i++
+		case rest[0] == '"':
+			quoted = !quoted
+		case quoted:
+		case strings.HasPrefix(rest, "//") && !strings.HasSuffix(line[:i], ":"), strings.HasPrefix(rest, " #"), strings.HasPrefix(rest, " <-"), strings.HasPrefix(rest, "←"):
+			return strings.TrimSpace(line[:i])
+		}
+	}
+	return line
+}

@@ -1,0 +1,115 @@
+package output
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"rtdb/inspect/replay/internal/pattern"
+)
+
+// Value is a printed value: a number, a summary, or both.
+type Value struct {
+	Text      string // as it was printed
+	Number    uint64
+	HasNumber bool
+	// Summary is a string in its quotes, a class's or a function's name, or any other text.
+	Summary string
+}
+
+// IsNull reports whether the value is zero in any of its spellings.
+func (v Value) IsNull() bool { return v.HasNumber && v.Number == 0 }
+
+func hexValue(n uint64) Value {
+	return Value{Text: fmt.Sprintf("0x%016x", n), Number: n, HasNumber: true}
+}
+
+// ParseNumber reads an integer as LLDB prints it and C writes it.
+func ParseNumber(text string) (uint64, bool) {
+	if strings.Contains(text, "_") {
+		return 0, false
+	}
+	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
+		return n, true
+	}
+	n, err := strconv.ParseInt(text, 0, 64)
+	return uint64(n), err == nil
+}
+
+var (
+	quotedStart = pattern.Lazy(`^@?"(?:[^"\\]|\\.)*"`)
+	controlByte = pattern.Lazy(`\\(?:U000000|x)([0-9a-f]{2})`)
+)
+
+func parseValue(text string) Value {
+	v := Value{Text: strings.TrimSpace(text)}
+	word, rest, _ := strings.Cut(v.Text, " ")
+	switch word {
+	case "nil", "NULL", "nullptr", "(null)", "<nil>", "false", "NO", `'\0'`:
+		word = "0"
+	case "true", "YES", `'\x01'`:
+		word = "1"
+	}
+	// A remark may follow a number with no space between.
+	if end := strings.IndexFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }); end > 0 {
+		word, rest = word[:end], ""
+	}
+	if v.Number, v.HasNumber = ParseNumber(word); !v.HasNumber {
+		rest = v.Text
+	}
+	if !v.IsNull() {
+		v.Summary = summary(strings.TrimSpace(rest))
+	}
+	return v
+}
+
+// summary keeps what all versions of LLDB agree on, and drops any remark after it.
+func summary(text string) string {
+	if quoted := quotedStart().FindString(text); quoted != "" {
+		return controlByte().ReplaceAllString(quoted, `\x$1`)
+	}
+	if _, function, ok := strings.Cut(text, "`"); ok {
+		return functionName(function)
+	}
+	if strings.HasPrefix(text, "<") || strings.Contains(text, " @ ") || strings.HasPrefix(text, "(void *)") {
+		return ""
+	}
+	word, _, _ := strings.Cut(text, " ")
+	word, _, _ = strings.Cut(word, "（")
+	if f, err := strconv.ParseFloat(word, 64); err == nil {
+		return strconv.FormatFloat(f, 'g', 6, 64)
+	}
+	return word
+}
+
+// functionName cuts a function's name from its arguments, offset and line.
+func functionName(text string) string {
+	text = strings.TrimPrefix(text, "::")
+	if end := strings.IndexByte(text, ']'); end >= 0 && strings.Contains(text[:min(end, 2)], "[") {
+		return text[:end+1]
+	}
+	return text[:strings.IndexAny(text+" ", " ()")]
+}
+
+var textItem = pattern.Lazy(`0x[0-9a-fA-F]+|-?\d+(?:\.\d+)?|[\pL_][\pL\w]*|\S`)
+
+// Items cuts a line of text into numbers, words and marks.
+func Items(text string) []Value {
+	if before, function, ok := strings.Cut(text, "`"); ok && strings.Contains(before, "(") {
+		text = before[:strings.LastIndexByte(before, '(')] + functionName(function)
+	}
+	if text == "nil" || text == "<nil>" {
+		text = "0"
+	}
+	var items []Value
+	for _, item := range textItem().FindAllString(text, -1) {
+		n, ok := ParseNumber(item)
+		if v := (Value{Text: item, Number: n, HasNumber: ok}); ok {
+			items = append(items, v)
+		} else {
+			items = append(items, Value{Text: item, Summary: item})
+		}
+	}
+	return items
+}

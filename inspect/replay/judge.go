@@ -1,0 +1,137 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/inspect/replay/internal/output"
+	"rtdb/runtime"
+)
+
+// notInScope starts the reason for a skip that another stop might mend.
+const notInScope = "not in the program at this stop"
+
+// judge compares what a step printed with what the article shows. Ours is the result's $N, if it has one.
+func (pl *player) judge(s *step, got output.Output, ours string) Step {
+	if result, decided := pl.judgeShape(s, got); decided {
+		return result
+	}
+	c := comparison{player: pl, want: s.want, got: got}
+	switch s.want.Kind {
+	case output.Result:
+		if pl.isStray(ours) {
+			return s.outcome(Skipped, "it reads past the end of an allocation, where anything may lie")
+		}
+		if len(s.want.Facts) > 0 && len(got.Facts) > 0 && !s.hasAddress() {
+			pl.addresses.forgetIfMoved(s.want.Facts[0].Number, got.Facts[0].Number)
+		}
+		c.fields()
+	case output.Memory:
+		if !s.hasAddress() {
+			pl.addresses.forgetIfMoved(s.want.Address, got.Address)
+		}
+		c.memory()
+	case output.Registers:
+		c.registers()
+	case output.Frames:
+		c.frames()
+	case output.Text:
+		c.text()
+	}
+	c.logs()
+	if c.differences == nil {
+		return s.outcome(Same, "")
+	}
+	result := s.outcome(Differs, cmp.Or(c.reason, pl.explain(c.differences, got, ours)))
+	result.Differences = c.differences[:min(len(c.differences), 8)]
+	return result
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// judgeShape decides the steps whose values need not or cannot be compared.
+func (pl *player) judgeShape(s *step, got output.Output) (result Step, decided bool) {
+	want := s.want
+	differs := func(theirs, ours string) (Step, bool) {
+		result := s.outcome(Differs, "")
+		result.Differences = []Difference{{Article: theirs, Rtdb: ours}}
+		return result, true
+	}
+	switch failed := got.Kind == output.Error; {
+	case failed && strings.Contains(got.Message, "of the host"):
+		return s.outcome(Skipped, "it would read or write a file of this computer"), true
+	case failed && want.Kind == output.Error:
+		return s.outcome(Same, ""), true
+	case failed && containsAny(got.Message, "undeclared identifier", "no variable named", "unrecognized selector", "no known", "not found on object", "does not have a member", "unknown type"):
+		return s.outcome(Skipped, notInScope+": "+got.Message), true
+	case failed && (!s.evaluates() || want.Kind == output.Nothing || containsAny(got.Message, "not simulated", "not supported", "process")):
+		return s.outcome(Skipped, "rtdb cannot run it: "+got.Message), true
+	case failed:
+		return differs(brief(want), "an error: "+got.Message)
+	case want.Kind == output.Error && !containsAny(want.Message, "no member", "too few", "too many", "interrupted", "read"):
+		return s.outcome(Skipped, "the author's LLDB refused it, and rtdb does not: "+want.Message), true
+	case want.Kind == output.Error:
+		return differs("an error: "+want.Message, brief(got))
+	case want.Kind == output.Code && !s.controls():
+		return s.outcome(Skipped, "rtdb's machine code is its own, and is not compared"), true
+	case s.controls() && (want.Kind != output.Frames || got.Kind != output.Frames):
+		return s.outcome(Same, ""), true
+	case want.Kind == output.Nothing && got.Kind != output.Nothing && !containsAny(s.operand, "[", " = "), want.Kind == output.Nothing && !s.evaluates():
+		return s.outcome(Skipped, "the article shows no output that replay can compare"), true
+	case want.Kind != got.Kind && want.Kind != output.Nothing && got.Kind != output.Nothing:
+		return differs(brief(want), brief(got))
+	}
+	return result, false
+}
+
+func brief(out output.Output) string {
+	switch {
+	case len(out.Facts) == 0 && out.Type == "":
+		return "no value"
+	case len(out.Facts) == 0 || out.Facts[0].Name != "":
+		return "a " + cmp.Or(out.Type, "value")
+	}
+	return out.Facts[0].Text
+}
+
+// isStray reports whether a result was read from the heap outside any one allocation.
+func (pl *player) isStray(result string) bool {
+	if result == "" {
+		return false
+	}
+	v := pl.process.value(result)
+	if v == nil {
+		return false
+	}
+	addr, inMemory := v.Address()
+	return inMemory && pl.process.onHeap(addr) && !pl.process.extentOf(addr).holds(addr)
+}
+
+// explain gives the reason for a difference, where the process tells it.
+func (pl *player) explain(differences []Difference, got output.Output, ours string) (reason string) {
+	addr := got.Address
+	if v := pl.process.value(cmp.Or(ours, "0")); ours != "" && v != nil {
+		addr, _ = v.Address()
+	}
+	class := pl.process.extentOf(addr)
+	if !class.isClass {
+		return ""
+	}
+	pl.process.read(func(r *runtime.Runtime) {
+		name := r.ClassName(class.start)
+		switch {
+		case !r.IsRealized(class.start):
+			reason = fmt.Sprintf("at this stop %s has had no message, so it is not realized", name)
+		case differences[0].Field == "_flags":
+			reason = fmt.Sprintf("the flags include the instance size; in this program a %s has %d bytes", name, r.InstanceSize(class.start))
+		case containsAny(strings.ToLower(differences[0].Field), "mask", "occupied", "0x18"):
+			reason = fmt.Sprintf("at this stop the cache of %s, with an instance size of %d, holds: %s",
+				name, r.InstanceSize(class.start), cmp.Or(strings.Join(readTable(r, class.start).residents, ", "), "nothing"))
+		}
+	})
+	return reason
+}

@@ -1,0 +1,277 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"rtdb/arch"
+	"rtdb/inspect/replay/internal/output"
+	"rtdb/inspect/replay/internal/pattern"
+)
+
+// A selector's address decides its bucket, and its place in a sorted method list.
+// An attempt notes what the article saw in each bucket and list, and place finds
+// addresses under which rtdb sees the same.
+
+// placement is the selectors that replay puts at addresses of its own.
+type placement struct {
+	hashes map[string]uint32 // the low bits of each one's hash
+	mask   uint32            // of those bits
+	order  []string          // these are in this order
+	notes  []string
+}
+
+// sighting is what the article found in one bucket.
+type sighting struct {
+	table    table
+	slot     uint32
+	empty    bool
+	selector string // "" if it does not say
+}
+
+// swap says that where rtdb's method list has one selector, the article has another.
+type swap struct {
+	list         []string
+	ours, theirs string
+}
+
+type sightings struct {
+	buckets []sighting
+	swaps   []swap
+}
+
+var bucketMember = pattern.Lazy(`^(?:\([\w *]+\))?(.+)(?:\.|->)(?:sel|imp|key|_sel|_key|_imp)(?:\(.*\))?$`)
+
+// sight notes what a step tells of the author's buckets and lists. Ours is the result's $N.
+func (pl *player) sight(s *step, command string, got output.Output, ours string) {
+	want := s.want
+	if len(want.Facts) == 0 {
+		return
+	}
+	if want.Kind == output.Memory {
+		pl.sightDump(want, got)
+		return
+	}
+	bucket := ""
+	if m := bucketMember().FindStringSubmatch(commandParts().FindStringSubmatch(command)[2]); m != nil && !strings.Contains(m[1], " ") || m != nil && strings.Contains(m[1], "+") {
+		bucket = m[1]
+	} else if strings.HasSuffix(want.Type, "bucket_t") {
+		bucket = ours
+	}
+	if bucket != "" && pl.sightBucket(bucket, want) {
+		return
+	}
+	for _, theirs := range want.Facts {
+		if i := slices.IndexFunc(got.Facts, func(f output.Fact) bool { return f.Name == theirs.Name }); i >= 0 && (theirs.Name == "name" || theirs.Name == "") {
+			pl.sightSwap(selectorIn(got.Facts[i].Value), selectorIn(theirs.Value))
+		}
+	}
+}
+
+// selectorIn returns the selector that a SEL or an IMP shows, or "".
+func selectorIn(v output.Value) string {
+	if selector, ok := methodSelector(v.Summary); ok {
+		return selector
+	}
+	if strings.HasPrefix(v.Summary, `"`) {
+		return strings.Trim(v.Summary, `"`)
+	}
+	return ""
+}
+
+func (pl *player) sightBucket(expression string, want output.Output) bool {
+	v := pl.process.value(expression)
+	if v == nil {
+		return false
+	}
+	addr, _ := v.Address()
+	if v.IsPointer() {
+		addr = v.Uint()
+	}
+	seen := sighting{empty: true}
+	for _, f := range want.Facts {
+		if seen.empty = seen.empty && f.IsNull(); seen.selector == "" {
+			seen.selector = selectorIn(f.Value)
+		}
+	}
+	return pl.addSighting(addr, seen)
+}
+
+func (pl *player) addSighting(addr uint64, seen sighting) (ok bool) {
+	if seen.table, ok = pl.process.tableAt(addr); ok {
+		seen.slot = uint32((addr - seen.table.Buckets) / bucketSize)
+		pl.sightings.buckets = append(pl.sightings.buckets, seen)
+	}
+	return ok
+}
+
+// sightDump reads buckets from raw memory. A later step may cast one of the words to a selector.
+func (pl *player) sightDump(want, got output.Output) {
+	for _, f := range want.Facts {
+		addr := got.Address + f.Offset
+		if (addr%bucketSize == 0) == pl.plan.target.Cache.IMPFirst {
+			continue
+		}
+		if !pl.addSighting(addr, sighting{empty: f.IsNull(), selector: pl.selectorAt(f.Number)}) {
+			return
+		}
+	}
+}
+
+// selectorAt returns the text that some step of the article shows at one of the author's addresses.
+func (s *search) selectorAt(theirs uint64) string {
+	hex, decimal := fmt.Sprintf("%x", theirs), fmt.Sprint(theirs)
+	for _, step := range s.steps {
+		if isAddress(theirs) && len(step.want.Facts) == 1 && containsAny(step.operand, hex, decimal) {
+			if f := step.want.Facts[0]; step.describes() {
+				return strings.Trim(f.Text, `"`)
+			} else if name := selectorIn(f.Value); name != "" {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func (pl *player) sightSwap(ours, theirs string) {
+	if ours == "" || theirs == "" {
+		return
+	}
+	if list := pl.process.methodListWith(ours, theirs); list != nil {
+		pl.sightings.swaps = append(pl.sightings.swaps, swap{list, ours, theirs})
+	}
+}
+
+// place returns a placement that would show what the article saw, if it is not the current one.
+func (s sightings) place(current placement, target *arch.Target) (placement, bool) {
+	next := placement{order: s.order(current.order)}
+	var kept []sighting
+	for _, seen := range s.buckets[:min(len(s.buckets), maxSightings)] {
+		// A sighting that the hash does not allow is left out, and its step differs.
+		if hashes, ok := solve(append(kept, seen), &target.Cache); ok {
+			kept, next.hashes, next.mask = append(kept, seen), hashes, max(next.mask, seen.table.Mask)
+		}
+	}
+	var placed []string
+	for _, name := range slices.Sorted(maps.Keys(next.hashes)) {
+		placed = append(placed, fmt.Sprintf("%s in bucket %d", name, next.hashes[name]))
+	}
+	if placed != nil {
+		next.notes = append(next.notes, "slots: selectors are placed as the author's linker did, which puts "+strings.Join(placed, ", "))
+	}
+	if next.order != nil {
+		next.notes = append(next.notes, "order: selectors are placed so that the methods sort as "+strings.Join(next.order, ", "))
+	}
+	return next, !maps.Equal(next.hashes, current.hashes) || !slices.Equal(next.order, current.order)
+}
+
+// order returns the selectors of the lists that need another order, in that order.
+func (s sightings) order(current []string) []string {
+	var order []string
+	for _, first := range s.swaps {
+		if first.ours == first.theirs || slices.Contains(order, first.ours) {
+			continue
+		}
+		wanted := make([]string, len(first.list))
+		for _, other := range s.swaps {
+			if i := slices.Index(first.list, other.ours); slices.Equal(other.list, first.list) && wanted[i] == "" && !slices.Contains(wanted, other.theirs) {
+				wanted[i] = other.theirs
+			}
+		}
+		for _, name := range first.list {
+			if !slices.Contains(wanted, name) {
+				wanted[slices.Index(wanted, "")] = name
+			}
+		}
+		order = append(order, wanted...)
+	}
+	for _, name := range current {
+		if !slices.Contains(order, name) {
+			order = append(order, name)
+		}
+	}
+	return order
+}
+
+// addresses gives each placed selector a stretch of its own above the debugger's region.
+func (p placement) addresses(target *arch.Target) map[string]uint64 {
+	const stride = 1 << 16
+	addresses := map[string]uint64{}
+	for _, name := range slices.Concat(p.order, slices.Sorted(maps.Keys(p.hashes))) {
+		if addresses[name] == 0 {
+			addr := target.Addresses.Debugger.End + uint64(len(addresses))*stride + stride/2
+			for hash, hashed := p.hashes[name]; hashed && target.Cache.Hash(addr, p.mask) != hash; {
+				addr++
+			}
+			addresses[name] = addr
+		}
+	}
+	return addresses
+}
+
+const (
+	maxSightings = 64
+	maxSlots     = 128  // in a table whose slots are placed
+	maxTrials    = 2000 // of one search for hashes
+)
+
+// solve gives each selector a hash at which every sighting holds. No two share a
+// bucket, so that the order in which they were cached does not matter.
+func solve(seen []sighting, cache *arch.Cache) (map[string]uint32, bool) {
+	var names []string
+	var mask uint32
+	for _, s := range seen {
+		if mask = max(mask, s.table.Mask); slices.Contains(s.table.residents, s.selector) {
+			names = append(names, s.selector)
+		}
+	}
+	for _, s := range seen {
+		names = append(names, s.table.residents...)
+	}
+	hashes, trials := map[string]uint32{}, 0
+	var assign func(names []string) bool
+	assign = func(names []string) bool {
+		if len(names) == 0 {
+			return true
+		}
+		if _, done := hashes[names[0]]; done {
+			return assign(names[1:])
+		}
+		for hash := uint32(0); hash <= mask && trials < maxTrials; hash++ {
+			trials++
+			hashes[names[0]] = hash
+			if !slices.ContainsFunc(seen, func(s sighting) bool { return !s.allows(hashes, cache) }) && assign(names[1:]) {
+				return true
+			}
+		}
+		delete(hashes, names[0])
+		return false
+	}
+	return hashes, mask < maxSlots && assign(names)
+}
+
+// allows reports whether a sighting can still hold, given the hashes chosen so far.
+func (s sighting) allows(hashes map[string]uint32, cache *arch.Cache) bool {
+	var taken [maxSlots]bool
+	mask, waiting := s.table.Mask, 0
+	if cache.EndMarker == arch.EndMarkerInLastSlot {
+		taken[mask] = true
+	}
+	for _, name := range s.table.residents {
+		hash, chosen := hashes[name]
+		if !chosen {
+			waiting++
+			continue
+		}
+		if taken[hash&mask] || name == s.selector && hash&mask != s.slot {
+			return false
+		}
+		taken[hash&mask] = true
+	}
+	if s.empty {
+		return !taken[s.slot]
+	}
+	return taken[s.slot] || waiting > 0
+}

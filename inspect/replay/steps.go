@@ -1,0 +1,197 @@
+package replay
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"rtdb/inspect/replay/internal/article"
+	"rtdb/inspect/replay/internal/output"
+	"rtdb/inspect/replay/internal/pattern"
+)
+
+// step is a command of the article, with the facts of its output.
+type step struct {
+	article.Step
+	number int
+	verb   string // "p" of "p/x cls"
+	// operand is what follows the verb and any options; in a command that evaluates, an expression.
+	operand string
+	want    output.Output
+	uses    []int // the N of each $N
+	// revisits says that the article has shown something else for the same command, so the program has changed.
+	revisits bool
+}
+
+var (
+	commandParts = pattern.Lazy(`^([\w-]*)(?:/\w+)?\s*(?:-.*?\s--\s)?\s*(.*)`)
+	// commandItem finds strings, names, $N and numbers.
+	commandItem = pattern.Lazy(`"(?:[^"\\]|\\.)*"|[$\pL_][\pL\w]*|\d[\w.]*`)
+	resultUse   = pattern.Lazy(`\$\d+`)
+)
+
+func parseSteps(raw []article.Step) []*step {
+	steps := make([]*step, len(raw))
+	for i := range raw {
+		m := commandParts().FindStringSubmatch(raw[i].Command)
+		s := &step{Step: raw[i], number: i + 1, verb: m[1], operand: m[2]}
+		s.want = output.Parse(s.Output, s.describes())
+		for _, use := range resultUse().FindAllString(s.Command, -1) {
+			if n, ok := resultNumber(use); ok {
+				s.uses = append(s.uses, n)
+			}
+		}
+		steps[i] = s
+	}
+	return steps
+}
+
+// resultNumber reads "$12".
+func resultNumber(item string) (int, bool) {
+	n, err := strconv.Atoi(strings.TrimPrefix(item, "$"))
+	return n, err == nil && item[0] == '$'
+}
+
+func (s *step) verbIs(verbs ...string) bool { return slices.Contains(verbs, s.verb) }
+
+// describes reports whether the command prints an object's description.
+func (s *step) describes() bool {
+	return s.verb == "po" || s.prints() && (strings.Contains(s.Command, " -O ") || strings.Contains(s.Command, " -o "))
+}
+
+func (s *step) prints() bool {
+	return s.verbIs("p", "print", "call", "dwim-print") || s.verb != "" && strings.HasPrefix("expression", s.verb)
+}
+
+func (s *step) evaluates() bool { return s.prints() || s.verbIs("po", "x", "memory") }
+
+func (s *step) launches() bool {
+	return s.verbIs("r", "run") || s.verb == "process" && strings.HasPrefix(s.operand, "la")
+}
+
+func (s *step) setsBreakpoint() bool {
+	return s.verbIs("b", "tbreak", "br", "bre", "break", "breakpoint")
+}
+
+// controls reports whether the command steers the program, so that it counts even with no output to compare.
+func (s *step) controls() bool {
+	return s.launches() || s.setsBreakpoint() ||
+		s.verbIs("c", "continue", "n", "next", "s", "step", "si", "ni", "finish", "up", "down", "f", "thread", "watchpoint")
+}
+
+// names returns the identifiers of the operand.
+func (s *step) names() []string {
+	return slices.DeleteFunc(commandItem().FindAllString(s.operand, -1), func(item string) bool {
+		return strings.ContainsAny(item[:1], `"$0123456789`)
+	})
+}
+
+// hasAddress reports whether the command names its subject by an address or a $N.
+func (s *step) hasAddress() bool {
+	return s.uses != nil || slices.ContainsFunc(commandItem().FindAllString(s.operand, -1), func(item string) bool {
+		n, _, ok := parseLiteral(item)
+		return ok && holdsAddress(n)
+	})
+}
+
+// splitRuns cuts the steps where the author started the program again: where $N
+// goes back, or where a new listing of statements comes between and nothing
+// earlier is used afterwards.
+func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
+	var runs [][]*step
+	start, last := 0, -1
+	cut := func(at int) {
+		if at > start {
+			runs, start = append(runs, steps[start:at]), at
+		}
+	}
+	for i, s := range steps {
+		n := s.want.Number
+		switch {
+		case n >= 0 && n <= last && s.uses == nil:
+			// The steps that lead up to it in its listing belong with it.
+			at := i
+			for at > start && !steps[at].AfterBreak && steps[at-1].want.Number < 0 {
+				at--
+			}
+			cut(at)
+		case i > 0 && !s.hasAddress() && startsProgram(pieces, steps[i-1].Line, s.Line) && standsAlone(steps[i:]):
+			cut(i)
+			last = -1
+		}
+		if n >= 0 && !slices.Contains(s.uses, n) {
+			last = n
+		}
+	}
+	cut(len(steps))
+	for _, run := range runs {
+		markRevisits(run)
+	}
+	return runs
+}
+
+// startsProgram reports whether a main, or statements that make an object, stand between two lines.
+func startsProgram(pieces []article.Piece, after, before int) bool {
+	first, _ := slices.BinarySearchFunc(pieces, after, func(p article.Piece, line int) int { return p.Lines[0].Number - line })
+	for _, p := range pieces[first:] {
+		if p.Lines[0].Number >= before {
+			break
+		}
+		if p.Kind == article.Main || p.Kind == article.Statements && p.Names != nil && strings.Contains(pieceText(p), "alloc]") {
+			return true
+		}
+	}
+	return false
+}
+
+// standsAlone reports whether these steps use only the results that they make themselves.
+func standsAlone(steps []*step) bool {
+	lowest := -1
+	for _, s := range steps {
+		if slices.ContainsFunc(s.uses, func(n int) bool { return lowest < 0 || n < lowest }) {
+			return false
+		}
+		if n := s.want.Number; n >= 0 && (lowest < 0 || n < lowest) {
+			lowest = n
+		}
+	}
+	return true
+}
+
+func markRevisits(steps []*step) {
+	shown := map[string]string{}
+	for _, s := range steps {
+		var facts strings.Builder
+		for _, f := range s.want.Facts {
+			facts.WriteString(f.Text + " ")
+		}
+		key := s.want.Type + resultUse().ReplaceAllString(s.Command, "$$")
+		if before, ok := shown[key]; ok && before != facts.String() {
+			s.revisits = true
+		}
+		shown[key] = facts.String()
+	}
+}
+
+// classAddresses collects what `p/x cls` has shown.
+func classAddresses(steps []*step) map[uint64]string {
+	classes := map[uint64]string{}
+	for _, s := range steps {
+		if s.want.Type == "Class" && len(s.want.Facts) > 0 && s.want.Facts[0].Summary != "" {
+			classes[s.want.Facts[0].Number] = s.want.Facts[0].Summary
+		}
+	}
+	return classes
+}
+
+func (s *step) outcome(verdict Verdict, reason string) Step {
+	return Step{Number: s.number, Line: s.Line, Command: s.Command, Verdict: verdict, Reason: reason}
+}
+
+func skippedRun(steps []*step, missing string) Session {
+	run := Session{Notes: []string{"program: " + missing}}
+	for _, s := range steps {
+		run.Steps = append(run.Steps, s.outcome(Skipped, "there is no program to run it on"))
+	}
+	return run
+}

@@ -1,0 +1,203 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rtdb/arch"
+	"rtdb/inspect"
+	"rtdb/inspect/replay/internal/output"
+)
+
+// stop is a moment of the run: so many times that it has reached a line or a function.
+type stop struct {
+	spec      inspect.BreakpointSpec
+	hit       int // from 1
+	label     string
+	variables []string // in scope
+	depth     int      // of the stack
+}
+
+const (
+	maxStops       = 400 // noted in one run
+	maxHitsOfLine  = 4
+	maxHitsOfEntry = 24 // of a function of the runtime
+	maxStarts      = 24 // tried as the first stop
+)
+
+// findStops runs the program once, and notes the stops at which the transcript may have been made.
+func (s *search) findStops(target *arch.Target) error {
+	for _, step := range s.steps {
+		if step.launches() {
+			return nil // the transcript steers the program itself
+		}
+		if step.evaluates() && step.want.Kind != output.Nothing {
+			break
+		}
+	}
+	d, err := s.program.open(target, nil)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	if len(s.options.At) > 0 {
+		return s.followUser(d)
+	}
+	for _, spec := range s.likelyPlaces() {
+		if _, err := d.SetBreakpoint(spec); err != nil {
+			return err
+		}
+	}
+	_, err = d.Launch()
+	for err == nil && len(s.stops) < maxStops {
+		var hit *inspect.Stop
+		if hit, err = d.Continue(); err != nil || hit.Reason != inspect.ReasonBreakpoint {
+			// A crash is a place to look around in, too.
+			if err == nil && hit.Reason == inspect.ReasonCrash {
+				s.stops = append(s.stops, s.here(d, stop{label: "the crash: " + hit.Description}))
+			}
+			break
+		}
+		s.noteStop(d, hit.Locations[0])
+	}
+	return err
+}
+
+// likelyPlaces returns every line of the program, and the runtime's functions in
+// which the transcript shows signs of standing.
+func (s *search) likelyPlaces() []inspect.BreakpointSpec {
+	var functions []string
+	for _, step := range s.steps {
+		if step.controls() && !step.setsBreakpoint() {
+			break
+		}
+		if step.want.Kind == output.Frames {
+			functions = append(functions, step.want.Facts[0].Summary)
+		} else if step.want.Kind == output.Registers || registerName().MatchString(step.Command) || strings.Contains(step.Command, "$arg") {
+			functions = append(functions, "objc_msgSend")
+		}
+	}
+	slices.Sort(functions)
+	specs := []inspect.BreakpointSpec{{SourceRegex: `\S`}}
+	for _, name := range slices.Compact(functions) {
+		if name != "" && name != "main" && !strings.HasSuffix(name, "]") {
+			specs = append(specs, inspect.BreakpointSpec{Names: []string{name}})
+		}
+	}
+	return specs
+}
+
+func (s *search) noteStop(d *inspect.Debugger, at *inspect.Location) {
+	found, limit := stop{spec: at.Breakpoint.Spec, hit: at.Breakpoint.HitCount}, maxHitsOfEntry
+	if at.Breakpoint.Spec.SourceRegex == "" {
+		found.label = found.spec.Names[0]
+	} else {
+		found.spec, found.hit, limit = inspect.BreakpointSpec{File: at.File, Line: at.Line, Exact: true}, 1, maxHitsOfLine
+		for _, earlier := range s.stops {
+			if earlier.spec.File == at.File && earlier.spec.Line == at.Line {
+				found.hit++
+			}
+		}
+		found.label = s.program.label(d, at.File, at.Line)
+	}
+	if found.hit > 1 {
+		found.label += fmt.Sprintf(" (reached %d times)", found.hit)
+	}
+	at.Disabled = found.hit >= limit
+	s.stops = append(s.stops, s.here(d, found))
+}
+
+// here adds what the debugger sees to a stop.
+func (s *search) here(d *inspect.Debugger, at stop) stop {
+	at.depth = d.NumFrames()
+	if frame := d.SelectedFrame(); frame != nil {
+		for _, v := range frame.Variables() {
+			at.variables = append(at.variables, v.Name)
+		}
+	}
+	return at
+}
+
+// followUser finds the stops of --at: each is the first time at its line after the one before.
+func (s *search) followUser(d *inspect.Debugger) error {
+	specs := make([]inspect.BreakpointSpec, len(s.options.At))
+	breakpoints := make([]*inspect.Breakpoint, len(specs))
+	for i, at := range s.options.At {
+		if s.program.origins != nil && filepath.Base(at.File) == filepath.Base(s.options.Name) {
+			at, _ = s.program.sourceLine(at.Number)
+		}
+		specs[i] = inspect.BreakpointSpec{File: at.File, Line: at.Number}
+		if at.Number == 0 || len(d.LinePlaces(at.File, at.Number)) == 0 {
+			return fmt.Errorf("--at %s:%d: the program has no code there", s.options.At[i].File, s.options.At[i].Number)
+		}
+		var err error
+		if breakpoints[i], err = d.SetBreakpoint(specs[i]); err != nil {
+			return err
+		}
+	}
+	if _, err := d.Launch(); err != nil {
+		return err
+	}
+	for i, b := range breakpoints {
+		if why := runTo(d, b); why != "" {
+			return fmt.Errorf("--at %s:%d: %s", s.options.At[i].File, s.options.At[i].Number, why)
+		}
+		place := d.SelectedFrame().Place
+		s.stops = append(s.stops, s.here(d, stop{spec: specs[i], hit: b.HitCount, label: s.program.label(d, place.File, place.Line)}))
+	}
+	return nil
+}
+
+// runTo continues until a breakpoint is hit or, if it is nil, until a crash. It says what went wrong, if anything.
+func runTo(d *inspect.Debugger, b *inspect.Breakpoint) string {
+	for {
+		hit, err := d.Continue()
+		switch {
+		case err != nil:
+			return err.Error()
+		case slices.ContainsFunc(hit.Locations, func(l *inspect.Location) bool { return l.Breakpoint == b }), b == nil && hit.Reason == inspect.ReasonCrash:
+			return ""
+		case hit.Reason == inspect.ReasonBudget:
+			return fmt.Sprintf("the program did not get there within the budget of %d steps", stepBudget)
+		case hit.Reason == inspect.ReasonCrash:
+			return "the program crashed before it got there: " + hit.Description
+		case hit.Reason == inspect.ReasonExit:
+			return "the program ended before it got there"
+		}
+	}
+}
+
+// starts returns the indexes of the stops to try first, the likeliest first:
+// those with the most of the transcript's variables in scope, in the outermost function, and late.
+func (s *search) starts() []int {
+	if len(s.options.At) > 0 {
+		return []int{0}
+	}
+	used := map[string]bool{}
+	for _, step := range s.steps {
+		for _, name := range step.names() {
+			used[name] = true
+		}
+	}
+	order, inScope := make([]int, len(s.stops)), make([]int, len(s.stops))
+	for i, at := range s.stops {
+		order[i] = i
+		for _, name := range at.variables {
+			if used[name] {
+				inScope[i]++
+			}
+		}
+	}
+	isLine := func(i int) int { return min(s.stops[i].spec.Line, 1) }
+	slices.SortFunc(order, func(i, j int) int {
+		if isLine(i)+isLine(j) == 0 {
+			return i - j
+		}
+		return cmp.Or(isLine(i)-isLine(j), inScope[j]-inScope[i], s.stops[i].depth-s.stops[j].depth, j-i)
+	})
+	functions := slices.IndexFunc(order, func(i int) bool { return isLine(i) == 1 })
+	return order[:min(len(order), max(functions, 0)+maxStarts)]
+}

@@ -53,6 +53,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.AddCommand(
 		runCommand(s),
 		demoCommand(s),
+		replayCommand(s),
 		dapCommand(s, stdout),
 		targetsCommand(s),
 		versionCommand(s),

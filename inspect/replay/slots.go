@@ -256,7 +256,7 @@ func solve(seen []sighting, cache *arch.Cache) (map[string]uint32, bool) {
 func (s sighting) allows(hashes map[string]uint32, cache *arch.Cache) bool {
 	var taken [maxSlots]bool
 	mask, waiting := s.table.Mask, 0
-	if cache.EndMarker == arch.EndMarkerInLastSlot {
+	if cache.EndMarker == arch.EndMarkerLastSlot {
 		taken[mask] = true
 	}
 	for _, name := range s.table.residents {

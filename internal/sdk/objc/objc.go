@@ -54,6 +54,7 @@ var objcHeader = builtin.Header{
 	Text: []string{
 		"struct objc_object { Class isa; };",
 		"typedef void (*IMP)(void);",
+		"#if OBJC_OLD_DISPATCH_PROTOTYPES\ntypedef id (*IMP)(id, SEL, ...);\n#endif",
 		"typedef const void *objc_objectptr_t;",
 		"#define YES __objc_yes", "#define NO __objc_no", "#define nil ((void *)0)", "#define Nil ((void *)0)",
 		"#define OBJC_BOOL_DEFINED", "#define OBJC_TYPES_DEFINED 1",

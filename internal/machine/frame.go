@@ -17,7 +17,8 @@ import (
 // Machine code builds its own frame, or none.
 const frameRecordSize = 16
 
-// A Go function's locals: its integer arguments, room for its vector arguments, then Info.Locals.
+// A Go function's locals: its integer arguments, then Info.Locals or, with no Info, room for its vector arguments.
+// libobjc's frames stay small this way, so that freeing a long chain of objects fits the stack as it does on a device.
 const (
 	argumentSlots = 8
 	goArgumentsAt = argumentSlots * 8
@@ -170,7 +171,7 @@ func (fn *Function) findShape() Shape {
 	}
 	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost}
 	if fn.Info != nil {
-		shape.Size += heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
+		shape.Size = goArgumentsAt + heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
 	}
 	return shape
 }
@@ -209,7 +210,7 @@ func (m *Machine) Alloca(size uint64) uint64 {
 // Release gives back the stack below sp, an earlier value of SP.
 func (m *Machine) Release(sp uint64) { m.setSP(sp) }
 
-func (f *Frame) localSlot(i int) *uint64 { return (*uint64)(f.Local(-goVectorsAt - 8*(i+1))) }
+func (f *Frame) localSlot(i int) *uint64 { return (*uint64)(f.Local(-goArgumentsAt - 8*(i+1))) }
 
 // ParamAddr is the address of a Go function's i'th integer argument.
 func (f *Frame) ParamAddr(i int) uint64 {
@@ -220,7 +221,7 @@ func (f *Frame) ParamAddr(i int) uint64 {
 }
 
 // LocalAddr is the address of a Go function's Info.Locals[i].
-func (f *Frame) LocalAddr(i int) uint64 { return f.FP - goVectorsAt - 8*uint64(i+1) }
+func (f *Frame) LocalAddr(i int) uint64 { return f.FP - goArgumentsAt - 8*uint64(i+1) }
 
 // Arg is a Go function's i'th integer or pointer argument, counting no others. It stays good across
 // calls. The bits above a narrow argument's width are unspecified. Variadic ones need Args.

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"rtdb/internal/ast"
@@ -136,7 +138,7 @@ func (c *checker) countArguments(target callee, args []ir.Expr, n *ast.Call) boo
 		return true
 	}
 	if overloadable {
-		c.errorf(n.Pos(), "no matching function for call to '%s'", f.Name).Notef(f.Pos, "candidate function not viable: it is declared as '%s'", f.Type.DisplayDeclare(f.Name))
+		c.errorf(n.Pos(), "no matching function for call to '%s'", f.Name).Notef(source.NoPos, "candidate function not viable: %s", c.whyNotViable(target.Signature, args))
 		return false
 	}
 	pos := n.End
@@ -148,6 +150,23 @@ func (c *checker) countArguments(target callee, args []ir.Expr, n *ast.Call) boo
 		d.Notef(pick(f.System, source.NoPos, f.Pos), "'%s' declared here", f.Name[strings.LastIndex(f.Name, ":")+1:])
 	}
 	return false
+}
+
+func (c *checker) whyNotViable(s *layout.Signature, args []ir.Expr) string {
+	want, have := len(s.Params), len(args)
+	for i := 0; i < want && (have == want || have > want && s.Variadic); i++ {
+		if c.closeness(args[i], s.Params[i]) == 0 {
+			return fmt.Sprintf("no known conversion from %s to %s for %s argument", c.quote(typeOf(args[i])), c.quote(s.Params[i]), ordinal(i+1))
+		}
+	}
+	return fmt.Sprintf("requires %s%d argument%s, but %d %s provided", pick(s.Variadic, "at least ", ""), want, pick(want == 1, "", "s"), have, pick(have == 1, "was", "were"))
+}
+
+func ordinal(n int) string {
+	if last := n % 10; last >= 1 && last <= 3 && n%100/10 != 1 {
+		return strconv.Itoa(n) + [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return strconv.Itoa(n) + "th"
 }
 
 // accepts reports whether C++ can convert each argument to its parameter.

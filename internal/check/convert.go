@@ -102,7 +102,7 @@ func (c *checker) promotion(x ir.Expr) *layout.Type {
 	switch width := bitWidth(x); {
 	case width != 0 && width <= intWidth:
 		return pick(width < intWidth || t.Signed, layout.Int, layout.UInt)
-	case c.cxx && t.Kind == layout.KindEnum && !t.Enum.Fixed && t.Basic == layout.BasicUInt:
+	case c.cxx && c.session == nil && t.Kind == layout.KindEnum && !t.Enum.Fixed && t.Basic == layout.BasicUInt: // to LLDB all are fixed
 		tooLarge := func(e layout.Enumerator) bool { return e.Value > math.MaxInt32 }
 		return pick(slices.ContainsFunc(t.Enum.Enumerators, tooLarge), layout.UInt, layout.Int)
 	}
@@ -244,12 +244,23 @@ func (c *checker) implicitPointer(x ir.Expr, t *layout.Type, why purpose) ir.Exp
 	case t.Kind == layout.KindBlock && !from.IsID() && !isVoidPointer(from),
 		from.Kind == layout.KindBlock && t.Kind != layout.KindObject && !isVoidPointer(t):
 		return c.incompatible(x, t, why)
+	case c.session != nil && why == assigning && !pointsToSameKind(from, t):
+		return c.fail(posOf(x), "incompatible pointer types assigning to %s from %s", c.quote(t), c.quote(from))
 	case c.arc && from.IsRetainable() != t.IsRetainable() && !needsNoBridge(x):
 		return c.unbridged(x, t, "implicit conversion")
 	case c.arc && from.Kind == layout.KindPointer && t.Kind == layout.KindPointer:
 		return c.indirectPointer(x, t, why)
 	}
 	return c.pointerCast(x, t)
+}
+
+// pointsToSameKind reports whether C++ converts one pointer to another without a cast, qualifiers aside.
+func pointsToSameKind(from, t *layout.Type) bool {
+	if from.Kind != layout.KindPointer || t.Kind != layout.KindPointer {
+		return true
+	}
+	_, isBase := baseOffset(from.Elem, t.Elem)
+	return isBase || isVoid(t.Elem) || layout.Compatible(from.Elem.Unqualified(), t.Elem.Unqualified())
 }
 
 func blockMismatch(why purpose, from, to string) string {

@@ -34,7 +34,7 @@ func (c *checker) owner(n *ast.Select, x ir.Expr) ir.Expr {
 		return x
 	case t.Kind == layout.KindRecord && n.Arrow && !c.fixIt(n.Op, "->", "."):
 		return c.fail(n.Op, "member reference type %s is not a pointer; did you mean to use '.'?", c.quote(t))
-	case t.Kind == layout.KindRecord:
+	case t.Kind == layout.KindRecord, t.Kind == layout.KindArray && !n.Arrow:
 		return x
 	}
 	x = c.value(x)

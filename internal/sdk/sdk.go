@@ -178,6 +178,9 @@ func (s *SDK) addClass(rows *builtin.Class, m *module) *class {
 
 func (c *class) decl() header.Decl {
 	decl := header.Decl{Text: c.Decl, Members: make([]string, len(c.Methods))}
+	if !c.isCategory && c.super == "" && len(c.Ivars) > 0 {
+		decl.Text += " { " + c.Ivars[0].Decl + "; }" // a root class shows its isa, so subclasses start after it
+	}
 	for i, row := range c.Methods {
 		decl.Members[i] = row.Decl
 	}

@@ -92,7 +92,7 @@ func (w *dispatchWalk) reach(p *process, f *machine.Frame) bool {
 	switch {
 	case w.following && !p.inDispatch(f):
 		if w.told {
-			return f.Fn.Source == nil || p.startsStatement(f) || p.event == machine.Return
+			return w.lands(f)
 		}
 		w.following = false
 	case !w.following:
@@ -108,6 +108,19 @@ func (w *dispatchWalk) reach(p *process, f *machine.Frame) bool {
 	}
 	w.stage = stage
 	return stops && w.told
+}
+
+// lands reports whether the walk can end in f, which the send has led or returned to. In a method with source it goes
+// on to the first statement, past whatever ARC calls before that.
+func (w *dispatchWalk) lands(f *machine.Frame) bool {
+	if f.Fn.Source == nil || w.p.event == machine.Return || w.p.startsStatement(f) {
+		return true
+	}
+	method := callOf(f)
+	w.stage = &dispatchStage{goesOn: func(f *machine.Frame) bool {
+		return f.Depth > method.depth || callOf(f) == method && !w.p.startsStatement(f)
+	}}
+	return false
 }
 
 // read runs the runtime's readers. If memory is too damaged for them, the narration goes without.
@@ -210,7 +223,7 @@ func (w *dispatchWalk) forwardingStage(f *machine.Frame) *dispatchStage {
 	if !w.p.RT.Messengers.IsSend(f.Fn) {
 		return w.wholeCall(f, nil)
 	}
-	send, depth := w.p.RT.Messengers.State(f.Fn), f.Depth
+	send := w.p.RT.Messengers.State(f.Fn)
 	var selector, method string
 	w.read(func() {
 		selector = w.p.RT.SelName(send.Selector)
@@ -221,9 +234,19 @@ func (w *dispatchWalk) forwardingStage(f *machine.Frame) *dispatchStage {
 		return w.wholeCall(f, func(target uint64) { w.tellTarget(method, send.Receiver, target) })
 	case "methodSignatureForSelector:":
 		return w.wholeCall(f, func(signature uint64) { w.tellSignature(method, signature) })
+	case "forwardInvocation:":
+		return w.untilMethod(f, "forward: pass the invocation to "+method)
+	case "doesNotRecognizeSelector:":
+		return w.untilMethod(f, "forward: nothing took the message: call "+method)
 	}
+	return w.wholeCall(f, nil)
+}
+
+// untilMethod is a stage that covers the whole of the send that f is.
+func (w *dispatchWalk) untilMethod(f *machine.Frame, line string) *dispatchStage {
+	depth := f.Depth
 	return &dispatchStage{
 		goesOn: func(f *machine.Frame) bool { return f.Depth > depth || f.Depth == depth && f.Fn.IsMachineCode() },
-		tell:   func(*machine.Frame) { w.tellLastResort(method, selector) },
+		tell:   func(*machine.Frame) { w.say("%s", line) },
 	}
 }

@@ -30,7 +30,7 @@ func (w *dispatchWalk) class(cls uint64) string {
 	case !rt.IsKnownClass(cls):
 		return fmt.Sprintf("the unknown class %#x", cls)
 	case rt.IsMetaclass(cls):
-		return "the metaclass of " + rt.ClassName(cls)
+		return rt.ClassName(cls) + "'s metaclass"
 	default:
 		return rt.ClassName(cls)
 	}
@@ -296,13 +296,5 @@ func (w *dispatchWalk) tellSignature(method string, signature uint64) {
 		w.say("forward: %s returned nil, so the message cannot become an NSInvocation", method)
 	} else {
 		w.say("forward: %s returned %s: pack the arguments into an NSInvocation", method, w.object(signature))
-	}
-}
-
-func (w *dispatchWalk) tellLastResort(method, selector string) {
-	if selector == "forwardInvocation:" {
-		w.say("forward: pass the invocation to %s", method)
-	} else {
-		w.say("forward: nothing took the message: call %s", method)
 	}
 }

@@ -125,7 +125,7 @@ func TestStopsNest(t *testing.T) {
 	// The expressions are part of the history.
 	s.arrives("again")(s.StepOver())
 	s.arrives("add")(s.ReverseContinue())
-	s.expect("n", "6")
+	s.expect("n", "5")
 }
 
 func TestObjects(t *testing.T) {

@@ -68,6 +68,10 @@ func (s *Session) evaluate(c *call, numbered bool) error {
 		KeepOnError:       !c.Bool("unwind-on-error", true),
 		NoFixIts:          !c.Bool("apply-fixits", s.flag("target.auto-apply-fixits")),
 	})
+	if result.Fixed != "" && s.flag("target.notify-about-fixits") {
+		note := "  Evaluated this expression after applying Fix-It(s):\n    " + result.Fixed
+		defer s.printError(note) // after a value, and before an error
+	}
 	if err != nil {
 		if stop := s.debugger.LastStop(); stop != before {
 			_ = s.complain(err)
@@ -77,12 +81,9 @@ func (s *Session) evaluate(c *call, numbered bool) error {
 		return err
 	}
 	if v := result.Value; v != nil {
-		err = p.printResult(v, numbered)
+		return p.printResult(v, numbered)
 	}
-	if result.Fixed != "" && s.flag("target.notify-about-fixits") {
-		s.printError("  Evaluated this expression after applying Fix-It(s):\n    " + result.Fixed)
-	}
-	return err
+	return nil
 }
 
 func (p *printer) printResult(v *inspect.Value, numbered bool) error {

@@ -299,7 +299,11 @@ func (p *printer) inline(v *inspect.Value, count int) string {
 
 // brief is a value as a frame's argument or a watchpoint shows it.
 func brief(v *inspect.Value) string {
-	if !v.Type.IsScalar() && !v.HidesChildren() && v.Err() == nil && fitsOneLine(v, v.NumChildren()) {
+	switch {
+	case v.Err() != nil:
+	case v.IsPointer() && v.Uint() == 0:
+		return v.Text(inspect.FormatDefault) // not nil or NULL
+	case !v.Type.IsScalar() && !v.HidesChildren() && fitsOneLine(v, v.NumChildren()):
 		return (&printer{maxChildren: math.MaxInt}).inline(v, v.NumChildren())
 	}
 	return v.Brief(inspect.FormatDefault)

@@ -89,14 +89,11 @@ func (v *Value) HidesChildren() bool {
 	return true
 }
 
-// Summary is what LLDB says of the value beside its bits: a string, a class, a function, "nil". It may be empty.
+// Summary is what LLDB says of the value beside its bits: a string, a class, a function. It may be empty.
 func (v *Value) Summary() string {
 	kind := v.summaryKind()
-	if kind == noSummary && !v.IsPointer() || v.Err() != nil {
+	if kind == noSummary || v.Err() != nil {
 		return ""
-	}
-	if null := v.nullText(); null != "" {
-		return null
 	}
 	switch kind {
 	case summaryCString:

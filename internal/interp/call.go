@@ -103,7 +103,7 @@ func (b *builder) finishCall(c *call, convention ir.Convention) value {
 	}
 	result.eval = b.makeCall(c, claims)
 	if claims {
-		result.eval = b.claim(result.eval)
+		result.eval, result.claimed = b.claim(result.eval), true
 	}
 	result.eval = then(result.eval, sequence(c.after...))
 	return result

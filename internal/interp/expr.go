@@ -14,7 +14,9 @@ type value struct {
 	typ  *layout.Type
 	// owned says that it comes with a count, which whoever takes it has to give up.
 	owned bool
-	isNil bool
+	// claimed says that the count is the claim on a call's autoreleased result.
+	claimed bool
+	isNil   bool
 }
 
 // A fullExpression collects what has to be undone when it ends, and when its scope does.
@@ -60,7 +62,11 @@ func (b *builder) effects(e ir.Expr) expr {
 	if conversion, ok := e.(*ir.Convert); ok && conversion.Kind == ir.ToVoid {
 		return b.effects(conversion.X)
 	}
-	return b.value(e)
+	v := b.evaluate(e)
+	if v.claimed { // a result that nobody wants is let go at once, not with the full expression
+		return b.release(v.eval)
+	}
+	return b.borrowed(v)
 }
 
 // condition gives 0 or 1.

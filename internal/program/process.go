@@ -12,6 +12,7 @@ import (
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/uikit"
 	"rtdb/runtime"
 )
 
@@ -58,6 +59,7 @@ func (p *Process) load(selectors map[string]uint64) (err error) {
 	if p.SDK, err = program.sdk.Install(p.RT, program.System); err != nil {
 		return err
 	}
+	uikit.SetStoryboard(p.SDK, uikit.Storyboard{Controller: program.project.Controller, InNavigation: program.project.InNavigation})
 	if p.Image, err = program.image.Load(p.RT, m.Name); err != nil {
 		return err
 	}

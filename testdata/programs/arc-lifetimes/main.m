@@ -38,6 +38,7 @@ int main(void) {
     puts("temporaries");
     use(make("a"), make("b"));
     use(early(0) ? make("no") : make("yes"), nil);
+    (void)(make("dropped"), use(nil, nil));
     puts("return");
     early(1);
     puts("assignment");

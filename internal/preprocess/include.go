@@ -155,7 +155,12 @@ func (pp *Preprocessor) find(name string, angled, next bool) (*text, *header.Hea
 			return t, nil, err
 		}
 	}
-	return nil, pp.Env.Headers.Header(name), nil
+	builtin := pp.Env.Headers.Header(name)
+	if builtin == nil && !angled {
+		// A demo that is a target of objc4's own Xcode project sees its headers by bare name.
+		builtin = pp.Env.Headers.Header("objc/" + name)
+	}
+	return nil, builtin, nil
 }
 
 // ImportModule obeys @import, and reports whether the SDK has the module. The

@@ -65,8 +65,7 @@ func (in *installation) members(c *class) runtime.Members {
 	members := runtime.Members{Protocols: in.protocols(c)}
 	stored := c.storedProperties()
 	for i, row := range c.Methods {
-		methods, property, err := in.checker.Member(c.Decl, row.Decl)
-		in.must(row.Decl, err)
+		methods, property := in.describeMember(c, row.Decl)
 		bodies, isClass := [slotsPerMember]builtin.Func{row.Run}, row.Decl[0] == '+'
 		if property != nil {
 			list := &members.Properties

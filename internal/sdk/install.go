@@ -21,7 +21,8 @@ type installation struct {
 	checker *check.System
 	mapped  []mappedModule // by module.index
 	// provided has the names, and the classes and protocols after a sign, that were asked for already.
-	provided map[string]bool
+	provided  map[string]bool
+	encodings map[string]string // by the shape of a method's row
 }
 
 type mappedModule struct {
@@ -33,7 +34,7 @@ type mappedModule struct {
 // The checker is the program's, and gives the rows' types. Afterwards the
 // machine's FunctionNamed and SymbolNamed find what they export.
 func (s *SDK) Install(rt *runtime.Runtime, checker *check.System) (*builtin.Process, error) {
-	in := &installation{SDK: s, p: builtin.NewProcess(rt), checker: checker, provided: map[string]bool{}}
+	in := &installation{SDK: s, p: builtin.NewProcess(rt), checker: checker, provided: map[string]bool{}, encodings: map[string]string{}}
 	provideMember := rt.Machine.Provide
 	rt.System, rt.Machine.Provide = in, func(name string) {
 		provideMember(name)

@@ -83,6 +83,7 @@ func New(target *arch.Target) *SDK {
 		}
 	}
 	s.Index = header.NewIndex(headers)
+	go s.Index.Selector("") // every program needs the index's tables, so another core builds them while the sources are read
 	return s
 }
 

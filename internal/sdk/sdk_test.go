@@ -83,6 +83,23 @@ func TestEveryRowCompiles(t *testing.T) {
 	})
 }
 
+func TestMethodListsHaveTheCheckersEncodings(t *testing.T) {
+	onEachCPU(t, func(t *testing.T, f fixture) {
+		in := &installation{SDK: f.SDK, p: f.p, checker: f.checker, encodings: map[string]string{}}
+		for _, c := range f.classes {
+			for _, row := range c.Methods {
+				want, _, err := f.checker.Member(c.Decl, row.Decl)
+				if err != nil {
+					continue // "@optional", or a fault that the test above reports
+				}
+				if got, _ := in.describeMember(c, row.Decl); got[0].Selector != want[0].Selector || got[0].Types != want[0].Types {
+					t.Errorf("%s: got %s %s, want %s", row.Decl, got[0].Selector, got[0].Types, want[0].Types)
+				}
+			}
+		}
+	})
+}
+
 func TestEachNameIsDeclaredOnce(t *testing.T) {
 	onEachCPU(t, func(t *testing.T, f fixture) {
 		seen := map[string]string{}

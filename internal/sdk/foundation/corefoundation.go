@@ -7,13 +7,6 @@ import (
 	"rtdb/internal/sdk/builtin"
 )
 
-var macTypesHeader = builtin.Header{Path: "MacTypes.h", Text: []string{
-	"typedef unsigned char UInt8;", "typedef signed char SInt8;", "typedef unsigned short UInt16;", "typedef short SInt16;",
-	"typedef unsigned int UInt32;", "typedef int SInt32;", "typedef unsigned long long UInt64;", "typedef long long SInt64;",
-	"typedef float Float32;", "typedef double Float64;", "typedef unsigned char Boolean;", "typedef UInt8 Byte;",
-	"typedef UInt16 UniChar;", "typedef UInt32 UTF32Char;", "typedef SInt32 OSStatus;", "typedef long Size;", "enum { noErr = 0 };",
-}}
-
 // CoreFoundation's types are toll-free bridged, so most of its functions are a message.
 var coreFoundationHeader = builtin.Header{
 	Path: "CoreFoundation/CoreFoundation.h", Module: builtin.CoreFoundation,

@@ -28,7 +28,7 @@ var (
 // Headers lists the library, ending with <Foundation/Foundation.h>.
 func Headers() []builtin.Header {
 	headers := []builtin.Header{
-		macTypesHeader, coreFoundationHeader, coreGeometryHeader, coreGraphicsHeader,
+		coreFoundationHeader, coreGeometryHeader, coreGraphicsHeader,
 		runtimeHeader, objectHeader, rootCategoriesHeader, rangeHeader, geometryHeader,
 		exceptionHeader, hookHeader, assertionHeader, poolHeader, errorHeader,
 		stringHeader, concreteStringHeader, characterSetHeader, scannerHeader, valueHeader, concreteNumberHeader, nullHeader, dataHeader,

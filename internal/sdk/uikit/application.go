@@ -107,11 +107,13 @@ func SetStoryboard(p *builtin.Process, storyboard Storyboard) {
 	builtin.StateOf[state](p).storyboard = storyboard
 }
 
-// mainScreen is that of an iPhone 14, in points.
+// screenBounds are those of an iPhone 14, in points.
+var screenBounds = rect{0, 0, 390, 844}
+
 func (s *state) mainScreen(p *builtin.Process) uint64 {
 	if s.screen == 0 {
 		s.screen = p.New("UIScreen", 0)
-		setDoubles(p, field(p, s.screen, "UIScreen._bounds"), 0, 0, 390, 844)
+		setDoubles(p, field(p, s.screen, "UIScreen._bounds"), screenBounds[:]...)
 	}
 	return s.screen
 }

@@ -94,7 +94,7 @@ func view(c *builtin.Call) {
 
 func loadView(c *builtin.Call) {
 	p := c.Process
-	p.Mem.Copy(field(p, lazily(p, c.Self(), ownView, "UIView"), ownFrame), field(p, stateOf(c).mainScreen(p), "UIScreen._bounds"), rectSize)
+	setFrame(p, lazily(p, c.Self(), ownView, "UIView"), screenBounds)
 }
 
 func children(p *builtin.Process, controller uint64) []uint64 {

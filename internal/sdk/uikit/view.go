@@ -23,7 +23,8 @@ func (d *declarations) views() {
 		{"- (instancetype)initWithCoder:(NSCoder *)coder", func(c *builtin.Call) { startView(c) }},
 		{"@property (nonatomic, assign) CGRect frame", nil},
 		{"- (void)setFrame:(CGRect)frame", func(c *builtin.Call) { setFrame(c.Process, c.Self(), rectArg(c)) }},
-		{"@property (nonatomic, readonly) CGRect bounds", nil},
+		{"@property (nonatomic, assign) CGRect bounds", nil},
+		{"- (void)setBounds:(CGRect)bounds", setBounds},
 		{"@property (nonatomic, assign) CGPoint center", nil},
 		{"- (void)setCenter:(CGPoint)center", setCenter},
 		{"@property (nonatomic, assign) CGFloat alpha", nil},
@@ -122,8 +123,14 @@ func frameOf(p *builtin.Process, view uint64) (r rect) {
 
 func setFrame(p *builtin.Process, view uint64, r rect) {
 	setDoubles(p, field(p, view, ownFrame), r[:]...)
-	setDoubles(p, field(p, view, ownBounds), 0, 0, r[2], r[3])
+	setDoubles(p, field(p, view, ownBounds)+rectSize/2, r[2], r[3])
 	setDoubles(p, field(p, view, ownCenter), r[0]+r[2]/2, r[1]+r[3]/2)
+}
+
+func setBounds(c *builtin.Call) {
+	bounds, r := rectArg(c), frameOf(c.Process, c.Self())
+	setFrame(c.Process, c.Self(), rect{r[0] + (r[2]-bounds[2])/2, r[1] + (r[3]-bounds[3])/2, bounds[2], bounds[3]})
+	setDoubles(c.Process, field(c.Process, c.Self(), ownBounds), bounds[:]...)
 }
 
 func setCenter(c *builtin.Call) {

@@ -43,6 +43,13 @@ func (p *Process) EnterNamed(module, name string, args ...uint64) *machine.Frame
 	return p.Enter(p.Internal(module, name, notCallable), args...)
 }
 
+// Announce defines functions for EnterNamed ahead of their first use, so that a breakpoint on one has an address at once.
+func (p *Process) Announce(module string, names ...string) {
+	for _, name := range names {
+		p.Internal(module, name, notCallable)
+	}
+}
+
 func notCallable(c *Call) {
 	c.NotSimulated(c.Frame.Fn.Name + " is internal to " + c.Frame.Fn.Module.Name + " and cannot be called")
 }

@@ -45,6 +45,7 @@ func installHandlers(p *builtin.Process) {
 		stretHandler = define("__forwarding_prep_1___", "_CF_forwarding_prep_1", true)
 	}
 	p.Runtime.SetForwardHandler(handler, stretHandler)
+	p.Announce(builtin.CoreFoundation, "___forwarding___", "__methodDescriptionForSelector", "__invoking___")
 }
 
 // message is a send that found no method, as it arrived.

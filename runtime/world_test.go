@@ -23,7 +23,9 @@ type world struct {
 func newWorld(t testing.TB, target *arch.Target, env ...string) *world {
 	t.Helper()
 	w := &world{t: t, stderr: new(bytes.Buffer)}
-	m, err := machine.New(machine.Config{Target: target, Env: env, Stderr: w.stderr})
+	small := *target // clearing a whole stack would be most of a test's time
+	small.Addresses.Stack.Start = small.Addresses.Stack.End - 64<<10
+	m, err := machine.New(machine.Config{Target: &small, Env: env, Stderr: w.stderr})
 	w.must(err)
 	w.Runtime, err = New(m, Options{})
 	w.must(err)

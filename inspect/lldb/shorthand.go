@@ -6,12 +6,12 @@ import (
 	"rtdb/inspect/lldb/internal/cmdline"
 )
 
-const placeSyntax = "<file>:<line>[:<column>] | <line> | <name> | <module>`<name> | &<name> | 0x<address> | /<source-regex>/"
+const placeSyntax = "<file>:<line> | <line> | <name> | 0x<address> | /<source-regex>/"
 
 // The short commands that come from GDB. Each rewrites its input as a full command.
 var shorthandCommands = []command{
 	{name: "_regexp-break", args: placeSyntax, input: verbatim, complete: completePlace, example: "b -[Robot wave]",
-		help: "Set a breakpoint on a line, function, method, selector or address. With no argument, list the breakpoints.",
+		help: "Set a breakpoint on a line, function, method, selector or address. A line may go on with :<column>. With no argument, list the breakpoints.",
 		run:  func(s *Session, c *call) error { return s.dispatch(breakShorthand(c.raw, "")) }},
 	{name: "_regexp-tbreak", args: placeSyntax, input: verbatim, complete: completePlace,
 		help: "Set a breakpoint that is deleted when it is first hit.",

@@ -3,8 +3,10 @@ package sdk
 import (
 	"strings"
 
+	"rtdb/arch"
 	"rtdb/internal/header"
 	"rtdb/internal/ir"
+	"rtdb/layout"
 )
 
 // describeMember is the checker's Member. Every launch realizes NSObject, whose
@@ -12,7 +14,13 @@ import (
 func (in *installation) describeMember(c *class, row string) ([]ir.Method, *ir.Property) {
 	var buffer [160]byte
 	shape := in.appendShape(buffer[:0], row)
-	if types, known := in.encodings[string(shape)]; known {
+	types, known := in.encodings[string(shape)]
+	if !known {
+		if types, known = in.encodeBasic(string(shape)); known {
+			in.encodings[string(shape)] = types
+		}
+	}
+	if known {
 		return []ir.Method{{Selector: header.MethodSelector(row), Types: types}}, nil
 	}
 	methods, property, err := in.checker.Member(c.Decl, row)
@@ -20,6 +28,41 @@ func (in *installation) describeMember(c *class, row string) ([]ir.Method, *ir.P
 		in.encodings[string(shape)] = methods[0].Types
 	}
 	return methods, property
+}
+
+// encodeBasic encodes a shape whose types need no header, which most have.
+func (in *installation) encodeBasic(shape string) (string, bool) {
+	var params []layout.Param
+	for name := range strings.SplitSeq(strings.TrimSuffix(shape, ";"), ";") {
+		t := basicType(in.p.Target, name)
+		if t == nil {
+			return "", false
+		}
+		params = append(params, layout.Param{Type: t})
+	}
+	return layout.EncodeMethod(params[0], params[1:], false), true
+}
+
+func basicType(target *arch.Target, name string) *layout.Type {
+	switch name {
+	case "id", "ObjectType", "KeyType":
+		return layout.ID
+	case "void":
+		return layout.Void
+	case "void *":
+		return layout.VoidPointer
+	case "SEL":
+		return layout.SEL
+	case "Class":
+		return layout.Class
+	case "BOOL":
+		return layout.BOOL(target)
+	case "NSUInteger":
+		return layout.ULong
+	case "NSInteger":
+		return layout.Long
+	}
+	return nil
 }
 
 // appendShape appends the types in a method's row, with id for each kind of object. A property has no shape.

@@ -4,6 +4,7 @@
 package uikit
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/internal/sdk/builtin"
@@ -18,10 +19,11 @@ func Headers() []builtin.Header {
 	d.application()
 	d.views()
 	d.controllers()
+	d.tables()
 	return []builtin.Header{
 		{
 			Path: path, Module: builtin.UIKit, Includes: []string{"Foundation/Foundation.h", "CoreGraphics/CoreGraphics.h"},
-			Text: text, Variables: variables, Classes: d.classes,
+			Text: slices.Concat(text, tableText), Variables: variables, Classes: d.classes,
 			Functions: []builtin.Row{{"int UIApplicationMain(int argc, char *argv[], NSString *principalClass, NSString *delegateClass)", applicationMain}},
 		},
 		{Path: "Cocoa/Cocoa.h", Includes: []string{"AppKit/AppKit.h"}},

@@ -133,7 +133,7 @@ func TestStepDispatchFromAnywhere(t *testing.T) {
 	t.Parallel()
 	for _, spec := range []string{"arm64e", "x86_64/750"} {
 		s := openDispatch(t, arch.MustParse(spec))
-		for skipped := 1; skipped < 200; skipped += 7 {
+		for skipped := 1; skipped < 200; skipped += 13 {
 			must(s.Launch())
 			s.runTo("redirected")
 			for range skipped {

@@ -15,7 +15,7 @@ import (
 func Example() {
 	a := asm.ARM64{Code: asm.Code{Origin: 0x1000}}
 	a.Ldp(asm.Pair{First: 17, Second: 9, Base: 13, Offset: -16, Writeback: asm.PostIndex})
-	fmt.Printf("% x  %s\n", a.Bytes(), asm.Disassemble(arch.Default().CPU, a.Bytes(), a.Origin).Text(""))
+	fmt.Printf("% x  %s\n", a.Bytes(), asm.Disassemble(arch.Default().CPU, a.Bytes(), a.Origin).Text())
 	// Output: b1 25 ff a8  ldp    x17, x9, [x13], #-0x10
 }
 
@@ -31,7 +31,7 @@ func TestDisassemblyMatchesLLDB(t *testing.T) {
 			digits, want, _ := strings.Cut(strings.TrimSpace(row), "\t")
 			code, _ := hex.DecodeString(digits)
 			line := asm.Disassemble(arch.MustParse(name).CPU, code, pc)
-			if got := strings.TrimSpace(line.Text("")); got != want || line.Len != len(code) {
+			if got := strings.TrimSpace(line.Text()); got != want || line.Len != len(code) {
 				t.Errorf("%s:\n got %s\nwant %s", digits, got, want)
 			}
 			pc += uint64(len(code))

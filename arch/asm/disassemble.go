@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -23,12 +22,12 @@ type Line struct {
 	Target uint64
 }
 
-// Text lays the line out in LLDB's columns. The comment, if it is not empty, replaces the line's own.
-func (l Line) Text(comment string) string {
-	if comment = cmp.Or(comment, l.Comment); comment == "" {
+// Text lays the line out in LLDB's columns.
+func (l Line) Text() string {
+	if l.Comment == "" {
 		return fmt.Sprintf("%-6s %s", l.Mnemonic, l.Operands)
 	}
-	return fmt.Sprintf("%-6s %-25s ; %s", l.Mnemonic, l.Operands, comment)
+	return fmt.Sprintf("%-6s %-25s ; %s", l.Mnemonic, l.Operands, l.Comment)
 }
 
 // Disassemble spells the instruction at the start of code, whose address is pc. code must not be empty.

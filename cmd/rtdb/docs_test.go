@@ -2,19 +2,30 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 )
 
-// TestDebuggingPage plays each example on the page as a transcript.
-func TestDebuggingPage(t *testing.T) {
+// TestDocsExamples plays each console block in the manual as a transcript. Addresses, and the
+// bucket that one leads to, may differ.
+func TestDocsExamples(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/debugging.md")
-	examples := regexp.MustCompile("(?s)```console\r?\n\\$ rtdb(.*?)```").FindAllSubmatch(page, -1)
-	if err != nil || examples == nil {
-		t.Fatal("the page has no example:", err)
+	block := regexp.MustCompile("(?s)```console\r?\n\\$ rtdb(.*?)```")
+	incidental := regexp.MustCompile(`0x[0-9a-f]{9,}|bucket \d+ of`)
+	pages, _ := filepath.Glob("../../docs/*.md")
+	played := 0
+	for _, path := range pages {
+		page, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, example := range block.FindAllSubmatch(page, -1) {
+			parseTranscript(t, t.TempDir(), "# args:"+incidental.ReplaceAllString(string(example[1]), "{{*}}")).play(t)
+			played++
+		}
 	}
-	for _, example := range examples {
-		parseTranscript(t, t.TempDir(), "# args:"+string(example[1])).play(t)
+	if played == 0 {
+		t.Error("the manual has no example")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rtdb/arch/asm"
 	"rtdb/inspect"
 	"rtdb/inspect/lldb/internal/cmdline"
 )
@@ -115,11 +116,7 @@ func (s *Session) marker(address uint64) string {
 }
 
 func instructionText(in inspect.Instruction) string {
-	text := fmt.Sprintf("%-6s %s", in.Mnemonic, in.Operands)
-	if in.Comment != "" {
-		text = fmt.Sprintf("%-32s ; %s", text, in.Comment)
-	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(asm.Line{Mnemonic: in.Mnemonic, Operands: in.Operands, Comment: in.Comment}.Text())
 }
 
 func (s *Session) printInstructions(instructions []inspect.Instruction, withBytes bool) {

@@ -51,8 +51,12 @@ type assembler struct {
 }
 
 // assemble returns the program for a run, or says what the article lacks.
-func assemble(pieces []article.Piece, steps []*step, options inspect.Options, target *arch.Target) (built *program, missing string) {
-	a := assembler{pieces: byNearness(pieces, steps)}
+func (r *replayer) assemble(steps []*step, target *arch.Target) (built *program, missing string) {
+	a := assembler{pieces: byNearness(r.pieces, steps)}
+	// An entry between this run and a later one is that one's.
+	a.pieces = slices.DeleteFunc(a.pieces, func(p article.Piece) bool {
+		return (p.Kind == article.Main || p.Kind == article.Statements) && p.Lines[0].Number > steps[len(steps)-1].Line && p.Lines[0].Number < r.lastLine
+	})
 	for _, s := range steps {
 		a.wanted = append(a.wanted, s.names()...)
 		a.wanted = append(a.wanted, identifier().FindAllString(s.want.Type, -1)...)
@@ -63,7 +67,7 @@ func assemble(pieces []article.Piece, steps []*step, options inspect.Options, ta
 	slices.Sort(a.wanted)
 	a.wanted = slices.Compact(a.wanted)
 	for _, entry := range a.entries() {
-		built, failure := a.tryEntry(entry, options, target)
+		built, failure := a.tryEntry(entry, r.options.Program, target)
 		if built != nil {
 			return built, ""
 		}

@@ -150,7 +150,7 @@ func (pl *player) execute(s *step, command string, isArithmetic bool) Step {
 		got.Facts = append(output.Parse(strings.Split(pl.logged.String(), "\n"), true).Facts, got.Facts...)
 	}
 	after := pl.debugger.LastStop()
-	if strings.Contains(got.Message, "budget") || after != before && after != nil && after.Reason == inspect.ReasonBudget {
+	if strings.Contains(got.Message, "step limit") || after != before && after != nil && after.Reason == inspect.ReasonBudget {
 		pl.endless[s] = true
 		result, _ := pl.playStep(s)
 		return result

@@ -80,6 +80,10 @@ func (c *comparison) value(theirs, ours output.Value) bool {
 	if theirs.Summary != "" && ours.Summary != "" && theirs.Summary != `""` && !sameSummary(theirs.Summary, ours.Summary) {
 		return false
 	}
+	// Whether a class shows its name depends on the version of LLDB, but text and functions always show.
+	if ours.Summary == "" && len(theirs.Summary) > 2 && strings.ContainsAny(theirs.Summary, `"[`) && !strings.Contains(theirs.Summary, `\`) {
+		return false
+	}
 	if theirs.HasNumber && ours.HasNumber {
 		return c.addresses.matchWord(theirs.Number, ours.Number)
 	}

@@ -21,8 +21,8 @@ func (pl *player) judge(s *step, got output.Output, ours string) Step {
 	c := comparison{player: pl, want: s.want, got: got}
 	switch s.want.Kind {
 	case output.Result:
-		if pl.isStray(ours) {
-			return s.outcome(Skipped, "it reads past the end of an allocation, where anything may lie")
+		if pl.isStray(ours) || isFalseList(got) {
+			return s.outcome(Skipped, "it reads past the end of an allocation or a list, where anything may lie")
 		}
 		if len(s.want.Facts) > 0 && len(got.Facts) > 0 && !s.hasAddress() {
 			pl.addresses.forgetIfMoved(s.want.Facts[0].Number, got.Facts[0].Number)
@@ -109,6 +109,12 @@ func (pl *player) isStray(result string) bool {
 	}
 	addr, inMemory := v.Address()
 	return inMemory && pl.process.onHeap(addr) && !pl.process.extentOf(addr).holds(addr)
+}
+
+// isFalseList reports whether a result is a list's header read from where no list starts.
+func isFalseList(got output.Output) bool {
+	const sizeBits, largest = 0xfffc, 32
+	return len(got.Facts) > 0 && got.Facts[0].Name == "entsizeAndFlags" && got.Facts[0].Number&sizeBits > largest
 }
 
 // explain gives the reason for a difference, where the process tells it.

@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rtdb/arch"
@@ -25,6 +26,17 @@ func newProgram(options inspect.Options) *program {
 	}
 	options.Stdout, options.Stderr = nil, nil
 	return &program{options: options, built: map[*arch.Target]*inspect.Debugger{}}
+}
+
+// withoutARC returns the same program with ARC off, or nil if its flags are the user's to give.
+func (p *program) withoutARC() *program {
+	if p.origins == nil || p.options.NoARC || p.options.ForceARC {
+		return nil
+	}
+	manual := newProgram(p.options)
+	manual.options.NoARC, manual.origins = true, p.origins
+	manual.notes = append(slices.Clip(p.notes), "  it is built with -fno-objc-arc, which fits the output better")
+	return manual
 }
 
 // build returns a debugger that is never launched, only forked.

@@ -9,6 +9,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -63,6 +64,7 @@ func Run(text string, options Options) (*Report, error) {
 	}
 	steps := parseSteps(read.Steps)
 	r := replayer{options: options, pieces: read.Pieces, targets: newTargetList(options.Targets, text, steps), classes: classAddresses(steps)}
+	r.lastLine = steps[len(steps)-1].Line
 	report := &Report{}
 	for _, run := range splitRuns(steps, read.Pieces) {
 		if err := r.replay(run, report); err != nil {
@@ -74,12 +76,13 @@ func Run(text string, options Options) (*Report, error) {
 
 // replayer holds what the runs of one article share.
 type replayer struct {
-	options Options
-	pieces  []article.Piece
-	targets *targetList
-	classes map[uint64]string // the author's class addresses, from anywhere in the article
-	given   *program          // the user's sources, once built
-	work    int               // done so far, in commands
+	options  Options
+	pieces   []article.Piece
+	targets  *targetList
+	classes  map[uint64]string // the author's class addresses, from anywhere in the article
+	lastLine int               // of the last command
+	previous *program          // of the last run that had one
+	work     int               // done so far, in commands
 }
 
 // replay adds one run to the report.
@@ -93,29 +96,39 @@ func (r *replayer) replay(steps []*step, report *Report) error {
 		report.add(skippedRun(steps, missing))
 		return nil
 	}
-	s := &search{replayer: r, program: built, steps: steps, endless: map[*step]bool{}}
-	if err := s.findStops(targets[0]); err != nil {
+	r.previous = built
+	s, err := r.search(built, steps, targets)
+	if err != nil {
 		return err
 	}
-	best, fits, more := s.chooseTarget(targets)
-	if best.failure != nil {
-		return best.failure
+	// A listing does not show whether ARC was on, but a class's flags and methods do.
+	if manual := built.withoutARC(); manual != nil && s.best.hintsAtARC() {
+		if other, err := r.search(manual, steps, targets); err == nil && other.best.compare(s.best) < 0 {
+			s = other
+		}
 	}
-	r.targets.prefer(best.plan.target)
-	report.add(s.describe(best, fits, append(clues, more...)))
-	report.resume = func() (*inspect.Debugger, error) { return s.resume(best.plan) }
+	r.targets.prefer(s.best.plan.target)
+	report.add(s.describe(clues))
+	report.resume = s.resume
 	return nil
+}
+
+func (r *replayer) search(built *program, steps []*step, targets []*arch.Target) (*search, error) {
+	s := &search{replayer: r, program: built, steps: steps, endless: map[*step]bool{}}
+	if err := s.findStops(targets[0]); err != nil {
+		return nil, err
+	}
+	s.chooseTarget(targets)
+	return s, s.best.failure
 }
 
 func (r *replayer) program(steps []*step, target *arch.Target) (built *program, missing string, err error) {
 	options := r.options.Program
 	if len(options.Sources) == 0 && len(options.Files) == 0 {
-		built, missing = assemble(r.pieces, steps, options, target)
-		return built, missing, nil
+		built, missing = r.assemble(steps, target)
+		return cmp.Or(built, r.previous), missing, nil
 	}
-	if r.given == nil {
-		r.given = newProgram(options)
-	}
-	_, err = r.given.build(target)
-	return r.given, "", err
+	built = cmp.Or(r.previous, newProgram(options))
+	_, err = built.build(target)
+	return built, "", err
 }

@@ -79,7 +79,7 @@ func (pl *player) rewriteItem(item string) (string, *unknown) {
 		if b.ours != "" {
 			return b.ours, nil
 		}
-		if literal, ok := b.literal(); ok && !strings.Contains(literal, "$") {
+		if literal, ok := b.literal(); ok && holdsAddress(b.shown.want.Facts[0].Number) && !strings.Contains(literal, "$") {
 			return pl.rewrite(literal)
 		}
 		if operand := pl.unseen[n]; !isBound && operand != "" && !strings.ContainsAny(operand, "$[(") {
@@ -118,7 +118,8 @@ func (pl *player) checkArithmetic(s *step) (result Step, ok bool) {
 	if !s.prints() || s.want.Kind != output.Result || !isIntegerType(s.want.Type) || len(s.want.Facts) != 1 || !s.want.Facts[0].HasNumber {
 		return result, false
 	}
-	ok = !strings.Contains(s.operand, "*)") && !strings.HasPrefix(s.operand, "*")
+	_, reprints := resultNumber(s.operand)
+	ok = !reprints && !strings.Contains(s.operand, "*)") && !strings.HasPrefix(s.operand, "*")
 	expression := commandItem().ReplaceAllStringFunc(s.operand, func(item string) string {
 		if n, isResult := resultNumber(item); isResult {
 			literal, shown := pl.bound[n].literal()
@@ -198,7 +199,7 @@ func (pl *player) guess(s *step, missing *unknown) Step {
 
 // candidates lists the program's classes and the objects in scope, those that the transcript names first.
 func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
-	if !isAddress(theirs) || !s.evaluates() {
+	if !isAddress(theirs) || theirs%8 != 0 || !s.evaluates() {
 		return nil
 	}
 	classes, frame := pl.process.classes(), pl.debugger.SelectedFrame()
@@ -217,7 +218,8 @@ func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
 			}
 		}
 		slices.SortStableFunc(classes, func(x, y uint64) int { return pl.mentions(r.ClassName(y), s) - pl.mentions(r.ClassName(x), s) })
-		if frame != nil && !onlyClasses {
+		// The program's own image comes first in the address space, and the heap after it.
+		if frame != nil && !onlyClasses && theirs%16 == 0 && theirs > 0x100100000 {
 			for _, v := range frame.Variables() {
 				if v.IsPointer() && pl.process.onHeap(v.Uint()) {
 					add(v.Name, "<"+strings.TrimSuffix(v.TypeName(), " *"), v.Uint())

@@ -27,6 +27,9 @@ type search struct {
 	steps   []*step
 	stops   []stop
 	endless map[*step]bool // these used up the budget once, and are not run again
+
+	best  *attempt
+	tried []*attempt // the best one's stops, on each target
 }
 
 const (
@@ -112,21 +115,24 @@ func (s *search) moveOn(a *attempt) *attempt {
 				p := a.plan
 				p.moves = append(slices.Clip(p.moves), move{at, next})
 				b := s.try(p)
-				if b.firstFlaw(at) > flaw && (best == nil || b.firstFlaw(flaw) > best.firstFlaw(flaw)) {
+				if b.firstFlaw(at) > flaw && (best == nil || cmp.Or(b.firstFlaw(flaw)-best.firstFlaw(flaw), s.lastDepth(best)-s.lastDepth(b)) > 0) {
 					best = b
 				}
-				if best != nil && best.firstFlaw(flaw) == len(s.steps) {
+				if best != nil && best.firstFlaw(flaw) == len(s.steps) && s.lastDepth(best) <= s.lastDepth(a) {
 					break
 				}
 			}
 		}
-		// Any wrong count is right at some other moment, so a move needs more evidence than the one step that it mends.
-		if best != nil && (told || s.steps[flaw].revisits || a.results[flaw].Verdict == Skipped || best.same > a.same+1) {
+		// Any wrong count is right at some other moment, so a move needs more evidence than one value that it mends.
+		if best != nil && (told || s.steps[flaw].revisits || a.results[flaw].Verdict == Skipped || best.wrong < a.wrong-1) {
 			a = best
 		}
 	}
 	return a
 }
+
+// lastDepth is how deep the stack is at an attempt's last stop. Authors stay in the outer function.
+func (s *search) lastDepth(a *attempt) int { return s.stops[a.plan.moves[len(a.plan.moves)-1].stop].depth }
 
 // movePoints returns the steps before which a move could mend a flaw: the last
 // one that follows a pause and, if the user has listed stops, the flawed one itself.
@@ -144,9 +150,9 @@ func (s *search) movePoints(lastMove, flaw int, told bool) []int {
 	return points
 }
 
-// chooseTarget returns the best attempt over all targets, the targets that do as well, and what rules out the others.
-func (s *search) chooseTarget(targets []*arch.Target) (best *attempt, fits []*arch.Target, clues []string) {
-	best = s.chooseStops(targets[0])
+// chooseTarget finds the best attempt over all targets.
+func (s *search) chooseTarget(targets []*arch.Target) {
+	best := s.chooseStops(targets[0])
 	tried := s.tryOthers(best, targets)
 	refined := []string{best.signature()}
 	for _, a := range slices.SortedStableFunc(slices.Values(tried), (*attempt).compare) {
@@ -163,12 +169,16 @@ func (s *search) chooseTarget(targets []*arch.Target) (best *attempt, fits []*ar
 	if !slices.Equal(best.plan.moves, tried[0].plan.moves) {
 		tried = s.tryOthers(best, targets)
 	}
-	for _, a := range tried {
-		if best = better(best, a); a.compare(best) == 0 {
-			fits = append(fits, a.plan.target)
-		}
-	}
-	return best, fits, ruleOut(best, tried)
+	s.best, s.tried = better(best, slices.MinFunc(tried, (*attempt).compare)), tried
+}
+
+// hintsAtARC reports whether something differs that ARC changes: flags, or the list that holds .cxx_destruct.
+func (a *attempt) hintsAtARC() bool {
+	return slices.ContainsFunc(a.results, func(result Step) bool {
+		return slices.ContainsFunc(result.Differences, func(d Difference) bool {
+			return containsAny(d.Field, "flags", "count", "cxx_dtor", "Layout", "name", "+0x")
+		})
+	})
 }
 
 // tryOthers runs an attempt's stops on every target.
@@ -182,9 +192,11 @@ func (s *search) tryOthers(a *attempt, targets []*arch.Target) []*attempt {
 	return tried
 }
 
-// signature is equal for attempts that go wrong in the same places.
+// signature is equal for attempts that go wrong in the same places, on targets whose caches grow alike.
 func (a *attempt) signature() string {
 	var b strings.Builder
+	cache := &a.plan.target.Cache
+	fmt.Fprint(&b, cache.InitialCapacity, cache.Limit(4), cache.Limit(8))
 	for _, result := range a.results {
 		fmt.Fprint(&b, result.Verdict, len(result.Differences))
 	}
@@ -215,10 +227,13 @@ func ruleOut(best *attempt, tried []*attempt) (clues []string) {
 }
 
 // describe turns the chosen attempt into its part of the report.
-func (s *search) describe(a *attempt, fits []*arch.Target, clues []string) Session {
-	run := Session{Target: a.plan.target.String(), Clues: clues, Steps: a.results}
-	for _, t := range fits {
-		run.Fits = append(run.Fits, t.String())
+func (s *search) describe(clues []string) Session {
+	a := s.best
+	run := Session{Target: a.plan.target.String(), Clues: append(clues, ruleOut(a, s.tried)...), Steps: a.results}
+	for _, other := range s.tried {
+		if other.compare(a) == 0 {
+			run.Fits = append(run.Fits, other.plan.target.String())
+		}
 	}
 	run.Notes = slices.Concat(s.program.notes, a.plan.placement.notes, a.notes)
 	for _, m := range a.plan.moves {
@@ -227,10 +242,10 @@ func (s *search) describe(a *attempt, fits []*arch.Target, clues []string) Sessi
 	return run
 }
 
-// resume runs a plan once more, and hands its debugger over.
-func (s *search) resume(p plan) (*inspect.Debugger, error) {
+// resume runs the best plan once more, and hands its debugger over.
+func (s *search) resume() (*inspect.Debugger, error) {
 	var kept *inspect.Debugger
-	if a := s.run(p, &kept); a.failure != nil {
+	if a := s.run(s.best.plan, &kept); a.failure != nil {
 		return nil, a.failure
 	}
 	// Commands that the article attached would otherwise run at the user's prompt, which may use files.

@@ -49,7 +49,7 @@ func parseSteps(raw []article.Step) []*step {
 // resultNumber reads "$12".
 func resultNumber(item string) (int, bool) {
 	n, err := strconv.Atoi(strings.TrimPrefix(item, "$"))
-	return n, err == nil && item[0] == '$'
+	return n, err == nil && strings.HasPrefix(item, "$")
 }
 
 func (s *step) verbIs(verbs ...string) bool { return slices.Contains(verbs, s.verb) }
@@ -95,8 +95,7 @@ func (s *step) hasAddress() bool {
 }
 
 // splitRuns cuts the steps where the author started the program again: where $N
-// goes back, or where a new listing of statements comes between and nothing
-// earlier is used afterwards.
+// goes back or a new main comes between, and nothing earlier is used afterwards.
 func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 	var runs [][]*step
 	start, last := 0, -1
@@ -108,7 +107,7 @@ func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 	for i, s := range steps {
 		n := s.want.Number
 		switch {
-		case n >= 0 && n <= last && s.uses == nil:
+		case n >= 0 && n <= last && !showsAddressOf(steps[start:i], s) && standsAlone(steps[i:]):
 			// The steps that lead up to it in its listing belong with it.
 			at := i
 			for at > start && !steps[at].AfterBreak && steps[at-1].want.Number < 0 {
@@ -144,18 +143,38 @@ func startsProgram(pieces []article.Piece, after, before int) bool {
 	return false
 }
 
-// standsAlone reports whether these steps use only the results that they make themselves.
+// standsAlone reports whether the next steps, up to where $N goes back again, use only results
+// that they can have made themselves. Authors also paste parts of one run out of order.
 func standsAlone(steps []*step) bool {
-	lowest := -1
+	lowest, highest := -1, -1
 	for _, s := range steps {
-		if slices.ContainsFunc(s.uses, func(n int) bool { return lowest < 0 || n < lowest }) {
+		n := s.want.Number
+		if n >= 0 && n < highest && s.uses == nil {
+			break
+		}
+		// The one just below the lowest may have been used up unseen.
+		if slices.ContainsFunc(s.uses, func(use int) bool { return s == steps[0] || use < lowest-1 || use > max(highest, n, 0) }) {
 			return false
 		}
-		if n := s.want.Number; n >= 0 && (lowest < 0 || n < lowest) {
+		if highest = max(highest, n); lowest < 0 {
 			lowest = n
 		}
 	}
 	return true
+}
+
+// showsAddressOf reports whether a step's command has an address from the output of the last of some steps.
+func showsAddressOf(steps []*step, s *step) bool {
+	const lookBack = 100
+	for _, item := range commandItem().FindAllString(s.operand, -1) {
+		n, _, _ := parseLiteral(item)
+		if holdsAddress(n) && slices.ContainsFunc(steps[max(0, len(steps)-lookBack):], func(earlier *step) bool {
+			return slices.ContainsFunc(earlier.want.Facts, func(f output.Fact) bool { return f.Number == n })
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func markRevisits(steps []*step) {

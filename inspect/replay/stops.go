@@ -61,7 +61,11 @@ func (s *search) findStops(target *arch.Target) error {
 			}
 			break
 		}
-		s.noteStop(d, hit.Locations[0])
+		if at := hit.Locations[0]; strings.Contains(at.Symbol, " .cxx_") {
+			at.Disabled = true // the compiler's own
+		} else {
+			s.noteStop(d, at)
+		}
 	}
 	return err
 }

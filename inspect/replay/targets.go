@@ -27,6 +27,8 @@ type recordOn struct {
 type clue struct {
 	what string
 	fits func(*arch.Target) bool
+	// among, if set, limits the clue to some targets. The others fit.
+	among func(*arch.Target) bool
 }
 
 func newTargetList(given []*arch.Target, text string, steps []*step) *targetList {
@@ -71,10 +73,12 @@ func (l *targetList) narrow(steps []*step) (fitting []*arch.Target, told []strin
 				continue
 			}
 			seen[c.what] = true
-			kept := filter(fitting, c.fits)
-			meaning := describeTargets(filter(l.all, c.fits), l.all)
+			concerns := func(t *arch.Target) bool { return c.among == nil || c.among(t) }
+			kept := filter(fitting, func(t *arch.Target) bool { return !concerns(t) || c.fits(t) })
+			concerned := filter(l.all, concerns)
+			meaning := describeTargets(filter(concerned, c.fits), concerned)
 			// The order of a bucket's words is the sign that readers know, so it is always told.
-			if len(kept) > 0 && meaning != "" && (len(kept) < len(fitting) || strings.Contains(c.what, "_imp")) {
+			if len(kept) > 0 && meaning != "" && (len(kept) < len(fitting) || c.among != nil && strings.Contains(c.what, "_imp")) {
 				told = append(told, c.what+": "+meaning)
 			}
 			if len(kept) > 0 {
@@ -94,12 +98,12 @@ var registerName = pattern.Lazy(`(?:\$|register read )([xw]\d+|r[a-ds][xi]|r\d+)
 func (l *targetList) clues(s *step) []clue {
 	var clues []clue
 	if m := registerName().FindStringSubmatch(s.Command); m != nil {
-		clues = append(clues, clue{"the register " + m[1], func(t *arch.Target) bool { _, ok := t.CPU.Lookup(m[1]); return ok }})
+		clues = append(clues, clue{what: "the register " + m[1], fits: func(t *arch.Target) bool { _, ok := t.CPU.Lookup(m[1]); return ok }})
 	}
 	facts := s.want.Facts
 	if s.want.Kind == output.Memory && len(facts) > 0 && facts[0].Number&1 == 1 && holdsAddress(facts[0].Number) && facts[0].Number>>40 != 0x7f {
 		isa := facts[0].Number
-		clues = append(clues, clue{"the isa " + facts[0].Text, func(t *arch.Target) bool { return isPackedIsa(t, isa) }})
+		clues = append(clues, clue{what: "the isa " + facts[0].Text, fits: func(t *arch.Target) bool { return isPackedIsa(t, isa) }})
 	}
 	record := strings.TrimPrefix(s.want.Type, "const ")
 	if s.want.Kind != output.Result || !strings.HasSuffix(record, "_t") && record != "objc_class" {
@@ -110,15 +114,16 @@ func (l *targetList) clues(s *step) []clue {
 		if f.Optional || f.Name == "" {
 			continue
 		}
-		before := previous
-		clues = append(clues, clue{record + " has " + f.Name, func(t *arch.Target) bool { return slices.Contains(l.fieldsOf(record, t), f.Name) }})
-		if previous = f.Name; before != "" {
-			clues = append(clues, clue{before + " before " + f.Name, func(t *arch.Target) bool {
-				fields := l.fieldsOf(record, t)
-				i := slices.Index(fields, before)
-				return i < 0 || !slices.Contains(fields, f.Name) || slices.Contains(fields[i+1:], f.Name)
-			}})
+		index := func(t *arch.Target, name string) int { return slices.Index(l.fieldsOf(record, t), name) }
+		clues = append(clues, clue{what: record + " has " + f.Name, fits: func(t *arch.Target) bool { return index(t, f.Name) >= 0 }})
+		if before := previous; before != "" {
+			clues = append(clues, clue{
+				what:  before + " before " + f.Name,
+				fits:  func(t *arch.Target) bool { return slices.Contains(l.fieldsOf(record, t)[index(t, before)+1:], f.Name) },
+				among: func(t *arch.Target) bool { return index(t, before) >= 0 && index(t, f.Name) >= 0 },
+			})
 		}
+		previous = f.Name
 	}
 	return clues
 }

@@ -89,7 +89,7 @@ func (f *stepFinder) read(b block, i int) int {
 		f.open, f.broken = false, true
 	case margin == "/" && f.margin != "/", margin == "#" && f.margin != "#":
 		f.broken = true
-	case f.open || f.awaitsOutput() && b.isCode && outputStart().MatchString(rest):
+	case f.open || i == 0 && b.isCode && f.awaits(rest):
 		f.open = true
 		if last := &f.steps[len(f.steps)-1]; len(last.Output) < maxOutput {
 			last.Output = append(last.Output, strings.TrimSpace(strings.TrimSuffix(rest, "*/")))
@@ -98,9 +98,13 @@ func (f *stepFinder) read(b block, i int) int {
 	return i
 }
 
-// awaitsOutput reports whether the last command's listing ended before its output.
-func (f *stepFinder) awaitsOutput() bool {
-	return len(f.steps) > 0 && f.steps[len(f.steps)-1].Output == nil
+// awaits reports whether a listing's first line is the output of the command that ended the listing before.
+func (f *stepFinder) awaits(line string) bool {
+	if len(f.steps) == 0 || f.steps[len(f.steps)-1].Output != nil {
+		return false
+	}
+	isCode := strings.ContainsAny(line[:1], "@#-+") || strings.ContainsAny(line, ";{=")
+	return outputStart().MatchString(line) || !isCode && strings.HasPrefix(f.steps[len(f.steps)-1].Command, "po ")
 }
 
 // command returns the command on a line. One with no prompt must show by its

@@ -104,6 +104,7 @@ func TestExpressionsThatFailLeaveTheStop(t *testing.T) {
 	before := fmt.Sprint(s.stack(), s.eval("$sp").Uint())
 	s.refuses("(int)strlen((char *)16)", inspect.EvalOptions{}, "EXC_BAD_ACCESS (code=1, address=0x10)")
 	s.refuses("(void)[(id)16 wave]", inspect.EvalOptions{}, "invalid ObjC Object")
+	s.refuses("fail()", inspect.EvalOptions{}, `@"on purpose"`)
 	s.refuses("(void)abort()", inspect.EvalOptions{}, "signal SIGABRT")
 	s.refuses("[robot wave]", inspect.EvalOptions{ReadOnly: true}, "could change the program")
 	equal(t, "the stop", fmt.Sprint(s.stack(), s.eval("$sp").Uint()), before)
@@ -140,6 +141,14 @@ func TestObjects(t *testing.T) {
 	equal(t, "the dynamic type", s.eval("(id)robot").TypeName(), "Robot *")
 	equal(t, "a member of the object", s.eval("*robot").Member("waves").Uint(), 2)
 	equal(t, "the description", must(s.eval("robot.name").Description()), "unit 4 of the line")
+}
+
+func TestVariableLengthArray(t *testing.T) {
+	t.Parallel()
+	s := open(t, "main.c", "int main(int n, char **argv) {\n int items[n + 2];\n items[2] = 7;\n return 0; // @stop\n}\n", inspect.Options{})
+	s.runTo("stop")
+	items := must(s.Frame(0).Variable("items"))
+	equal(t, "the array", fmt.Sprint(items.TypeName(), items.NumChildren(), items.Child(2).Uint()), "int[]3 7")
 }
 
 func TestCompletion(t *testing.T) {

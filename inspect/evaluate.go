@@ -140,6 +140,11 @@ func (p *process) unwoundError(failure *machine.Stop) error {
 			return interrupted("Attempted to dereference an invalid ObjC Object or send it an unrecognized selector", nil, wasUnwound)
 		}
 	}
+	if failure.Reason == machine.Aborted && failure.Addr != 0 {
+		thrown := p.d.heldValue("", littleEndian(failure.Addr, 8), layout.ID)
+		note := strings.TrimSpace("thrown: (" + thrown.TypeName() + ") " + thrown.Line(FormatDefault))
+		return interrupted("internal ObjC exception breakpoint(-3).", []string{note}, wasUnwound)
+	}
 	return interrupted(failure.Description(), ending(*failure).Notes, wasUnwound)
 }
 

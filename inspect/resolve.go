@@ -99,7 +99,7 @@ func (d *Debugger) functionTest(spec BreakpointSpec) (func(*machine.Function) bo
 	}, nil
 }
 
-// nameTest is namesFunction, except that the name of one of the program's C functions does not also mean the system's methods.
+// nameTest is namesFunction, except that a name which the program has does not also mean the system's methods.
 func (d *Debugger) nameTest(typed string) func(name string) bool {
 	p := d.current()
 	own := map[string]bool{}
@@ -108,7 +108,7 @@ func (d *Debugger) nameTest(typed string) func(name string) bool {
 			own[fn.Name] = true
 		}
 	}
-	if own[typed] {
+	if len(own) > 0 {
 		return func(name string) bool { return own[name] }
 	}
 	// The system's functions are made when they are first asked for. Their addresses are fixed, so that changes nothing.

@@ -33,7 +33,7 @@ func (d *Debugger) stepLine(description string, enters func(*machine.Function) b
 		case callOf(f) == start:
 			return p.startsStatement(f) && p.lineAt(f) != line
 		case f.Depth <= start.depth:
-			return p.settles(f)
+			return p.settles(f) && !isShortcut(f.Fn)
 		case enters == nil || !leadsToMethod(f, start.depth) || f.Fn.Source != nil && !enters(f.Fn):
 			pl.skipTo(p, f, f.Depth-1)
 			return false
@@ -54,7 +54,12 @@ func leadsToMethod(f *machine.Frame, depth int) bool {
 			return false
 		}
 	}
-	return strings.HasPrefix(f.Fn.Name, "objc_alloc") || strings.HasPrefix(f.Fn.Name, "objc_opt_")
+	return isShortcut(f.Fn)
+}
+
+// isShortcut reports a function that the compiler calls in place of a send. In a system's libobjc it ends in a jump, and leaves no frame.
+func isShortcut(fn *machine.Function) bool {
+	return fn.Source == nil && (strings.HasPrefix(fn.Name, "objc_alloc") || strings.HasPrefix(fn.Name, "objc_opt_"))
 }
 
 // settles reports whether a step that has left its frame ends at this event. A call that ends its
@@ -95,6 +100,9 @@ func (d *Debugger) StepOut() (*Stop, error) {
 	}
 	result := d.process.resultType(from.Fn)
 	caller := callOf(from.Caller)
+	if from.Fn.Source != nil && isShortcut(from.Caller.Fn) {
+		caller = callOf(from.Caller.Caller)
+	}
 	pl := &plan{reason: ReasonStep, description: "step out"}
 	pl.visit = func(p *process, f *machine.Frame) bool {
 		if f.Depth > caller.depth {

@@ -43,7 +43,7 @@ func (v *Value) summaryKind() summaryKind {
 		return summaryFunction
 	case t.Kind == layout.KindPointer && t.Elem.IsChar() && t.Elem.Basic != layout.BasicSChar:
 		return summaryCString
-	case t.Kind == layout.KindPointer && t.Elem.IsNamed("wchar_t"):
+	case (t.Kind == layout.KindPointer || t.Kind == layout.KindArray) && t.Elem.IsNamed("wchar_t"):
 		return summaryWideString
 	case t.Kind == layout.KindArray && t.Elem.IsChar() && t.Len > 0:
 		return summaryCharArray
@@ -148,12 +148,16 @@ func (v *Value) charArraySummary() string {
 	if err != nil {
 		return "<" + err.Error() + ">"
 	}
-	return quoteLimited(string(bytes.TrimRight(data, "\x00")))
+	text := string(bytes.TrimRight(data[:min(len(data), maxSummaryLength)], "\x00"))
+	if len(data) > maxSummaryLength {
+		return Quote(text) + "..."
+	}
+	return Quote(text)
 }
 
 func (v *Value) wideStringSummary() string {
 	var text strings.Builder
-	for i := int64(0); text.Len() <= maxSummaryLength; i++ {
+	for i := int64(0); text.Len() <= maxSummaryLength && (v.IsPointer() || uint64(i) < v.Type.Len); i++ {
 		c, _ := v.Element(i)
 		if c.Err() != nil && i == 0 {
 			return ""

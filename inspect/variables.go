@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"rtdb/internal/check"
+	"rtdb/internal/interp"
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
 	"rtdb/internal/source"
@@ -32,7 +33,7 @@ func (f *Frame) Variables() []*Value {
 	if source := f.d.process.Interp.Code(f.raw.Fn); source != nil {
 		for _, v := range check.Variables(source.Func, source.PointAt(f.raw.PC).Pos) {
 			value := f.d.variable(v)
-			if !f.d.process.read(func() { value.addr = source.VariableAddress(f.raw, v) }) {
+			if !f.d.process.read(func() { value.locate(source, f.raw, v) }) {
 				value.err = errors.New("variable not available")
 			}
 			values = append(values, value)
@@ -44,6 +45,19 @@ func (f *Frame) Variables() []*Value {
 		values = append(values, value)
 	}
 	return values
+}
+
+// locate finds a variable in a frame. A variable-length array is shown as the array, not as the pointer that stands for it.
+func (v *Value) locate(code *interp.Code, f *machine.Frame, variable *ir.Var) {
+	v.addr = code.VariableAddress(f, variable)
+	if variable.Length == nil {
+		return
+	}
+	elem, length := v.Type.Elem, f.M.Mem.U64(code.VariableAddress(f, variable.Length))
+	if length > f.M.Stack.Size/max(elem.Size, 1) {
+		length = 0 // it has not been computed yet
+	}
+	v.addr, v.Type = f.M.Mem.U64(v.addr), layout.Typedef(layout.UnboundedArrayOf(elem).Display(), layout.ArrayOf(elem, length))
 }
 
 // Arguments are the frame's parameters, with their current values.

@@ -1,6 +1,10 @@
 package runtime
 
-import "fmt"
+import (
+	"fmt"
+
+	"rtdb/internal/machine"
+)
 
 // Throw is objc_exception_throw. It retains the exception for whoever catches it, who has to release it
 // when done. It does not return.
@@ -24,7 +28,7 @@ func (r *Runtime) Rethrow(exception uint64) {
 func (r *Runtime) Terminate(exception uint64) {
 	m := r.Machine
 	if m.Trying() {
-		m.Abort("an Objective-C exception was thrown")
+		m.Fail(machine.Stop{Reason: machine.Aborted, Addr: exception, Note: "an Objective-C exception was thrown"})
 	}
 	m.Enter(r.fn.terminate)
 	if handler := r.Hooks.UncaughtException; handler != 0 {

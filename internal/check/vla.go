@@ -86,6 +86,9 @@ func (c *checker) declareVariableArray(v *ir.Var, d *ast.Declarator) {
 		c.lacks(pos, "variable-length arrays of structs that own objects")
 	}
 	v.Type, v.Align = layout.PointerTo(t.Elem), layout.VoidPointer.Align
+	if !isVariableArray(t.Elem) && t.Len < uint64(len(c.file.lengths)) {
+		v.Length = c.file.lengths[t.Len]
+	}
 	room := intrinsic(ir.Alloca, v.Type, pos, c.sizeOf(t, pos))
 	if element(t).Ownership != layout.NoOwnership {
 		room = c.libraryCall("memset", layout.VoidPointer, pos, bitcast(room, layout.VoidPointer), constant(layout.Int, 0, pos), c.sizeOf(t, pos))

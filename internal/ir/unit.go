@@ -140,6 +140,9 @@ type Var struct {
 	// Scope is the innermost Compound in which a local is declared, and nil for a parameter.
 	Scope *Compound
 
+	// Length is the hidden variable that counts a variable-length array's elements, if those have a fixed size.
+	Length *Var
+
 	// ByRef marks a __block variable. It lives in a Block_byref, and every access goes through that
 	// record's forwarding pointer. A Captured one holds a pointer to the record.
 	ByRef bool

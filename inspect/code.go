@@ -41,6 +41,31 @@ type registerSlot struct {
 
 type checker func(name, text string, scope check.Scope) (*check.Expression, error)
 
+// A codeKey is all that decides what plain text means.
+type codeKey struct {
+	text      string
+	pc        uint64
+	innermost bool
+}
+
+// compileExpression keeps code for the next time that the same text comes at the same place, as a
+// logpoint's or a watch expression's does. Text that declares something, or uses a $ variable, is not kept.
+func (d *Debugger) compileExpression(text string, stopped *machine.Frame) (*code, error) {
+	key := codeKey{text: text}
+	if stopped != nil {
+		key.pc, key.innermost = stopped.PC, stopped == stopped.M.Top()
+	}
+	if c := d.compiled[key]; c != nil {
+		d.expressions++
+		return c, nil
+	}
+	c, err := d.compile(text, stopped, d.prompt.Expression)
+	if err == nil && len(c.variables)+len(c.Declared) == 0 && !strings.ContainsAny(text, ";{") && !strings.Contains(text, "typedef") {
+		d.compiled[key] = c
+	}
+	return c, err
+}
+
 // compile checks text in the scope of a frame, which may be nil.
 func (d *Debugger) compile(text string, stopped *machine.Frame, checkText checker) (*code, error) {
 	c := &code{source: text}

@@ -100,6 +100,7 @@ type Debugger struct {
 
 	prompt               *check.Prompt
 	area                 area
+	compiled             map[codeKey]*code
 	persistents          map[string]*persistent
 	registerSlots        []*registerSlot
 	expressions, results int
@@ -139,7 +140,7 @@ func newDebugger(built *program.Program, options Options) (*Debugger, error) {
 	options.Name = cmp.Or(options.Name, built.Name)
 	d := &Debugger{
 		options: options, program: built, files: filesOf(built.Sources),
-		prompt: built.System.NewPrompt(built.Files), persistents: map[string]*persistent{},
+		prompt: built.System.NewPrompt(built.Files), persistents: map[string]*persistent{}, compiled: map[codeKey]*code{},
 	}
 	p, err := d.load(d.newHistory())
 	if err != nil {

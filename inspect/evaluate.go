@@ -53,7 +53,7 @@ func (d *Debugger) Evaluate(text string, options EvalOptions) (Result, error) {
 	if options.Frame != nil {
 		stopped = options.Frame.raw
 	}
-	c, err := d.compile(text, stopped, d.prompt.Expression)
+	c, err := d.compileExpression(text, stopped)
 	if err != nil {
 		return Result{}, err
 	}

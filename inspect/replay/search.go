@@ -132,7 +132,9 @@ func (s *search) moveOn(a *attempt) *attempt {
 }
 
 // lastDepth is how deep the stack is at an attempt's last stop. Authors stay in the outer function.
-func (s *search) lastDepth(a *attempt) int { return s.stops[a.plan.moves[len(a.plan.moves)-1].stop].depth }
+func (s *search) lastDepth(a *attempt) int {
+	return s.stops[a.plan.moves[len(a.plan.moves)-1].stop].depth
+}
 
 // movePoints returns the steps before which a move could mend a flaw: the last
 // one that follows a pause and, if the user has listed stops, the flawed one itself.

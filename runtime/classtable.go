@@ -34,6 +34,9 @@ func (r *Runtime) setUpClasses() {
 	}
 	r.pending.waiting = map[uint64][]uint64{}
 	isa := &r.Target.Isa
+	if isa.Packed {
+		r.Machine.DefineSymbol(r.Module, machine.Symbol{Name: "objc_absolute_packed_isa_class_mask", Addr: isa.Mask})
+	}
 	if isa.Packed && !r.env.noPackedIsa {
 		r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.Mask)
 		r.variable("objc_debug_isa_magic_mask", layout.Uintptr, isa.MagicMask)

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"slices"
 
 	"rtdb/internal/machine"
 )
@@ -20,8 +21,78 @@ func (r *Runtime) throw(exception uint64) {
 
 // Rethrow sends on an exception that was caught and not released. It does not return.
 func (r *Runtime) Rethrow(exception uint64) {
+	if len(r.current.altHandlers) > 0 {
+		r.callAltHandlers(r.Machine.Catcher(exception))
+	}
 	r.Machine.Throw(exception)
 	r.Terminate(exception)
+}
+
+// Guarded is the Source of a function that may have a @try.
+type Guarded interface {
+	// TryAt tells the innermost @try around an address from the function's others.
+	TryAt(pc uint64) (try int, ok bool)
+}
+
+// A guard is one @try of one call.
+type guard struct {
+	depth, try int
+	born       uint64
+}
+
+func guardOf(f *machine.Frame) (g guard, ok bool) {
+	if source, guarded := f.Fn.Source.(Guarded); guarded {
+		g.try, ok = source.TryAt(f.PC)
+	}
+	g.depth, g.born = f.Depth, f.Born
+	return g, ok
+}
+
+// An altHandler is a function to call if an exception reaches a @try. A removed one is the zero value.
+type altHandler struct {
+	guard
+	function, context uint64
+}
+
+// AddExceptionHandler is objc_addExceptionHandler. The token is 0 outside any @try.
+func (r *Runtime) AddExceptionHandler(function, context uint64) (token uint64) {
+	for f := r.Machine.Top(); f != nil; f = f.Outer() {
+		if g, ok := guardOf(f); ok {
+			i := slices.Index(r.current.altHandlers, altHandler{})
+			if i < 0 {
+				i, r.current.altHandlers = len(r.current.altHandlers), append(r.current.altHandlers, altHandler{})
+			}
+			r.current.altHandlers[i] = altHandler{g, function, context}
+			return uint64(i) + 1
+		}
+	}
+	return 0
+}
+
+// RemoveExceptionHandler is objc_removeExceptionHandler.
+func (r *Runtime) RemoveExceptionHandler(token uint64) {
+	handlers := r.current.altHandlers
+	if token == 0 {
+		return
+	}
+	if token > uint64(len(handlers)) || handlers[token-1] == (altHandler{}) {
+		r.Fatal("objc_removeExceptionHandler() called with unknown alt handler; this is probably a bug in multithreaded AppKit use.")
+	}
+	handlers[token-1] = altHandler{}
+}
+
+// callAltHandlers calls and removes the handlers of the frames that an exception is about to pass, as far as the catcher.
+func (r *Runtime) callAltHandlers(catcher *machine.Frame) {
+	for f := r.Machine.Top(); catcher != nil && f != nil && f.Depth >= catcher.Depth; f = f.Outer() {
+		g, ok := guardOf(f)
+		for i := 0; ok && i < len(r.current.altHandlers); i++ {
+			if handler := r.current.altHandlers[i]; handler.guard == g {
+				if r.current.altHandlers[i] = (altHandler{}); handler.function != 0 {
+					r.callPointer(handler.function, 0, handler.context)
+				}
+			}
+		}
+	}
 }
 
 // Terminate ends the process over an exception that nothing catches. It does not return.

@@ -197,9 +197,6 @@ func (r *Runtime) FindProperty(cls uint64, name string) uint64 {
 
 // AddProperty is class_addProperty, or with replace class_replaceProperty. name is a C string.
 func (r *Runtime) AddProperty(cls, name uint64, attributes string, replace bool) bool {
-	if cls == 0 || name == 0 {
-		return false
-	}
 	property := r.FindProperty(r.Realize(cls), r.mem.CString(name))
 	switch {
 	case property == 0:

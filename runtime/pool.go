@@ -20,7 +20,8 @@ type threadState struct {
 	id  uint64 // the pthread_t, or 0 on the main thread
 	hot uint64 // the page that takes new entries, PoolPlaceholder or 0
 	// handedOver is an object being returned with the reference that its caller is about to claim.
-	handedOver uint64
+	handedOver  uint64
+	altHandlers []altHandler
 }
 
 func (r *Runtime) thread() uint64 { return cmp.Or(r.current.id, r.MainThread) }

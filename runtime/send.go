@@ -10,6 +10,11 @@ import (
 func (r *Runtime) defineMessengers() {
 	r.Messengers = messenger.Install(r.Machine, r.Module, r.Types, cmp.Or(r.do.messengerLookup.fn, r.do.lookUp.fn).Addr)
 	r.forwardEntry = r.pointerTo(r.Messengers.ForwardImpcache)
+	r.ResetForwardHandler()
+}
+
+// ResetForwardHandler puts back libobjc's own handler, which ends the process, as in one without CoreFoundation.
+func (r *Runtime) ResetForwardHandler() {
 	r.SetForwardHandler(r.pointerTo(r.fn.defaultForward), r.pointerTo(r.fn.defaultForwardStret))
 }
 

@@ -76,6 +76,16 @@ func (b *builder) claim(result expr) expr {
 	}
 }
 
+// letGo is claim for a result that nobody wants. It touches the result only if the callee handed over a count,
+// so -performSelector: can call a method that returns no object.
+func (b *builder) letGo(result expr) expr {
+	return b.callEntry("objc_unsafeClaimAutoreleasedReturnValue", func(f *machine.Frame) uint64 {
+		object := result(f)
+		f.Claims = false
+		return object
+	})
+}
+
 func (b *builder) storeStrong(to place, object expr) expr {
 	p, offset, address := b.Process, to.offset, to.address()
 	if to.inFrame {

@@ -103,7 +103,8 @@ func (b *builder) finishCall(c *call, convention ir.Convention) value {
 	}
 	result.eval = b.makeCall(c, claims)
 	if claims {
-		result.eval, result.claimed = b.claim(result.eval), true
+		result.ignored = then(b.letGo(result.eval), sequence(c.after...))
+		result.eval = b.claim(result.eval)
 	}
 	result.eval = then(result.eval, sequence(c.after...))
 	return result

@@ -53,6 +53,16 @@ func (c *Code) Handling(f *machine.Frame, exception uint64) machine.Handling {
 	return handling
 }
 
+// TryAt implements runtime.Guarded.
+func (c *Code) TryAt(pc uint64) (try int, ok bool) {
+	for at := c.point(pc).cleanups; at != nil; at = at.outer {
+		if len(at.catches) > 0 {
+			return at.catches[0].slot, true
+		}
+	}
+	return 0, false
+}
+
 // findHandler runs cleanups as far as the clause that catches the exception. With none, it unwinds further.
 func (c *Code) findHandler(f *machine.Frame, exception uint64) *label {
 	for at := c.point(f.PC).cleanups; at != nil; at = at.outer {

@@ -14,8 +14,8 @@ type value struct {
 	typ  *layout.Type
 	// owned says that it comes with a count, which whoever takes it has to give up.
 	owned bool
-	// claimed says that the count is the claim on a call's autoreleased result.
-	claimed bool
+	// ignored, for a call whose autoreleased result eval claims, makes the call for someone who wants no result.
+	ignored expr
 	isNil   bool
 }
 
@@ -63,8 +63,8 @@ func (b *builder) effects(e ir.Expr) expr {
 		return b.effects(conversion.X)
 	}
 	v := b.evaluate(e)
-	if v.claimed { // a result that nobody wants is let go at once, not with the full expression
-		return b.release(v.eval)
+	if v.ignored != nil {
+		return v.ignored
 	}
 	return b.borrowed(v)
 }

@@ -44,11 +44,19 @@ func (f *Frame) handling(exception uint64) Handling {
 // Throw unwinds to the frame that catches the exception, running cleanups on the way.
 // If no frame would catch it, Throw returns, with every frame intact.
 func (m *Machine) Throw(exception uint64) {
+	if m.Catcher(exception) != nil {
+		m.resumeThrow(m.top, exception)
+	}
+}
+
+// Catcher is the frame that would catch the exception, or nil.
+func (m *Machine) Catcher(exception uint64) *Frame {
 	for f := m.top; f != m.barrier; f = f.Caller {
 		if f.handling(exception) == Catches {
-			m.resumeThrow(m.top, exception)
+			return f
 		}
 	}
+	return nil
 }
 
 // ResumeThrow carries an exception on to the callers of f, which has run its cleanups.

@@ -25,6 +25,9 @@ type Program struct {
 	// Warnings is the compiler's text, or empty.
 	Warnings string
 
+	// usesFoundation says that some file imports a framework, and so links CoreFoundation.
+	usesFoundation bool
+
 	project *project.Project
 	sdk     *sdk.SDK
 	image   *image.Image
@@ -44,6 +47,7 @@ func Compile(target *arch.Target, sources *project.Project) (*Program, error) {
 			file.ARCExceptions = parsed.Options.ARCExceptions
 			p.Files, units = append(p.Files, file), append(units, file.Unit)
 		}
+		p.usesFoundation = p.usesFoundation || p.sdk.SeesFramework(parsed.Preprocessor.Visible)
 		all.Merge(parsed.Diagnostics)
 	}
 	if err := all.Err(); err != nil {

@@ -59,6 +59,9 @@ func (p *Process) load(selectors map[string]uint64) (err error) {
 	if p.SDK, err = program.sdk.Install(p.RT, program.System); err != nil {
 		return err
 	}
+	if !program.usesFoundation {
+		p.RT.ResetForwardHandler()
+	}
 	uikit.SetStoryboard(p.SDK, uikit.Storyboard{Controller: program.project.Controller, InNavigation: program.project.InNavigation})
 	if p.Image, err = program.image.Load(p.RT, m.Name); err != nil {
 		return err

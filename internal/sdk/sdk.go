@@ -87,6 +87,14 @@ func New(target *arch.Target) *SDK {
 	return s
 }
 
+// SeesFramework reports whether a file has imported anything of a framework, as opposed to libobjc or libSystem.
+func (s *SDK) SeesFramework(visible *header.Visible) bool {
+	return slices.ContainsFunc(s.Index.Headers(), func(h *header.Header) bool {
+		folder, _, found := strings.Cut(h.Name, "/")
+		return found && folder != strings.ToLower(folder) && visible.Has(h)
+	})
+}
+
 func (s *SDK) moduleNamed(name string) *module {
 	if name == "" {
 		name = builtin.LibC

@@ -60,7 +60,8 @@ var queuePart = builtin.Header{
 	Classes: []builtin.Class{
 		{Decl: "@protocol OS_dispatch_object <NSObject>"},
 		{Decl: "@protocol OS_dispatch_queue <OS_dispatch_object>"},
-		{Decl: "@interface OS_dispatch_object : NSObject", Hidden: true},
+		{Decl: "@interface OS_object : NSObject", Hidden: true},
+		{Decl: "@interface OS_dispatch_object : OS_object", Hidden: true},
 		{
 			Decl: "@interface OS_dispatch_queue : OS_dispatch_object", Hidden: true, Size: queueLabel + 8,
 			Ivars:   []builtin.Ivar{{"const char *dq_label", queueLabel}},

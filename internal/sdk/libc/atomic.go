@@ -74,6 +74,7 @@ var ptrauthHeader = builtin.Header{
 		"#define ptrauth_strip(value, key) (value)", "#define ptrauth_sign_unauthenticated(value, key, data) (value)",
 		"#define ptrauth_auth_data(value, key, data) (value)", "#define ptrauth_auth_function(value, key, data) (value)",
 		"#define ptrauth_auth_and_resign(value, oldKey, oldData, key, data) (value)",
+		"#define __ptrauth_objc_isa_pointer", "#define __ptrauth_objc_super_pointer", "#define __ptrauth_objc_method_list_imp",
 		"#define ptrauth_blend_discriminator(pointer, integer) 0UL", "#define ptrauth_string_discriminator(text) 0UL",
 	},
 }

@@ -117,9 +117,15 @@ var machHeader = builtin.Header{
 }
 
 func pageSizes(t *arch.Target) []string {
-	size := strconv.FormatUint(t.PageSize, 10)
+	size, highest := strconv.FormatUint(t.PageSize, 10), "0x00007ffffe000000ULL"
+	if !t.CPU.ARM {
+		highest = "0x00007fffffe00000ULL"
+	} else if t.Platform == arch.IOS {
+		highest = "0x0000000fc0000000ULL"
+	}
 	return []string{
 		"#define PAGE_SIZE " + size, "#define PAGE_MASK (PAGE_SIZE - 1)", "#define PAGE_MAX_SIZE 16384", "#define PAGE_MIN_SIZE 4096",
+		"#define MACH_VM_MAX_ADDRESS " + highest,
 	}
 }
 

@@ -104,7 +104,7 @@ func propertyNamed(c *builtin.Call, cls uint64) uint64 {
 
 func addProperty(replace bool) builtin.Func {
 	return func(c *builtin.Call) {
-		c.ReturnBool(c.Runtime.AddProperty(c.Arg(0), c.Arg(1), attributeString(c), replace))
+		c.ReturnBool(c.Arg(0) != 0 && c.Arg(1) != 0 && c.Runtime.AddProperty(c.Arg(0), c.Arg(1), attributeString(c), replace))
 	}
 }
 

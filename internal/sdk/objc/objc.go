@@ -17,8 +17,8 @@ func Headers() []builtin.Header {
 	headers := []builtin.Header{
 		apiHeader, objcHeader, integersHeader, macTypesHeader, nsObjectHeader, protocolHeader,
 		typesPart, objectsPart, classesPart, methodsPart, membersPart, protocolsPart, hooksPart, stretRuntimePart,
-		messageHeader, stretMessagePart, exceptionHeader, syncHeader,
-		abiHeader, internalHeader, taggedPart, splitTagsPart, allocInitPart, optPart, gdbHeader, privatePart,
+		messageHeader, stretMessagePart, exceptionHeader, altHandlersPart, syncHeader,
+		abiHeader, packedIsaPart, internalHeader, taggedPart, splitTagsPart, allocInitPart, optPart, gdbHeader, privatePart,
 		blockHeader, blockPrivateHeader, blockClassesPart,
 		{Path: "objc/objc-runtime.h", Includes: []string{"objc/runtime.h", "objc/message.h"}},
 		{Path: "objc/objc-class.h", Includes: []string{"objc/runtime.h", "objc/message.h"}},
@@ -52,6 +52,8 @@ var apiHeader = builtin.Header{
 var objcHeader = builtin.Header{
 	Path: "objc/objc.h", Includes: []string{"objc/objc-api.h", "stdbool.h"},
 	Text: []string{
+		// In Objective-C the compiler has these three already; plain C needs them declared.
+		"typedef struct objc_class *Class;", "typedef struct objc_object *id;", "typedef struct objc_selector *SEL;",
 		"struct objc_object { Class isa; };",
 		"typedef void (*IMP)(void);",
 		"#if OBJC_OLD_DISPATCH_PROTOTYPES\ntypedef id (*IMP)(id, SEL, ...);\n#endif",
@@ -134,6 +136,17 @@ var exceptionHeader = builtin.Header{
 		{"objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler fn)", func(c *builtin.Call) {
 			c.Return(swapHook(c, &c.Runtime.Hooks.UncaughtException, "_objc_default_uncaught_exception_handler"))
 		}},
+	},
+}
+
+var altHandlersPart = builtin.Header{
+	Path: "objc/objc-exception.h", Only: func(t *arch.Target) bool { return t.Platform == arch.MacOS },
+	Text: []string{"typedef void (*objc_exception_handler)(id unused, void *context);"},
+	Functions: []builtin.Row{
+		{"uintptr_t objc_addExceptionHandler(objc_exception_handler fn, void *context)", func(c *builtin.Call) {
+			c.Return(c.Runtime.AddExceptionHandler(c.Arg(0), c.Arg(1)))
+		}},
+		{"void objc_removeExceptionHandler(uintptr_t token)", func(c *builtin.Call) { c.Runtime.RemoveExceptionHandler(c.Arg(0)) }},
 	},
 }
 

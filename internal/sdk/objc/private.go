@@ -31,12 +31,19 @@ var abiHeader = builtin.Header{
 	},
 }
 
+// packedIsaPart has a symbol whose address is the mask, which is how Swift code reads it.
+var packedIsaPart = builtin.Header{
+	Path: "objc/objc-abi.h", Only: func(t *arch.Target) bool { return t.Isa.Packed },
+	Text:      []string{"#define OBJC_HAVE_NONPOINTER_ISA 1", "#define OBJC_HAVE_PACKED_NONPOINTER_ISA 1"},
+	Variables: []builtin.Variable{{"const char objc_absolute_packed_isa_class_mask", nil}},
+}
+
 func setProperty(copying runtime.Copying) builtin.Func {
 	return func(c *builtin.Call) { c.Runtime.SetProperty(c.Self(), c.Arg(3), c.Arg(2), copying) }
 }
 
 var internalHeader = builtin.Header{
-	Path: internalPath, Includes: []string{"objc/objc.h", runtimeHeader, "malloc/malloc.h", "stdbool.h"},
+	Path: internalPath, Includes: []string{"objc/objc.h", runtimeHeader, "objc/NSObject.h", "malloc/malloc.h", "stdbool.h"},
 	Text: []string{
 		"typedef struct objc_imp_cache_entry { SEL sel; IMP imp; } objc_imp_cache_entry;",
 		"typedef void (*_objc_func_willInitializeClass)(void *context, Class cls);",

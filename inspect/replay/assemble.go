@@ -19,7 +19,7 @@ import (
 // added only when the compiler misses it.
 
 const (
-	maxEntries = 4  // tried for one run
+	maxEntries = 3  // tried for one run
 	maxRepairs = 24 // pieces added to one entry
 	mainFile   = "main.m"
 	restFile   = "article.h"
@@ -43,6 +43,7 @@ func pieceText(p article.Piece) string {
 type assembler struct {
 	pieces []article.Piece // the nearest to the run first
 	wanted []string        // the names in the run's commands and results
+	end    int             // the line of the run's last command
 
 	entry   article.Piece
 	chosen  []article.Piece
@@ -50,12 +51,12 @@ type assembler struct {
 	notes   []string
 }
 
-// assemble returns the program for a run, or says what the article lacks.
-func (r *replayer) assemble(steps []*step, target *arch.Target) (built *program, missing string) {
-	a := assembler{pieces: byNearness(r.pieces, steps)}
+// assemble returns the programs that the article offers for a run, the likeliest first, or says what the article lacks.
+func (r *replayer) assemble(steps []*step, target *arch.Target) (programs []*program, missing string) {
+	a := assembler{pieces: byNearness(r.pieces, steps), end: steps[len(steps)-1].Line}
 	// An entry between this run and a later one is that one's.
 	a.pieces = slices.DeleteFunc(a.pieces, func(p article.Piece) bool {
-		return (p.Kind == article.Main || p.Kind == article.Statements) && p.Lines[0].Number > steps[len(steps)-1].Line && p.Lines[0].Number < r.lastLine
+		return (p.Kind == article.Main || p.Kind == article.Statements) && p.Lines[0].Number > a.end && p.Lines[0].Number < r.lastLine
 	})
 	for _, s := range steps {
 		a.wanted = append(a.wanted, s.names()...)
@@ -68,13 +69,19 @@ func (r *replayer) assemble(steps []*step, target *arch.Target) (built *program,
 	a.wanted = slices.Compact(a.wanted)
 	for _, entry := range a.entries() {
 		built, failure := a.tryEntry(entry, r.options.Program, target)
-		if built != nil {
-			return built, ""
+		if missing = cmp.Or(missing, failure); built != nil {
+			programs = append(programs, built)
 		}
-		missing = cmp.Or(missing, failure)
+	}
+	if programs == nil {
+		empty := article.Piece{Kind: article.Main, Listing: -1, Lines: []article.Line{{Text: "int main(void) { return 0; }"}}}
+		if built, _ := a.tryEntry(empty, r.options.Program, target); built != nil && len(a.chosen) > 1 {
+			built.notes[0], built.lacksMain = "program: the article's classes; it has no main that compiles, and its commands need none", true
+			programs = append(programs, built)
+		}
 	}
 	missing = cmp.Or(missing, "the article shows no main, viewDidLoad or statements that make what its commands look at")
-	return nil, missing + ". Name the sources: rtdb replay ARTICLE SOURCE..."
+	return programs, missing + ". Name the sources: rtdb replay ARTICLE SOURCE..."
 }
 
 // byNearness puts first what comes just before the run, then what is inside it or after it.
@@ -203,6 +210,7 @@ func (a *assembler) takeClass(name string) {
 			parts = append(parts, p)
 		}
 	}
+	parts = a.contemporaries(parts)
 	slices.SortStableFunc(parts, func(x, y article.Piece) int {
 		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(min(len(x.Category), 3), min(len(y.Category), 3)))
 	})
@@ -214,13 +222,31 @@ func (a *assembler) takeClass(name string) {
 	}
 }
 
+// contemporaries drops the categories that belong to another version of a class: those
+// that the article adds after the run, and those from before it declared the class anew.
+func (a *assembler) contemporaries(parts []article.Piece) []article.Piece {
+	isMain := func(p article.Piece) bool { return p.Kind == article.Interface && p.Category == "" }
+	i := slices.IndexFunc(parts, isMain)
+	if i < 0 || parts[i].Lines[0].Number > a.end {
+		return parts
+	}
+	declared := parts[i].Lines[0].Number
+	isAnew := slices.ContainsFunc(a.pieces, func(p article.Piece) bool {
+		return isMain(p) && p.Names[0] == parts[i].Names[0] && p.Lines[0].Number < declared
+	})
+	return slices.DeleteFunc(parts, func(p article.Piece) bool {
+		line := p.Lines[0].Number
+		return p.Category != "" && (line > a.end || isAnew && line < declared)
+	})
+}
+
 // standIn gives empty bodies to the methods of a class that the article only declares.
 func (a *assembler) standIn(declared article.Piece) {
 	if !strings.Contains(declared.Lines[0].Text, "@interface") {
 		return
 	}
 	name := declared.Names[0]
-	p := article.Piece{Kind: article.Implementation, Names: declared.Names, Listing: -1 - len(a.chosen)}
+	p := article.Piece{Kind: article.Implementation, Names: declared.Names, Listing: -2 - len(a.chosen)}
 	p.Lines = []article.Line{{Text: "@implementation " + name}}
 	for _, l := range declared.Lines {
 		if m := declaration().FindStringSubmatch(l.Text); m != nil && strings.TrimSpace(m[1]) == "void" {

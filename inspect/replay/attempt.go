@@ -37,6 +37,7 @@ type player struct {
 	bound     map[int]binding // by the author's N
 	unseen    map[int]string  // the operands of po and x that may have taken an N without showing it
 	nextN     int             // the author's, as far as is known
+	lost      []uint64        // the author's addresses that skipped steps show
 	stranded  string          // why the program is not at its stop
 }
 
@@ -99,6 +100,9 @@ func (pl *player) play() {
 			pl.same++
 		}
 		pl.wrong += len(result.Differences)
+		if result.Verdict == Skipped {
+			pl.lose(step)
+		}
 	}
 }
 
@@ -143,6 +147,12 @@ func (pl *player) execute(s *step, command string, isArithmetic bool) Step {
 	got := output.Parse(strings.Split(printed, "\n"), s.describes())
 	if err != nil {
 		got = output.Output{Kind: output.Error, Number: -1, Message: firstLine(printed, err)}
+	}
+	if strings.Contains(got.Message, "address expression") {
+		// LLDB's message for x does not say what is wrong with the address.
+		if _, err := pl.debugger.Evaluate(s.operand, inspect.EvalOptions{Unnumbered: true, ReadOnly: true}); err != nil && s.uses == nil {
+			got.Message = firstLine("", err)
+		}
 	}
 	got.Logs = output.Parse(strings.Split(pl.logged.String(), "\n"), false).Logs
 	if s.describes() && err == nil {

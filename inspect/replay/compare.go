@@ -44,8 +44,10 @@ func (c *comparison) fields() {
 	}
 }
 
-// dependsOnSystem reports whether a field follows from which of the system's own classes happen to be loaded.
-func dependsOnSystem(field string) bool { return field == "nextSiblingClass" || field == "witness" }
+// dependsOnSystem reports whether a field follows from what the system's libraries, or Xcode, happen to have done.
+func dependsOnSystem(field string) bool {
+	return field == "nextSiblingClass" || field == "witness" || field == "demangledName"
+}
 
 func (c *comparison) field(theirs, ours output.Fact) bool {
 	switch {
@@ -181,8 +183,13 @@ func sameFunction(theirs, ours string) bool {
 
 // text compares descriptions line by line. Where the article has more lines, they are its prose.
 func (c *comparison) text() {
-	for i := range min(len(c.want.Facts), len(c.got.Facts)) {
-		if theirs, ours := c.want.Facts[i].Text, c.got.Facts[i].Text; !c.line(theirs, ours) {
+	want := c.want.Facts
+	if len(c.got.Facts) > 0 {
+		// The author's program or runtime may print something of its own first.
+		want = want[max(0, slices.IndexFunc(want, func(f output.Fact) bool { return c.line(f.Text, c.got.Facts[0].Text) })):]
+	}
+	for i := range min(len(want), len(c.got.Facts)) {
+		if theirs, ours := want[i].Text, c.got.Facts[i].Text; !c.line(theirs, ours) {
 			// After a cut the lines no longer pair up.
 			if i == 0 || !slices.ContainsFunc(c.got.Facts[i:], func(f output.Fact) bool { return c.line(theirs, f.Text) }) {
 				c.differ("", theirs, ours)

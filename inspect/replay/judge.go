@@ -44,9 +44,19 @@ func (pl *player) judge(s *step, got output.Output, ours string) Step {
 	if c.differences == nil {
 		return s.outcome(Same, "")
 	}
+	if s.describes() && pl.isMisreadAsTagged(s, c.differences[0]) {
+		return s.outcome(Skipped, "the author's LLDB took this number for a tagged pointer, and printed what its random key made of it")
+	}
 	result := s.outcome(Differs, cmp.Or(c.reason, pl.explain(c.differences, got, ours)))
 	result.Differences = c.differences[:min(len(c.differences), 8)]
 	return result
+}
+
+// isMisreadAsTagged reports whether `po NUMBER` gave the author another number, as it does for a packed isa on Intel.
+func (pl *player) isMisreadAsTagged(s *step, d Difference) bool {
+	typed, _, _ := parseLiteral(s.operand)
+	shown, isNumber := output.ParseNumber(d.Article)
+	return isNumber && shown != typed && holdsAddress(typed) && typed&pl.plan.target.Tags.Mask != 0 && !pl.process.isTagged(typed)
 }
 
 func containsAny(text string, parts ...string) bool {

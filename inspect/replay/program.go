@@ -17,6 +17,8 @@ type program struct {
 	// origins gives, for each file put together from the article, the article's line for each of its own, or 0.
 	origins map[string][]int
 	notes   []string
+	// lacksMain says that an empty main stands in. Such a program proves nothing wrong, so it counts only if every step agrees.
+	lacksMain bool
 }
 
 func newProgram(options inspect.Options) *program {
@@ -34,7 +36,7 @@ func (p *program) withoutARC() *program {
 		return nil
 	}
 	manual := newProgram(p.options)
-	manual.options.NoARC, manual.origins = true, p.origins
+	manual.options.NoARC, manual.origins, manual.lacksMain = true, p.origins, p.lacksMain
 	manual.notes = append(slices.Clip(p.notes), "  it is built with -fno-objc-arc, which fits the output better")
 	return manual
 }
@@ -88,7 +90,7 @@ func (p *program) label(d *inspect.Debugger, file string, line int) string {
 	if n := p.articleLine(file, line); n > 0 {
 		place = fmt.Sprintf("line %d of the article", n)
 	} else if p.origins != nil {
-		return "the end of the article's code"
+		return "after the article's code"
 	}
 	if _, lines, ok := d.SourceLines(file); ok && line >= 1 && line <= len(lines) {
 		place += ": " + strings.TrimSpace(lines[line-1])

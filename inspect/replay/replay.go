@@ -88,29 +88,58 @@ type replayer struct {
 // replay adds one run to the report.
 func (r *replayer) replay(steps []*step, report *Report) error {
 	targets, clues := r.targets.narrow(steps)
-	built, missing, err := r.program(steps, targets[0])
-	if err != nil {
-		return err
-	}
-	if built == nil {
-		report.add(skippedRun(steps, missing))
-		return nil
-	}
-	r.previous = built
-	s, err := r.search(built, steps, targets)
-	if err != nil {
-		return err
-	}
-	// A listing does not show whether ARC was on, but a class's flags and methods do.
-	if manual := built.withoutARC(); manual != nil && s.best.hintsAtARC() {
-		if other, err := r.search(manual, steps, targets); err == nil && other.best.compare(s.best) < 0 {
-			s = other
+	programs, missing := r.programs(steps, targets[0])
+	var chosen *search
+	var failure error
+	for _, built := range programs {
+		s, err := r.searchEitherARC(built, steps, targets)
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			continue
+		}
+		if built.lacksMain && !s.best.perfect() {
+			continue
+		}
+		if chosen == nil || s.best.same > chosen.best.same {
+			chosen = s
+		}
+		if s.best.perfect() || s.tired() {
+			break
 		}
 	}
-	r.targets.prefer(s.best.plan.target)
-	report.add(s.describe(clues))
-	report.resume = s.resume
+	if chosen == nil {
+		report.add(skippedRun(steps, missing))
+		return failure
+	}
+	r.previous = chosen.program
+	r.targets.prefer(chosen.best.plan.target)
+	report.add(chosen.describe(clues))
+	report.resume = chosen.resume
 	return nil
+}
+
+// programs returns those that a run may have been made with, or says what the article lacks.
+func (r *replayer) programs(steps []*step, target *arch.Target) (programs []*program, missing string) {
+	if options := r.options.Program; len(options.Sources) > 0 || len(options.Files) > 0 {
+		return []*program{cmp.Or(r.previous, newProgram(options))}, ""
+	}
+	programs, missing = r.assemble(steps, target)
+	if r.previous != nil && (programs == nil || programs[0].lacksMain) {
+		programs = append(programs, r.previous)
+	}
+	return programs, missing
+}
+
+// searchEitherARC also tries an article's code without ARC. A listing does not show
+// whether it was on, but a class's flags and methods do.
+func (r *replayer) searchEitherARC(built *program, steps []*step, targets []*arch.Target) (*search, error) {
+	s, err := r.search(built, steps, targets)
+	if manual := built.withoutARC(); err == nil && manual != nil && s.best.hintsAtARC() {
+		if other, err := r.search(manual, steps, targets); err == nil && other.best.same > s.best.same {
+			return other, nil
+		}
+	}
+	return s, err
 }
 
 func (r *replayer) search(built *program, steps []*step, targets []*arch.Target) (*search, error) {
@@ -120,15 +149,4 @@ func (r *replayer) search(built *program, steps []*step, targets []*arch.Target)
 	}
 	s.chooseTarget(targets)
 	return s, s.best.failure
-}
-
-func (r *replayer) program(steps []*step, target *arch.Target) (built *program, missing string, err error) {
-	options := r.options.Program
-	if len(options.Sources) == 0 && len(options.Files) == 0 {
-		built, missing = r.assemble(steps, target)
-		return cmp.Or(built, r.previous), missing, nil
-	}
-	built = cmp.Or(r.previous, newProgram(options))
-	_, err = built.build(target)
-	return built, "", err
 }

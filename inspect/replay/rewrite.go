@@ -197,9 +197,29 @@ func (pl *player) guess(s *step, missing *unknown) Step {
 	return s.outcome(Skipped, fmt.Sprintf("no earlier output shows what %#x is", missing.address))
 }
 
+// lose notes the addresses that a skipped step shows. They are of things that the program lacks, so they are never guessed.
+func (pl *player) lose(s *step) {
+	pl.lost = append(pl.lost, s.want.Address)
+	if len(s.want.Facts) > 0 {
+		pl.lost = append(pl.lost, s.want.Facts[0].Number)
+	}
+}
+
 // candidates lists the program's classes and the objects in scope, those that the transcript names first.
 func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
-	if !isAddress(theirs) || theirs%8 != 0 || !s.evaluates() {
+	if !isAddress(theirs) || !s.evaluates() || slices.ContainsFunc(pl.lost, func(lost uint64) bool { return theirs-lost <= 0x28 }) {
+		return nil
+	}
+	if strings.Contains(s.operand, "(SEL)") {
+		name := pl.selectorAt(theirs)
+		pl.process.read(func(r *runtime.Runtime) {
+			if sel := r.FindSelector(name); sel != 0 {
+				list = []candidate{{name: "the selector " + name, address: sel}}
+			}
+		})
+		return list
+	}
+	if theirs%8 != 0 {
 		return nil
 	}
 	classes, frame := pl.process.classes(), pl.debugger.SelectedFrame()

@@ -173,6 +173,9 @@ func pieceAt(lines []codeLine, i int) (piece Piece, end int, ok bool) {
 	} else {
 		return piece, i, false
 	}
+	if piece.Kind <= Implementation && !strings.Contains(lines[end].code, "@end") {
+		lines[end].Text += " @end"
+	}
 	for _, l := range lines[i : end+1] {
 		if piece.Lines = append(piece.Lines, l.Line); piece.Kind == Statements {
 			piece.Names = append(piece.Names, submatches(declared().FindStringSubmatch(l.code))...)
@@ -214,14 +217,19 @@ func endOfBrackets(lines []codeLine, i int) int {
 
 // endOfContainer returns the line of the @end or, if that is missing, the last line that belongs.
 func endOfContainer(lines []codeLine, i int) int {
+	last, braces := i, 0
 	for end := i; end < len(lines); end++ {
 		code := lines[end].code
 		if strings.Contains(code, "@end") {
 			return end
 		}
 		if end > i && (container().MatchString(code) || strings.HasPrefix(code, "(lldb)") || strings.HasPrefix(code, "int main")) {
-			return end - 1
+			break
+		}
+		// Statements often follow a class that was cut short.
+		if code != "" && last >= end-1 && (braces > 0 || end == i || strings.Contains("-+@{", code[:1])) || code == "" && last == end-1 {
+			last, braces = end, braces+lines[end].braces
 		}
 	}
-	return len(lines) - 1
+	return last
 }

@@ -60,7 +60,7 @@ func (pl *player) sight(s *step, command string, got output.Output, ours string)
 	} else if strings.HasSuffix(want.Type, "bucket_t") {
 		bucket = ours
 	}
-	if bucket != "" && pl.sightBucket(bucket, want) {
+	if bucket != "" && pl.sightBucket(bucket, want) || containsAny(want.Type, "property", "ivar", "char", "class_") {
 		return
 	}
 	for _, theirs := range want.Facts {

@@ -27,6 +27,7 @@ var (
 	commandParts = pattern.Lazy(`^([\w-]*)(?:/\w+)?\s*(?:-.*?\s--\s)?\s*(.*)`)
 	// commandItem finds strings, names, $N and numbers.
 	commandItem = pattern.Lazy(`"(?:[^"\\]|\\.)*"|[$\pL_][\pL\w]*|\d[\w.]*`)
+	className   = pattern.Lazy(`^\[?[A-Z]\w*[. ]class\]?$`)
 	resultUse   = pattern.Lazy(`\$\d+`)
 )
 
@@ -95,7 +96,7 @@ func (s *step) hasAddress() bool {
 }
 
 // splitRuns cuts the steps where the author started the program again: where $N
-// goes back or a new main comes between, and nothing earlier is used afterwards.
+// goes back, a class has a new address or a new main comes between, and nothing earlier is used afterwards.
 func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 	var runs [][]*step
 	start, last := 0, -1
@@ -107,13 +108,14 @@ func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 	for i, s := range steps {
 		n := s.want.Number
 		switch {
-		case n >= 0 && n <= last && !showsAddressOf(steps[start:i], s) && standsAlone(steps[i:]):
+		case (n >= 0 && n <= last && !showsAddressOf(steps[start:i], s) || classHasMoved(steps[start:i], s)) && standsAlone(steps[i:]):
 			// The steps that lead up to it in its listing belong with it.
 			at := i
 			for at > start && !steps[at].AfterBreak && steps[at-1].want.Number < 0 {
 				at--
 			}
 			cut(at)
+			last = -1
 		case i > 0 && !s.hasAddress() && startsProgram(pieces, steps[i-1].Line, s.Line) && standsAlone(steps[i:]):
 			cut(i)
 			last = -1
@@ -127,6 +129,19 @@ func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 		markRevisits(run)
 	}
 	return runs
+}
+
+// classHasMoved reports whether a step shows a class at another address than the same command did before.
+func classHasMoved(steps []*step, s *step) bool {
+	address := func(s *step) uint64 {
+		if s.want.Kind == output.Result && len(s.want.Facts) > 0 {
+			return s.want.Facts[0].Number
+		}
+		return s.want.Address
+	}
+	return className().MatchString(s.operand) && isAddress(address(s)) && slices.ContainsFunc(steps, func(earlier *step) bool {
+		return earlier.operand == s.operand && isAddress(address(earlier)) && address(earlier) != address(s)
+	})
 }
 
 // startsProgram reports whether a main, or statements that make an object, stand between two lines.

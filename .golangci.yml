@@ -8,6 +8,8 @@ linters:
     rules:
       # A package's external tests may use what is built on it.
       - {path: _test\.go, linters: [depguard]}
+      # The engine's errors are in LLDB's words, capitals and full stops included.
+      - {path: "^inspect/[^/]*\\.go$", text: ST1005}
   settings:
     misspell:
       mode: restricted

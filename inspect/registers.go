@@ -55,10 +55,10 @@ func (d *Debugger) lookupRegister(name string) (arch.Register, error) {
 
 func (f *Frame) registerValue(r arch.Register) *Value {
 	v := &Value{d: f.d, Name: r.Name, Type: registerType(r), format: FormatHex, isRegister: true}
-	switch {
-	case v.Type.Kind == layout.KindFloat:
+	switch v.Type.Kind {
+	case layout.KindFloat:
 		v.format = FormatFloat
-	case v.Type.Kind == layout.KindArray:
+	case layout.KindArray:
 		v.format = FormatUint8Vector
 	}
 	if bits, ok := readRegister(f.raw, r); ok {

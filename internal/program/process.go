@@ -59,12 +59,13 @@ func (p *Process) load(selectors map[string]uint64) (err error) {
 	if p.SDK, err = program.sdk.Install(p.RT, program.System); err != nil {
 		return err
 	}
-	if !program.usesFoundation {
-		p.RT.ResetForwardHandler()
-	}
 	uikit.SetStoryboard(p.SDK, uikit.Storyboard{Controller: program.project.Controller, InNavigation: program.project.InNavigation})
 	if p.Image, err = program.image.Load(p.RT, m.Name); err != nil {
 		return err
+	}
+	// A program that uses neither Foundation nor forwarding is taken to link libobjc alone.
+	if !program.usesFoundation && p.RT.FindSelector("forwardingTargetForSelector:") == 0 && p.RT.FindSelector("forwardInvocation:") == 0 {
+		p.RT.ResetForwardHandler()
 	}
 	p.Interp = interp.New(m, p.RT)
 	p.Interp.Bind(p.Image)

@@ -94,7 +94,7 @@ func (s *state) newQueue(kind, label string, lane *threads.Lane) *queue {
 
 func (s *state) main() *queue {
 	if s.mainQueue == nil {
-		s.mainQueue = s.newQueue("main", "com.apple.main-thread", &s.Main.Loop)
+		s.mainQueue = s.newQueue("main", mainLabel, &s.Main.Loop)
 	}
 	return s.mainQueue
 }
@@ -135,6 +135,22 @@ func (s *state) currentQueue() *queue {
 		return s.main()
 	}
 	return s.global("default")
+}
+
+const mainLabel = "com.apple.main-thread"
+
+// QueueLabel names the queue that the running code is on, or gives "" on a thread of the program's own. It changes nothing.
+func QueueLabel(p *builtin.Process) string {
+	const longest = 256
+	switch thread := threads.Of(p).Current; {
+	case thread.Lane != nil && thread.Lane.Object != 0:
+		text, _ := p.Mem.PeekU64(thread.Lane.Object + queueLabel)
+		label, _ := p.Mem.PeekCString(text, longest)
+		return label
+	case thread.ID == builtin.MainThread:
+		return mainLabel
+	}
+	return ""
 }
 
 func queueArg(c *builtin.Call, i int) *queue {

@@ -43,7 +43,7 @@ type state struct {
 
 func (s *state) Init(*builtin.Process) {
 	s.statics = map[string]uint64{}
-	s.generators.init()
+	s.init()
 }
 
 func stateOf(p *builtin.Process) *state { return builtin.StateOf[state](p) }

@@ -8,6 +8,7 @@ import (
 	"rtdb/internal/interp"
 	"rtdb/internal/machine"
 	"rtdb/internal/program"
+	"rtdb/internal/sdk/dispatch"
 )
 
 // State is where a process is in its life.
@@ -81,6 +82,14 @@ func (d *Debugger) State() State {
 
 // PID is the simulated process's number.
 func (d *Debugger) PID() int { return d.pid }
+
+// Queue is the label of the dispatch queue that the stopped code is on, or "".
+func (d *Debugger) Queue() string {
+	if d.process == nil {
+		return ""
+	}
+	return dispatch.QueueLabel(d.process.SDK)
+}
 
 // Launch starts a new process, ending any earlier one, and stops it before anything has run. Continue runs it.
 // Breakpoints start counting again and, as in LLDB, watchpoints are disabled.

@@ -141,7 +141,11 @@ func (s *Session) printThread() {
 }
 
 func (s *Session) threadStatus() string {
-	return "queue = 'com.apple.main-thread', stop reason = " + s.paint(red, s.debugger.LastStop().Description)
+	status := "stop reason = " + s.paint(red, s.debugger.LastStop().Description)
+	if queue := s.debugger.Queue(); queue != "" {
+		return "queue = '" + queue + "', " + status
+	}
+	return status
 }
 
 func (s *Session) printThreadHeader() {

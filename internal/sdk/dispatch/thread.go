@@ -39,6 +39,7 @@ var threadHeader = builtin.Header{
 			{"+ (void)sleepUntilDate:(NSDate *)date", func(c *builtin.Call) { stateOf(c).Sleep(dateArg(c, 2)) }},
 			{"+ (void)detachNewThreadSelector:(SEL)sel toTarget:(id)target withObject:(id)argument", func(c *builtin.Call) { detach(c, c.Arg(3), c.Arg(2), c.Arg(4)) }},
 			{"+ (void)detachNewThreadWithBlock:(void (^)(void))block", detachBlock},
+			{"+ (void)exit", func(c *builtin.Call) { stateOf(c).Exit() }},
 			{"- (instancetype)init", initThread},
 			{"- (instancetype)initWithTarget:(id)target selector:(SEL)sel object:(id)argument", initThreadWithTarget},
 			{"- (instancetype)initWithBlock:(void (^)(void))block", initThreadWithBlock},
@@ -160,7 +161,7 @@ func startThread(c *builtin.Call) {
 	job := s.job(builtin.Foundation, "__NSThread__start__", func() {
 		if p.Mem.U8(t.object+threadCancelled) == 0 {
 			p.Mem.SetU8(t.object+threadExecuting, 1)
-			p.Send(t.object, "main")
+			s.RunThread(func() { p.Send(t.object, "main") })
 			p.Mem.SetU8(t.object+threadExecuting, 0)
 		}
 		p.Mem.SetU8(t.object+threadFinished, 1)

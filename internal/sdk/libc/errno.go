@@ -53,9 +53,8 @@ var errnoHeader = builtin.Header{
 var assertHeader = builtin.Header{
 	Path: "assert.h", Module: builtin.LibC, Includes: []string{"sys/cdefs.h"},
 	Text: []string{
-		// A row cannot hold #ifdef, but NDEBUG spells as itself only while it is undefined.
-		"#define __assert_spell(x) #x", "#define __assert_expand(x) __assert_spell(x)",
-		`#define assert(e) (sizeof(__assert_expand(NDEBUG)) != sizeof("NDEBUG") || (e) ? (void)0 : __assert_rtn(__func__, __FILE__, __LINE__, #e))`,
+		"#ifndef assert\n#ifdef NDEBUG\n#define assert(e) ((void)0)\n#else\n" +
+			"#define assert(e) ((e) ? (void)0 : __assert_rtn(__func__, __FILE__, __LINE__, #e))\n#endif\n#endif",
 		"#define static_assert _Static_assert",
 	},
 	Functions: []builtin.Row{

@@ -30,6 +30,7 @@ var pthreadHeader = builtin.Header{
 	Functions: []builtin.Row{
 		{"int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)", pthreadCreate},
 		{"int pthread_join(pthread_t thread, void **result)", pthreadJoin},
+		{"void pthread_exit(void *result)", pthreadExit},
 		{"int pthread_detach(pthread_t thread)", builtin.Nothing},
 		{"pthread_t pthread_self(void)", func(c *builtin.Call) { c.Return(threads.Of(c.Process).Handle(threads.Of(c.Process).Current)) }},
 		{"int pthread_equal(pthread_t a, pthread_t b)", func(c *builtin.Call) { c.ReturnBool(c.Arg(0) == c.Arg(1)) }},
@@ -123,12 +124,17 @@ func pthreadCreate(c *builtin.Call) {
 	c.Mem.SetU64(c.Arg(0), s.Handle(thread))
 	s.Submit(&s.Anywhere, &threads.Job{Thread: thread, Run: func() {
 		frame := p.EnterNamed(libPthread, "_pthread_start")
-		result := p.Invoke(p.CodeAddress(start), argument)
+		s.RunThread(func() { all.results[s.Handle(thread)] = p.Invoke(p.CodeAddress(start), argument) })
 		all.destroySpecific(p)
-		all.results[s.Handle(thread)] = result
 		p.Leave(frame)
 	}})
 	c.Return(0)
+}
+
+func pthreadExit(c *builtin.Call) {
+	s := threads.Of(c.Process)
+	pthreadsOf(c).results[s.Handle(s.Current)] = c.Arg(0)
+	s.Exit()
 }
 
 func (t *pthreads) destroySpecific(p *builtin.Process) {

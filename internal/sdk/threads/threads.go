@@ -41,7 +41,8 @@ type Thread struct {
 	// Locks counts the locks that the thread holds.
 	Locks int
 
-	idle bool // waiting in its run loop
+	idle             bool // waiting in its run loop
+	canExit, exiting bool
 }
 
 // Lane is a queue of jobs.

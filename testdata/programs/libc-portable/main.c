@@ -113,7 +113,8 @@ static void *work(void *argument) {
     atomic_fetch_add(&total, 5);
     pthread_cond_signal(&changed);
     pthread_mutex_unlock(&mutex);
-    return (char *)argument + 1;
+    pthread_exit((char *)argument + 1);
+    return "not reached";
 }
 
 static void goodbye(void) { puts("goodbye"); }

@@ -1,0 +1,3 @@
+#import <objc/NSObject.h>
+
+int main(void) { [[NSObject new] performSelector:@selector(whistle)]; }

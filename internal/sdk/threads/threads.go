@@ -23,12 +23,13 @@ type Scheduler struct {
 	// Anywhere is the lane of jobs that belong to no queue.
 	Anywhere Lane
 
-	made    builtin.Thread
-	workers []*Thread // idle ones
-	lanes   []*Lane   // those with jobs
-	waits   []*Wait   // outermost first
-	timers  []*Timer  // earliest first
-	rest    *rest
+	made      builtin.Thread
+	workers   []*Thread // idle ones
+	lanes     []*Lane   // those with jobs
+	waits     []*Wait   // outermost first
+	timers    []*Timer  // a binary heap, earliest first
+	timersSet int
+	rest      *rest
 }
 
 // Thread is a thread's identity and what belongs to it.

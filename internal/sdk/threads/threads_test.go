@@ -2,6 +2,7 @@ package threads
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -30,6 +31,24 @@ func TestRandomJobsKeepTheLanesPromises(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
+	}
+}
+
+func TestTimersFireByTimeAndThenInTheOrderThatTheyWereSet(t *testing.T) {
+	t.Parallel()
+	rt, err := runtime.NewProcess(arch.Default(), runtime.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const count = 500
+	s, random := Of(builtin.NewProcess(rt)), rand.New(rand.NewPCG(1, 0))
+	var fired []int
+	for i := range count {
+		second := 1 + random.IntN(50)
+		s.Set(&Timer{Due: time.Duration(second) * time.Second, Lane: &s.Anywhere, Job: Job{Run: func() { fired = append(fired, second*count+i) }}})
+	}
+	if err := rt.Run(func() { s.Sleep(time.Minute) }); err != nil || len(fired) != count || !slices.IsSorted(fired) {
+		t.Errorf("fired %v: %v", fired, err)
 	}
 }
 

@@ -1,7 +1,6 @@
 package threads
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -15,7 +14,8 @@ type Timer struct {
 	Repeats   bool
 	Cancelled bool
 
-	set time.Duration
+	set    time.Duration
+	number int
 }
 
 // Set starts a timer. Of timers that are due together, the first set is the first to fire.
@@ -24,13 +24,37 @@ func (s *Scheduler) Set(t *Timer) {
 		return
 	}
 	t.set = s.p.Uptime()
-	at, _ := slices.BinarySearchFunc(s.timers, t.Due, func(other *Timer, due time.Duration) int { return cmp.Or(cmp.Compare(other.Due, due), -1) })
-	s.timers = slices.Insert(s.timers, at, t)
+	t.number = s.timersSet
+	s.timersSet++
+	s.timers = append(s.timers, t)
+	for i := len(s.timers) - 1; i > 0 && t.precedes(s.timers[(i-1)/2]); i = (i - 1) / 2 {
+		s.timers[i], s.timers[(i-1)/2] = s.timers[(i-1)/2], t
+	}
+}
+
+func (t *Timer) precedes(other *Timer) bool {
+	return t.Due < other.Due || t.Due == other.Due && t.number < other.number
+}
+
+func (s *Scheduler) popTimer() *Timer {
+	timers, last := s.timers, len(s.timers)-1
+	first := timers[0]
+	timers[0], timers[last], s.timers = timers[last], nil, timers[:last]
+	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
+		if child+1 < last && timers[child+1].precedes(timers[child]) {
+			child++
+		}
+		if !timers[child].precedes(timers[i]) {
+			break
+		}
+		timers[i], timers[child] = timers[child], timers[i]
+	}
+	return first
 }
 
 func (s *Scheduler) nextTimer() time.Duration {
 	for len(s.timers) > 0 && s.timers[0].Cancelled {
-		s.timers = s.timers[1:]
+		s.popTimer()
 	}
 	if len(s.timers) == 0 {
 		return Forever
@@ -40,8 +64,7 @@ func (s *Scheduler) nextTimer() time.Duration {
 
 func (s *Scheduler) releaseTimers() {
 	for s.nextTimer() <= s.p.Uptime() {
-		t := s.timers[0]
-		s.timers = s.timers[1:]
+		t := s.popTimer()
 		s.Submit(t.Lane, &t.Job)
 	}
 }

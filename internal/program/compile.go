@@ -47,7 +47,7 @@ func Compile(target *arch.Target, sources *project.Project) (*Program, error) {
 			file.ARCExceptions = parsed.Options.ARCExceptions
 			p.Files, units = append(p.Files, file), append(units, file.Unit)
 		}
-		p.usesFoundation = p.usesFoundation || p.sdk.SeesFramework(parsed.Preprocessor.Visible)
+		p.usesFoundation = p.usesFoundation || p.sdk.SeesFramework(parsed.Visible)
 		all.Merge(parsed.Diagnostics)
 	}
 	if err := all.Err(); err != nil {

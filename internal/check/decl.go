@@ -219,6 +219,8 @@ func (e *entity) linkage() ir.Linkage {
 func (c *checker) staticVariable(t *layout.Type, s *ast.Specifiers, d *ast.Declarator) {
 	t = c.objectType(t, s, d)
 	switch {
+	case s.ThreadLocal: // simulated threads would all share one copy
+		c.lacks(d.Pos(), "thread-local variables")
 	case s.ByRef:
 		c.errorf(d.Pos(), "__block attribute not allowed, only allowed on local variables")
 	case t.Ownership == layout.Autoreleasing:

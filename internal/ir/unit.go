@@ -116,7 +116,7 @@ type Storage uint8
 
 const (
 	Automatic Storage = iota // in the frame of its Owner
-	Static                   // in the image; also thread-local variables, as there is one thread
+	Static                   // in the image
 	Captured                 // in the block literal that its Owner received; see Capture
 	Absolute                 // at Address: the debugger's $ variables and registers
 	FrameSlot                // Address bytes from the frame pointer of the stopped frame, which runs Go code

@@ -33,6 +33,8 @@ func (p *parser) specifiers(where place) *ast.Specifiers {
 				p.fail("cannot combine '%s' with the type before it", p.tok.Text)
 			}
 			p.next()
+		case p.tok.Text == "auto" && k == kwInferred && p.peek(1).keyword >= kwVoid && p.peek(1).keyword <= kwUnsigned:
+			p.next() // C's storage class, which clang still takes in C++
 		case k >= kwRecord && k <= kwInferred && hasType:
 			p.missingSemicolon(s)
 		case k >= kwRecord && k <= kwInferred:

@@ -45,6 +45,7 @@ var arrayMethods = []row{
 		index := findObject(c, wholeArray(c), func(object, _ uint64) bool { return c.SendBool(c.Arg(2), "containsObject:", object) })
 		c.Return(objectOrNil(c, index))
 	}},
+	{"- (NSArray<ObjectType> *)filteredArrayUsingPredicate:(NSPredicate *)predicate", func(c *call) { returnArray(c, filtered(c)) }},
 	{"- (void)makeObjectsPerformSelector:(SEL)selector", makeObjectsPerform},
 	{"- (void)makeObjectsPerformSelector:(SEL)selector withObject:(id)argument", makeObjectsPerform},
 	{"- (NSArray<ObjectType> *)sortedArrayUsingSelector:(SEL)comparator", func(c *call) { returnArray(c, sorted(c, bySelector(c))) }},

@@ -17,6 +17,9 @@ var mutableArrayMethods = []row{
 		removeWhere(c, wholeArray(c), func(object uint64) bool { return object == c.Arg(2) })
 	}},
 	{"- (void)removeObject:(ObjectType)object inRange:(NSRange)range", func(c *call) { removeEqual(c, arrayRangeArg(c, 3)) }},
+	{"- (void)filterUsingPredicate:(NSPredicate *)predicate", func(c *call) {
+		removeWhere(c, wholeArray(c), func(object uint64) bool { return !satisfies(c, object) })
+	}},
 	{"- (void)sortUsingSelector:(SEL)comparator", func(c *call) { sortSelf(c, bySelector(c)) }},
 	{"- (void)sortUsingFunction:(NSInteger (*)(id, id, void *))comparator context:(void *)context", func(c *call) { sortSelf(c, byFunction(c)) }},
 }

@@ -33,7 +33,7 @@ func Headers() []builtin.Header {
 		exceptionHeader, hookHeader, assertionHeader, poolHeader, errorHeader,
 		stringHeader, concreteStringHeader, characterSetHeader, scannerHeader, valueHeader, concreteNumberHeader, nullHeader, dataHeader,
 		enumeratorHeader, arrayHeader, concreteArrayHeader, dictionaryHeader, concreteDictionaryHeader, setHeader, orderedSetHeader,
-		mapTableHeader, hashTableHeader, pointerArrayHeader, cacheHeader, indexSetHeader, indexPathHeader, sortDescriptorHeader,
+		mapTableHeader, hashTableHeader, pointerArrayHeader, cacheHeader, indexSetHeader, indexPathHeader, sortDescriptorHeader, predicateHeader,
 		dateHeader, dateFormatterHeader, notificationHeader, jsonHeader, coderHeader, archiverHeader,
 		fileHeader, urlHeader, uuidHeader, processInfoHeader, bundleHeader, defaultsHeader,
 	}

@@ -49,10 +49,19 @@ var coreGeometryHeader = builtin.Header{
 			r := rectArg(c, 0)
 			c.ReturnBool(r.width == 0 || r.height == 0)
 		}},
+		{"CGRect CGRectOffset(CGRect rect, CGFloat dx, CGFloat dy)", func(c *call) {
+			r, dx, dy := rectAndPair(c)
+			returnRect(c, rect{r.x + dx, r.y + dy, r.width, r.height}.bits())
+		}},
+		{"CGRect CGRectInset(CGRect rect, CGFloat dx, CGFloat dy)", func(c *call) {
+			r, dx, dy := rectAndPair(c)
+			if r = (rect{r.x + dx, r.y + dy, r.width - 2*dx, r.height - 2*dy}); r.width < 0 || r.height < 0 {
+				r = rect{x: math.Inf(1), y: math.Inf(1)} // CGRectNull
+			}
+			returnRect(c, r.bits())
+		}},
 		{"bool CGRectContainsPoint(CGRect rect, CGPoint point)", func(c *call) {
-			r, args := rectArg(c, 0), c.Frame.Args()
-			args.Bytes(rectType())
-			x, y := args.Double(), args.Double()
+			r, x, y := rectAndPair(c)
 			c.ReturnBool(r.xAt(0) <= x && x < r.xAt(1) && r.yAt(0) <= y && y < r.yAt(1))
 		}},
 	},
@@ -133,6 +142,16 @@ func RectArg(c *builtin.Call, n int) []uint64 {
 func rectArg(c *call, n int) rect {
 	bits := RectArg(c, n)
 	return rect{math.Float64frombits(bits[0]), math.Float64frombits(bits[1]), math.Float64frombits(bits[2]), math.Float64frombits(bits[3])}
+}
+
+func rectAndPair(c *call) (r rect, first, second float64) {
+	args := c.Frame.Args()
+	args.Bytes(rectType())
+	return rectArg(c, 0).standard(), args.Double(), args.Double()
+}
+
+func (r rect) bits() []uint64 {
+	return []uint64{math.Float64bits(r.x), math.Float64bits(r.y), math.Float64bits(r.width), math.Float64bits(r.height)}
 }
 
 // returnsRectInMemory is true on x86_64, where the result's address comes before the other arguments.

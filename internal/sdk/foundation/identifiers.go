@@ -54,6 +54,7 @@ var urlHeader = builtin.Header{Path: "Foundation/NSURL.h", Module: builtin.Found
 		{"@property (readonly, copy) NSString *query", func(c *call) { returnUnlessEmpty(c, selfURL(c).RawQuery) }},
 		{"@property (readonly, copy) NSString *fragment", func(c *call) { returnUnlessEmpty(c, selfURL(c).EscapedFragment()) }},
 		{"@property (readonly, copy) NSString *path", func(c *call) { returnString(c, unistr.JoinPath(selfURL(c).Path)) }},
+		{"@property (readonly, copy) NSArray<NSString *> *pathComponents", func(c *call) { c.Send(c.Send(c.Self(), "path"), "pathComponents") }},
 		{"@property (readonly, copy) NSString *lastPathComponent", func(c *call) { c.Send(c.Send(c.Self(), "path"), "lastPathComponent") }},
 	}, identifierMethods...),
 }, {
@@ -64,6 +65,7 @@ var urlHeader = builtin.Header{Path: "Foundation/NSURL.h", Module: builtin.Found
 		{"- (NSString *)stringByAddingPercentEscapesUsingEncoding:(NSStringEncoding)encoding", func(c *call) {
 			escapeString(c, func(b byte) bool { return strings.IndexByte(urlQueryCharacters, b) >= 0 })
 		}},
+		{"- (NSString *)stringByReplacingPercentEscapesUsingEncoding:(NSStringEncoding)encoding", sends("stringByRemovingPercentEncoding")},
 		{"@property (readonly, copy) NSString *stringByRemovingPercentEncoding", func(c *call) {
 			if plain, err := url.PathUnescape(selfString(c)); err != nil {
 				c.Return(0)

@@ -9,7 +9,7 @@ var runtimeHeader = builtin.Header{
 	Path: "Foundation/NSObjCRuntime.h", Module: builtin.Foundation,
 	Includes: []string{"objc/NSObjCRuntime.h", "objc/objc.h", "Availability.h", "TargetConditionals.h", "stdarg.h", "stdint.h", "limits.h"},
 	Text: []string{
-		"@class NSString, NSArray, NSDictionary, NSSet, NSData, NSDate, NSError, NSCoder, NSIndexSet, NSCharacterSet, NSURL, Protocol;",
+		"@class NSString, NSArray, NSDictionary, NSSet, NSData, NSDate, NSError, NSCoder, NSIndexSet, NSCharacterSet, NSURL, NSPredicate, Protocol;",
 		"#define NS_ENUM(...) __NS_PICK(__VA_ARGS__, __NS_NAMED_ENUM, __NS_PLAIN_ENUM, )(__VA_ARGS__)",
 		"#define __NS_PICK(first, second, chosen, ...) chosen",
 		"#define __NS_NAMED_ENUM(type, name) enum name : type name; enum name : type",

@@ -70,6 +70,7 @@ var setMethods = []row{
 	{"- (NSSet<ObjectType> *)setByAddingObject:(ObjectType)object", func(c *call) { returnSet(c, append(selfObjects(c), objectArg(c, 2))) }},
 	{"- (NSSet<ObjectType> *)setByAddingObjectsFromSet:(NSSet<ObjectType> *)other", setByAdding},
 	{"- (NSSet<ObjectType> *)setByAddingObjectsFromArray:(NSArray<ObjectType> *)other", setByAdding},
+	{"- (NSSet<ObjectType> *)filteredSetUsingPredicate:(NSPredicate *)predicate", func(c *call) { returnSet(c, filtered(c)) }},
 	{"- (void)makeObjectsPerformSelector:(SEL)selector", makeObjectsPerform},
 	{"- (void)makeObjectsPerformSelector:(SEL)selector withObject:(id)argument", makeObjectsPerform},
 	{"- (NSArray<ObjectType> *)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors", sortedByDescriptors},

@@ -114,6 +114,11 @@ func applyOperator(c *builtin.Call) {
 		c.Send(c.Self(), "valueForKey:", foundation.Constant(p, operator))
 		return
 	}
+	// An operator is a method, so a category can add one.
+	if custom := "_" + operator[1:] + "ForKeyPath:"; p.Responds(c.Self(), custom) {
+		c.Send(c.Self(), custom, foundation.String(p, path))
+		return
+	}
 	values := withoutNil(collect(c, "valueForKeyPath:", foundation.String(p, path)))
 	switch operator {
 	case "@sum":

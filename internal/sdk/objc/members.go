@@ -14,6 +14,7 @@ var membersPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 	{"Ivar class_getInstanceVariable(Class cls, const char *name)", func(c *builtin.Call) { c.Return(ivarNamed(c, c.Arg(0))) }},
 	{"Ivar class_getClassVariable(Class cls, const char *name)", func(c *builtin.Call) { c.Return(ivarNamed(c, c.ClassOf(c.Arg(0)))) }},
 	{"Ivar *class_copyIvarList(Class cls, unsigned int *outCount)", copies(func(c *builtin.Call, cls uint64) iter.Seq[uint64] {
+		noteStandIn(c, cls)
 		return c.Runtime.Ivars(c.Runtime.Realize(cls))
 	})},
 	{"BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t alignment, const char *types)", func(c *builtin.Call) {
@@ -47,8 +48,27 @@ var membersPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 
 func copiesMembers(kind runtime.ListKind) builtin.Func {
 	return copies(func(c *builtin.Call, cls uint64) iter.Seq[uint64] {
+		noteStandIn(c, cls)
 		return c.Runtime.Members(c.Runtime.Realize(cls), kind)
 	})
+}
+
+// standIns are the built-in classes that a program has listed the members of.
+type standIns struct{ noted map[string]bool }
+
+// Init implements builtin.State.
+func (s *standIns) Init(*builtin.Process) { s.noted = map[string]bool{} }
+
+// noteStandIn says once that a framework class's members are not what a device would list.
+func noteStandIn(c *builtin.Call, cls uint64) {
+	module, name := c.ModuleAt(cls), c.ClassName(cls)
+	if module == nil || !slices.Contains([]string{builtin.Foundation, builtin.CoreFoundation, builtin.UIKit}, module.Name) {
+		return
+	}
+	if noted := builtin.StateOf[standIns](c.Process).noted; !noted[name] {
+		noted[name] = true
+		c.Note(name + " is built in: its ivars, properties and methods are rtdb's own, not Apple's")
+	}
 }
 
 // ivarNamed takes the name from the second argument.

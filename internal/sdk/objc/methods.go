@@ -50,6 +50,7 @@ func reads(read func(*runtime.Runtime, uint64) uint64) builtin.Func {
 }
 
 func methodHandles(c *builtin.Call, cls uint64) iter.Seq[uint64] {
+	noteStandIn(c, cls)
 	return func(yield func(uint64) bool) {
 		for method := range c.Runtime.Members(c.Runtime.Realize(cls), runtime.MethodList) {
 			if !yield(c.Runtime.MethodHandle(method)) {

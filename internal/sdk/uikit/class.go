@@ -20,10 +20,11 @@ func Headers() []builtin.Header {
 	d.views()
 	d.controllers()
 	d.tables()
+	d.widgets()
 	return []builtin.Header{
 		{
 			Path: path, Module: builtin.UIKit, Includes: []string{"Foundation/Foundation.h", "CoreGraphics/CoreGraphics.h"},
-			Text: slices.Concat(text, tableText), Variables: variables, Classes: d.classes,
+			Text: slices.Concat(text, tableText, widgetText), Variables: variables, Classes: d.classes,
 			Functions: []builtin.Row{{"int UIApplicationMain(int argc, char *argv[], NSString *principalClass, NSString *delegateClass)", applicationMain}},
 		},
 		{Path: "Cocoa/Cocoa.h", Includes: []string{"AppKit/AppKit.h"}},
@@ -63,10 +64,15 @@ func sizeOf(typeName string) uint64 {
 		return 1
 	case "CGPoint ", "CGSize ":
 		return 16
-	case "CGRect ":
+	case "CGRect ", "UIEdgeInsets ":
 		return 32
 	}
 	return 8
+}
+
+// category adds methods to a class. A subclass that declares one of its properties again gets its own.
+func (d *declarations) category(head string, methods ...builtin.Row) {
+	d.classes = append(d.classes, builtin.Class{Decl: "@interface " + head, Methods: methods})
 }
 
 // optionalProtocol adds a protocol whose members are all optional.

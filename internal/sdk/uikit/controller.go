@@ -37,23 +37,32 @@ func (d *declarations) controllers() {
 		{"@property (nonatomic, readonly, weak) UIViewController *parentViewController", nil},
 		{"@property (nonatomic, readonly, strong) NSArray<UIViewController *> *childViewControllers", nil},
 		{"- (void)addChildViewController:(UIViewController *)child", func(c *builtin.Call) { setChildren(c, append(children(c.Process, c.Self()), c.Arg(2))) }},
-		{"@property (nonatomic, readonly) UINavigationController *navigationController", func(c *builtin.Call) { enclosing(c, "UINavigationController") }},
-		{"@property (nonatomic, readonly) UITabBarController *tabBarController", func(c *builtin.Call) { enclosing(c, "UITabBarController") }},
-		{"@property (nonatomic, readonly) UINavigationItem *navigationItem", navigationItem},
 		{"@property (nonatomic, readonly, strong) UINavigationItem *existingNavigationItem", nil},
 		{"@property (nonatomic, readonly, strong) UIViewController *presentedViewController", nil},
 		{"@property (nonatomic, readonly, weak) UIViewController *presentingViewController", nil},
 		{"- (void)presentViewController:(UIViewController *)controller animated:(BOOL)animated completion:(void (^)(void))completion", present},
 		{"- (void)dismissViewControllerAnimated:(BOOL)animated completion:(void (^)(void))completion", dismiss},
 	}...)
+	d.category("UIViewController (UINavigationControllerItem)", []builtin.Row{
+		{"@property (nonatomic, readonly) UINavigationController *navigationController", func(c *builtin.Call) { enclosing(c, "UINavigationController") }},
+		{"@property (nonatomic, readonly) UITabBarController *tabBarController", func(c *builtin.Call) { enclosing(c, "UITabBarController") }},
+		{"@property (nonatomic, readonly) UINavigationItem *navigationItem", navigationItem},
+	}...)
 	containerMethods := []builtin.Row{
 		{"@property (nonatomic, copy) NSArray<UIViewController *> *viewControllers", func(c *builtin.Call) { c.Return(foundation.Array(c.Process, children(c.Process, c.Self())...)) }},
 		{"- (void)setViewControllers:(NSArray<UIViewController *> *)controllers", func(c *builtin.Call) { setChildren(c, foundation.Elements(c.Process, c.Arg(2))) }},
 	}
-	d.class("UITabBarController : UIViewController", containerMethods...)
+	d.class("UITabBarController : UIViewController", slices.Concat(containerMethods, []builtin.Row{
+		{"@property (nonatomic, readonly) __kindof UIViewController *selectedViewController", func(c *builtin.Call) { c.Return(shownChild(c.Process, c.Self())) }},
+	})...)
 	d.class("UINavigationController : UIViewController", slices.Concat(containerMethods, []builtin.Row{
 		{"- (instancetype)initWithRootViewController:(UIViewController *)root", initWithRoot},
 		{"@property (nonatomic, readonly) UIViewController *topViewController", func(c *builtin.Call) { c.Return(shownChild(c.Process, c.Self())) }},
+		{"@property (nonatomic, readonly) UIViewController *visibleViewController", func(c *builtin.Call) { c.Return(visible(c.Process, c.Self())) }},
+		{"@property (nonatomic, readonly, strong) UINavigationBar *existingNavigationBar", nil},
+		{"@property (nonatomic, readonly) UINavigationBar *navigationBar", func(c *builtin.Call) {
+			c.Return(lazily(c.Process, c.Self(), "UINavigationController._existingNavigationBar", "UINavigationBar"))
+		}},
 		{"- (void)pushViewController:(UIViewController *)controller animated:(BOOL)animated", push},
 		{"- (UIViewController *)popViewControllerAnimated:(BOOL)animated", pop},
 	})...)

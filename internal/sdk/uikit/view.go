@@ -17,7 +17,7 @@ const (
 )
 
 func (d *declarations) views() {
-	d.class("UIView : UIResponder", []builtin.Row{
+	d.class("UIView : UIResponder <NSCoding>", []builtin.Row{
 		{"- (instancetype)init", initView},
 		{"- (instancetype)initWithFrame:(CGRect)frame", initWithFrame},
 		{"- (instancetype)initWithCoder:(NSCoder *)coder", func(c *builtin.Call) { startView(c) }},
@@ -35,6 +35,12 @@ func (d *declarations) views() {
 		{"@property (nonatomic, getter=isHidden) BOOL hidden", nil},
 		{"@property (nonatomic, getter=isUserInteractionEnabled) BOOL userInteractionEnabled", nil},
 		{"@property (nonatomic, assign) BOOL clipsToBounds", nil},
+		{"@property (nonatomic, assign) UIViewContentMode contentMode", nil},
+		{"@property (nonatomic, readonly, strong) NSArray<UIGestureRecognizer *> *gestureRecognizers", nil},
+		{"- (void)addGestureRecognizer:(UIGestureRecognizer *)recognizer", addGestureRecognizer},
+		{"- (UIView *)hitTest:(CGPoint)point withEvent:(UIEvent *)event", needsScreen},
+		{"- (BOOL)pointInside:(CGPoint)point withEvent:(UIEvent *)event", needsScreen},
+		{"- (void)encodeWithCoder:(NSCoder *)coder", builtin.Nothing},
 		{"- (void)addSubview:(UIView *)view", addSubview},
 		{"- (void)removeFromSuperview", func(c *builtin.Call) { detach(c.Process, c.Self()) }},
 		{"- (void)layoutSubviews", builtin.Nothing},
@@ -90,10 +96,13 @@ func (d *declarations) controls() {
 		{"- (void)setTitle:(NSString *)title forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentTitle") }},
 		{"- (void)setTitleColor:(UIColor *)color forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentTitleColor") }},
 		{"@property (nonatomic, readonly, strong) NSString *currentTitle", nil},
+		{"@property (nonatomic, assign) UIEdgeInsets imageEdgeInsets", nil},
+		{"@property (nonatomic, assign) UIEdgeInsets titleEdgeInsets", nil},
 		{"@property (nonatomic, readonly, strong) UIColor *currentTitleColor", nil},
 	}...)
 	d.class("UITextField : UIControl", slices.Concat(textMethods, []builtin.Row{
 		{"@property (nonatomic, copy) NSString *placeholder", nil},
+		{"@property (nonatomic, weak) id<UITextFieldDelegate> delegate", nil},
 		{"@property (nonatomic, assign) UITextBorderStyle borderStyle", nil},
 	})...)
 }

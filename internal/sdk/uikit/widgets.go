@@ -1,0 +1,109 @@
+package uikit
+
+import "rtdb/internal/sdk/builtin"
+
+var widgetText = []string{
+	"typedef struct UIEdgeInsets { CGFloat top, left, bottom, right; } UIEdgeInsets;",
+	"static inline UIEdgeInsets UIEdgeInsetsMake(CGFloat top, CGFloat left, CGFloat bottom, CGFloat right) { return (UIEdgeInsets){top, left, bottom, right}; }",
+	"typedef NS_ENUM(NSInteger, UIAlertControllerStyle) { UIAlertControllerStyleActionSheet, UIAlertControllerStyleAlert };",
+	"typedef NS_ENUM(NSInteger, UIAlertActionStyle) { UIAlertActionStyleDefault, UIAlertActionStyleCancel, UIAlertActionStyleDestructive };",
+	"typedef NS_ENUM(NSInteger, UIGestureRecognizerState) { UIGestureRecognizerStatePossible, UIGestureRecognizerStateBegan, UIGestureRecognizerStateChanged, " +
+		"UIGestureRecognizerStateEnded, UIGestureRecognizerStateCancelled, UIGestureRecognizerStateFailed, UIGestureRecognizerStateRecognized = 3 };",
+	"typedef NS_ENUM(NSInteger, UIViewContentMode) { UIViewContentModeScaleToFill, UIViewContentModeScaleAspectFit, UIViewContentModeScaleAspectFill, " +
+		"UIViewContentModeRedraw, UIViewContentModeCenter };",
+}
+
+// Nobody types, taps or swipes, so these never call their delegates, handlers or actions.
+func (d *declarations) widgets() {
+	d.optionalProtocol("UITextFieldDelegate <NSObject>", "- (BOOL)textFieldShouldReturn:(UITextField *)textField")
+	d.optionalProtocol("UITextViewDelegate <UIScrollViewDelegate>", "- (void)textViewDidChange:(UITextView *)textView")
+	d.optionalProtocol("UIAlertViewDelegate <NSObject>", "- (void)alertView:(UIAlertView *)alertView clickedButtonAtIndex:(NSInteger)index")
+	for _, name := range [...]string{
+		"UIWebViewDelegate", "UIPickerViewDelegate", "UIPickerViewDataSource", "UIGestureRecognizerDelegate", "UINavigationControllerDelegate",
+		"UITabBarControllerDelegate",
+	} {
+		d.optionalProtocol(name + " <NSObject>")
+	}
+	d.class("UITextView : UIScrollView", []builtin.Row{
+		{"@property (nonatomic, weak) id<UITextViewDelegate> delegate", nil},
+		{"@property (nonatomic, copy) NSString *text", nil},
+		{"@property (nonatomic, strong) UIColor *textColor", nil},
+		{"@property (nonatomic, strong) UIFont *font", nil},
+	}...)
+	d.class("UISwitch : UIControl", builtin.Row{"@property (nonatomic, getter=isOn) BOOL on", nil})
+	d.class("UIPickerView : UIView", []builtin.Row{
+		{"@property (nonatomic, weak) id<UIPickerViewDelegate> delegate", nil},
+		{"@property (nonatomic, weak) id<UIPickerViewDataSource> dataSource", nil},
+	}...)
+	d.class("UINavigationBar : UIView", builtin.Row{"@property (nonatomic, getter=isTranslucent) BOOL translucent", nil})
+	d.class("UIStoryboard : NSObject", []builtin.Row{
+		{"+ (UIStoryboard *)storyboardWithName:(NSString *)name bundle:(NSBundle *)bundle", builtin.HostAccess},
+		{"- (__kindof UIViewController *)instantiateViewControllerWithIdentifier:(NSString *)identifier", builtin.HostAccess},
+	}...)
+	d.class("UIStoryboardSegue : NSObject", []builtin.Row{
+		{"@property (nonatomic, readonly, copy) NSString *identifier", nil},
+		{"@property (nonatomic, readonly, strong) __kindof UIViewController *destinationViewController", nil},
+	}...)
+	d.alerts()
+	d.gestures()
+}
+
+func (d *declarations) alerts() {
+	d.class("UIAlertAction : NSObject", []builtin.Row{
+		{"+ (instancetype)actionWithTitle:(NSString *)title style:(UIAlertActionStyle)style handler:(void (^)(UIAlertAction *action))handler",
+			func(c *builtin.Call) {
+				action := c.Send(c.Self(), "new")
+				c.Send(action, "setTitle:", c.Arg(2))
+				c.Send(action, "setStyle:", c.Arg(3))
+				c.Send(action, "setHandler:", c.Arg(4))
+				c.Return(c.Autorelease(action))
+			}},
+		{"@property (nonatomic, copy) NSString *title", nil},
+		{"@property (nonatomic, assign) UIAlertActionStyle style", nil},
+		{"@property (nonatomic, copy) id handler", nil},
+	}...)
+	d.class("UIAlertController : UIViewController", []builtin.Row{
+		{"+ (instancetype)alertControllerWithTitle:(NSString *)title message:(NSString *)message preferredStyle:(UIAlertControllerStyle)style",
+			func(c *builtin.Call) { c.Return(c.Autorelease(setAlertText(c, c.Send(c.Self(), "new")))) }},
+		{"- (void)addAction:(UIAlertAction *)action", func(c *builtin.Call) {
+			c.Send(lazily(c.Process, c.Self(), "UIAlertController._actions", "NSMutableArray"), "addObject:", c.Arg(2))
+		}},
+		{"@property (nonatomic, copy) NSString *message", nil},
+		{"@property (nonatomic, readonly, strong) NSArray<UIAlertAction *> *actions", nil},
+	}...)
+	d.class("UIAlertView : UIView", []builtin.Row{
+		{"- (instancetype)initWithTitle:(NSString *)title message:(NSString *)message delegate:(id)delegate " +
+			"cancelButtonTitle:(NSString *)cancel otherButtonTitles:(NSString *)others, ...", func(c *builtin.Call) {
+			c.Send(c.Self(), "setDelegate:", c.Arg(4))
+			c.Return(setAlertText(c, c.Send(c.Self(), "init")))
+		}},
+		{"- (void)show", builtin.Nothing},
+		{"@property (nonatomic, weak) id delegate", nil},
+		{"@property (nonatomic, copy) NSString *title", nil},
+		{"@property (nonatomic, copy) NSString *message", nil},
+	}...)
+}
+
+func setAlertText(c *builtin.Call, alert uint64) uint64 {
+	c.Send(alert, "setTitle:", c.Arg(2))
+	c.Send(alert, "setMessage:", c.Arg(3))
+	return alert
+}
+
+func (d *declarations) gestures() {
+	d.class("UIGestureRecognizer : NSObject", []builtin.Row{
+		{"- (instancetype)initWithTarget:(id)target action:(SEL)action", builtin.Identity},
+		{"- (void)addTarget:(id)target action:(SEL)action", builtin.Nothing},
+		{"@property (nonatomic, weak) id<UIGestureRecognizerDelegate> delegate", nil},
+		{"@property (nonatomic, readonly, weak) UIView *view", nil},
+		{"@property (nonatomic, readonly) UIGestureRecognizerState state", nil},
+	}...)
+	d.class("UITapGestureRecognizer : UIGestureRecognizer")
+	d.class("UIPanGestureRecognizer : UIGestureRecognizer")
+	d.class("UILongPressGestureRecognizer : UIGestureRecognizer")
+}
+
+func addGestureRecognizer(c *builtin.Call) {
+	c.Send(lazily(c.Process, c.Self(), "UIView._gestureRecognizers", "NSMutableArray"), "addObject:", c.Arg(2))
+	c.Runtime.StoreWeak(field(c.Process, c.Arg(2), "UIGestureRecognizer._view"), c.Self())
+}

@@ -64,16 +64,10 @@ func (c *checker) synthesizeDefaults(cls *class) {
 		if c.impl.backed[p.key()] != nil || hasGetter && (hasSetter || p.has(ast.PropertyReadonly)) {
 			continue
 		}
-		if inherited := c.findProperty(cls.super, nil, p.name, false); inherited == nil || inherited.owner.kind == categoryContainer && !c.isCore(inherited) {
+		if inherited := c.findProperty(cls.super, nil, p.name, false); inherited == nil || inherited.owner.kind == categoryContainer {
 			c.synthesize(cls, p, "_"+p.name, p.pos)
 		}
 	}
-}
-
-// isCore reports whether a built-in category's property stands in the class's own @interface in Apple's SDK.
-// Only NSObject's categories are informal protocols there.
-func (c *checker) isCore(p *property) bool {
-	return p.owner.entry != nil && p.owner.class != "NSObject"
 }
 
 func (c *checker) synthesize(cls *class, p *property, name string, pos source.Pos) {

@@ -2,6 +2,7 @@ package image
 
 import (
 	"fmt"
+	"slices"
 
 	"rtdb/heap"
 	"rtdb/internal/ir"
@@ -216,8 +217,23 @@ func (l *Loaded) writeReferences() {
 
 func isReadOnly(v *ir.Var) bool { return v.Type.IsConst() && v.Type.Quals&layout.Volatile == 0 }
 
+// sectionOrder follows the linker: __data, then the variables that start as zero, in __bss if they are static and else in __common.
+func sectionOrder(v *ir.Var) int {
+	isSet := func(init ir.Init) bool {
+		constant, ok := init.Value.(*ir.Const)
+		return !ok || constant.Value != 0
+	}
+	switch {
+	case isReadOnly(v) || slices.ContainsFunc(v.Init, isSet):
+		return 0
+	case v.Linkage == ir.Internal:
+		return 1
+	}
+	return 2
+}
+
 func (l *Loaded) placeGlobals() {
-	for _, v := range l.globals {
+	for _, v := range slices.SortedStableFunc(slices.Values(l.globals), func(a, b *ir.Var) int { return sectionOrder(a) - sectionOrder(b) }) {
 		section, align := &l.Module.Data, max(v.Align, 1)
 		if isReadOnly(v) {
 			section = &l.Module.Text

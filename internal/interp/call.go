@@ -65,6 +65,10 @@ func (b *builder) addArguments(c *call, args []ir.Expr, fixed int, variadic bool
 			consumed = append(consumed, kept.read())
 		case machine.IsExtended(t):
 			c.add(b.inMemory(b.value(arg), t), t)
+		case i >= fixed && t.IsInteger() && t.Size == 4:
+			// Both CPUs zero the upper half of the slot, which a %ld given an int then reads.
+			narrow := b.value(arg)
+			c.add(func(f *machine.Frame) uint64 { return uint64(uint32(narrow(f))) }, layout.ULong)
 		default:
 			c.add(b.value(arg), t)
 		}

@@ -120,6 +120,9 @@ func (b *builder) evaluate(e ir.Expr) value {
 
 func (v value) after(first expr) value {
 	v.eval = sequence(first, v.eval)
+	if v.ignored != nil {
+		v.ignored = sequence(first, v.ignored)
+	}
 	return v
 }
 

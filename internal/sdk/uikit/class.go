@@ -105,3 +105,8 @@ func lazily(p *builtin.Process, object uint64, name, class string) uint64 {
 
 // newAutoreleased is a class method that makes an instance and ignores its arguments.
 func newAutoreleased(c *builtin.Call) { c.Return(c.Autorelease(c.Send(c.Self(), "new"))) }
+
+// ownDealloc gives a class a -dealloc, so that swizzling it leaves NSObject's alone.
+func ownDealloc(class string) builtin.Func {
+	return func(c *builtin.Call) { c.SendSuper(c.Self(), c.Class(class), "dealloc") }
+}

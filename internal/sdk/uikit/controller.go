@@ -24,6 +24,7 @@ func (d *declarations) controllers() {
 		{"@property (nonatomic, readonly, getter=isViewLoaded) BOOL viewLoaded", func(c *builtin.Call) { c.ReturnBool(get(c.Process, c.Self(), ownView) != 0) }},
 		{"- (void)loadView", loadView},
 		{"- (void)loadViewIfNeeded", view},
+		{"- (void)dealloc", ownDealloc("UIViewController")},
 		{"- (void)viewDidLoad", builtin.Nothing},
 		{"- (void)viewWillAppear:(BOOL)animated", builtin.Nothing},
 		{"- (void)viewDidAppear:(BOOL)animated", builtin.Nothing},

@@ -43,6 +43,7 @@ func (d *declarations) views() {
 		{"- (void)encodeWithCoder:(NSCoder *)coder", builtin.Nothing},
 		{"- (void)addSubview:(UIView *)view", addSubview},
 		{"- (void)removeFromSuperview", func(c *builtin.Call) { detach(c.Process, c.Self()) }},
+		{"- (void)dealloc", ownDealloc("UIView")},
 		{"- (void)layoutSubviews", builtin.Nothing},
 		{"- (void)setNeedsLayout", builtin.Nothing},
 		{"- (void)setNeedsDisplay", builtin.Nothing},

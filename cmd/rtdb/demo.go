@@ -35,7 +35,7 @@ func demoCommand(s *streams) *cobra.Command {
 			return s.listLessons(slices.Delete(demo.Names(), 0, 1))
 		},
 	}
-	flags.addTo(command)
+	command.Flags().StringVar(&flags.arch, "arch", "", "the `CPU`: arm64 (default), arm64e or x86_64")
 	command.Flags().BoolVar(&list, "list", false, "list the lessons")
 	command.Flags().BoolVar(&step, "step", false, "wait for Return at each command, and stay at the prompt afterwards")
 	return command

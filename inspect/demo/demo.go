@@ -1,5 +1,5 @@
 // Package demo holds short narrated lessons, each a small program and the commands that explore it. They run on the
-// live engine, so what they show is what the chosen target does.
+// live engine, so what they show is what objc4-818.2 does on the chosen CPU.
 //
 // A lesson is a folder under lessons with a main.m and a lesson.txt. In lesson.txt the first line is the summary, a
 // line that starts with "(rtdb) " is a command, and all others are narration.
@@ -21,7 +21,9 @@ var files embed.FS
 const commandMark = "(rtdb) "
 
 // Names lists the lessons in the order in which they are best taken.
-func Names() []string { return []string{"cache"} }
+func Names() []string {
+	return []string{"cache", "sel-imp", "msgsend"}
+}
 
 // A Lesson is a program and a script for it.
 type Lesson struct {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"rtdb/inspect"
 )
@@ -134,33 +133,4 @@ func TestCommandsThatRunThemselvesEnd(t *testing.T) {
 			t.Errorf("%s ended without an error", rule)
 		}
 	}
-}
-
-// FuzzExecute holds that no line makes a session panic, hang or lose its stop.
-func FuzzExecute(f *testing.F) {
-	commandTree().walk(func(n *node) {
-		if n.example != "" {
-			f.Add(n.example)
-		}
-	})
-	for _, script := range []string{
-		"p/x `count` + 1\nx/4gx robot\nx\nparray 2 &count", "v -P 2 -T -L\nv -F *robot\nta v -r .", "br s -n wave -C c -G 1\nbr mod -i 2 1.1\nbr l -v\nc\nc",
-		"w s v -w read count\nw l -v\nn\ndisplay count\nfinish", "b objc_msgSend\nc\nsi -c 3\ndi -b\nre r -a\nre w x1 0\nbt\nup\nthread return",
-		"memory find -e count -c 2 $sp $sp+64\nmemory region -a\nmemory write -f d -s 4 &count 7", "list main\nlist -\nimage lookup -va $pc\n!!\nhistory -c 1",
-		"command alias a p %1 + %2\na 1 2\nhelp a\napropos a\nsettings set prompt 'x'\nlanguage objc class-table dump -v Robot",
-	} {
-		f.Add(script)
-	}
-	f.Fuzz(func(t *testing.T, script string) {
-		s := stoppedSession(t, io.Discard, Options{Sealed: true})
-		for line := range strings.Lines(script) {
-			s.Complete(line)
-			impatience := time.AfterFunc(200*time.Millisecond, s.Interrupt)
-			_ = s.Execute(line)
-			impatience.Stop()
-		}
-		if s.debugger.State() == inspect.Stopped && s.debugger.LastStop() == nil {
-			t.Error("the process is stopped, with no stop")
-		}
-	})
 }

@@ -135,13 +135,13 @@ func (c *Cache) Next(i, mask uint32) uint32 {
 type Bits struct{ Shift, Width uint }
 
 // Mask returns the word with just these bits set.
-func (b Bits) Mask() uint64 { return (1<<b.Width - 1) << b.Shift }
+func (b Bits) Mask() uint64 { return (1<<b.Width - 1) << (b.Shift & 63) }
 
 // Get returns the field's value in word.
-func (b Bits) Get(word uint64) uint64 { return word & b.Mask() >> b.Shift }
+func (b Bits) Get(word uint64) uint64 { return word & b.Mask() >> (b.Shift & 63) }
 
 // Set returns word with the field set to value.
-func (b Bits) Set(word, value uint64) uint64 { return word&^b.Mask() | value<<b.Shift&b.Mask() }
+func (b Bits) Set(word, value uint64) uint64 { return word&^b.Mask() | value<<(b.Shift&63)&b.Mask() }
 
 // Isa describes an object's first word, and with it the reference count.
 type Isa struct {

@@ -63,19 +63,36 @@ func Writable[T Scalar](m *Memory, addr uint64) (p *T) {
 
 // Word is Readable for eight bytes. It reports false when the caller has to use U64 instead.
 func (m *Memory) Word(addr uint64) (uint64, bool) {
-	if p := Readable[uint64](m, addr); p != nil {
-		return *p, true
+	if t := m.reads.slot(addr); addr-t.base <= PageSize-8 {
+		return *(*uint64)(unsafe.Add(t.data, addr-t.base)), true
 	}
 	return 0, false
 }
 
+// Pair is Readable for two words.
+func (m *Memory) Pair(addr uint64) *[2]uint64 {
+	if t := m.reads.slot(addr); addr-t.base <= PageSize-16 {
+		return (*[2]uint64)(unsafe.Add(t.data, addr-t.base))
+	}
+	return nil
+}
+
 // SetWord is to SetU64 as Word is to U64.
 func (m *Memory) SetWord(addr, value uint64) bool {
-	p := Writable[uint64](m, addr)
-	if p != nil {
-		*p = value
+	if t := m.writes.slot(addr); addr-t.base <= PageSize-8 {
+		*(*uint64)(unsafe.Add(t.data, addr-t.base)) = value
+		return true
 	}
-	return p != nil
+	return false
+}
+
+// Pinned returns the host's address of a T, which is good for ever outside a Zone. Access
+// through it skips permissions and watches. It is nil unless the T lies within one readable page.
+func Pinned[T Scalar](m *Memory, addr uint64) (p *T) {
+	if rest := m.unchecked(addr); len(rest) >= int(unsafe.Sizeof(*p)) {
+		return (*T)(unsafe.Pointer(&rest[0]))
+	}
+	return nil
 }
 
 // Load reads a T.
@@ -104,8 +121,13 @@ func (m *Memory) U16(addr uint64) uint16 { return Load[uint16](m, addr) }
 // U32 reads four bytes.
 func (m *Memory) U32(addr uint64) uint32 { return Load[uint32](m, addr) }
 
-// U64 reads eight bytes.
-func (m *Memory) U64(addr uint64) uint64 { return Load[uint64](m, addr) }
+// U64 reads eight bytes. It is not Load, as generic code is slower.
+func (m *Memory) U64(addr uint64) uint64 {
+	if t := m.reads.slot(addr); addr-t.base <= PageSize-8 {
+		return *(*uint64)(unsafe.Add(t.data, addr-t.base))
+	}
+	return m.Uint(addr, 8)
+}
 
 // SetU8 writes a byte.
 func (m *Memory) SetU8(addr uint64, value uint8) { Store(m, addr, value) }
@@ -117,7 +139,11 @@ func (m *Memory) SetU16(addr uint64, value uint16) { Store(m, addr, value) }
 func (m *Memory) SetU32(addr uint64, value uint32) { Store(m, addr, value) }
 
 // SetU64 writes eight bytes.
-func (m *Memory) SetU64(addr, value uint64) { Store(m, addr, value) }
+func (m *Memory) SetU64(addr, value uint64) {
+	if !m.SetWord(addr, value) {
+		m.SetUint(addr, 8, value)
+	}
+}
 
 // Uint reads an unsigned integer of up to eight bytes.
 func (m *Memory) Uint(addr, size uint64) uint64 {

@@ -1,31 +1,35 @@
 package runtime
 
-// inlineIsa reads the isa of an object whose count is there and whose class overrides no part of reference counting.
-func (r *Runtime) inlineIsa(obj uint64) (isa uint64, ok bool) {
-	if isa, ok = r.mem.Word(obj); !ok || isa&r.isa.packed == 0 {
-		return 0, false
-	}
-	bits, ok := r.mem.Word(isa&r.isa.address + r.at.bits)
-	return isa, ok && bits&r.at.defaultRR != 0
-}
+import "rtdb/heap"
 
 // TryRetain is objc_retain for nil, a tagged pointer and a count that stays in the isa.
 // It calls nothing and never faults; if it reports false, it has changed nothing.
 func (r *Runtime) TryRetain(obj uint64) bool {
-	if obj == 0 || obj&r.isa.tag != 0 {
-		return true
-	}
-	isa, ok := r.inlineIsa(obj)
-	return ok && isa&r.isa.count != r.isa.count && !r.isa.isDeallocating(isa) && r.mem.SetWord(obj, isa+r.isa.countOne)
+	return obj == 0 || obj&r.isa.tag != 0 || r.tryCount(obj, r.isa.countOne)
 }
 
 // TryRelease is to objc_release as TryRetain is to objc_retain. It leaves the last release alone.
 func (r *Runtime) TryRelease(obj uint64) bool {
-	if obj == 0 || obj&r.isa.tag != 0 {
-		return true
+	return obj == 0 || obj&r.isa.tag != 0 || r.tryCount(obj, -r.isa.countOne)
+}
+
+// tryCount adds to the count of a live object whose class overrides no part of reference counting, unless that
+// would overflow or end its life. The count is the top of the isa, so the sum wraps exactly when it overflows.
+func (r *Runtime) tryCount(obj, delta uint64) bool {
+	b, word := &r.isa, heap.Writable[uint64](r.mem, obj)
+	if word == nil || r.Machine.DirectWatched() {
+		return false
 	}
-	isa, ok := r.inlineIsa(obj)
-	return ok && isa&r.isa.count > r.isa.fresh&r.isa.count && r.mem.SetWord(obj, isa-r.isa.countOne)
+	isa, least := *word, b.fresh&b.count
+	sum := isa + delta
+	if isa&(b.packed|b.deallocating) != 1 || isa < least || sum < least || (sum < isa) != (int64(delta) < 0) {
+		return false
+	}
+	if bits, _ := r.mem.Word(isa&b.address + r.at.bits); bits&r.at.defaultRR == 0 {
+		return false
+	}
+	*word = sum
+	return true
 }
 
 // isQuiet reports whether retaining, or releasing, an object would call nothing. Unlike TryRetain and

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"math/bits"
 	"math/rand/v2"
 
 	"rtdb/arch"
@@ -91,10 +92,10 @@ func (r *Runtime) DecodeTagged(obj uint64) uint64 {
 	if !t.Split {
 		return word
 	}
-	order, tag := r.mem.U64(r.tags.permutations), uint64(0)
-	for tag < extendedMarker && order>>(8*tag)&0xff != t.Index.Get(word) {
-		tag++
-	}
+	// The tag is the position of the first byte of the permutation that equals the index.
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	differences := r.mem.U64(r.tags.permutations) ^ ones*t.Index.Get(word)
+	tag := min(uint64(bits.TrailingZeros64((differences-ones)&^differences&highs))/8, extendedMarker)
 	return t.Index.Set(word, tag)
 }
 

@@ -55,17 +55,26 @@ func reader[T heap.Scalar](p place) expr {
 	switch {
 	case p.inFrame:
 		return func(f *machine.Frame) uint64 {
-			if f.M.StackWatched() {
+			if f.M.DirectWatched() {
 				touch[T](f, offset, heap.Read)
 			}
 			return local[T](f, offset)
 		}
 	case base == nil:
-		return func(*machine.Frame) uint64 {
-			if cached := heap.Readable[T](mem, uint64(offset)); cached != nil {
+		pinned := pin[T](p)
+		return func(f *machine.Frame) uint64 {
+			if pinned == nil || f.M.DirectWatched() {
+				return uint64(heap.Load[T](mem, uint64(offset)))
+			}
+			return uint64(*pinned)
+		}
+	case p.pointer != nil:
+		pointer := *p.pointer
+		return func(f *machine.Frame) uint64 {
+			if cached := heap.Readable[T](mem, pointer.target(f)+uint64(offset)); cached != nil && !f.M.DirectWatched() {
 				return uint64(*cached)
 			}
-			return uint64(heap.Load[T](mem, uint64(offset)))
+			return uint64(heap.Load[T](mem, base(f)+uint64(offset)))
 		}
 	}
 	return func(f *machine.Frame) uint64 {
@@ -75,6 +84,14 @@ func reader[T heap.Scalar](p place) expr {
 		}
 		return uint64(heap.Load[T](mem, addr))
 	}
+}
+
+// pin is nil unless p, a fixed address, lies in a module.
+func pin[T heap.Scalar](p place) *T {
+	if p.b.m.ModuleAt(uint64(p.offset)) == nil {
+		return nil
+	}
+	return heap.Pinned[T](p.b.mem, uint64(p.offset))
 }
 
 func (b *builder) loadWord(addr uint64) expr {
@@ -110,15 +127,20 @@ func writer[T heap.Scalar](p place, value expr) expr {
 		return func(f *machine.Frame) uint64 {
 			v := value(f)
 			*(*T)(f.Local(offset)) = T(v)
-			if f.M.StackWatched() {
+			if f.M.DirectWatched() {
 				touch[T](f, offset, heap.Write)
 			}
 			return v
 		}
 	}
+	pointer := p.pointer
 	return func(f *machine.Frame) uint64 {
-		v := value(f)
-		addr := base(f) + uint64(offset)
+		v, addr := value(f), uint64(offset)
+		if pointer != nil && !f.M.DirectWatched() {
+			addr += pointer.target(f)
+		} else {
+			addr += base(f)
+		}
 		if cached := heap.Writable[T](mem, addr); cached != nil {
 			*cached = T(v)
 		} else {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"rtdb/heap"
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
 	"rtdb/layout"
@@ -34,18 +35,18 @@ func (p *Process) releaseObject(object uint64) {
 	p.m.SkipCall()
 }
 
-// storeLocal is objc_storeStrong on a variable of the frame.
-func (p *Process) storeLocal(f *machine.Frame, offset int, object uint64) {
-	variable := slot(f, offset)
-	if old := *variable; !p.m.Observed(p.arc.storeStrong) && (old == 0 && p.rt.TryRetain(object) || object == 0 && p.rt.TryRelease(old)) {
-		*variable = object
-		p.m.SkipCall()
-		return
+// storeStrong is objc_storeStrong. variable is the host's address of addr, or nil.
+func (p *Process) storeStrong(variable *uint64, addr, object uint64) {
+	if variable != nil && !p.m.Observed(p.arc.storeStrong) {
+		if old := *variable; old == 0 && p.rt.TryRetain(object) || object == 0 && p.rt.TryRelease(old) {
+			*variable = object
+			p.m.SkipCall()
+			return
+		}
 	}
-	p.m.InvokeQuietly(p.arc.storeStrong, f.FP+uint64(offset), object)
+	p.m.InvokeQuietly(p.arc.storeStrong, addr, object)
 }
 
-//go:noinline
 func (b *builder) retain(object expr) expr {
 	p := b.Process
 	return func(f *machine.Frame) uint64 { return p.retainObject(object(f)) }
@@ -86,18 +87,19 @@ func (b *builder) letGo(result expr) expr {
 	})
 }
 
+// storeStrong stores nil if object is nil.
 func (b *builder) storeStrong(to place, object expr) expr {
 	p, offset, address := b.Process, to.offset, to.address()
-	if to.inFrame {
+	if to.inFrame && object == nil {
 		return func(f *machine.Frame) uint64 {
-			stored := object(f)
-			p.storeLocal(f, offset, stored)
-			return stored
+			p.storeStrong(slot(f, offset), f.FP+uint64(offset), 0)
+			return 0
 		}
 	}
+	object = orNothing(object)
 	return func(f *machine.Frame) uint64 {
-		stored := object(f)
-		p.call(p.arc.storeStrong, address(f), stored)
+		stored, addr := object(f), address(f)
+		p.storeStrong(heap.Writable[uint64](p.mem, addr), addr, stored)
 		return stored
 	}
 }
@@ -110,7 +112,7 @@ func (b *builder) retainParameter(param place) expr {
 	return func(f *machine.Frame) uint64 {
 		argument := *slot(f, offset)
 		*slot(f, offset) = 0
-		p.storeLocal(f, offset, argument)
+		p.storeStrong(slot(f, offset), f.FP+uint64(offset), argument)
 		return 0
 	}
 }

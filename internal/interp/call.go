@@ -176,10 +176,10 @@ func (b *builder) takeResult(invoke expr, c *call, from *machine.Place, kept pla
 	return invoke
 }
 
-// registerCall is the common case, a few integer arguments to a known function. It is nil for any other.
+// registerCall is the common case, a few integer arguments. It is nil for any other.
 func registerCall(s site, c *call, plan *machine.Plan) expr {
 	var r [4]uint8
-	if s.direct == nil || plan.Result.Indirect || len(c.args) == 0 || len(c.args) > len(r) {
+	if plan.Result.Indirect || len(c.args) == 0 || len(c.args) > len(r) {
 		return nil
 	}
 	for i := range plan.Args {
@@ -191,6 +191,21 @@ func registerCall(s site, c *call, plan *machine.Plan) expr {
 	}
 	var a [4]expr
 	copy(a[:], c.args)
+	if pointer := c.pointer; pointer != nil {
+		return func(f *machine.Frame) uint64 {
+			var values [len(r)]uint64
+			for i, arg := range a[:len(c.args)] {
+				values[i] = arg(f)
+			}
+			m := f.M
+			for i := range c.args {
+				m.Regs.X[r[i]&31] = values[i]
+			}
+			f.PC, f.Claims = s.returnAddr, s.claims
+			m.CallPointer(pointer(f))
+			return s.wrap.of(m.Result())
+		}
+	}
 	switch len(c.args) {
 	case 1:
 		return func(f *machine.Frame) uint64 {

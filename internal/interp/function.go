@@ -34,7 +34,7 @@ func (b *builder) function() {
 	own := b.ownArguments()
 	if fn.Selector == ir.CxxDestruct && fn.Kind == ir.InstanceMethod {
 		for _, ivar := range b.image.Class(fn.Class).Ivars {
-			b.destroyWithScope(b.ivar(b.self(), ivar, ivar.Type))
+			b.destroyWithScope(b.ivar(b.variable(fn.Params[0]).operand(), ivar, ivar.Type))
 		}
 	}
 

@@ -43,7 +43,7 @@ func (b *builder) operand(e ir.Expr) operand {
 	case *ir.Const:
 		return operand{eval: constant(e.Value), isConstant: true, constant: e.Value}
 	case *ir.Convert:
-		if from := e.X.Info().Type; e.Kind == ir.IntToInt && keepsBits(from, e.Type) || e.Kind == ir.Bitcast && from.Kind == layout.KindPointer {
+		if from := e.X.Info().Type; e.Kind == ir.IntToInt && keepsBits(from, e.Type) || e.Kind == ir.Bitcast && from.IsPointer() {
 			return b.operand(e.X)
 		}
 	case *ir.Addr:
@@ -169,7 +169,7 @@ func addConstant(wrap extension, left operand, c uint64) expr {
 //go:noinline
 func addToLocal[T heap.Scalar](wrap extension, offset int, c uint64) expr {
 	return func(f *machine.Frame) uint64 {
-		if f.M.StackWatched() {
+		if f.M.DirectWatched() {
 			touch[T](f, offset, heap.Read)
 		}
 		return wrap.of(local[T](f, offset) + c)
@@ -222,7 +222,7 @@ func compare(op ir.Op, bias uint64, left, right operand) expr {
 //go:noinline
 func localBelow[T heap.Scalar](left, right int, bias, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
-		if f.M.StackWatched() {
+		if f.M.DirectWatched() {
 			touch[T](f, left, heap.Read)
 			touch[T](f, right, heap.Read)
 		}
@@ -254,7 +254,7 @@ func (b *builder) compareWithConstant(op ir.Op, e ir.Expr, c uint64) expr {
 //go:noinline
 func localWithin[T heap.Scalar](offset int, low, span, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
-		if f.M.StackWatched() {
+		if f.M.DirectWatched() {
 			touch[T](f, offset, heap.Read)
 		}
 		return truth(local[T](f, offset)-low <= span) ^ negate
@@ -293,7 +293,7 @@ func indexByLocal[T heap.Scalar](pointer operand, index int, scale uint64) expr 
 		if x != nil {
 			addr = x(f)
 		}
-		if f.M.StackWatched() {
+		if f.M.DirectWatched() {
 			touch[T](f, index, heap.Read)
 		}
 		return addr + local[T](f, index)*scale

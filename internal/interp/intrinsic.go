@@ -15,7 +15,7 @@ func (b *builder) intrinsic(e *ir.Intrinsic) expr {
 			return 0
 		}
 	case ir.IvarOffset:
-		return b.ivar(nothing, e.Args[0].(*ir.IvarRef).Ivar, e.Type).address()
+		return b.ivar(operand{eval: nothing}, e.Args[0].(*ir.IvarRef).Ivar, e.Type).address()
 	}
 
 	x := b.value(e.Args[0])

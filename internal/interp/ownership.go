@@ -58,13 +58,19 @@ func (p place) assign(v value) expr {
 // replace stores a value that has its count, and then releases what was there.
 func (p place) replace(incoming expr) expr {
 	b := p.b
-	fresh, old := b.temporary(p.typ), b.temporary(p.typ)
-	p, pin := p.pinned()
-	giveUp := b.release(old.read())
 	if p.typ.Kind == layout.KindRecord {
-		giveUp = b.destroy(old)
+		fresh, old := b.temporary(p.typ), b.temporary(p.typ)
+		p, pin := p.pinned()
+		return then(sequence(fresh.write(incoming), pin, old.write(p.read()), p.write(fresh.read())), b.destroy(old))
 	}
-	return then(sequence(fresh.write(incoming), pin, old.write(p.read()), p.write(fresh.read())), giveUp)
+	process, address := b.Process, p.address()
+	return func(f *machine.Frame) uint64 {
+		object, addr := incoming(f), address(f)
+		old := process.mem.U64(addr)
+		process.mem.SetU64(addr, object)
+		process.releaseObject(old)
+		return object
+	}
 }
 
 func (p place) storeWeak(entry string, v value) expr {
@@ -139,7 +145,7 @@ func (b *builder) destroy(p place) expr {
 		if b.ownership(reference.typ) == layout.Weak {
 			return b.callEntry("objc_destroyWeak", reference.address())
 		}
-		return b.storeStrong(reference, nothing)
+		return b.storeStrong(reference, nil)
 	})
 }
 

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"rtdb/heap"
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
 	"rtdb/layout"
@@ -15,8 +16,30 @@ type place struct {
 	inFrame bool
 	base    expr
 	offset  int
+	// pointer, if set, says what base does: it reads a variable of the frame and adds the int at displacement.
+	// That lets p->x, an ivar and a capture be one closure.
+	pointer *localPointer
 	// plain is set if stores take no notice of the type's ownership.
 	plain bool
+}
+
+type localPointer struct {
+	offset       int
+	displacement *int32
+}
+
+func (p localPointer) target(f *machine.Frame) uint64 {
+	return *slot(f, p.offset) + uint64(*p.displacement)
+}
+
+var noDisplacement int32
+
+func (b *builder) behind(pointer operand, t *layout.Type) place {
+	p := place{b: b, typ: t, base: pointer.eval}
+	if pointer.localSize == 8 {
+		p.pointer = &localPointer{offset: pointer.offset, displacement: &noDisplacement}
+	}
+	return p
 }
 
 // at is the part of p that is that many bytes in.
@@ -28,7 +51,7 @@ func (p place) at(offset uint64, t *layout.Type) place {
 
 // pointee is what the pointer in p points at.
 func (p place) pointee(t *layout.Type) place {
-	return place{b: p.b, typ: t, base: p.at(0, layout.VoidPointer).read()}
+	return p.b.behind(p.at(0, layout.VoidPointer).operand(), t)
 }
 
 func (p place) address() expr {
@@ -38,6 +61,14 @@ func (p place) address() expr {
 		return func(f *machine.Frame) uint64 { return f.FP + offset }
 	case base == nil:
 		return constant(offset)
+	case p.pointer != nil:
+		pointer := *p.pointer
+		return func(f *machine.Frame) uint64 {
+			if f.M.DirectWatched() {
+				return base(f) + offset
+			}
+			return pointer.target(f) + offset
+		}
 	case offset == 0:
 		return base
 	}
@@ -46,7 +77,7 @@ func (p place) address() expr {
 
 // pinned is p with its address worked out once, by the returned expression, which may be nil.
 func (p place) pinned() (place, expr) {
-	if p.base == nil {
+	if p.base == nil || p.pointer != nil {
 		return p, nil
 	}
 	base, kept := p.base, p.b.word()
@@ -71,7 +102,7 @@ func (b *builder) place(e ir.Expr) place {
 		p.bits = e.Bits
 		return p
 	case *ir.IvarRef:
-		return b.ivar(b.value(e.X), e.Ivar, e.Type)
+		return b.ivar(b.operand(e.X), e.Ivar, e.Type)
 	case *ir.String:
 		return place{b: b, typ: e.Type, offset: int(b.image.CString(e))}
 	case *ir.Literal:
@@ -94,23 +125,21 @@ func (b *builder) record(e ir.Expr) place {
 func (b *builder) dereference(pointer ir.Expr, t *layout.Type) place {
 	if sum, ok := pointer.(*ir.PtrAdd); ok {
 		if index, ok := sum.Index.(*ir.Const); ok {
-			return place{b: b, typ: t, base: b.value(sum.X), offset: int(index.Value) * int(sum.Scale)}
+			return b.behind(b.operand(sum.X), t).at(index.Value*uint64(sum.Scale), t)
 		}
 	}
-	return place{b: b, typ: t, base: b.value(pointer)}
+	return b.behind(b.operand(pointer), t)
 }
 
 // ivar reads the offset variable on every access, as realization may have moved the ivar.
-func (b *builder) ivar(object expr, ivar *ir.Ivar, t *layout.Type) place {
-	mem, variable := b.mem, b.image.IvarOffset(ivar)
-	return place{b: b, typ: t, bits: ivar.Bits, base: func(f *machine.Frame) uint64 {
-		addr := object(f)
-		offset, ok := mem.Word(variable)
-		if !ok {
-			offset = uint64(mem.U32(variable))
-		}
-		return addr + uint64(int32(offset))
-	}}
+func (b *builder) ivar(object operand, ivar *ir.Ivar, t *layout.Type) place {
+	variable := b.image.IvarOffset(ivar)
+	p, offset := b.behind(object, t), place{b: b, typ: layout.Int, offset: int(variable)}.read()
+	p.bits, p.base = ivar.Bits, func(f *machine.Frame) uint64 { return object.eval(f) + offset(f) }
+	if p.pointer != nil {
+		p.pointer.displacement = heap.Pinned[int32](b.mem, variable)
+	}
+	return p
 }
 
 // variable is where a variable's value is now.

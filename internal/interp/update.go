@@ -75,7 +75,7 @@ func increment[T heap.Scalar](offset int, by operand, scale uint64, post bool) e
 		variable := (*T)(f.Local(offset))
 		earlier := *variable
 		*variable += T(delta)
-		if f.M.StackWatched() {
+		if f.M.DirectWatched() {
 			touch[T](f, offset, heap.ReadWrite)
 		}
 		if post {

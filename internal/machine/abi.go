@@ -11,6 +11,7 @@ type convention struct {
 	x86                bool
 	sp, fp, lr         uint8
 	arguments, results []int
+	goParameters       []Parameter
 }
 
 // spareRegister takes the return address on x86_64, which has no link register, so that calls need no branch.
@@ -18,6 +19,9 @@ const spareRegister = 31
 
 func conventionOf(cpu *arch.CPU) convention {
 	c := convention{x86: !cpu.ARM, sp: uint8(cpu.SP), fp: uint8(cpu.FP), lr: spareRegister, arguments: cpu.Args, results: cpu.Results}
+	for i, register := range cpu.Args {
+		c.goParameters = append(c.goParameters, Parameter{Register: uint8(register), Offset: 8*i - goArgumentsAt})
+	}
 	if cpu.LR >= 0 {
 		c.lr = uint8(cpu.LR)
 	}

@@ -14,7 +14,7 @@ const eventsPerCall = 2
 func (m *Machine) Call(addr uint64) { m.CallFunction(m.entryAt(addr)) }
 
 // CallPointer is Call for a C function pointer, which arm64e signs.
-func (m *Machine) CallPointer(pointer uint64) { m.Call(m.CodeAddress(pointer)) }
+func (m *Machine) CallPointer(pointer uint64) { m.CallFunction(m.entryAt(m.CodeAddress(pointer))) }
 
 // CallFunction is Call for a function that is already known.
 func (m *Machine) CallFunction(fn *Function) {
@@ -43,7 +43,7 @@ func (m *Machine) dispatch(fn *Function) *Function {
 			}
 			return nil
 		}
-		if fn = m.entries[jump>>entryShift%entryCount]; fn == nil || fn.Addr != jump {
+		if fn = *m.entrySlot(jump); fn == nil || fn.Addr != jump {
 			fn = m.entryAt(jump)
 		}
 	}
@@ -55,7 +55,7 @@ func (m *Machine) TailCall(fn *Function) { m.tailCall = fn }
 
 // runMachineCode returns where the code jumped to, or 0 if it returned.
 func (m *Machine) runMachineCode(fn *Function) uint64 {
-	f := m.pushFrame(fn, m.SP())
+	f := m.pushFrame(fn)
 	m.Regs.X[m.abi.lr&31] = f.Caller.PC
 	f.FP, f.goStack = m.Regs.X[m.abi.fp&31], f.Caller.goStack+goFunctionCost
 	if m.abi.x86 {
@@ -89,14 +89,15 @@ func (m *Machine) Patch(addr uint64, data []byte) error {
 	return nil
 }
 
-// The cache of call targets.
-const (
-	entryCount = 1024
-	entryShift = 4
-)
+const entryBits = 12
+
+// entrySlot is an address's place in the cache of call targets. It multiplies, as libraries lay their functions out alike.
+func (m *Machine) entrySlot(addr uint64) **Function {
+	return &m.entries[addr*0x9e3779b97f4a7c15>>(64-entryBits)]
+}
 
 func (m *Machine) entryAt(addr uint64) *Function {
-	slot := &m.entries[addr>>entryShift%entryCount]
+	slot := m.entrySlot(addr)
 	if fn := *slot; fn != nil && fn.Addr == addr {
 		return fn
 	}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"math"
 	"unsafe"
 
 	"rtdb/arch"
@@ -74,14 +75,18 @@ func (f *Frame) Outer() *Frame {
 // CFA is the stack pointer before the call: the address of the first stack argument.
 func (f *Frame) CFA() uint64 { return f.entrySP }
 
-// pushFrame records a call of fn and leaves the simulated stack alone.
-func (m *Machine) pushFrame(fn *Function, sp uint64) *Frame {
+func (m *Machine) nextFrame() *Frame {
 	caller := m.top
 	if caller.callee == nil {
 		caller.callee = &Frame{M: m, Caller: caller, Depth: caller.Depth + 1}
 	}
-	f := caller.callee
-	f.Fn, f.Born, f.entrySP, f.Claims = fn, m.Steps, sp, false
+	return caller.callee
+}
+
+// pushFrame records a call of fn and leaves the simulated stack alone.
+func (m *Machine) pushFrame(fn *Function) *Frame {
+	f := m.nextFrame()
+	f.Fn, f.PC, f.Born, f.entrySP, f.Claims = fn, fn.Addr, m.Steps, m.SP(), false
 	m.top = f
 	return f
 }
@@ -95,57 +100,74 @@ func (m *Machine) Begin(fn *Function) *Frame {
 			return nil
 		}
 	}
-	shape := &fn.shape
-	if shape.GoStack == 0 {
-		fn.shape = fn.findShape()
+	x, shape, caller := &m.Regs.X, &fn.shape, m.top
+	f, sp, goStack := caller.callee, x[m.abi.sp&31], caller.goStack+shape.GoStack
+	at := sp - frameRecordSize - m.Stack.Start
+	if f == nil || shape.GoStack == 0 || at < shape.Size || at > m.Stack.Size-2*frameRecordSize || goStack > goStackBudget {
+		return m.beginSlowly(fn)
 	}
-	x, sp, fp := &m.Regs.X, m.abi.sp&31, m.abi.fp&31
-	returnAddr, goStack := m.top.PC, m.top.goStack+shape.GoStack
-	f := m.pushFrame(fn, x[sp])
-	base := x[sp] - frameRecordSize
-	at := base - m.Stack.Start
-	f.FP, f.goStack = base, goStack
-	if at < shape.Size || at > m.Stack.Size-frameRecordSize || goStack > goStackBudget {
-		f.PC = fn.Addr
-		m.overflowStack(base - shape.Size)
-	}
-	record := unsafe.Add(m.stackData, at)
-	f.record = record
-	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = x[fp], returnAddr
-	x[fp], x[sp], x[m.abi.lr&31] = base, base-shape.Size, returnAddr
+	record, fp := unsafe.Add(m.stackData, at), sp-frameRecordSize
+	f.Fn, f.record, m.top = fn, record, f
+	f.Born, f.entrySP, f.Claims, f.FP, f.goStack = m.Steps, sp, false, fp, goStack
+	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = x[m.abi.fp&31], caller.PC
+	x[m.abi.fp&31], x[m.abi.sp&31], x[m.abi.lr&31] = fp, fp-shape.Size, caller.PC
 
-	// With no debug information the event comes first, so that `register write` still changes an argument.
-	due := m.Tick(f, fn.Addr)
-	if due && fn.Info == nil {
-		m.Notify(Entry, f)
-	}
-	if fn.Source != nil {
-		for _, param := range shape.Parameters {
-			if value := x[param.Register&31]; param.Narrow {
-				*(*uint32)(unsafe.Add(record, param.Offset)) = uint32(value)
-			} else {
-				*(*uint64)(unsafe.Add(record, param.Offset)) = value
-			}
-		}
-		return f
-	}
-	if s := (*[argumentSlots]uint64)(unsafe.Add(record, -goArgumentsAt)); m.abi.x86 {
+	// The stores are not a copy, whose wide loads would stall on the registers' fresh values.
+	switch s := (*[argumentSlots]uint64)(unsafe.Add(record, -goArgumentsAt)); {
+	case fn.Source != nil:
+		f.storeParameters()
+	case m.abi.x86:
 		s[0], s[1], s[2], s[3], s[4], s[5] = x[arch.RDI], x[arch.RSI], x[arch.RDX], x[arch.RCX], x[arch.R8], x[arch.R9]
-	} else {
-		for i := 0; i < argumentSlots; i += 4 { // not a copy, whose wide loads would stall on the fresh stores
-			s[i], s[i+1], s[i+2], s[i+3] = x[i], x[i+1], x[i+2], x[i+3]
+		s[6], s[7] = *(*uint64)(unsafe.Add(record, frameRecordSize)), *(*uint64)(unsafe.Add(record, frameRecordSize+8))
+	default:
+		s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
+	}
+	f.PC = shape.body
+	if m.Steps++; m.Steps >= m.due.Load() || fn.traps != nil || shape.hasLocals {
+		m.finishPrologue(f)
+	}
+	return f
+}
+
+func (f *Frame) storeParameters() {
+	for _, param := range f.Fn.shape.Parameters {
+		if value := f.M.Regs.X[param.Register&31]; param.Narrow {
+			*(*uint32)(f.Local(param.Offset)) = uint32(value)
+		} else {
+			*(*uint64)(f.Local(param.Offset)) = value
 		}
 	}
+}
+
+// beginSlowly is for a function's first call, a new depth, and a stack overflow.
+func (m *Machine) beginSlowly(fn *Function) *Frame {
+	if fn.shape.GoStack == 0 {
+		fn.shape = m.findShape(fn)
+		return m.Begin(fn)
+	}
+	if m.top.callee == nil {
+		m.nextFrame()
+		return m.Begin(fn)
+	}
+	f := m.pushFrame(fn)
+	f.FP = f.entrySP - frameRecordSize
+	m.overflowStack(f.FP - fn.shape.Size)
+	return nil
+}
+
+func (m *Machine) finishPrologue(f *Frame) {
+	fn := f.Fn
 	if fn.Info != nil {
 		for i := range fn.Info.Locals {
 			*f.localSlot(i) = 0
 		}
-		if due {
-			m.Notify(Entry, f)
-		}
 	}
-	f.PC = fn.Addr + GoFunctionSize/2
-	return f
+	f.PC = fn.Addr
+	m.Notify(Entry, f)
+	if fn.Info == nil { // the stop counts as before the prologue, so `register write` changes an argument
+		f.storeParameters()
+	}
+	f.PC = fn.shape.body
 }
 
 // A Shape is what a function's prologue does.
@@ -154,8 +176,11 @@ type Shape struct {
 	Size uint64
 	// GoStack estimates the bytes of Go's stack that a call needs.
 	GoStack int
-	// Parameters are those of an interpreted function that are simply stored.
+	// Parameters are those that are simply stored.
 	Parameters []Parameter
+
+	body      uint64 // the PC after the prologue
+	hasLocals bool
 }
 
 // A Parameter goes from a general register to an offset from the frame pointer.
@@ -165,13 +190,16 @@ type Parameter struct {
 	Offset   int
 }
 
-func (fn *Function) findShape() Shape {
+func (m *Machine) findShape(fn *Function) Shape {
 	if fn.Source != nil {
-		return fn.Source.Prepare()
+		shape := fn.Source.Prepare()
+		shape.body = fn.Addr
+		return shape
 	}
-	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost}
+	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost, Parameters: m.abi.goParameters, body: fn.Addr + GoFunctionSize/2}
 	if fn.Info != nil {
-		shape.Size = goArgumentsAt + heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
+		shape.Size += heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
+		shape.hasLocals = len(fn.Info.Locals) > 0
 	}
 	return shape
 }
@@ -184,16 +212,16 @@ func (m *Machine) overflowStack(sp uint64) {
 }
 
 // Local is the host's address of the byte at FP+offset, which must be within the function's Shape.
-// It bypasses watches: see StackWatched.
+// It bypasses watches: see DirectWatched.
 func (f *Frame) Local(offset int) unsafe.Pointer { return unsafe.Add(f.record, offset) }
 
-// StackWatched reports whether access through Local has to be followed by Mem.Touch.
-func (m *Machine) StackWatched() bool { return m.stackWatched }
+// DirectWatched reports whether a watch might miss an access through Local, or a read through heap.Pinned.
+func (m *Machine) DirectWatched() bool { return m.directWatched }
 
 // SetWatches replaces the watched ranges.
 func (m *Machine) SetWatches(watches []heap.Watch) {
 	m.Mem.SetWatches(watches)
-	m.stackWatched = m.Mem.Watched(m.Stack.Start, m.Stack.Size, heap.ReadWrite)
+	m.directWatched = m.Mem.Watched(m.Stack.Start, m.Stack.Size, heap.Write) || m.Mem.Watched(0, math.MaxUint64, heap.Read)
 }
 
 // Alloca reserves stack, 16-aligned, that lasts until the innermost frame returns.
@@ -213,27 +241,19 @@ func (m *Machine) Release(sp uint64) { m.setSP(sp) }
 func (f *Frame) localSlot(i int) *uint64 { return (*uint64)(f.Local(-goArgumentsAt - 8*(i+1))) }
 
 // ParamAddr is the address of a Go function's i'th integer argument.
-func (f *Frame) ParamAddr(i int) uint64 {
-	if inRegisters := len(f.M.abi.arguments); i >= inRegisters {
-		return f.entrySP + 8*uint64(i-inRegisters)
-	}
-	return f.FP - goArgumentsAt + 8*uint64(i)
-}
+func (f *Frame) ParamAddr(i int) uint64 { return f.FP - goArgumentsAt + 8*uint64(i) }
 
 // LocalAddr is the address of a Go function's Info.Locals[i].
 func (f *Frame) LocalAddr(i int) uint64 { return f.FP - goArgumentsAt - 8*uint64(i+1) }
 
-// Arg is a Go function's i'th integer or pointer argument, counting no others. It stays good across
-// calls. The bits above a narrow argument's width are unspecified. Variadic ones need Args.
-func (f *Frame) Arg(i int) uint64 {
-	if i >= len(f.M.abi.arguments) {
-		return f.M.Mem.U64(f.ParamAddr(i))
-	}
-	return *(*uint64)(f.Local(8*i - goArgumentsAt))
-}
+// Arg is one of a Go function's first eight integer or pointer arguments, counting no others. It stays
+// good across calls. The bits above a narrow argument's width are unspecified. Any others need Args.
+func (f *Frame) Arg(i int) uint64 { return (*[argumentSlots]uint64)(f.Local(-goArgumentsAt))[i] }
 
-// SetArg changes what the debugger shows for one of the first six arguments.
-func (f *Frame) SetArg(i int, value uint64) { *(*uint64)(f.Local(8*i - goArgumentsAt)) = value }
+// SetArg changes what Arg gives and the debugger shows.
+func (f *Frame) SetArg(i int, value uint64) {
+	(*[argumentSlots]uint64)(f.Local(-goArgumentsAt))[i] = value
+}
 
 // SetLocal sets what the debugger shows for Info.Locals[i].
 func (f *Frame) SetLocal(i int, value uint64) {

@@ -80,11 +80,11 @@ type Machine struct {
 	// They must not fault.
 	Explainers []func(Stop) string
 
-	abi          convention
-	top          *Frame
-	bottom       Frame
-	stackData    unsafe.Pointer
-	stackWatched bool
+	abi           convention
+	top           *Frame
+	bottom        Frame
+	stackData     unsafe.Pointer
+	directWatched bool
 
 	due             atomic.Uint64 // the least of alarm and stepLimit; 0 after Interrupt
 	alarm           uint64
@@ -103,7 +103,7 @@ type Machine struct {
 	modules   []*Module
 	named     map[string]*Function
 	unindexed []*Function
-	entries   [entryCount]*Function
+	entries   [1 << entryBits]*Function
 
 	cpu     cpu
 	patched bool

@@ -215,11 +215,13 @@ func (c *checker) addTo(cls *class, addition *container) {
 }
 
 // containersOf returns a class's @interface, categories, extensions and implementations.
-func (c *checker) containersOf(cls *class) []*container {
+func (c *checker) containersOf(cls *class) []*container { return c.appendContainers(nil, cls) }
+
+func (c *checker) appendContainers(all []*container, cls *class) []*container {
 	if cls.decl == nil {
-		return nil
+		return all
 	}
-	all := []*container{cls.decl}
+	all = append(all, cls.decl)
 	if cls.system {
 		all = append(all, c.builtinCategories(cls)...)
 	}

@@ -270,17 +270,18 @@ func (c *checker) appendProtocols(list []*container, names []string) []*containe
 // search calls visit on what declares the methods of a class and its superclasses, nearest first, and then
 // on some more protocols, until it returns true. Implementations come last, as in clang.
 func (c *checker) search(cls *class, protocols []string, visit func(*container) bool) {
-	var private []*container
+	private, list, adopted := make([]*container, 0, 8), make([]*container, 0, 32), make([]string, 0, 8) // these stay on the stack
 	for ; cls != nil; cls = c.superOf(cls) {
-		var adopted []string
-		for _, k := range c.containersOf(cls) {
+		list, adopted = c.appendContainers(list[:0], cls), adopted[:0]
+		for _, k := range list {
 			if k.kind == implementationContainer {
 				private = append(private, k)
 			} else if adopted = append(adopted, k.protocols...); visit(k) {
 				return
 			}
 		}
-		if slices.ContainsFunc(c.protocolClosure(adopted), visit) {
+		c.sys.searches++
+		if slices.ContainsFunc(c.appendProtocols(list[:0], adopted), visit) {
 			return
 		}
 	}
@@ -288,8 +289,9 @@ func (c *checker) search(cls *class, protocols []string, visit func(*container) 
 }
 
 func (c *checker) findMethod(cls *class, protocols []string, key methodKey) (found *method) {
+	rows := c.sys.index.Selector(key.selector)
 	c.search(cls, protocols, func(k *container) bool {
-		c.loadMembers(k, key.selector)
+		c.loadMembers(k, rows)
 		found = k.methods[key]
 		return found != nil
 	})
@@ -298,8 +300,9 @@ func (c *checker) findMethod(cls *class, protocols []string, key methodKey) (fou
 
 // findProperty prefers an extension's readwrite declaration to the public readonly one.
 func (c *checker) findProperty(cls *class, protocols []string, name string, isClass bool) (found *property) {
+	rows := c.sys.index.Selector(name)
 	c.search(cls, protocols, func(k *container) bool {
-		c.loadMembers(k, name)
+		c.loadMembers(k, rows)
 		found = k.properties[methodKey{name, isClass}]
 		return found != nil
 	})

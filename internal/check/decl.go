@@ -17,7 +17,11 @@ func (c *checker) declaration(d *ast.Declaration) {
 	}
 	base := c.baseType(d.Specifiers)
 	for _, declarator := range d.Declarators {
-		t := c.declaredType(base, d.Specifiers, declarator)
+		own := base
+		if _, ok := d.Base.(*ast.Inferred); ok {
+			own, declarator = c.deduce(d.Specifiers, declarator)
+		}
+		t := c.declaredType(own, d.Specifiers, declarator)
 		c.emitLengths(declarator)
 		switch {
 		case d.Storage == ast.Typedef:
@@ -75,9 +79,6 @@ func (c *checker) staticAssert(d *ast.StaticAssert) {
 
 // objectType settles a variable's type as far as that can be done before its initializer.
 func (c *checker) objectType(t *layout.Type, s *ast.Specifiers, d *ast.Declarator) *layout.Type {
-	if _, ok := s.Base.(*ast.Inferred); ok {
-		t = c.deduce(s, d)
-	}
 	switch {
 	case t.Kind == layout.KindInterface:
 		c.errorf(d.Pos(), "interface type cannot be statically allocated")
@@ -91,13 +92,22 @@ func (c *checker) objectType(t *layout.Type, s *ast.Specifiers, d *ast.Declarato
 	return layout.Invalid
 }
 
-// deduce gives the type of an auto variable. Its initializer is checked again afterwards.
-func (c *checker) deduce(s *ast.Specifiers, d *ast.Declarator) *layout.Type {
+// A checked is an initializer that has already been checked, to deduce its variable's type.
+type checked struct {
+	ast.Expr
+	result ir.Expr
+}
+
+// deduce returns what auto stands for, and a copy of the declarator that keeps the checked initializer.
+func (c *checker) deduce(s *ast.Specifiers, d *ast.Declarator) (*layout.Type, *ast.Declarator) {
 	if _, isList := d.Init.(*ast.InitList); d.Init == nil || isList {
 		c.errorf(d.Pos(), "declaration of variable '%s' with deduced type 'auto' requires an initializer", d.Name)
-		return layout.Invalid
+		return layout.Invalid, d
 	}
-	t := c.operandType(d.Init)
+	d = clone(d)
+	x := c.resolved(c.expr(d.Init))
+	d.Init = &checked{d.Init, x}
+	t := typeOf(x)
 	if len(d.Derived) == 0 || d.Derived[0].Kind != ast.Reference {
 		t = decayed(t)
 	}
@@ -106,7 +116,7 @@ func (c *checker) deduce(s *ast.Specifiers, d *ast.Declarator) *layout.Type {
 			t = t.Elem
 		}
 	}
-	return c.derive(qualify(t, s.Qualifiers), s, d.Derived, forObject)
+	return qualify(t, s.Qualifiers), d
 }
 
 // requireComplete reports a variable whose size is unknown.

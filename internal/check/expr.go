@@ -46,6 +46,8 @@ func (c *checker) expr(x ast.Expr) ir.Expr {
 		return c.compoundLiteral(x)
 	case *ast.StmtExpr:
 		return c.statementExpression(x)
+	case *checked:
+		return x.result
 	case *ast.InitList:
 		return c.fail(x.Pos(), "expected expression")
 	}

@@ -8,8 +8,8 @@ import (
 	"rtdb/layout"
 )
 
-// maxInits limits the values that one initializer stores; only a range designator can get near it.
-const maxInits = 1 << 22
+// maxInits limits the values that the range designators of one initializer stand for.
+const maxInits = 1 << 20
 
 // A part is an object being initialized, or a piece of one.
 type part struct {
@@ -28,8 +28,9 @@ type level struct {
 type initializer struct {
 	*checker
 	inits    []ir.Init
-	high     uint64 // where the highest store ends
-	flexible bool   // a flexible array member may be initialized
+	entered  map[part]bool // the aggregates that have been given something
+	repeats  uint64        // values that range designators have added
+	flexible bool          // a flexible array member may be initialized
 }
 
 // initializer checks the initializer of an object of type t. It returns the type too, as an array may
@@ -84,12 +85,11 @@ func (in *initializer) store(p part, x ir.Expr) {
 
 func (in *initializer) add(p part, x ir.Expr) {
 	in.inits = append(in.inits, ir.Init{Offset: p.offset, Bits: p.bits, Type: p.typ, Value: x})
-	in.high = max(in.high, p.offset+p.typ.Size)
 }
 
 // forget drops what earlier designators stored inside an aggregate that is initialized anew.
 func (in *initializer) forget(p part) {
-	if p.offset < in.high {
+	if in.entered[p] {
 		in.inits = slices.DeleteFunc(in.inits, func(old ir.Init) bool {
 			return old.Offset >= p.offset && old.Offset < p.offset+p.typ.Size
 		})
@@ -199,15 +199,28 @@ func (cur *cursor) place(value ast.Expr) {
 			cur.text(p, x.(*ir.String))
 		case !isAggregate(p.typ) || p.typ.Kind == layout.KindRecord && sameRecord(typeOf(x), p.typ):
 			cur.store(p, x)
-		case p.typ.Size == 0 && p.typ.Bound != layout.Unbounded:
+		case isEmpty(p.typ):
 			cur.errorf(value.Pos(), "initializer for aggregate with no elements requires explicit braces")
 		default:
-			cur.path = append(cur.path, level{part: p})
+			cur.enter(p)
 			continue
+		}
+		if isAggregate(p.typ) {
+			put(&cur.entered, p, true)
 		}
 		cur.top().advance()
 		return
 	}
+}
+
+func (cur *cursor) enter(p part) {
+	put(&cur.entered, p, true)
+	cur.path = append(cur.path, level{part: p})
+}
+
+func isEmpty(t *layout.Type) bool {
+	_, ok := (&level{part: part{typ: t}}).current()
+	return !ok
 }
 
 func sameRecord(a, b *layout.Type) bool {
@@ -230,8 +243,8 @@ func (cur *cursor) designate(designators []ast.Designator, value ast.Expr) {
 	first, last, ok := cur.indexRange(d)
 	depth, errors := len(cur.path), cur.diags.ErrorCount()
 	for i := first; ok && i <= last && errors == cur.diags.ErrorCount(); i++ {
-		if len(cur.inits) > maxInits || last-first > maxInits {
-			cur.errorf(d.Pos(), "the initializer exceeds the limit of %d values", maxInits)
+		if cur.repeats += bit(i > first); cur.repeats > maxInits || last-first > maxInits {
+			cur.errorf(d.Pos(), "the initializer's ranges exceed the limit of %d values", maxInits)
 			return
 		}
 		cur.path = cur.path[:depth]
@@ -247,7 +260,7 @@ func (cur *cursor) descend(rest []ast.Designator, value ast.Expr) {
 			cur.wrongDesignator(&rest[0], p.typ)
 			return
 		}
-		cur.path = append(cur.path, level{part: p})
+		cur.enter(p)
 	}
 	cur.designate(rest, value)
 }
@@ -269,20 +282,17 @@ func (cur *cursor) findField(d *ast.Designator) bool {
 		cur.wrongDesignator(d, t)
 		return false
 	}
-	for i, f := range t.Record.Fields {
-		if f.Name == d.Field {
-			cur.top().index = uint64(i)
-			return true
-		}
-		if _, inside := f.Type.Field(d.Field); inside && f.IsAnonymous() {
-			cur.top().index = uint64(i)
-			p, _ := cur.next()
-			cur.path = append(cur.path, level{part: p})
-			return cur.findField(d)
-		}
+	i, ok := cur.fieldIndex(t.Record, d.Field)
+	if !ok {
+		cur.errorf(d.Pos(), "field designator '%s' does not refer to any field in type %s", d.Field, cur.quote(t))
+		return false
 	}
-	cur.errorf(d.Pos(), "field designator '%s' does not refer to any field in type %s", d.Field, cur.quote(t))
-	return false
+	if cur.top().index = uint64(i); t.Record.Fields[i].Name == d.Field {
+		return true
+	}
+	p, _ := cur.next()
+	cur.enter(p)
+	return cur.findField(d)
 }
 
 func (cur *cursor) indexRange(d *ast.Designator) (first, last uint64, ok bool) {

@@ -209,6 +209,39 @@ func (c *checker) claimNames(list *fieldList, f layout.Field, pos source.Pos) {
 	}
 }
 
+// fieldIndex finds the field of a record that has a name, or the anonymous member or base that holds it.
+func (c *checker) fieldIndex(r *layout.Record, name string) (int, bool) {
+	const worthIndexing = 32
+	if len(r.Fields) > worthIndexing && c.sys.fields[r] == nil {
+		index := make(map[string]int, len(r.Fields))
+		for i, f := range r.Fields {
+			index[f.Name] = i
+		}
+		put(&c.sys.fields, r, index)
+	}
+	if i, ok := c.sys.fields[r][name]; ok {
+		return i, true
+	}
+	for i := len(r.Fields) - 1; i >= 0; i-- { // bases come first, and are hidden by what follows
+		if f := &r.Fields[i]; f.Name == name {
+			return i, true
+		} else if f.Name == "" {
+			if _, inside := f.Type.Field(name); inside {
+				return i, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// field is Type.Field for a record, without a search if it is large.
+func (c *checker) field(t *layout.Type, name string) (layout.Field, bool) {
+	if i, ok := c.fieldIndex(t.Record, name); ok && t.Record.Fields[i].Name == name {
+		return t.Record.Fields[i], true
+	}
+	return t.Field(name)
+}
+
 // placeOf returns a field's offset and bit range in the form that the tree has.
 func placeOf(f layout.Field) (uint64, ir.BitRange) {
 	if !f.BitField {

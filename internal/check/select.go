@@ -18,7 +18,7 @@ func (c *checker) selection(n *ast.Select) ir.Expr {
 	if typeOf(owner).Kind != layout.KindRecord {
 		return c.objectMember(n, owner)
 	}
-	if _, isField := typeOf(owner).Field(n.Name); !isField {
+	if _, isField := c.field(typeOf(owner), n.Name); !isField {
 		if overloads, _ := typeOf(owner).Methods(n.Name); overloads != nil {
 			return c.uncalledMember(owner, n)
 		}
@@ -75,7 +75,7 @@ func (c *checker) recordMember(owner ir.Expr, name string, pos source.Pos) ir.Ex
 	if c.session != nil {
 		t = c.session.completed(t)
 	}
-	f, ok := t.Field(name)
+	f, ok := c.field(t, name)
 	if !ok {
 		if e := c.staticMemberOf(t, name); e != nil {
 			return c.reference(e, name, pos)

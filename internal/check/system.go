@@ -33,6 +33,7 @@ type System struct {
 	heads      map[string]*container // for rows that are described one by one
 	library    map[string]*ir.Function
 	traits     map[*layout.Record]traits
+	fields     map[*layout.Record]map[string]int // of large records
 	searches   uint64
 }
 
@@ -220,13 +221,10 @@ func (c *checker) builtinCategories(cls *class) []*container {
 	return list
 }
 
-// loadMembers checks the rows of a built-in container that have a selector or a property's name. A
-// protocol is checked whole, so that its lists are in order.
-func (c *checker) loadMembers(k *container, selector string) {
-	if k.entry == nil {
-		return
-	}
-	for _, member := range c.sys.index.Selector(selector) {
+// loadMembers checks those of the rows that belong to k. A protocol is checked whole, so that its lists
+// are in order.
+func (c *checker) loadMembers(k *container, rows []header.Member) {
+	for _, member := range rows {
 		switch {
 		case member.Owner != k.entry || k.checked[member.Index]:
 		case k.kind == protocolContainer:
@@ -259,12 +257,13 @@ func (c *checker) loadRows(k *container, from, to int) {
 // builtinMethods returns the methods with a selector in the visible headers.
 func (c *checker) builtinMethods(key methodKey) []*method {
 	var list []*method
-	for _, member := range c.sys.index.Selector(key.selector) {
+	rows := c.sys.index.Selector(key.selector)
+	for _, member := range rows {
 		if !c.visible.Sees(member.Owner) {
 			continue
 		}
 		if k := c.builtinContainer(member.Owner); k != nil {
-			if c.loadMembers(k, key.selector); k.methods[key] != nil {
+			if c.loadMembers(k, rows); k.methods[key] != nil {
 				list = append(list, k.methods[key])
 			}
 		}

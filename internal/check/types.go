@@ -13,7 +13,7 @@ import (
 // maxObjectSize is clang's limit on the size of a type.
 const maxObjectSize = 1<<61 - 1
 
-// deduced stands for __auto_type and auto until the initializer is known.
+// deduced stands for auto where no initializer gives it a type.
 var deduced = layout.Typedef("auto", layout.Void)
 
 // A use is what a type is written for, which decides the ownership that ARC infers behind a pointer.

@@ -52,6 +52,7 @@ int d[2] = {.x = 1}; // error: field designator cannot initialize a non-struct, 
 int e[2] = 1; // error: array initializer must be an initializer list
 char f[2] = 1; // error: array initializer must be an initializer list or string literal
 struct P g = 1; // error: initializing 'struct P' with an expression of incompatible type 'int'
+struct Hollow { int : 3; } hollow[] = {1}; // error: initializer for aggregate with no elements requires explicit braces
 int h[4] = {[3 ... 1] = 0}; // error: array designator range [3, 1] is empty
 ---
 // All of this is at most a warning.

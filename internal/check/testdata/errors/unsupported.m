@@ -4,4 +4,4 @@ void f(void) { __builtin_readcyclecounter(); } // error: rtdb does not support t
 @interface A : NSObject
 - (void)quick __attribute__((objc_direct)); // error: rtdb does not support direct methods
 @end
-char filled[1 << 23] = {[0 ... (1 << 23) - 1] = 1}; // error: the initializer exceeds the limit of 4194304 values
+char filled[1 << 23] = {[0 ... (1 << 23) - 1] = 1}; // error: the initializer's ranges exceed the limit of 1048576 values

@@ -1,0 +1,115 @@
+package languagetest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func repeated(n int, format string) string {
+	var b strings.Builder
+	for i := range n {
+		b.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "%", fmt.Sprint(i+1)).Replace(format))
+	}
+	return b.String()
+}
+
+const foundation = "#import <Foundation/Foundation.h>\n"
+
+// Each shape has n of something, and exits with 0.
+var shapes = []struct {
+	name string
+	text func(n int) string
+}{
+	{"classes", func(n int) string {
+		methods := repeated(20, "- (int)m#:(int)x { return x + self.p + #; }\n")
+		return foundation + repeated(n/20, "@interface C# : NSObject\n@property int p;\n@end\n@implementation C#\n"+methods+"@end\n") + "int main() { return [[C0 new] m0:0]; }"
+	}},
+	{"properties", func(n int) string {
+		return foundation + "@interface C : NSObject\n" + repeated(n, "@property id p#;\n") + "@end\n@implementation C\n@end\nint main() { return !![C new].p0; }"
+	}},
+	{"functions", func(n int) string {
+		return "int f0() { return 0; }\n" + repeated(n, "int f%() { return f#(); }\n") + "int main() { return f1(); }"
+	}},
+	{"locals", func(n int) string {
+		return "int main() { int v0 = 0;\n" + repeated(n, "int v% = v#;\n") + "return v1; }"
+	}},
+	{"strong locals", func(n int) string {
+		return "int main() { id v0 = 0;\n" + repeated(n, "id v% = v#;\n") + "return !!v1; }"
+	}},
+	{"fields", func(n int) string {
+		return "struct {\n" + repeated(n, "int f#;\n") + "} s = {" + repeated(n, ".f# = 0,\n") + "};\nint main() {\n" + repeated(n, "s.f#++;\n") + "}"
+	}},
+	{"enumerators", func(n int) string {
+		return "enum E {" + repeated(n, "E#,\n") + "};\nint main(int c) { switch (c) {" + repeated(n, "case E#: return 0;\n") + "} }"
+	}},
+	{"elements", func(n int) string {
+		return "const struct { int a, b; } table[] = {" + repeated(n, "[99999999 / 1000 - # / 4] = {#, %},\n") + "};\nint main() { return table[0].a; }"
+	}},
+	{"labels", func(n int) string { return "int main() {" + repeated(n, "goto l#; l#:\n") + "return 0; }" }},
+	{"blocks", func(n int) string { return "int main(int c) {" + repeated(n, "^{ return c; }();\n") + "}" }},
+	{"literal", func(n int) string { return foundation + "int main() { return !@[" + repeated(n, "@#,\n") + "]; }" }},
+}
+
+// Each shape should take about ten times as long at ten times the size.
+func BenchmarkScale(b *testing.B) {
+	for _, shape := range shapes {
+		for _, n := range []int{4000, 40000} {
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				text := shape.text(n)
+				for b.Loop() {
+					p, err := compile("arm64", "main.m", text)
+					if err != nil {
+						b.Fatal(err)
+					}
+					if _, stop, err := execute(p, 1e9); err != nil || stop.ExitStatus() != 0 {
+						b.Fatal(stop, err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func nested(n int, open, middle, closing string) string {
+	return strings.Repeat(open, n) + middle + strings.Repeat(closing, n)
+}
+
+// Just below each limit a program runs, and far above it the refusal names the limit.
+func TestLimits(t *testing.T) {
+	t.Parallel()
+	inMain := func(body string) string { return "int main(int c) { " + body + "; return 0; }" }
+	for _, test := range []struct {
+		name         string
+		text         func(n int) string
+		below, above int
+		refusal      string
+	}{
+		{"parentheses", func(n int) string { return inMain(nested(n, "(", "c", ")")) }, 250, 100000, "256"},
+		{"braces", func(n int) string { return inMain(nested(n, "{", "c++;", "}")) }, 250, 100000, "256"},
+		{"blocks", func(n int) string { return inMain(nested(n, "^{", "(void)c;", "}();")) }, 250, 100000, "256"},
+		{"deduced types", func(n int) string { return inMain(nested(n, "({ __auto_type v = ", "c", "; v; })")) }, 120, 100000, "256"},
+		{"operators", func(n int) string { return inMain("c = c" + strings.Repeat(" + c", n)) }, 9900, 200000, "10000"},
+		{"else ifs", func(n int) string { return inMain(strings.Repeat("if (0) 1; else ", n)) }, 9900, 200000, "10000"},
+		{"conditionals", func(n int) string { return inMain("c = " + strings.Repeat("!c ? 1 : ", n) + "0") }, 9900, 200000, "10000"},
+		{"pointers", func(n int) string { return inMain("int " + strings.Repeat("*", n) + "p = 0") }, 250, 200000, "256"},
+		{"ranges", func(n int) string { return fmt.Sprintf("struct { int n; } a[] = {[1 ... %d] = {}};", n) + inMain("") }, 1 << 20, 1 << 40, "1048576"},
+		{"macro tokens", func(n int) string {
+			return "#define M0 ;\n" + strings.ReplaceAll(repeated(n, "$define M% M# M#\n"), "$", "#") + inMain(fmt.Sprint("M", n))
+		}, 17, 60, "limit"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			p, err := compile("arm64", "main.m", test.text(test.below))
+			if err != nil {
+				t.Fatalf("%.300v", err)
+			}
+			if _, stop, err := execute(p, 1e6); err != nil || stop.ExitStatus() != 0 {
+				t.Errorf("below the limit: %v %v", stop, err)
+			}
+			if _, err := compile("arm64", "main.m", test.text(test.above)); err == nil || !strings.Contains(err.Error(), test.refusal) {
+				t.Errorf("above the limit: %.300v", err)
+			}
+		})
+	}
+}

@@ -175,7 +175,10 @@ func (s *Session) parse(r resolved) (c *call, err error) {
 			return nil, err
 		}
 	}
-	if c.Values, err = cmdline.Parse(given, r.options); err != nil {
+	var unknown cmdline.UnknownOption
+	if c.Values, err = cmdline.Parse(given, r.options); errors.As(err, &unknown) {
+		return nil, r.explainOption(unknown)
+	} else if err != nil {
 		return nil, err
 	}
 	if r.args == "" && len(c.Args) > 0 {

@@ -33,6 +33,9 @@ func (s *Session) Source(script string) error {
 }
 
 func (s *Session) source(script string, c *call) error {
+	if strings.ContainsRune(script, 0) {
+		return s.complain(failure("the script holds NUL bytes; if it was saved as UTF-16, save it as UTF-8"))
+	}
 	outer := s.options
 	defer func() { s.options = outer }()
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(script), "\n")

@@ -113,24 +113,6 @@ func (s *Session) execute(line string) error {
 	return s.complain(s.dispatch(line))
 }
 
-// tidy removes what pasting adds to a command: a prompt, and no-break spaces between its words.
-func tidy(line string) string {
-	var quote rune
-	line = strings.Map(func(r rune) rune {
-		switch {
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		case quote == 0 && (r == '\u00a0' || r == '\u3000' || r == '\ufeff'):
-			return ' '
-		}
-		return r
-	}, line)
-	line = strings.TrimSpace(line)
-	return strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, "(lldb)"), "(rtdb)"))
-}
-
 // A failure is an error in LLDB's own words, capitals and full stops included.
 type failure string
 

@@ -149,30 +149,3 @@ func (c *command) option(matches func(cmdline.Option) bool) (cmdline.Option, boo
 	}
 	return cmdline.Option{}, false
 }
-
-// lacking lists LLDB's commands that rtdb does not have. They still count when a prefix is resolved, so that a
-// short name never means one thing here and another in LLDB.
-var lacking = []struct{ group, words, instead string }{
-	{"", "diagnostics gdb-remote gui kdp-remote log platform plugin statistics trace", ""},
-	{"", "scripting", "It has no script interpreter; 'command source' and 'command regex' work."},
-	{"breakpoint", "read write", "Keep the commands that set them in a file, and use 'command source'."},
-	{"breakpoint name", "configure", ""},
-	{"command", "container script", "It has no script interpreter; 'command alias' and 'command regex' work."},
-	{"frame", "diagnose recognizer", ""},
-	{"language", "cplusplus swift", ""},
-	{"memory", "history tag", ""},
-	{"process", "attach connect detach", "It debugs only its own simulated process."},
-	{"process", "handle load plugin save-core signal trace unload", ""},
-	{"session", "save", ""},
-	{"settings", "insert-after insert-before read replace write", ""},
-	{"source", "cache", ""},
-	{"target", "create delete select symbols", "Name the program's sources on rtdb's command line."},
-	{"target", "dump show-launch-environment", ""},
-	{"target modules", "add dump load search-paths show-unwind", ""},
-	{"thread", "exception jump plan siginfo step-scripted trace", ""},
-	{"type", "category filter format summary synthetic", ""},
-}
-
-func (n *node) unsupported() error {
-	return failure(strings.TrimSpace("LLDB's '" + n.name + "' is not supported by rtdb. " + n.help))
-}

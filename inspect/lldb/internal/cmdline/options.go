@@ -72,7 +72,10 @@ type parser struct {
 	sets  [][]Option
 }
 
-var errUnknown = errors.New("unknown or ambiguous option")
+// An UnknownOption is the error for an option that is in no set. It holds the option as it was typed.
+type UnknownOption string
+
+func (UnknownOption) Error() string { return "unknown or ambiguous option" }
 
 func (p *parser) next() string {
 	text := p.words[0].Text
@@ -102,7 +105,7 @@ func (p *parser) long(text string) error {
 		option = p.find(func(o *Option) bool { return strings.HasPrefix(o.Long, name) })
 	}
 	if option == nil || joined && option.Kind == Flag {
-		return errUnknown
+		return UnknownOption("--" + name)
 	}
 	return p.take(option, value, joined)
 }
@@ -111,7 +114,7 @@ func (p *parser) short(letters string) error {
 	for i := range len(letters) {
 		option := p.find(func(o *Option) bool { return o.Short != 0 && o.Short == letters[i] })
 		if option == nil {
-			return errUnknown
+			return UnknownOption("-" + letters[i:i+1])
 		}
 		if option.Kind != Flag {
 			return p.take(option, letters[i+1:], i+1 < len(letters))

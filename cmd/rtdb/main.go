@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -25,7 +27,15 @@ const (
 
 func main() {
 	cobra.MousetrapHelpText = "" // started from Explorer, rtdb opens its prompt
+	postponeCollection()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// postponeCollection spares a short run its one garbage collection, which the simulated
+// stack, 8 MiB that are never touched, would set off. After the first, the usual pace returns.
+func postponeCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // streams are what a subcommand reads and writes. stdout and stderr are output's buffered ones.

@@ -278,7 +278,8 @@ func (r *Runtime) NamePointer(cls uint64) uint64 {
 	return r.demangledName(r.ensureExt(cls)+r.at.ext.demangledName, mangled, false)
 }
 
-func (r *Runtime) unalignedSize(cls uint64) uint64 {
+// UnalignedSize returns the instanceSize in a class's ro, where its last ivar ends.
+func (r *Runtime) UnalignedSize(cls uint64) uint64 {
 	return uint64(r.mem.U32(r.RO(cls) + r.at.ro.instanceSize))
 }
 
@@ -291,7 +292,7 @@ func (r *Runtime) InstanceSize(cls uint64) uint64 {
 	if cls == 0 {
 		return 0
 	}
-	return layout.AlignUp(r.unalignedSize(cls), wordSize)
+	return layout.AlignUp(r.UnalignedSize(cls), wordSize)
 }
 
 // fastInstanceSize is the size to allocate as the cache's flags give it, or 0 if they do not.
@@ -316,7 +317,7 @@ func (r *Runtime) allocationSize(cls, extra uint64) uint64 {
 }
 
 func (r *Runtime) setInstanceSize(cls, size uint64) {
-	if r.unalignedSize(cls) != size {
+	if r.UnalignedSize(cls) != size {
 		r.mem.SetU32(r.writableRO(cls)+r.at.ro.instanceSize, uint32(size))
 	}
 	if mask := r.at.fastSizeMask; mask != 0 {

@@ -16,7 +16,7 @@ func (r *Runtime) AllocateClass(super uint64, name string, extra uint64) uint64 
 	superMeta, rootMeta, flags := cls, meta, uint32(layout.RORoot)
 	var start uint64
 	if super != 0 {
-		superMeta, flags, start = r.Isa(super), 0, r.unalignedSize(super)
+		superMeta, flags, start = r.Isa(super), 0, r.UnalignedSize(super)
 		rootMeta = r.Isa(superMeta)
 	}
 	r.constructHalf(cls, name, flags, start, max(start, wordSize))
@@ -127,7 +127,7 @@ func (r *Runtime) DuplicateClass(original uint64, name string, extra uint64) uin
 	r.setSuperclass(cls, r.Superclass(original))
 	r.initClass(cls, ro)
 	r.newRW(cls, ro, r.dataFlags(original)&^layout.RWRealizing|layout.RWCopiedRO)
-	r.setInstanceSize(cls, r.unalignedSize(cls))
+	r.setInstanceSize(cls, r.UnalignedSize(cls))
 	for flag := range classFlags {
 		r.setFlag(cls, flag, r.hasFlag(original, flag))
 	}

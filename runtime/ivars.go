@@ -79,7 +79,7 @@ func (r *Runtime) AddIvar(cls, name, size uint64, alignmentLog uint8, encoding u
 	if r.IsMetaclass(cls) || r.dataFlags(cls)&layout.RWConstructing == 0 || text != "" && r.findOwnIvar(cls, text) != 0 || size > math.MaxUint32 {
 		return false
 	}
-	offset, offsetAddr := layout.AlignUp(r.unalignedSize(cls), 1<<(alignmentLog%32)), r.Machine.Calloc(wordSize)
+	offset, offsetAddr := layout.AlignUp(r.UnalignedSize(cls), 1<<(alignmentLog%32)), r.Machine.Calloc(wordSize)
 	r.mem.SetU32(offsetAddr, uint32(offset))
 	ivar := r.appendEntry(r.RO(cls)+r.at.ro.ivars, r.at.ivar.size)
 	r.setIvar(ivar, offsetAddr, r.keepString(name*boolWord(text != "")), r.keepTypes(encoding), uint64(alignmentLog), size)

@@ -136,7 +136,7 @@ func (r *Runtime) classMember(name string) memberBody {
 	case "alignedInstanceSize":
 		return getter(r.InstanceSize)
 	case "unalignedInstanceSize":
-		return getter(r.unalignedSize)
+		return getter(r.UnalignedSize)
 	case "alignedInstanceStart":
 		return getter(func(cls uint64) uint64 { return layout.AlignUp(r.unalignedStart(cls), wordSize) })
 	case "unalignedInstanceStart":

@@ -33,10 +33,10 @@ func (r *Runtime) Realize(cls uint64) uint64 {
 	}
 	r.setClassIsa(cls, metaclass)
 	if super != 0 && !meta {
-		r.slideIvars(cls, r.unalignedSize(super))
+		r.slideIvars(cls, r.UnalignedSize(super))
 		f.set(vRO, r.RO(cls))
 	}
-	r.setInstanceSize(cls, r.unalignedSize(cls))
+	r.setInstanceSize(cls, r.UnalignedSize(cls))
 	if flags&layout.ROHasCxxStructors != 0 {
 		r.setFlag(cls, flagCxxDtor, true)
 		r.setFlag(cls, flagCxxCtor, flags&layout.ROHasCxxDtorOnly == 0)

@@ -43,7 +43,7 @@ func (s *Session) printClass(rt *runtime.Runtime, class uint64, verbose bool) {
 	for range rt.Ivars(class) {
 		ivars++
 	}
-	s.printf("isa = %#x name = %s instance size = %d num ivars = %d", class, rt.ClassName(class), rt.InstanceSize(class), ivars)
+	s.printf("isa = %#x name = %s instance size = %d num ivars = %d", class, rt.ClassName(class), rt.UnalignedSize(class), ivars)
 	if super := rt.Superclass(class); super != 0 {
 		s.print(" superclass = " + rt.ClassName(super))
 	}

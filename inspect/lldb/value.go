@@ -301,6 +301,7 @@ func (p *printer) inline(v *inspect.Value, count int) string {
 func brief(v *inspect.Value) string {
 	switch {
 	case v.Err() != nil:
+		return "<unavailable>"
 	case v.IsPointer() && v.Uint() == 0:
 		return v.Text(inspect.FormatDefault) // not nil or NULL
 	case !v.Type.IsScalar() && !v.HidesChildren() && fitsOneLine(v, v.NumChildren()):

@@ -1,8 +1,10 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,7 +84,7 @@ func (s settings) get(name string) string {
 		}
 		value = value[:start] + s[value[start+2:start+1+length]] + value[start+2+length:]
 	}
-	return value
+	return os.Expand(value, func(bare string) string { return cmp.Or(s[bare], "$"+bare) }) // $SRCROOT needs no brackets
 }
 
 // options turns settings into flags, with Xcode's defaults for those that are absent.

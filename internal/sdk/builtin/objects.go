@@ -22,12 +22,14 @@ func (p *Process) SendSuper(receiver, class uint64, selector string, args ...uin
 	sp, super := p.SP(), p.Alloca(16)
 	p.Mem.SetU64(super, receiver)
 	p.Mem.SetU64(super+8, class)
-	messenger := p.Function("objc_msgSendSuper2")
+	if p.sendSuper == nil {
+		p.sendSuper = p.Function("objc_msgSendSuper2")
+	}
 	p.SetArgs(super, p.Sel(selector))
 	for i, arg := range args {
 		p.Regs.X[p.Target.CPU.Args[i+2]] = arg
 	}
-	p.CallFunction(messenger)
+	p.CallFunction(p.sendSuper)
 	p.Machine.Release(sp)
 	return p.Result()
 }

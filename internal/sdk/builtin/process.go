@@ -13,6 +13,7 @@ type Process struct {
 	Thread Thread
 
 	calls     []*Call // by depth
+	sendSuper *machine.Function
 	states    []State
 	internal  map[string]*machine.Function
 	selectors nameCache

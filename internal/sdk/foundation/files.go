@@ -29,7 +29,7 @@ var fileHeader = builtin.Header{
 		{"NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSearchPathDirectory directory, NSSearchPathDomainMask domains, BOOL expandTilde)",
 			searchPath},
 	},
-	Classes: []builtin.Class{{Decl: "@interface NSFileManager : NSObject", Methods: []row{
+	Classes: []builtin.Class{{Decl: "@protocol NSFileManagerDelegate <NSObject>"}, {Decl: "@interface NSFileManager : NSObject", Methods: []row{
 		{"@property (class, readonly, strong) NSFileManager *defaultManager", sharedInstance("NSFileManager")},
 		{"- (BOOL)fileExistsAtPath:(NSString *)path", func(c *call) { c.ReturnBool(readFile(c, c.Arg(2)) != 0) }},
 		{"- (NSData *)contentsAtPath:(NSString *)path", func(c *call) { c.Return(readFile(c, c.Arg(2))) }},

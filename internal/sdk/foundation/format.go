@@ -23,7 +23,7 @@ func Describe(p *builtin.Process, object uint64) string {
 
 // Format is -[NSString initWithFormat:arguments:], as Go text.
 func Format(p *builtin.Process, format uint64, args printf.Arguments) string {
-	return string(p.AppendFormat(nil, GoString(p, format), args, func(dst []byte, object uint64) []byte {
+	return string(p.AppendFormat(make([]byte, 0, shortText), GoString(p, format), args, func(dst []byte, object uint64) []byte {
 		return append(dst, Describe(p, object)...)
 	}))
 }

@@ -1,6 +1,8 @@
 package foundation
 
 import (
+	"encoding/binary"
+
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation/unistr"
 )
@@ -100,23 +102,36 @@ func fillInline(p *process, s uint64, t text, flags uint64) {
 	writeUnits(p, s+stringSize, t, unitSize(flags))
 }
 
+// Units move to and from the simulated memory this many at a time.
+const unitBatch = 64
+
 func writeUnits(p *process, addr uint64, t text, size uint64) {
-	for i, unit := range t {
-		if size == 1 {
-			p.Mem.SetU8(addr+uint64(i), uint8(unit))
-		} else {
-			p.Mem.SetU16(addr+2*uint64(i), unit)
+	var room [2 * unitBatch]byte
+	for len(t) > 0 {
+		count := min(len(t), unitBatch)
+		for i, unit := range t[:count] {
+			binary.LittleEndian.PutUint16(room[uint64(i)*size:], unit) // a narrow unit's zero is overwritten by the next
 		}
+		p.Mem.Write(addr, room[:uint64(count)*size])
+		t, addr = t[count:], addr+uint64(count)*size
 	}
 }
 
 func appendUnits(p *process, t text, addr, count, size uint64) text {
-	for i := range count {
+	var room [2 * unitBatch]byte
+	for count > 0 {
+		batch := room[:min(count, unitBatch)*size]
+		p.Mem.Read(addr, batch)
 		if size == 1 {
-			t = append(t, uint16(p.Mem.U8(addr+i)))
+			for _, unit := range batch {
+				t = append(t, uint16(unit))
+			}
 		} else {
-			t = append(t, p.Mem.U16(addr+2*i))
+			for i := 0; i < len(batch); i += 2 {
+				t = append(t, binary.LittleEndian.Uint16(batch[i:]))
+			}
 		}
+		count, addr = count-min(count, unitBatch), addr+uint64(len(batch))
 	}
 	return t
 }
@@ -134,6 +149,12 @@ func lengthOf(p *process, s uint64) uint64 {
 func textOf(p *process, s uint64) text { return appendText(p, nil, s) }
 
 func appendText(p *process, t text, s uint64) text {
+	switch kindOf(p, s) {
+	case taggedString:
+		return unistr.Unpack(t, taggedPayload(p, s))
+	case constantString, heapString:
+		return appendUnits(p, t, p.Mem.U64(s+stringData), p.Mem.U64(s+stringLength), unitSize(p.Mem.U64(s+stringFlags)))
+	}
 	return appendPart(p, t, s, span{0, lengthOf(p, s)})
 }
 

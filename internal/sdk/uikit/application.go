@@ -86,9 +86,9 @@ func (d *declarations) application() {
 }
 
 type state struct {
-	storyboard          Storyboard
-	application, screen uint64
-	colors              map[uint64]uint64 // by selector
+	storyboard                  Storyboard
+	application, screen, device uint64
+	colors                      map[uint64]uint64 // by selector
 }
 
 func (s *state) Init(*builtin.Process) { s.colors = map[uint64]uint64{} }

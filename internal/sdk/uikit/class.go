@@ -21,6 +21,7 @@ func Headers() []builtin.Header {
 	d.controllers()
 	d.tables()
 	d.widgets()
+	d.layers()
 	return []builtin.Header{
 		{
 			Path: path, Module: builtin.UIKit, Includes: []string{"Foundation/Foundation.h", "CoreGraphics/CoreGraphics.h"},

@@ -34,6 +34,9 @@ func (d *declarations) controllers() {
 		{"- (void)viewDidLayoutSubviews", builtin.Nothing},
 		{"- (void)didReceiveMemoryWarning", builtin.Nothing},
 		{"@property (nonatomic, copy) NSString *title", nil},
+		{"@property (nonatomic, assign) BOOL automaticallyAdjustsScrollViewInsets", nil},
+		{"@property (nonatomic, assign) BOOL hidesBottomBarWhenPushed", nil},
+		{"- (void)performSegueWithIdentifier:(NSString *)identifier sender:(id)sender", builtin.HostAccess},
 		{"@property (nonatomic, assign) UIModalPresentationStyle modalPresentationStyle", nil},
 		{"@property (nonatomic, readonly, weak) UIViewController *parentViewController", nil},
 		{"@property (nonatomic, readonly, strong) NSArray<UIViewController *> *childViewControllers", nil},
@@ -64,6 +67,7 @@ func (d *declarations) controllers() {
 		{"@property (nonatomic, readonly) UINavigationBar *navigationBar", func(c *builtin.Call) {
 			c.Return(lazily(c.Process, c.Self(), "UINavigationController._existingNavigationBar", "UINavigationBar"))
 		}},
+		{"@property (nonatomic, weak) id<UINavigationControllerDelegate> delegate", nil},
 		{"- (void)pushViewController:(UIViewController *)controller animated:(BOOL)animated", push},
 		{"- (UIViewController *)popViewControllerAnimated:(BOOL)animated", pop},
 	})...)

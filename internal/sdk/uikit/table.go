@@ -59,6 +59,7 @@ func (d *declarations) tables() {
 		{"@property (nonatomic, readonly, strong) UIView *contentView", nil},
 		{"@property (nonatomic, assign) UITableViewCellAccessoryType accessoryType", nil},
 		{"@property (nonatomic, assign) UITableViewCellSelectionStyle selectionStyle", nil},
+		{"@property (nonatomic, assign) UIEdgeInsets separatorInset", nil},
 		{"- (void)setSelected:(BOOL)selected animated:(BOOL)animated", builtin.Nothing},
 	}...)
 	d.class("UITableViewController : UIViewController <UITableViewDelegate, UITableViewDataSource>", []builtin.Row{

@@ -41,6 +41,9 @@ func (d *declarations) views() {
 		{"- (UIView *)hitTest:(CGPoint)point withEvent:(UIEvent *)event", needsScreen},
 		{"- (BOOL)pointInside:(CGPoint)point withEvent:(UIEvent *)event", needsScreen},
 		{"- (void)encodeWithCoder:(NSCoder *)coder", builtin.Nothing},
+		{"@property (nonatomic, readonly, strong) CALayer *existingLayer", nil},
+		{"@property (nonatomic, readonly) CALayer *layer", func(c *builtin.Call) { c.Return(lazily(c.Process, c.Self(), "UIView._existingLayer", "CALayer")) }},
+		{"- (__kindof UIView *)viewWithTag:(NSInteger)tag", viewWithTag},
 		{"- (void)addSubview:(UIView *)view", addSubview},
 		{"- (void)removeFromSuperview", func(c *builtin.Call) { detach(c.Process, c.Self()) }},
 		{"- (void)dealloc", ownDealloc("UIView")},
@@ -64,7 +67,10 @@ func (d *declarations) views() {
 		{"+ (UIFont *)boldSystemFontOfSize:(CGFloat)size", font},
 		{"@property (nonatomic, readonly) CGFloat pointSize", nil},
 	}...)
-	d.class("UIImage : NSObject", builtin.Row{"+ (UIImage *)imageNamed:(NSString *)name", builtin.HostAccess})
+	d.class("UIImage : NSObject", []builtin.Row{
+		{"+ (UIImage *)imageNamed:(NSString *)name", builtin.HostAccess},
+		{"- (UIImage *)imageWithRenderingMode:(UIImageRenderingMode)mode", builtin.Identity},
+	}...)
 }
 
 func (d *declarations) controls() {
@@ -82,10 +88,14 @@ func (d *declarations) controls() {
 	}...)
 	d.class("UIControl : UIView", []builtin.Row{
 		{"- (void)addTarget:(id)target action:(SEL)action forControlEvents:(UIControlEvents)events", addTarget},
+		{"- (void)removeTarget:(id)target action:(SEL)action forControlEvents:(UIControlEvents)events", removeTarget},
 		{"- (void)sendActionsForControlEvents:(UIControlEvents)events", sendActions},
 		{"- (void)sendAction:(SEL)action to:(id)target forEvent:(UIEvent *)event", func(c *builtin.Call) { c.SendSel(c.Arg(3), c.Arg(2), c.Self(), c.Arg(4)) }},
 		{"@property (nonatomic, readonly, strong) NSMutableArray *targetActions", nil},
 		{"@property (nonatomic, getter=isSelected) BOOL selected", nil},
+		{"@property (nonatomic, assign) BOOL disabled", nil},
+		{"@property (nonatomic, getter=isEnabled) BOOL enabled", func(c *builtin.Call) { c.ReturnBool(!c.SendBool(c.Self(), "disabled")) }},
+		{"- (void)setEnabled:(BOOL)enabled", func(c *builtin.Call) { c.Send(c.Self(), "setDisabled:", builtin.Bool(!c.BoolArg(2))) }},
 	}...)
 	d.class("UIControlTargetAction : NSObject", []builtin.Row{
 		{"@property (nonatomic, weak) id target", nil},
@@ -96,6 +106,18 @@ func (d *declarations) controls() {
 		{"+ (instancetype)buttonWithType:(UIButtonType)type", newAutoreleased},
 		{"- (void)setTitle:(NSString *)title forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentTitle") }},
 		{"- (void)setTitleColor:(UIColor *)color forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentTitleColor") }},
+		{"- (void)setImage:(UIImage *)image forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentImage") }},
+		{"- (void)setBackgroundImage:(UIImage *)image forState:(UIControlState)state", func(c *builtin.Call) { setIfNormal(c, "UIButton._currentBackgroundImage") }},
+		{"@property (nonatomic, readonly, strong) UIImage *currentImage", nil},
+		{"@property (nonatomic, readonly, strong) UIImage *currentBackgroundImage", nil},
+		{"@property (nonatomic, readonly, strong) UILabel *existingTitleLabel", nil},
+		{"@property (nonatomic, readonly) UILabel *titleLabel", func(c *builtin.Call) {
+			label := lazily(c.Process, c.Self(), "UIButton._existingTitleLabel", "UILabel")
+			if title := get(c.Process, c.Self(), "UIButton._currentTitle"); title != 0 {
+				c.Send(label, "setText:", title)
+			}
+			c.Return(label)
+		}},
 		{"@property (nonatomic, readonly, strong) NSString *currentTitle", nil},
 		{"@property (nonatomic, assign) UIEdgeInsets imageEdgeInsets", nil},
 		{"@property (nonatomic, assign) UIEdgeInsets titleEdgeInsets", nil},
@@ -218,6 +240,28 @@ func addTarget(c *builtin.Call) {
 	c.Release(entry)
 }
 
+// removeTarget takes nil for any target, and NULL for any action.
+func removeTarget(c *builtin.Call) {
+	for _, entry := range foundation.Elements(c.Process, get(c.Process, c.Self(), "UIControl._targetActions")) {
+		if (c.Arg(2) == 0 || c.Send(entry, "target") == c.Arg(2)) && (c.Arg(3) == 0 || c.Send(entry, "action") == c.Arg(3)) {
+			c.Send(entry, "setEventMask:", c.Send(entry, "eventMask")&^c.Arg(4))
+		}
+	}
+}
+
+func viewWithTag(c *builtin.Call) {
+	if c.Send(c.Self(), "tag") == c.Arg(2) {
+		c.Return(c.Self())
+		return
+	}
+	for _, subview := range foundation.Elements(c.Process, get(c.Process, c.Self(), ownSubviews)) {
+		if c.Send(subview, "viewWithTag:", c.Arg(2)) != 0 {
+			return
+		}
+	}
+	c.Return(0)
+}
+
 func sendActions(c *builtin.Call) {
 	for _, entry := range foundation.Elements(c.Process, get(c.Process, c.Self(), "UIControl._targetActions")) {
 		if c.Send(entry, "eventMask")&c.Arg(2) != 0 {
@@ -245,7 +289,9 @@ var namedColors = [...]struct{ row, components string }{
 	{"+ (UIColor *)redColor", "1 0 0 1"}, {"+ (UIColor *)greenColor", "0 1 0 1"}, {"+ (UIColor *)blueColor", "0 0 1 1"},
 	{"+ (UIColor *)cyanColor", "0 1 1 1"}, {"+ (UIColor *)yellowColor", "1 1 0 1"}, {"+ (UIColor *)magentaColor", "1 0 1 1"},
 	{"+ (UIColor *)orangeColor", "1 0.5 0 1"}, {"+ (UIColor *)purpleColor", "0.5 0 0.5 1"}, {"+ (UIColor *)brownColor", "0.6 0.4 0.2 1"},
-	{"+ (UIColor *)systemBackgroundColor", "1 1"},
+	{"+ (UIColor *)systemBackgroundColor", "1 1"}, {"+ (UIColor *)groupTableViewBackgroundColor", "0.937255 0.937255 0.956863 1"},
+	{"+ (UIColor *)systemRedColor", "1 0.231373 0.188235 1"}, {"+ (UIColor *)systemBlueColor", "0 0.478431 1 1"},
+	{"+ (UIColor *)systemGreenColor", "0.203922 0.780392 0.34902 1"}, {"+ (UIColor *)systemPinkColor", "1 0.176471 0.333333 1"},
 }
 
 func colorMethods() []builtin.Row {
@@ -256,6 +302,7 @@ func colorMethods() []builtin.Row {
 		{"+ (UIColor *)colorWithWhite:(CGFloat)white alpha:(CGFloat)alpha", func(c *builtin.Call) {
 			c.Return(c.Autorelease(newColor(c, fmt.Sprintf("%.6g %.6g", c.Double(0), c.Double(1)))))
 		}},
+		{"@property (nonatomic, readonly) CGColorRef CGColor", builtin.Identity},
 		{"- (id)copyWithZone:(NSZone *)zone", func(c *builtin.Call) { c.Return(c.Retain(c.Self())) }},
 		{"@property (nonatomic, readonly, copy) NSString *description", nil},
 	}

@@ -3,6 +3,8 @@ package uikit
 import "rtdb/internal/sdk/builtin"
 
 var widgetText = []string{
+	"typedef struct CGColor *CGColorRef;",
+	"typedef NS_ENUM(NSInteger, UIImageRenderingMode) { UIImageRenderingModeAutomatic, UIImageRenderingModeAlwaysOriginal, UIImageRenderingModeAlwaysTemplate };",
 	"typedef struct UIEdgeInsets { CGFloat top, left, bottom, right; } UIEdgeInsets;",
 	"static inline UIEdgeInsets UIEdgeInsetsMake(CGFloat top, CGFloat left, CGFloat bottom, CGFloat right) { return (UIEdgeInsets){top, left, bottom, right}; }",
 	"typedef NS_ENUM(NSInteger, UIAlertControllerStyle) { UIAlertControllerStyleActionSheet, UIAlertControllerStyleAlert };",

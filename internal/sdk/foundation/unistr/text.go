@@ -19,13 +19,27 @@ func From(s string) Text { return Append(make(Text, 0, len(s)), s) }
 // Append adds UTF-8 to t.
 func Append(t Text, s string) Text {
 	for _, r := range s {
-		t = utf16.AppendRune(t, r)
+		if r <= unicode.MaxASCII {
+			t = append(t, uint16(r))
+		} else {
+			t = utf16.AppendRune(t, r)
+		}
 	}
 	return t
 }
 
 // String converts to UTF-8. Half of a surrogate pair becomes U+FFFD.
-func (t Text) String() string { return string(utf16.Decode(t)) }
+func (t Text) String() string {
+	if !t.IsASCII() {
+		return string(utf16.Decode(t))
+	}
+	var room [128]byte
+	ascii := room[:0]
+	for _, unit := range t {
+		ascii = append(ascii, byte(unit))
+	}
+	return string(ascii)
+}
 
 // IsASCII reports whether t fits in seven bits a unit.
 func (t Text) IsASCII() bool {

@@ -1,0 +1,51 @@
+package uikit
+
+import (
+	"rtdb/arch"
+	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation"
+	"rtdb/internal/sdk/threads"
+)
+
+// A layer only remembers how it was styled, and a CGColorRef is its UIColor.
+func (d *declarations) layers() {
+	d.class("CALayer : NSObject", []builtin.Row{
+		{"+ (instancetype)layer", newAutoreleased},
+		{"@property (nonatomic, assign) CGFloat cornerRadius", nil},
+		{"@property (nonatomic, assign) CGFloat borderWidth", nil},
+		{"@property (nonatomic, assign) CGColorRef borderColor", nil},
+		{"@property (nonatomic, assign) BOOL masksToBounds", nil},
+	}...)
+	d.category("UIView (UIViewAnimationWithBlocks)", []builtin.Row{
+		{"+ (void)animateWithDuration:(NSTimeInterval)duration animations:(void (^)(void))animations", func(c *builtin.Call) { animate(c, 0) }},
+		{"+ (void)animateWithDuration:(NSTimeInterval)duration animations:(void (^)(void))animations completion:(void (^)(BOOL finished))completion",
+			func(c *builtin.Call) { animate(c, c.Arg(3)) }},
+	}...)
+	d.class("UIDevice : NSObject", []builtin.Row{
+		{"@property (class, readonly) UIDevice *currentDevice", func(c *builtin.Call) {
+			if stateOf(c).device == 0 {
+				stateOf(c).device = c.New("UIDevice", 0)
+			}
+			c.Return(stateOf(c).device)
+		}},
+		{"@property (nonatomic, readonly, strong) NSString *systemVersion", func(c *builtin.Call) {
+			phone, _ := arch.New("", string(arch.IOS), string(c.Target.Release)) // every release ran on iOS
+			c.Return(foundation.Constant(c.Process, phone.OSVersion))
+		}},
+	}...)
+}
+
+// animate makes the changes at once, as UIKit does, and calls the completion after the duration.
+func animate(c *builtin.Call, completion uint64) {
+	p, duration := c.Process, c.Double(0)
+	if c.Arg(2) != 0 {
+		c.CallBlock(c.Arg(2))
+	}
+	if completion = c.CopyBlock(completion); completion != 0 {
+		s := threads.Of(p)
+		s.Set(&threads.Timer{Due: s.After(duration), Lane: &s.Main.Loop, Job: threads.Job{Run: func() {
+			p.WithPool(func() { p.CallBlock(completion, 1) })
+			p.Release(completion)
+		}}})
+	}
+}

@@ -56,8 +56,7 @@ func (r *Runtime) Associate(obj, key, value, policy uint64) {
 	if obj == 0 && value == 0 {
 		return
 	}
-	cls := r.ClassOf(obj)
-	if r.hasFlag(cls, flagForbidsAssociations) || cls == 0 && r.Isa(obj) == 0 {
+	if cls := r.ClassOf(obj); r.hasFlag(cls, flagForbidsAssociations) {
 		r.Fatal("objc_setAssociatedObject called on instance (%#x) of class %s which does not allow associated objects", obj, r.ClassName(cls))
 	}
 	switch policy & setterMask {

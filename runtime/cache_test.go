@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -346,4 +347,54 @@ func TestCorruptionIsAFault(t *testing.T) {
 		w.mem.SetU32(w.BaseList(cls, MethodList)+4, 1<<31)
 		w.fails("EXC_BAD_ACCESS", func() { _ = slices.Collect(w.Members(cls, MethodList)) })
 	})
+}
+
+// Whatever is written over the runtime's records, each operation ends in a result or a simulated fault.
+func TestRandomCorruptionNeverPanicsOrHangs(t *testing.T) {
+	t.Parallel()
+	targets := arch.All()
+	for seed := range uint64(600) {
+		w := newWorld(t, targets[seed%uint64(len(targets))])
+		var m *model
+		variable := w.Machine.Calloc(wordSize)
+		w.run(func() {
+			m = newModel(w, seed)
+			for range 100 {
+				m.step()
+			}
+			w.Autorelease(w.InitWeak(variable, w.instance(w.root)))
+		})
+		m.corrupt(variable)
+		pick := func(from []uint64) uint64 { return from[m.random.IntN(len(from))] }
+		for range 40 {
+			obj, sel := pick(m.receivers), pick(m.sels)
+			operations := []func(){
+				func() { w.Send(obj, sel) },
+				func() { w.AddMethod(w.Isa(obj), NewMethod{Sel: sel}) },
+				func() {
+					w.ExchangeImplementations(w.InstanceMethod(w.Isa(obj), sel), w.InstanceMethod(w.Isa(obj), w.sel.init))
+				},
+				func() { w.FlushCaches(0); w.ClassList(); w.CachedEntries(w.Cache(w.Isa(obj))) },
+				func() { w.Release(w.CopyObject(w.CreateInstance(w.Isa(obj), 0), 0)) },
+				func() { w.Release(w.LoadWeakRetained(variable)); w.StoreWeak(variable, obj) },
+				func() { w.PrintPools(); w.PopPool(PoolPlaceholder) },
+			}
+			w.Machine.SetStepLimit(w.Machine.Steps + 20000)
+			_ = w.Machine.Try(operations[m.random.IntN(len(operations))])
+		}
+	}
+}
+
+func (m *model) corrupt(weakVariable uint64) {
+	records := []uint64{m.hotPage(), m.SideTable(m.mem.U64(weakVariable)), m.weakTable(m.mem.U64(weakVariable)).addr}
+	for _, receiver := range m.receivers {
+		cls := m.Isa(receiver)
+		records = append(records, receiver, cls, m.Data(cls), m.RO(cls), m.Cache(cls).Buckets, m.listArrayField(cls, MethodList))
+		records = slices.AppendSeq(records, m.Lists(cls, MethodList))
+	}
+	pick := func() uint64 { return records[m.random.IntN(len(records))] }
+	for range 12 {
+		value := []uint64{0, 1, pick(), pick(), pick() + 1, m.random.Uint64(), m.random.Uint64N(1 << 20), 1<<64 - 1}[m.random.IntN(8)]
+		_ = m.mem.Poke(pick()+wordSize*m.random.Uint64N(5), binary.LittleEndian.AppendUint64(nil, value))
+	}
 }

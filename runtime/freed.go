@@ -70,7 +70,9 @@ func (r *Runtime) free(obj uint64) {
 		recent.isa, recent.freedSite = r.freedIsa(site), site
 	}
 	r.mem.SetU64(obj, recent.isa)
-	r.Machine.Free(obj)
+	if !r.env.keepFreed {
+		r.Machine.Free(obj)
+	}
 }
 
 func (r *Runtime) freedIsa(site freedSite) uint64 {

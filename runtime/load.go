@@ -28,6 +28,7 @@ func (l *loader) addClassLoad(cls, addr uint64) {
 // realize the classes that cannot wait, and load_images calls each +load.
 func (r *Runtime) Load() {
 	m := r.Machine
+	r.reportSwitches()
 	r.provideOwnClasses()
 	r.within(r.fn.objcInit, func() { r.within(r.fn.mapImages, func() { r.within(r.fn.readImages, r.readImages) }) })
 	f := m.Enter(r.fn.loadImages)

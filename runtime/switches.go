@@ -12,7 +12,7 @@ type switches struct {
 	printCustom                                                       [selectorGroups]bool
 	reportNilSync, reportMissingPools, pagePerPool, exitOnFatal       bool
 	noTaggedPointers, noObfuscation, noPackedIsa                      bool
-	noCoalescing, noCoalescingLRU                                     bool
+	noCoalescing, noCoalescingLRU, keepFreed                          bool
 }
 
 type environmentSwitch struct {
@@ -38,22 +38,27 @@ func (s *switches) table() []environmentSwitch {
 		{"OBJC_DISABLE_NONPOINTER_ISA", "make every isa a plain pointer", &s.noPackedIsa},
 		{"OBJC_DISABLE_AUTORELEASE_COALESCING", "give each autorelease an entry, if the next is set too", &s.noCoalescing},
 		{"OBJC_DISABLE_AUTORELEASE_COALESCING_LRU", "coalesce only with a pool's newest entry", &s.noCoalescingLRU},
+		{"NSZombieEnabled", "never reuse a freed object's memory, so that any later message to it is caught", &s.keepFreed},
 	}
 }
 
 func (r *Runtime) readSwitches() {
+	for _, s := range r.env.table() {
+		value, _ := r.Machine.Getenv(s.name)
+		*s.on = value == "YES"
+	}
+}
+
+// reportSwitches answers OBJC_HELP, and names the switches that would otherwise seem to have been obeyed.
+func (r *Runtime) reportSwitches() {
 	table := r.env.table()
 	for _, entry := range r.Machine.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		i := slices.IndexFunc(table, func(s environmentSwitch) bool { return s.name == name })
-		switch {
-		case i >= 0:
-			*table[i].on = value == "YES"
+		switch name, value, _ := strings.Cut(entry, "="); {
 		case name == "OBJC_HELP":
 			for _, s := range table {
 				r.Inform("%s: %s", s.name, s.effect)
 			}
-		case strings.HasPrefix(name, "OBJC_") && value == "YES":
+		case strings.HasPrefix(name, "OBJC_") && value == "YES" && !slices.ContainsFunc(table, func(s environmentSwitch) bool { return s.name == name }):
 			r.Inform("rtdb does not simulate %s; OBJC_HELP=YES lists the switches that it does", name)
 		}
 	}

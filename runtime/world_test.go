@@ -25,7 +25,7 @@ func newWorld(t testing.TB, target *arch.Target, env ...string) *world {
 	w := &world{t: t, stderr: new(bytes.Buffer)}
 	small := *target // clearing a whole stack would be most of a test's time
 	small.Addresses.Stack.Start = small.Addresses.Stack.End - 64<<10
-	m, err := machine.New(machine.Config{Target: &small, Env: env, Stderr: w.stderr})
+	m, err := machine.New(machine.Config{Target: &small, Env: env, Stderr: w.stderr, HeapLimit: 256 << 20})
 	w.must(err)
 	w.Runtime, err = New(m, Options{})
 	w.must(err)

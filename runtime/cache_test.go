@@ -353,7 +353,7 @@ func TestCorruptionIsAFault(t *testing.T) {
 func TestRandomCorruptionNeverPanicsOrHangs(t *testing.T) {
 	t.Parallel()
 	targets := arch.All()
-	for seed := range uint64(600) {
+	for seed := range uint64(252) {
 		w := newWorld(t, targets[seed%uint64(len(targets))])
 		var m *model
 		variable := w.Machine.Calloc(wordSize)

@@ -38,7 +38,8 @@ func (r *Runtime) setUpClasses() {
 		r.Machine.DefineSymbol(r.Module, machine.Symbol{Name: "objc_absolute_packed_isa_class_mask", Addr: isa.Mask})
 	}
 	if isa.Packed && !r.env.noPackedIsa {
-		r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.Mask)
+		const addresses = 1<<47 - 1 // a debugger's mask has to drop a signature too
+		r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.AddressMask&addresses)
 		r.variable("objc_debug_isa_magic_mask", layout.Uintptr, isa.MagicMask)
 		r.variable("objc_debug_isa_magic_value", layout.Uintptr, isa.MagicValue)
 		return

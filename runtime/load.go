@@ -43,8 +43,8 @@ func (r *Runtime) Load() {
 }
 
 // within runs body inside a frame of fn.
-func (r *Runtime) within(fn *machine.Function, body func(), args ...uint64) {
-	f := r.Machine.Enter(fn, args...)
+func (r *Runtime) within(fn *machine.Function, body func()) {
+	f := r.Machine.Enter(fn)
 	body()
 	r.Machine.Leave(f)
 }

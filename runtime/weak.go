@@ -1,5 +1,7 @@
 package runtime
 
+import "math"
+
 // A weak table maps each weakly referenced object to a weak_entry_t, which lists the variables that
 // point at it: four in line, or more in a table of their own. Both tables are open-addressed and
 // record their longest displacement instead of leaving tombstones.
@@ -44,18 +46,22 @@ func (h weakHash) addCount(delta int64) {
 	h.mem.SetU64(h.addr+h.at.count, h.mem.U64(h.addr+h.at.count)+uint64(delta<<h.countShift))
 }
 
-func (h weakHash) slot(i uint64) uint64 {
-	return h.mem.U64(h.addr+h.at.slots) + i&(h.size()-1)*h.slotSize
-}
+func (h weakHash) slots() uint64 { return h.mem.U64(h.addr + h.at.slots) }
 
 func (h weakHash) find(pointer uint64) uint64 {
-	reach := min(h.mem.U64(h.addr+h.at.displacement)+1, h.size())
-	for i, home := uint64(0), pointerHash(pointer); i < reach; i++ {
-		if slot := h.slot(home + i); h.mem.U64(slot) == disguise(pointer) {
-			return slot
+	slot, _ := h.probe(pointer, disguise(pointer), h.mem.U64(h.addr+h.at.displacement))
+	return slot
+}
+
+// probe gives the first slot that holds key, no further than reach from a pointer's home, or 0.
+func (h weakHash) probe(pointer, key, reach uint64) (slot, displacement uint64) {
+	slots, size, home := h.slots(), h.size(), pointerHash(pointer)
+	for ; displacement <= reach && displacement < size; displacement++ {
+		if slot = slots + (home+displacement)&(size-1)*h.slotSize; h.mem.U64(slot) == key {
+			return slot, displacement
 		}
 	}
-	return 0
+	return 0, 0
 }
 
 // insert claims a zeroed slot, first growing a table that is three quarters full.
@@ -67,16 +73,14 @@ func (h weakHash) insert(pointer, firstSize uint64) uint64 {
 }
 
 func (h weakHash) claim(pointer uint64) uint64 {
-	for i, home := uint64(0), pointerHash(pointer); i < h.size(); i++ {
-		if slot := h.slot(home + i); h.mem.U64(slot) == 0 {
-			h.mem.SetU64(slot, disguise(pointer))
-			h.mem.SetU64(h.addr+h.at.displacement, max(i, h.mem.U64(h.addr+h.at.displacement)))
-			h.addCount(1)
-			return slot
-		}
+	slot, displacement := h.probe(pointer, 0, math.MaxUint64)
+	if slot == 0 {
+		h.Fatal("bad weak table at %#x. This may be a runtime bug or a memory error somewhere else.", h.addr)
 	}
-	h.Fatal("bad weak table at %#x. This may be a runtime bug or a memory error somewhere else.", h.addr)
-	return 0
+	h.mem.SetU64(slot, disguise(pointer))
+	h.mem.SetU64(h.addr+h.at.displacement, max(displacement, h.mem.U64(h.addr+h.at.displacement)))
+	h.addCount(1)
+	return slot
 }
 
 func (h weakHash) remove(slot uint64) {
@@ -85,7 +89,7 @@ func (h weakHash) remove(slot uint64) {
 }
 
 func (h weakHash) resize(size uint64) {
-	old, oldSize := h.mem.U64(h.addr+h.at.slots), h.size()
+	old, oldSize := h.slots(), h.size()
 	h.mem.SetU64(h.addr+h.at.slots, h.Machine.Calloc(size*h.slotSize))
 	h.mem.SetU64(h.addr+h.at.mask, size-1)
 	h.mem.SetU64(h.addr+h.at.displacement, 0)
@@ -111,7 +115,7 @@ func (r *Runtime) inlineSlot(entry, key uint64) uint64 {
 func (r *Runtime) referrersOf(entry uint64) (variables []uint64) {
 	first, count := entry+r.sideTables.referrers, uint64(inlineReferrers)
 	if table, outside := r.referrerTable(entry); outside {
-		first, count = table.slot(0), table.size()
+		first, count = table.slots(), table.size()
 	}
 	for i := range count {
 		if key := r.mem.U64(first + wordSize*i); key != 0 {
@@ -185,7 +189,7 @@ func (r *Runtime) isInlineEmpty(entry uint64) bool {
 
 func (r *Runtime) removeWeakEntry(obj, entry uint64) {
 	if referrers, outside := r.referrerTable(entry); outside {
-		r.Machine.Free(referrers.slot(0))
+		r.Machine.Free(referrers.slots())
 	}
 	table := r.weakTable(obj)
 	table.remove(entry)
@@ -247,7 +251,7 @@ func (r *Runtime) allowsWeak(obj uint64) bool {
 
 // storeWeak makes a variable point at obj instead of old. An object that is being deallocated is fatal, or else counts as nil.
 func (r *Runtime) storeWeak(variable, old, obj uint64, orNil bool) uint64 {
-	if cls := r.ClassOf(obj); cls != 0 {
+	if cls := r.ClassOf(obj); cls != 0 && r.isCustom(cls, retainGroup) { // only an initialized class has the defaults
 		r.initializeIfNeeded(r.Realize(cls), obj)
 	}
 	r.unregisterWeak(old, variable)

@@ -1,7 +1,6 @@
 package libc
 
 import (
-	"rtdb/arch"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -62,19 +61,4 @@ func compareAndSwap(c *builtin.Call, size uint64) {
 		c.Mem.SetUint(c.Arg(2), size, c.Arg(1))
 	}
 	c.ReturnBool(same)
-}
-
-// Where pointers are not signed, clang's header makes these do nothing. Elsewhere rtdb lacks it.
-var ptrauthHeader = builtin.Header{
-	Path: "ptrauth.h", Only: func(t *arch.Target) bool { return !t.PointerAuth },
-	Text: []string{
-		"typedef enum { ptrauth_key_asia, ptrauth_key_asib, ptrauth_key_asda, ptrauth_key_asdb, ptrauth_key_function_pointer = 0, " +
-			"ptrauth_key_process_independent_code = 0, ptrauth_key_process_dependent_code = 1, " +
-			"ptrauth_key_process_independent_data = 2, ptrauth_key_process_dependent_data = 3 } ptrauth_key;",
-		"#define ptrauth_strip(value, key) (value)", "#define ptrauth_sign_unauthenticated(value, key, data) (value)",
-		"#define ptrauth_auth_data(value, key, data) (value)", "#define ptrauth_auth_function(value, key, data) (value)",
-		"#define ptrauth_auth_and_resign(value, oldKey, oldData, key, data) (value)",
-		"#define __ptrauth_objc_isa_pointer", "#define __ptrauth_objc_super_pointer", "#define __ptrauth_objc_method_list_imp",
-		"#define ptrauth_blend_discriminator(pointer, integer) 0UL", "#define ptrauth_string_discriminator(text) 0UL",
-	},
 }

@@ -70,13 +70,13 @@ func (r *replayer) assemble(steps []*step, target *arch.Target) (programs []*pro
 	for _, entry := range a.entries() {
 		built, failure := a.tryEntry(entry, r.options.Program, target)
 		if missing = cmp.Or(missing, failure); built != nil {
-			programs = append(programs, built)
+			built.doubtful, programs = missing != "", append(programs, built)
 		}
 	}
 	if programs == nil {
 		empty := article.Piece{Kind: article.Main, Listing: -1, Lines: []article.Line{{Text: "int main(void) { return 0; }"}}}
 		if built, _ := a.tryEntry(empty, r.options.Program, target); built != nil && len(a.chosen) > 1 {
-			built.notes[0], built.lacksMain = "program: the article's classes; it has no main that compiles, and its commands need none", true
+			built.notes[0], built.doubtful = "program: the article's classes; it has no main that compiles, and its commands need none", true
 			programs = append(programs, built)
 		}
 	}
@@ -223,7 +223,7 @@ func (a *assembler) takeClass(name string) {
 }
 
 // contemporaries drops the categories that belong to another version of a class: those
-// that the article adds after the run, and those from before it declared the class anew.
+// that the article adds after the run, and those from before this declaration.
 func (a *assembler) contemporaries(parts []article.Piece) []article.Piece {
 	isMain := func(p article.Piece) bool { return p.Kind == article.Interface && p.Category == "" }
 	i := slices.IndexFunc(parts, isMain)
@@ -231,12 +231,9 @@ func (a *assembler) contemporaries(parts []article.Piece) []article.Piece {
 		return parts
 	}
 	declared := parts[i].Lines[0].Number
-	isAnew := slices.ContainsFunc(a.pieces, func(p article.Piece) bool {
-		return isMain(p) && p.Names[0] == parts[i].Names[0] && p.Lines[0].Number < declared
-	})
 	return slices.DeleteFunc(parts, func(p article.Piece) bool {
 		line := p.Lines[0].Number
-		return p.Category != "" && (line > a.end || isAnew && line < declared)
+		return p.Category != "" && (line > a.end || line < declared)
 	})
 }
 

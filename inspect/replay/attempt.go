@@ -32,13 +32,14 @@ type player struct {
 	printed  clipped // by the debugger
 	logged   clipped // by the program
 
-	process   process
-	addresses addressBook
-	bound     map[int]binding // by the author's N
-	unseen    map[int]string  // the operands of po and x that may have taken an N without showing it
-	nextN     int             // the author's, as far as is known
-	lost      []uint64        // the author's addresses that skipped steps show
-	stranded  string          // why the program is not at its stop
+	process      process
+	addresses    addressBook
+	bound        map[int]binding // by the author's N
+	unseen       map[int]string  // the operands of po and x that may have taken an N without showing it
+	nextN        int             // the author's, as far as is known
+	lost         []uint64        // the author's addresses that skipped steps show
+	hasDescribed bool            // a po has run
+	stranded     string          // why the program is not at its stop
 }
 
 // clipped keeps the start of what is written to it.
@@ -99,7 +100,10 @@ func (pl *player) play() {
 		if pl.results, pl.flawed = append(pl.results, result), append(pl.flawed, flawed); result.Verdict == Same {
 			pl.same++
 		}
-		pl.wrong += len(result.Differences)
+		// An error in place of a record is not one wrong value, but all of them.
+		if pl.wrong += len(result.Differences); result.Verdict == Differs && strings.HasPrefix(result.Output, "error") {
+			pl.wrong += len(step.want.Facts)
+		}
 		if result.Verdict == Skipped {
 			pl.lose(step)
 		}
@@ -159,6 +163,7 @@ func (pl *player) execute(s *step, command string, isArithmetic bool) Step {
 		// The description comes after whatever the program prints on the way.
 		got.Facts = append(output.Parse(strings.Split(pl.logged.String(), "\n"), true).Facts, got.Facts...)
 	}
+	pl.hasDescribed = pl.hasDescribed || s.describes()
 	after := pl.debugger.LastStop()
 	if strings.Contains(got.Message, "step limit") || after != before && after != nil && after.Reason == inspect.ReasonBudget {
 		pl.endless[s] = true
@@ -175,7 +180,9 @@ func (pl *player) execute(s *step, command string, isArithmetic bool) Step {
 		pl.learnResult(s.want, got)
 	} else {
 		result = pl.judge(s, got, ours)
-		pl.sight(s, command, got, ours)
+		if pl.sight(s, command, got, ours); result.Verdict == Skipped && s.want.Number >= 0 {
+			pl.bind(s, "") // what follows from it cannot be compared either
+		}
 	}
 	result.Ran, result.Output = command, pl.logged.String()+printed
 	return result

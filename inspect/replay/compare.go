@@ -86,6 +86,10 @@ func (c *comparison) value(theirs, ours output.Value) bool {
 	if ours.Summary == "" && len(theirs.Summary) > 2 && strings.ContainsAny(theirs.Summary, `"[`) && !strings.Contains(theirs.Summary, `\`) {
 		return false
 	}
+	if isAddress(theirs.Number) && strings.HasPrefix(ours.Summary, `"`) && ours.Summary == theirs.Summary && c.process.isPointer(ours.Number) {
+		c.addresses.learnAddress(theirs.Number, ours.Number) // the same text may lie anywhere
+		return true
+	}
 	if theirs.HasNumber && ours.HasNumber {
 		return c.addresses.matchWord(theirs.Number, ours.Number)
 	}
@@ -126,8 +130,10 @@ func (c *comparison) memory() {
 	for _, theirs := range c.want.Facts {
 		addr := start + theirs.Offset
 		i, found := slices.BinarySearchFunc(c.got.Facts, theirs.Offset, func(f output.Fact, offset uint64) int { return int(f.Offset - offset) })
-		// The frameworks fill the caches of the system's classes long before main.
-		systemCache := object.isClass && !p.inProgram(addr) && !p.onHeap(addr) && addr-object.start >= 16 && addr-object.start < 32
+		// The frameworks fill the caches of the system's classes long before main, and LLDB's
+		// own messages, which vary with its version, those of a class that it has described.
+		isSystem := !p.inProgram(addr) && !p.onHeap(addr) || object.isMetaclass && c.hasDescribed
+		systemCache := object.isClass && isSystem && addr-object.start >= 16 && addr-object.start < 32
 		if !found || !object.holds(addr) || c.got.Facts[i].Size != theirs.Size || systemCache {
 			continue
 		}

@@ -28,8 +28,8 @@ func (p process) inProgram(addr uint64) bool { return p.Target().Addresses.Image
 
 // extent is the bytes of one object.
 type extent struct {
-	start, end uint64
-	isClass    bool
+	start, end           uint64
+	isClass, isMetaclass bool
 }
 
 func (e extent) holds(addr uint64) bool { return addr >= e.start && addr < e.end }
@@ -40,7 +40,7 @@ func (p process) extentOf(addr uint64) (e extent) {
 		size := r.Types.Size("objc_class")
 		for start := addr &^ 7; start+size > addr && start > 0; start -= 8 {
 			if r.IsKnownClass(start) {
-				e = extent{start, start + size, true}
+				e = extent{start, start + size, true, r.IsMetaclass(start)}
 				return
 			}
 		}

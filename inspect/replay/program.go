@@ -17,8 +17,9 @@ type program struct {
 	// origins gives, for each file put together from the article, the article's line for each of its own, or 0.
 	origins map[string][]int
 	notes   []string
-	// lacksMain says that an empty main stands in. Such a program proves nothing wrong, so it counts only if every step agrees.
-	lacksMain bool
+	// doubtful says that this is not the code which the article gives for the run, only the best
+	// that compiles. It can prove nothing wrong, so it counts only if no step differs.
+	doubtful bool
 }
 
 func newProgram(options inspect.Options) *program {
@@ -36,7 +37,7 @@ func (p *program) withoutARC() *program {
 		return nil
 	}
 	manual := newProgram(p.options)
-	manual.options.NoARC, manual.origins, manual.lacksMain = true, p.origins, p.lacksMain
+	manual.options.NoARC, manual.origins, manual.doubtful = true, p.origins, p.doubtful
 	manual.notes = append(slices.Clip(p.notes), "  it is built with -fno-objc-arc, which fits the output better")
 	return manual
 }

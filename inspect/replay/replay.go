@@ -97,7 +97,7 @@ func (r *replayer) replay(steps []*step, report *Report) error {
 			failure = cmp.Or(failure, err)
 			continue
 		}
-		if built.lacksMain && !s.best.perfect() {
+		if built.doubtful && (s.best.wrong > 0 || s.best.same*2 <= len(steps)) {
 			continue
 		}
 		if chosen == nil || s.best.same > chosen.best.same {
@@ -124,8 +124,9 @@ func (r *replayer) programs(steps []*step, target *arch.Target) (programs []*pro
 		return []*program{cmp.Or(r.previous, newProgram(options))}, ""
 	}
 	programs, missing = r.assemble(steps, target)
-	if r.previous != nil && (programs == nil || programs[0].lacksMain) {
-		programs = append(programs, r.previous)
+	if r.previous != nil && (programs == nil || programs[0].doubtful) {
+		again := *r.previous
+		again.doubtful, programs = true, append(programs, &again)
 	}
 	return programs, missing
 }

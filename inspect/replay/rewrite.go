@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/replay/internal/output"
+	"rtdb/inspect/replay/internal/pattern"
 	"rtdb/runtime"
 )
 
@@ -65,6 +66,10 @@ type unknown struct {
 func (pl *player) rewrite(command string) (rewritten string, missing *unknown) {
 	rewritten = commandItem().ReplaceAllStringFunc(command, func(item string) string {
 		replacement, lacks := pl.rewriteItem(item)
+		// A stored IMP is the difference of two addresses, so it looks like any small number.
+		if n, _, _ := parseLiteral(item); n > 0xfff && pl.addresses.words[n] == 0 && strings.Contains(command, "(IMP)") && strings.Contains(command, "^") {
+			lacks = &unknown{address: n}
+		}
 		if missing == nil {
 			missing = lacks
 		}
@@ -205,6 +210,9 @@ func (pl *player) lose(s *step) {
 	}
 }
 
+// innerRecord matches a cast to something that is neither an object nor part of a class.
+var innerRecord = pattern.Lazy(`\((?:const )?(?:class_r[ow]\w*|\w*(?:list|array|method|ivar|property|protocol|bucket)_t|char|IMP)\b`)
+
 // candidates lists the program's classes and the objects in scope, those that the transcript names first.
 func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
 	if !isAddress(theirs) || !s.evaluates() || slices.ContainsFunc(pl.lost, func(lost uint64) bool { return theirs-lost <= 0x28 }) {
@@ -219,7 +227,7 @@ func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
 		})
 		return list
 	}
-	if theirs%8 != 0 {
+	if theirs%8 != 0 || innerRecord().MatchString(s.operand) {
 		return nil
 	}
 	classes, frame := pl.process.classes(), pl.debugger.SelectedFrame()

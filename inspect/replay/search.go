@@ -241,7 +241,26 @@ func (s *search) describe(clues []string) Session {
 	for _, m := range a.plan.moves {
 		run.Steps[m.step].Stop = s.stops[m.stop].label
 	}
+	s.doubtRegisters(run.Steps)
 	return run
+}
+
+// doubtRegisters withdraws what differs in registers, if replay chose the stop and no register bears
+// that choice out. They change with every instruction, and the author may have stood at any.
+func (s *search) doubtRegisters(results []Step) {
+	if len(s.options.At) > 0 || len(s.stops) == 0 {
+		return
+	}
+	for i, step := range s.steps {
+		if step.readsRegisters() && results[i].Verdict == Same {
+			return
+		}
+	}
+	for i, step := range s.steps {
+		if r := &results[i]; step.readsRegisters() && r.Verdict == Differs {
+			r.Verdict, r.Differences, r.Reason = Skipped, nil, "replay found no stop with these registers; name it with --at"
+		}
+	}
 }
 
 // resume runs the best plan once more, and hands its debugger over.

@@ -80,6 +80,10 @@ func (s *step) controls() bool {
 		s.verbIs("c", "continue", "n", "next", "s", "step", "si", "ni", "finish", "up", "down", "f", "thread", "watchpoint")
 }
 
+func (s *step) readsRegisters() bool {
+	return s.want.Kind == output.Registers || strings.Contains(s.Command, "$arg") || registerName().MatchString(s.Command)
+}
+
 // names returns the identifiers of the operand.
 func (s *step) names() []string {
 	return slices.DeleteFunc(commandItem().FindAllString(s.operand, -1), func(item string) bool {

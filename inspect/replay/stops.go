@@ -80,8 +80,10 @@ func (s *search) likelyPlaces() []inspect.BreakpointSpec {
 		}
 		if step.want.Kind == output.Frames {
 			functions = append(functions, step.want.Facts[0].Summary)
-		} else if step.want.Kind == output.Registers || registerName().MatchString(step.Command) || strings.Contains(step.Command, "$arg") {
-			functions = append(functions, "objc_msgSend")
+		} else if step.readsRegisters() {
+			functions = append(functions, "objc_msgSend", "lookUpImpOrForward")
+		} else if step.verbIs("p", "po") && slices.Contains([]string{"behavior", "inst"}, step.operand) {
+			functions = append(functions, "lookUpImpOrForward")
 		}
 	}
 	slices.Sort(functions)

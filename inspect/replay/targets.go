@@ -131,7 +131,8 @@ func (l *targetList) clues(s *step) []clue {
 // isPackedIsa reports whether a word can be an object's isa on a target.
 func isPackedIsa(t *arch.Target, word uint64) bool {
 	isa := &t.Isa
-	return isa.Packed && word&isa.MagicMask == isa.MagicValue && (t.PointerAuth || isAddress(word&isa.Mask) && word&isa.Mask&^isa.AddressMask == 0)
+	return isa.Packed && word&isa.MagicMask == isa.MagicValue && isAddress(word&isa.AddressMask) &&
+		(t.PointerAuth || word&isa.Mask&^isa.AddressMask == 0)
 }
 
 // fieldsOf lists the names in one of objc4's records, at any depth, in order.
@@ -163,8 +164,8 @@ func describeTargets(some, all []*arch.Target) string {
 	for _, property := range []func(*arch.Target) string{
 		func(t *arch.Target) string { return strings.TrimSuffix(string(t.Arch), "e") },
 		func(t *arch.Target) string { return string(t.Release) },
-		func(t *arch.Target) string { return string(t.Platform) },
 		func(t *arch.Target) string { return string(t.Arch) },
+		func(t *arch.Target) string { return string(t.Platform) },
 	} {
 		var values []string
 		for _, t := range some {

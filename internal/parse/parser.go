@@ -207,6 +207,8 @@ func (p *parser) errorHere(format string, args ...any) *source.Diagnostic {
 	switch {
 	case p.is(token.Invalid):
 		return p.diags.Errorf(p.tok.Pos, "%s", preprocess.Explain(p.tok.Token))
+	case p.is(token.Less) && p.peek(1).Kind == token.Hash:
+		return p.diags.Errorf(p.tok.Pos, "editor placeholder in source file")
 	case p.tok.keyword == kwUnsupported:
 		return p.diags.Errorf(p.tok.Pos, "%s not supported by rtdb", unsupported(p.tok.Text, p.cpp))
 	case p.is(token.EOF) && p.prevEnd != source.NoPos:

@@ -24,6 +24,8 @@ var (
 	bareCommand = pattern.Lazy(`^(?:(?:p|x|po|print)/\w+\s*\S|(?:p|x|po|print|expr|expression|call)\s+[^=\s]|(?:bt|register read|memory read|frame variable)(?:\s|$))`)
 	// outputStart matches the first line of a value, a memory dump, a backtrace or an error.
 	outputStart = pattern.Lazy(`^(?:\(.+\) (?:\$\d+ =|0x[0-9a-f]+)|0x[0-9a-fA-F]+:\s|\* thread #|error: |General Purpose Registers)`)
+	// note finds words in another script after a whole command, with no comment marker.
+	note = pattern.Lazy(`(\s.*[\w)\]])\s+\[?[^\x00-\x7f][^\s"()\]]*(?:\d\])?$`)
 	// runOn finds output on the command's own line.
 	runOn = pattern.Lazy(`:?\s+(\([^()]+\) \$\d+ = |0x[0-9a-fA-F]+: )`)
 )
@@ -117,6 +119,9 @@ func (f *stepFinder) command(b block, i int, margin, rest string) (string, bool)
 			return command, first < utf8.RuneSelf
 		}
 	}
+	if f.open && strings.HasPrefix(f.steps[len(f.steps)-1].Command, "help") {
+		return "", false // its text is full of examples
+	}
 	if rest == "" || !strings.Contains("pxecbrmf", rest[:1]) || !bareCommand().MatchString(rest) {
 		return "", false
 	}
@@ -140,7 +145,7 @@ func (f *stepFinder) add(step Step, command string) {
 	if at := runOn().FindStringSubmatchIndex(command); at != nil && len(cutComment(command)) > at[0] {
 		command, step.Output = command[:at[0]], []string{command[at[2]:]}
 	}
-	step.Command = cutComment(straightenQuotes(command))
+	step.Command = note().ReplaceAllString(cutComment(straightenQuotes(command)), "$1")
 	if f.open = step.Command != ""; f.open {
 		f.steps = append(f.steps, step)
 	}

@@ -65,3 +65,12 @@ func descriptions(p *process, objects []uint64) []string {
 	}
 	return texts
 }
+
+func describeCountedSet(c *call) {
+	objects, counts := selfSet(c).entries()
+	items := descriptions(c.Process, objects)
+	for i, count := range counts {
+		items[i] += fmt.Sprintf(" [%d]", count)
+	}
+	returnString(c, fmt.Sprintf("<%s: %#x> (%s)", classNameOf(c.Process, c.Self()), c.Self(), strings.Join(items, ", ")))
+}

@@ -135,6 +135,7 @@ var countedSetMethods = []row{
 		}
 	}},
 	{"- (void)removeAllObjects", func(c *call) { selfSet(c).clear() }},
+	{"- (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level", describeCountedSet},
 	{"- (id)copyWithZone:(NSZone *)zone", copyCountedSet},
 	{"- (id)mutableCopyWithZone:(NSZone *)zone", copyCountedSet},
 }

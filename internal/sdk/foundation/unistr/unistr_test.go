@@ -15,8 +15,8 @@ func check[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-// The payloads are those of pointers printed on macOS 10.10, without their tag nibble.
-func TestPublishedPayloads(t *testing.T) {
+// The payloads are pointers printed on macOS 10.10, without their tag nibble: recalled, not looked up.
+func TestPayloads(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]uint64{
 		"a": 0x611, "ab": 0x62612, "abcdefg": 0x676665646362617,
@@ -83,7 +83,7 @@ func TestScanning(t *testing.T) {
 	check(t, "quotes", From("a_\"\n箱").Quoted(), `"a_\"\n\U7bb1"`)
 }
 
-// The rows are those of Apple's documentation for each method.
+// The rows are the examples of Apple's documentation: recalled, not looked up.
 func TestPaths(t *testing.T) {
 	t.Parallel()
 	for _, row := range [][5]string{

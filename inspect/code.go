@@ -27,10 +27,6 @@ type code struct {
 	// text and data are where in the debugger's module it goes, once placed is set.
 	text, data uint64
 	placed     bool
-
-	// linked is the code in the last process to link it.
-	linked   *interp.Prompt
-	linkedIn *process
 }
 
 // A registerSlot is where an expression finds a register.
@@ -97,6 +93,7 @@ func promptError(err error) error { return errors.New(strings.TrimPrefix(err.Err
 
 // scopeOf gives the checker a frame's names and the $ names, and notes in c those that it uses.
 func (d *Debugger) scopeOf(f *machine.Frame, c *code) check.Scope {
+	p := d.current() // loading uses the checker, so it cannot wait until the checker asks
 	scope := check.Scope{Lookup: func(name string) *ir.Var {
 		if known := d.persistents[name]; known != nil {
 			c.variables = append(c.variables, known)
@@ -116,7 +113,7 @@ func (d *Debugger) scopeOf(f *machine.Frame, c *code) check.Scope {
 		return nil
 	}}
 	if f != nil && f.Fn.Source != nil {
-		source := d.process.Interp.Code(f.Fn)
+		source := p.Interp.Code(f.Fn)
 		scope.Func, scope.Pos = source.Func, source.PointAt(f.PC).Pos
 	}
 	return scope
@@ -148,19 +145,14 @@ func (d *Debugger) isRegisterSlot(addr uint64) bool {
 
 // link makes code ready to run in the process.
 func (p *process) link(c *code) error {
-	if c.linkedIn == p {
+	if p.linked[c] != nil {
 		return nil
 	}
-	linked := p.linked[c]
-	if linked == nil {
-		var err error
-		if linked, err = p.place(c); err != nil {
-			return err
-		}
+	linked, err := p.place(c)
+	if err == nil {
 		p.linked[c] = linked
 	}
-	c.linked, c.linkedIn = linked, p
-	return nil
+	return err
 }
 
 func (p *process) place(c *code) (linked *interp.Prompt, err error) {
@@ -246,5 +238,5 @@ func (p *process) call(c *code, stopped *machine.Frame) uint64 {
 			p.m.Mem.SetU64(slot.variable.Address+8*i, bits[i&1])
 		}
 	}
-	return c.linked.Run(p.m, stopped, c.resultAddr)
+	return p.linked[c].Run(p.m, stopped, c.resultAddr)
 }

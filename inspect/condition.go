@@ -83,7 +83,7 @@ func (c *condition) evaluate(p *process, f *machine.Frame) (bool, error) {
 	if c.err != nil {
 		return false, c.err
 	}
-	if c.code.linkedIn == p && !c.code.changesProcess {
+	if !c.code.changesProcess && p.linked[c.code] != nil {
 		// The usual case, kept free of allocation.
 		var bits uint64
 		if p.tryAside(func() { bits = p.call(c.code, f) }) == nil {

@@ -156,11 +156,11 @@ func (p *process) drive() *Stop {
 			}
 		default:
 			p.now = moment{Position: p.m.Position(), final: true}
-			ended := p.innermost()
+			ended, at := p.innermost(), p.now
 			if p.catchUp() {
 				return nil
 			}
-			if p.innermost() == ended && !p.forcedReturn {
+			if p.innermost() == ended && p.now == at && !p.forcedReturn {
 				return ending(halt)
 			}
 			p.forcedReturn = false

@@ -127,6 +127,18 @@ func TestStopsNest(t *testing.T) {
 	s.arrives("again")(s.StepOver())
 	s.arrives("add")(s.ReverseContinue())
 	s.expect("n", "5")
+	s.DeleteBreakpoint(s.Breakpoints()[0])
+	must(s.ReverseContinue())
+	equal(t, "the status", must(s.Continue()).Status, 152)
+}
+
+func TestResultsOutliveTheProcess(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	s.runTo("send")
+	s.eval("add(2)")
+	s.refuses("(void)exit(3)", inspect.EvalOptions{}, "exited with status = 3")
+	s.expect("$0 + 1", "3")
 }
 
 func TestObjects(t *testing.T) {

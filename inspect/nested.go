@@ -32,7 +32,10 @@ func (d *Debugger) runAsTask(c *code, stopped *machine.Frame, options EvalOption
 		t, stopped := &task{base: p.m.Top().Depth}, outerAt(p.m.Top(), depth)
 		_ = p.link(c) // it linked the first time
 		p.restore(inputs)
-		t.Task = p.m.Start(func() { t.result = p.resultOf(c, p.call(c, stopped)) })
+		t.Task = p.m.Start(func() {
+			p.m.Steps++ // even a fault before its first event is a moment of its own
+			t.result = p.resultOf(c, p.call(c, stopped))
+		})
 		p.tasks = append(p.tasks, t)
 	}})
 	t := p.innermost()

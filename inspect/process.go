@@ -186,9 +186,6 @@ func (p *process) close() {
 		t.Abandon()
 	}
 	p.tasks = nil
-	for c := range p.linked {
-		c.linked, c.linkedIn = nil, nil // or it would keep the whole process in memory
-	}
 }
 
 // adopt makes p, which may be nil, the process that the debugger works on.

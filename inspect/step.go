@@ -177,6 +177,9 @@ func (d *Debugger) Return(expression string) (*Stop, error) {
 	if from.Fn.Source == nil || depth <= p.innermost().base {
 		return nil, fmt.Errorf("cannot force a return from %s: only the program's own functions can be left early", from.Fn.Name)
 	}
+	if from.PC == from.Fn.Addr {
+		return nil, fmt.Errorf("cannot force a return from %s before its first statement", from.Fn.Name)
+	}
 	setResult, err := d.forcedResult(expression, p.resultType(from.Fn))
 	if err != nil {
 		return nil, err

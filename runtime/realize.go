@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"fmt"
 	"slices"
 
 	"rtdb/layout"
@@ -201,13 +202,20 @@ func (r *Runtime) reportReplacements(cls uint64, count int) {
 			sel := r.MethodName(method)
 			for _, older := range lists[i+1:] {
 				if hidden := r.FindInList(older, sel); hidden != 0 && sel != r.sel.load {
-					r.Inform("REPLACED: %s  by category %s  (IMP was %#x, now %#x)",
-						r.methodTitle(cls, sel), r.CategoryOf(list), r.MethodIMP(hidden), r.MethodIMP(method))
+					r.Inform("REPLACED: %s  by category %s  (IMP was %s, now %s)", r.methodTitle(cls, sel), r.CategoryOf(list), r.impAndImage(hidden), r.impAndImage(method))
 					break
 				}
 			}
 		}
 	}
+}
+
+func (r *Runtime) impAndImage(method uint64) string {
+	imp, image := r.MethodIMP(method), "??"
+	if module := r.Machine.ModuleAt(r.Machine.CodeAddress(imp)); module != nil {
+		image = module.Name
+	}
+	return fmt.Sprintf("%#x (%s)", imp, image)
 }
 
 // methodTitle is the form -[Class selector].

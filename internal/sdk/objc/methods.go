@@ -87,7 +87,7 @@ func splitTypes(encoding string) (types []string) {
 }
 
 func typeLength(encoding string) int {
-	const qualifiersAndPointer = "OonNrVAj^"
+	const qualifiersAndPointer = "OonNrV^"
 	start := len(encoding) - len(strings.TrimLeft(encoding, qualifiersAndPointer))
 	if strings.HasPrefix(encoding[start:], "@?") {
 		return start + 2

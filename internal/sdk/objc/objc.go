@@ -18,12 +18,13 @@ func Headers() []builtin.Header {
 		apiHeader, objcHeader, integersHeader, macTypesHeader, nsObjectHeader, protocolHeader,
 		typesPart, objectsPart, classesPart, methodsPart, membersPart, protocolsPart, hooksPart, stretRuntimePart,
 		messageHeader, stretMessagePart, exceptionHeader, altHandlersPart, syncHeader,
-		abiHeader, packedIsaPart, internalHeader, taggedPart, splitTagsPart, allocInitPart, optPart, gdbHeader, privatePart,
+		abiHeader, packedIsaPart, internalHeader, taggedPart, splitTagsPart, allocInitPart, optPart, gdbHeader, standardHooksPart,
 		blockHeader, blockPrivateHeader, blockClassesPart,
 		{Path: "objc/objc-runtime.h", Includes: []string{"objc/runtime.h", "objc/message.h"}},
 		{Path: "objc/objc-class.h", Includes: []string{"objc/runtime.h", "objc/message.h"}},
 		{Path: "objc/objc-auto.h", Includes: []string{"objc/objc.h", "malloc/malloc.h"}},
 	}
+	headers = append(headers, lookUpParts...)
 	for i := range headers {
 		if headers[i].Module == "" {
 			headers[i].Module = builtin.LibObjC

@@ -29,6 +29,7 @@ var abiHeader = builtin.Header{
 			c.Mem.Copy(c.Arg(0), c.Arg(1), c.Arg(2))
 		}},
 	},
+	Variables: []builtin.Variable{{"struct objc_cache _objc_empty_cache", nil}},
 }
 
 // packedIsaPart has a symbol whose address is the mask, which is how Swift code reads it.
@@ -233,8 +234,21 @@ func namedClassOrNil(c *builtin.Call, cls uint64) uint64 {
 	return c.Runtime.Realize(cls)
 }
 
-// privatePart is what a hook's installer gets as the old hook, when there was none.
-var privatePart = builtin.Header{Functions: []builtin.Row{
+// lookUpParts let the prompt call the slow path.
+var lookUpParts = []builtin.Header{
+	{
+		Only:      func(t *arch.Target) bool { return t.Lookup.HasBehavior },
+		Functions: []builtin.Row{{"IMP lookUpImpOrForward(id inst, SEL sel, Class cls, int behavior)", nil}},
+	},
+	{
+		Only:      func(t *arch.Target) bool { return !t.Lookup.HasBehavior },
+		Functions: []builtin.Row{{"IMP lookUpImpOrForward(Class cls, SEL sel, id inst, _Bool initialize, _Bool cache, _Bool resolver)", nil}},
+	},
+	{Functions: []builtin.Row{{"IMP cache_getImp(Class cls, SEL sel)", nil}}},
+}
+
+// standardHooksPart is what a hook's installer gets as the old hook, when there was none.
+var standardHooksPart = builtin.Header{Functions: []builtin.Row{
 	{"id _objc_default_exception_preprocessor(id exception)", builtin.Identity},
 	{"void _objc_default_uncaught_exception_handler(id exception)", builtin.Nothing},
 	{"BOOL internal_class_getImageName(Class cls, const char **outName)", standardImageName},

@@ -45,7 +45,15 @@ func (d *declarations) views() {
 		{"@property (nonatomic, readonly) CALayer *layer", func(c *builtin.Call) { c.Return(lazily(c.Process, c.Self(), "UIView._existingLayer", "CALayer")) }},
 		{"- (__kindof UIView *)viewWithTag:(NSInteger)tag", viewWithTag},
 		{"- (void)addSubview:(UIView *)view", addSubview},
-		{"- (void)removeFromSuperview", func(c *builtin.Call) { detach(c.Process, c.Self()) }},
+		{"- (void)removeFromSuperview", func(c *builtin.Call) {
+			if get(c.Process, c.Self(), ownSuperview) != 0 {
+				c.Send(c.Self(), "willMoveToSuperview:", 0)
+				detach(c.Process, c.Self())
+				c.Send(c.Self(), "didMoveToSuperview")
+			}
+		}},
+		{"- (void)willMoveToSuperview:(UIView *)superview", builtin.Nothing},
+		{"- (void)didMoveToSuperview", builtin.Nothing},
 		{"- (void)dealloc", ownDealloc("UIView")},
 		{"- (void)layoutSubviews", builtin.Nothing},
 		{"- (void)setNeedsLayout", builtin.Nothing},
@@ -203,9 +211,11 @@ func changeSubviews(p *builtin.Process, view uint64, change func([]uint64) []uin
 
 func addSubview(c *builtin.Call) {
 	if p, view := c.Process, c.Arg(2); view != 0 {
+		c.Send(view, "willMoveToSuperview:", c.Self())
 		detach(p, view)
 		changeSubviews(p, c.Self(), func(views []uint64) []uint64 { return append(views, view) })
 		p.Runtime.StoreWeak(field(p, view, ownSuperview), c.Self())
+		c.Send(view, "didMoveToSuperview")
 	}
 }
 

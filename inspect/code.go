@@ -112,6 +112,7 @@ func (d *Debugger) scopeOf(f *machine.Frame, c *code) check.Scope {
 		}
 		return nil
 	}}
+	scope.HasClass = func(name string) bool { return d.process != nil && d.process.RT.FindClass(name) != 0 }
 	if f != nil && f.Fn.Source != nil {
 		source := p.Interp.Code(f.Fn)
 		scope.Func, scope.Pos = source.Func, source.PointAt(f.PC).Pos

@@ -107,14 +107,14 @@ func (c *checker) subscript(object, key ir.Expr, pos source.Pos) ir.Expr {
 	return a
 }
 
-// get reads an accessor from that receiver, with that key.
-func (c *checker) get(a *accessor, r *receiver, key ir.Expr) ir.Expr {
+// get reads an accessor. r is its receiver, or a copy that reads a temporary.
+func (c *checker) get(a *accessor, r *receiver) ir.Expr {
 	if a.getter == nil {
 		return c.fail(a.Pos, "%s", a.noGetter)
 	}
 	var args []ir.Expr
-	if key != nil {
-		args = append(args, key)
+	if a.key != nil {
+		args = append(args, a.key)
 	}
 	x := c.send(r, a.getter, args, a.Pos)
 	if typeOf(x).IsObject() && a.Type.IsObject() {
@@ -124,25 +124,31 @@ func (c *checker) get(a *accessor, r *receiver, key ir.Expr) ir.Expr {
 }
 
 // set writes an accessor. The assignment's value is what was given, and not what the getter would return.
-func (c *checker) set(a *accessor, r *receiver, key, value ir.Expr, pos source.Pos, want yield) ir.Expr {
+func (c *checker) set(a *accessor, r *receiver, value ir.Expr, pos source.Pos, want yield) ir.Expr {
 	if a.setter == nil {
 		return c.fail(pos, "%s", a.noSetter)
-	}
-	write := func(r *receiver, value ir.Expr) ir.Expr {
-		if key != nil {
-			return c.send(r, a.setter, []ir.Expr{value, key}, a.Pos)
-		}
-		return c.send(r, a.setter, []ir.Expr{value}, a.Pos)
 	}
 	t := a.setter.params[0]
 	if value = c.value(value); !typeOf(value).IsRetainable() || !t.IsObject() {
 		value = c.assignable(value, t, assigning)
 	}
-	if want == yieldNothing {
-		return write(r, value)
+	write := func(r *receiver, key ...ir.Expr) ir.Expr {
+		if want == yieldNothing {
+			return c.send(r, a.setter, append([]ir.Expr{value}, key...), a.Pos)
+		}
+		return c.let(value, func(value func() ir.Expr) ir.Expr {
+			return sequence(c.send(r, a.setter, append([]ir.Expr{value()}, key...), a.Pos), value())
+		})
 	}
+	if a.key == nil && want == yieldNothing {
+		return write(r)
+	}
+	// The receiver and the key come before the value, though the value is the first argument.
 	return c.withReceiver(r, func(receiver func() *receiver) ir.Expr {
-		return c.let(value, func(value func() ir.Expr) ir.Expr { return sequence(write(receiver(), value()), value()) })
+		if a.key == nil {
+			return write(receiver())
+		}
+		return c.let(a.key, func(key func() ir.Expr) ir.Expr { return write(receiver(), key()) })
 	})
 }
 
@@ -170,9 +176,9 @@ func (c *checker) updateAccessor(a *accessor, op ir.Op, operand ir.Expr, pos sou
 	}
 	return c.withReceiver(a.receiver, func(receiver func() *receiver) ir.Expr {
 		change := func(old ir.Expr, want yield) ir.Expr {
-			return c.set(a, receiver(), nil, c.operation(op, old, operand, pos), pos, want)
+			return c.set(a, receiver(), c.operation(op, old, operand, pos), pos, want)
 		}
-		old := c.value(c.get(a, receiver(), nil))
+		old := c.value(c.get(a, receiver()))
 		if want != yieldOld {
 			return change(old, want)
 		}

@@ -33,7 +33,7 @@ func (c *checker) assign(n *ast.Assign, want yield) ir.Expr {
 		return c.update(place, operatorOf(n.Op.Operator()), c.value(value), n.Pos(), want)
 	}
 	if a, ok := place.(*accessor); ok {
-		return c.set(a, a.receiver, a.key, value, n.Pos(), want)
+		return c.set(a, a.receiver, value, n.Pos(), want)
 	}
 	if !c.modifiable(place, n.Pos()) {
 		return invalid()

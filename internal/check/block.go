@@ -29,7 +29,7 @@ func (c *checker) blockLiteral(n *ast.BlockLit) ir.Expr {
 		fn.Outer, fn.Class, fn.Selector = outer.Function, outer.Class, outer.Selector
 		fn.method, fn.class, fn.this = outer.method, outer.class, outer.this
 	}
-	if n.Result != nil {
+	if fn.inferred = n.Result == nil; !fn.inferred {
 		if fn.result = c.typeName(n.Result).Unqualified(); !c.returnable(fn.result, n.Pos()) {
 			return invalid()
 		}
@@ -64,12 +64,16 @@ func (c *checker) blockName() string {
 	return prefix + "_block_invoke_" + strconv.Itoa(*count)
 }
 
-// inferredResult returns the result type that a block's first return statement gives it.
-func inferredResult(x ir.Expr) *layout.Type {
-	if t := typeOf(x); t != nullptrType {
-		return t
+// inferResult gives a block the type of its first return statement, and holds the others to it.
+func (c *checker) inferResult(x ir.Expr, pos source.Pos) ir.Expr {
+	t, first := typeOf(x), c.fn.result
+	switch {
+	case first == nil:
+		c.fn.result = t
+	case !isBad(first) && !isBad(t) && !isNull(x) && !interchangeable(t, first):
+		return c.fail(pos, "return type %s must match previous return type %s when block literal has unspecified explicit return type", c.quote(t), c.quote(first))
 	}
-	return layout.VoidPointer
+	return x
 }
 
 // capture returns the variable through which the current function reaches v.

@@ -53,8 +53,8 @@ type localName struct {
 	isTag bool
 }
 
-func newFile(name string, arc bool) *File {
-	return &File{Unit: &ir.Unit{Name: name, ARC: arc}, scope: &scope{}}
+func newFile(arc bool) *File {
+	return &File{Unit: &ir.Unit{ARC: arc}, scope: &scope{}}
 }
 
 // language is the dialect that a checker reads.

@@ -291,6 +291,18 @@ func layOutIvars(cls *class) {
 	}
 }
 
+// withAllIvars returns an interface as @encode sees it, with its superclasses' ivars before its own.
+func (c *checker) withAllIvars(t *layout.Type) *layout.Type {
+	if t.Kind != layout.KindInterface {
+		return t
+	}
+	var fields []layout.Field
+	for cls := c.findClass(t.Record.Name); cls != nil; cls = cls.super {
+		fields = append(cls.fields(), fields...)
+	}
+	return layout.Struct(t.Record.Name, fields...)
+}
+
 // defineInterface completes the type that the debugger shows for *object.
 func (c *checker) defineInterface(cls *class) {
 	if cls.decl == nil || cls.typ.Record.Complete {

@@ -36,6 +36,7 @@ type container struct {
 
 	// entry is set for a built-in one, whose members are checked when they are first looked for.
 	entry   *header.Entry
+	rows    map[string][]int // the members, by selector and by property name
 	checked []bool
 
 	forward  bool         // a protocol that has only been named
@@ -289,9 +290,8 @@ func (c *checker) search(cls *class, protocols []string, visit func(*container) 
 }
 
 func (c *checker) findMethod(cls *class, protocols []string, key methodKey) (found *method) {
-	rows := c.sys.index.Selector(key.selector)
 	c.search(cls, protocols, func(k *container) bool {
-		c.loadMembers(k, rows)
+		c.loadMembers(k, key.selector)
 		found = k.methods[key]
 		return found != nil
 	})
@@ -300,9 +300,8 @@ func (c *checker) findMethod(cls *class, protocols []string, key methodKey) (fou
 
 // findProperty prefers an extension's readwrite declaration to the public readonly one.
 func (c *checker) findProperty(cls *class, protocols []string, name string, isClass bool) (found *property) {
-	rows := c.sys.index.Selector(name)
 	c.search(cls, protocols, func(k *container) bool {
-		c.loadMembers(k, rows)
+		c.loadMembers(k, name)
 		found = k.properties[methodKey{name, isClass}]
 		return found != nil
 	})

@@ -13,7 +13,7 @@ import (
 // resolved turns a property or a subscript into the message that reads it.
 func (c *checker) resolved(x ir.Expr) ir.Expr {
 	if a, ok := x.(*accessor); ok {
-		return c.get(a, a.receiver, a.key)
+		return c.get(a, a.receiver)
 	}
 	return x
 }
@@ -245,6 +245,9 @@ func (c *checker) implicitPointer(x ir.Expr, t *layout.Type, why purpose) ir.Exp
 		from.Kind == layout.KindBlock && t.Kind != layout.KindObject && !isVoidPointer(t):
 		return c.incompatible(x, t, why)
 	case c.session != nil && why == assigning && !pointsToSameKind(from, t):
+		if isVoidPointer(from) {
+			return c.incompatible(x, t, why)
+		}
 		return c.fail(posOf(x), "incompatible pointer types assigning to %s from %s", c.quote(t), c.quote(from))
 	case c.arc && from.IsRetainable() != t.IsRetainable() && !needsNoBridge(x):
 		return c.unbridged(x, t, "implicit conversion")
@@ -275,14 +278,17 @@ func blockMismatch(why purpose, from, to string) string {
 	return string(why[:len("passing")]) + " " + from + " to parameter of type " + to
 }
 
-// callableAs reports whether a block of type have can stand for one of type want. Any two object types
-// match, since type arguments and protocols are not tracked closely enough to refuse them.
+// callableAs reports whether a block of type have can stand for one of type want.
 func callableAs(have, want *layout.Signature) bool {
-	alike := func(a, b *layout.Type) bool {
-		return a.IsRetainable() && b.IsRetainable() || a.IsInteger() && b.IsInteger() && a.Size == b.Size ||
-			a.Kind == layout.KindPointer && b.Kind == layout.KindPointer || layout.Compatible(a.Unqualified(), b.Unqualified())
-	}
-	return alike(have.Result, want.Result) && (have.Unprototyped || want.Unprototyped || slices.EqualFunc(have.Params, want.Params, alike))
+	return interchangeable(have.Result, want.Result) &&
+		(have.Unprototyped || want.Unprototyped || slices.EqualFunc(have.Params, want.Params, interchangeable))
+}
+
+// interchangeable reports whether the bits of one type mean the same in the other. That is looser than
+// clang, which also weighs classes, protocols and type arguments.
+func interchangeable(a, b *layout.Type) bool {
+	return a.IsRetainable() && b.IsRetainable() || a.IsInteger() && b.IsInteger() && a.Size == b.Size ||
+		a.Kind == layout.KindPointer && b.Kind == layout.KindPointer || layout.Compatible(a.Unqualified(), b.Unqualified())
 }
 
 // pointerCast changes one pointer type to another.

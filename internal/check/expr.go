@@ -72,7 +72,7 @@ func (c *checker) typeQuery(x ast.Expr) ir.Expr {
 		if isBad(t) {
 			return invalid()
 		}
-		return c.stringLiteral(layout.Encode(t), x.Pos())
+		return c.stringLiteral(layout.Encode(c.withAllIvars(t)), x.Pos())
 	}
 	return c.literal(x)
 }
@@ -214,7 +214,7 @@ func (c *checker) reference(e *entity, name string, pos source.Pos) ir.Expr {
 	case isBad(e.typ):
 		return invalid()
 	case e.kind == constantEntity:
-		return constant(pick(c.cxx && e.enum != nil, e.enum, e.typ), e.value, pos)
+		return constant(c.constantType(e), e.value, pos)
 	case e.kind == functionEntity:
 		return &ir.Deref{Node: node(e.typ, pos), X: &knownFunction{funcRef(e.function, e.typ, pos), e.convention}}
 	case e.kind == classEntity:
@@ -230,6 +230,17 @@ func (c *checker) reference(e *entity, name string, pos source.Pos) ir.Expr {
 		return &ir.Deref{Node: node(e.typ, pos), X: load(ref)}
 	}
 	return ref
+}
+
+// constantType gives an enumerator its enumeration's type in C++, and at the prompt if that has a name to show.
+func (c *checker) constantType(e *entity) *layout.Type {
+	switch {
+	case !c.cxx || e.enum == nil:
+		return e.typ
+	case c.session != nil && e.enum.Enum.Name == "" && e.enum.Enum.TypedefName == "":
+		return layout.Integer(e.typ.Basic)
+	}
+	return e.enum
 }
 
 // A knownFunction is a function's address with what its declaration says about ownership. It lives only

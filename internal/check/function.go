@@ -14,6 +14,7 @@ type function struct {
 	// result is the type to return. It is nil until a block's first return statement gives it.
 	result   *layout.Type
 	compound *ir.Compound // takes the statements
+	inferred bool
 	variadic bool
 
 	method *method      // the method around this body, or nil

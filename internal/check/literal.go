@@ -1,7 +1,6 @@
 package check
 
 import (
-	bytes "encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,7 +77,9 @@ func wideString(x *ast.StringLit) ir.Expr {
 	elem := characterType(x.Encoding)
 	var data []byte
 	for _, unit := range append(slices.Clip(x.Units), 0) {
-		data = bytes.LittleEndian.AppendUint32(data, unit)[:len(data)+int(elem.Size)]
+		for i := range elem.Size {
+			data = append(data, byte(unit>>(8*i)))
+		}
 	}
 	return &ir.String{Node: node(layout.ArrayOf(elem, uint64(len(x.Units))+1), x.Pos()), Data: string(data)}
 }

@@ -181,7 +181,7 @@ func (c *checker) methodFor(r *receiver, selector string, args []ir.Expr, pos so
 	}
 	first := fitting[0]
 	for _, other := range fitting[1:] {
-		if c.arc && other.owner.entry == nil && !first.matches(other) && !(first.result.IsInteger() && other.result.IsInteger()) {
+		if c.arc && other.owner.entry == nil && !first.matches(other) && (!first.result.IsInteger() || !other.result.IsInteger()) {
 			c.errorf(pos, "multiple methods named '%s' found with mismatched result, parameter type or attributes", selector).Notef(other.pos, "one possibility")
 			break
 		}

@@ -36,6 +36,8 @@ type Scope struct {
 	// supplies $0, $name and registers (ir.Absolute) and the variables of a Go frame (ir.FrameSlot).
 	// If it knows "this", that record's members are in scope too.
 	Lookup func(name string) *ir.Var
+	// HasClass, if set, tells of classes that no source or header declares, such as those made at run time.
+	HasClass func(name string) bool
 }
 
 // An Expression is checked text from the prompt.
@@ -120,7 +122,7 @@ func (p *Prompt) Ivars(class string) (ivars []*ir.Ivar, super string) {
 }
 
 func (p *Prompt) checker(scope Scope) *checker {
-	c := p.sys.checker(newFile("", false), &source.Diagnostics{Files: p.sys.files})
+	c := p.sys.checker(newFile(false), &source.Diagnostics{Files: p.sys.files})
 	c.language = language{objc: true, cxx: true, weak: true}
 	c.session = &promptUse{Prompt: p, checker: c, scope: scope, stopped: p.home(scope.Func)}
 	return c

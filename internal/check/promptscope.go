@@ -198,6 +198,9 @@ func (u *promptUse) global(name string) *entity {
 	if t := u.runtimeType(name); t != nil && u.programTag(name) == nil {
 		return &entity{kind: typeEntity, typ: t}
 	}
+	if u.scope.HasClass != nil && u.scope.HasClass(name) {
+		return &entity{kind: classEntity, typ: layout.ObjectOf(name).Elem}
+	}
 	return nil
 }
 

@@ -18,7 +18,7 @@ func (s *System) describe(row string, f func(c *checker) bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	diags := &source.Diagnostics{Files: s.files}
-	c := s.checker(newFile("", true), diags)
+	c := s.checker(newFile(true), diags)
 	c.language, c.builtin = language{objc: true, arc: true}, true
 	if ok := f(c); diags.Err() != nil || ok {
 		return diags.Err()

@@ -93,13 +93,6 @@ func (c *checker) lookupGlobal(name string) *entity {
 	return c.builtinName(name)
 }
 
-func (c *checker) lookup(name string) *entity {
-	if e := c.lookupLocal(name); e != nil {
-		return e
-	}
-	return c.lookupGlobal(name)
-}
-
 func (c *checker) lookupTag(name string) *entity {
 	for s := c.scope; s != nil; s = s.parent {
 		if e := s.tags[name]; e != nil {

@@ -146,9 +146,8 @@ func (c *checker) returnStatement(s *ast.Return) {
 		return
 	}
 	x := c.expr(s.X)
-	if fn.result == nil {
-		x = c.value(x)
-		fn.result = inferredResult(x)
+	if fn.inferred {
+		x = c.inferResult(c.value(x), s.Pos())
 	}
 	if !isVoid(fn.result) {
 		stmt.Value = c.assignable(x, fn.result, returning)

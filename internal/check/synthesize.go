@@ -106,7 +106,7 @@ func (c *checker) suits(v *ivar, p *property, ownership layout.Ownership, pos so
 	have, want := v.Type, p.typ
 	switch {
 	case isBad(have):
-	case !(have.IsPointer() && want.IsPointer() || have.IsArithmetic() && want.IsArithmetic() || sameRecord(have, want)):
+	case have.IsPointer() != want.IsPointer() || have.IsArithmetic() != want.IsArithmetic() || !have.IsScalar() && !sameRecord(have, want):
 		c.errorf(pos, "type of property '%s' (%s) does not match type of instance variable '%s' (%s)", p.name, c.quote(want), v.Name, c.quote(have))
 	case have.Ownership == ownership || ownership == layout.NoOwnership || !p.has(ownershipFlags) || want.Kind == layout.KindClass:
 		return true
@@ -195,7 +195,7 @@ func (c *checker) setterBody(b *backing) ir.Expr {
 	switch ownership := b.ivar.Type.Ownership; {
 	case ownership == layout.Weak:
 		return c.libraryCall("objc_storeWeak", layout.ID, pos, addressOf(place), value)
-	case ownership == layout.Strong && !b.copies() && !(atomic && b.has(retainingFlags)):
+	case ownership == layout.Strong && !b.copies() && (!atomic || !b.has(retainingFlags)):
 		return c.libraryCall("objc_storeStrong", layout.Void, pos, addressOf(place), value)
 	case b.has(retainingFlags):
 		name := "objc_setProperty_" + pick(atomic, "atomic", "nonatomic") + pick(b.copies(), "_copy", "")

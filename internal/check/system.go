@@ -40,7 +40,7 @@ type System struct {
 // NewSystem returns the built-in declarations for the program that env reads.
 func NewSystem(env *preprocess.Env) *System {
 	return &System{
-		env: env, files: env.Files, index: env.Headers, target: env.Target, all: env.Headers.All(), file: newFile("", true),
+		env: env, files: env.Files, index: env.Headers, target: env.Target, all: env.Headers.All(), file: newFile(true),
 		objc4: sync.OnceValue(func() *layout.ObjC4 { return layout.NewObjC4(env.Target) }),
 	}
 }
@@ -50,7 +50,7 @@ func (s *System) Check(tree *ast.File, pp *preprocess.Preprocessor, diags *sourc
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	o := pp.Options
-	file := newFile("", o.ARC && o.ObjC)
+	file := newFile(o.ARC && o.ObjC)
 	if file.macros = pp; pp.Main != nil {
 		file.Name = pp.Main.Name
 	}
@@ -136,7 +136,7 @@ func hasStorage(d ast.Decl) bool {
 func (c *checker) ownCopy(entry *header.Entry, d ast.Decl, name string) *entity {
 	file := c.output.copies[entry]
 	if file == nil {
-		file = newFile("", c.output.ARC)
+		file = newFile(c.output.ARC)
 		put(&c.output.copies, entry, file)
 		inner := c.sys.checker(file, c.diags)
 		inner.language, inner.builtin, inner.output = language{objc: true, arc: file.ARC}, true, c.output
@@ -221,16 +221,25 @@ func (c *checker) builtinCategories(cls *class) []*container {
 	return list
 }
 
-// loadMembers checks those of the rows that belong to k. A protocol is checked whole, so that its lists
-// are in order.
-func (c *checker) loadMembers(k *container, rows []header.Member) {
-	for _, member := range rows {
+// loadMembers checks the rows of a built-in container that have a selector or a property's name. A
+// protocol is checked whole, so that its lists are in order.
+func (c *checker) loadMembers(k *container, selector string) {
+	if k.entry == nil {
+		return
+	}
+	if k.rows == nil {
+		k.rows = make(map[string][]int, len(k.checked))
+		for name, row := range k.entry.Selectors() {
+			k.rows[name] = append(k.rows[name], row)
+		}
+	}
+	for _, row := range k.rows[selector] {
 		switch {
-		case member.Owner != k.entry || k.checked[member.Index]:
+		case k.checked[row]:
 		case k.kind == protocolContainer:
 			c.loadAllMembers(k)
 		default:
-			c.loadRows(k, member.Index, member.Index+1)
+			c.loadRows(k, row, row+1)
 		}
 	}
 }
@@ -257,13 +266,12 @@ func (c *checker) loadRows(k *container, from, to int) {
 // builtinMethods returns the methods with a selector in the visible headers.
 func (c *checker) builtinMethods(key methodKey) []*method {
 	var list []*method
-	rows := c.sys.index.Selector(key.selector)
-	for _, member := range rows {
+	for _, member := range c.sys.index.Selector(key.selector) {
 		if !c.visible.Sees(member.Owner) {
 			continue
 		}
 		if k := c.builtinContainer(member.Owner); k != nil {
-			if c.loadMembers(k, rows); k.methods[key] != nil {
+			if c.loadMembers(k, key.selector); k.methods[key] != nil {
 				list = append(list, k.methods[key])
 			}
 		}

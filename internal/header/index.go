@@ -217,25 +217,32 @@ func (x *Index) scanSelectors() map[string][]Member {
 	}
 	table := make(map[string][]Member, count)
 	for e := range x.Entries() {
-		for i, row := range e.Members {
-			add := func(selector string) {
-				if selector != "" {
-					table[selector] = append(table[selector], Member{e, i})
-				}
-			}
-			if !strings.HasPrefix(row, "@property") {
-				add(MethodSelector(row))
-				continue
-			}
-			p := ScanProperty(row)
-			add(p.Getter)
-			add(p.Setter)
-			if p.Name != p.Getter {
-				add(p.Name)
-			}
+		for selector, i := range e.Selectors() {
+			table[selector] = append(table[selector], Member{e, i})
 		}
 	}
 	return table
+}
+
+// Selectors yields the index of each of e's members under each name that Index.Selector finds it by.
+func (e *Entry) Selectors() iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for i, row := range e.Members {
+			var names [3]string
+			if !strings.HasPrefix(row, "@property") {
+				names[0] = MethodSelector(row)
+			} else if p := ScanProperty(row); p.Name == p.Getter {
+				names = [3]string{p.Getter, p.Setter}
+			} else {
+				names = [3]string{p.Getter, p.Setter, p.Name}
+			}
+			for _, name := range names {
+				if name != "" && !yield(name, i) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Visible is the set of headers that one unit has imported.

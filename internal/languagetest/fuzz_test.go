@@ -88,7 +88,7 @@ func FuzzPrompt(f *testing.F) {
 		}
 		m := process.M
 		m.SetStepLimit(fuzzSteps)
-		m.Try(func() {
+		_ = m.Try(func() { // a fault is a fine answer
 			process.RT.Load()
 			for _, v := range e.Declared {
 				v.Address = m.Calloc(v.Type.Size)

@@ -100,6 +100,11 @@ int main(void) {
         [@(k.extent) getValue:&unboxed];
         EXPECT(unboxed.height == 2 && @{}.count == 0);
 
+        NSMutableArray *row = [@[@0, @0] mutableCopy];
+        int at = 0;
+        row[at++] = @(at);
+        EXPECT([row[0] intValue] == 1 && !strcmp(@encode(NSObject), "{NSObject=#}") && !strcmp(@encode(Box), "{Box=#@}"));
+
         int total = 0;
         NSNumber *last;
         for (NSNumber *n in numbers) { if (n.intValue == 97) continue; total += n.intValue; }

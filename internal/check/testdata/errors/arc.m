@@ -33,6 +33,7 @@ void f(NSArray *list, int n) {
     ^{ n = 1; }; // error: variable is not assignable (missing __block type specifier)
     ^{ array[0]; }; // error: cannot refer to declaration with an array type inside block
     void (^wrong)(int) = ^(double d) {}; // error: incompatible block pointer types initializing
+    ^{ if (n) return 1; return 2.5; }; // error: return type 'double' must match previous return type 'int' when block literal has unspecified explicit return type
     __block int shared;
     int (^right)(void) = ^{ return shared++; };
     right(1); // error: too many arguments to block call, expected 0, have 1

@@ -19,8 +19,9 @@ import (
 // added only when the compiler misses it.
 
 const (
-	maxEntries = 3  // tried for one run
-	maxRepairs = 24 // pieces added to one entry
+	maxEntries = 3   // tried for one run
+	maxRepairs = 24  // pieces added to one entry
+	maxNear    = 500 // pieces looked at on each side of a run
 	mainFile   = "main.m"
 	restFile   = "article.h"
 )
@@ -58,6 +59,9 @@ func (r *replayer) assemble(steps []*step, target *arch.Target) (programs []*pro
 	a.pieces = slices.DeleteFunc(a.pieces, func(p article.Piece) bool {
 		return (p.Kind == article.Main || p.Kind == article.Statements) && p.Lines[0].Number > a.end && p.Lines[0].Number < r.lastLine
 	})
+	for _, p := range a.pieces {
+		r.work += 1 + len(pieceText(p))/256
+	}
 	for _, s := range steps {
 		a.wanted = append(a.wanted, s.names()...)
 		a.wanted = append(a.wanted, identifier().FindAllString(s.want.Type, -1)...)
@@ -87,8 +91,9 @@ func (r *replayer) assemble(steps []*step, target *arch.Target) (programs []*pro
 // byNearness puts first what comes just before the run, then what is inside it or after it.
 func byNearness(pieces []article.Piece, steps []*step) []article.Piece {
 	after, _ := slices.BinarySearchFunc(pieces, steps[0].Line, func(p article.Piece, line int) int { return p.Lines[0].Number - line })
-	sorted := slices.Clone(pieces)
-	slices.Reverse(sorted[:after])
+	first := max(0, after-maxNear)
+	sorted := slices.Clone(pieces[first:min(len(pieces), after+maxNear)])
+	slices.Reverse(sorted[:after-first])
 	return sorted
 }
 

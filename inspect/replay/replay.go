@@ -123,6 +123,9 @@ func (r *replayer) programs(steps []*step, target *arch.Target) (programs []*pro
 	if options := r.options.Program; len(options.Sources) > 0 || len(options.Files) > 0 {
 		return []*program{cmp.Or(r.previous, newProgram(options))}, ""
 	}
+	if r.work > 2*maxWork {
+		return nil, "the article has too many runs and listings to search; name the sources"
+	}
 	programs, missing = r.assemble(steps, target)
 	if r.previous != nil && (programs == nil || programs[0].doubtful) {
 		again := *r.previous

@@ -275,6 +275,17 @@ func Example() {
 	// differs p sizeof(cache_t) [{ 24 16}]
 }
 
+func FuzzRun(f *testing.F) {
+	for _, name := range []string{"cache.md", "growth.md", "arm64.md"} {
+		f.Add(load(f, name))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if report, err := replay.Run(text, replay.Options{Targets: []*arch.Target{arch.Default()}}); err == nil && len(report.Runs) == 0 {
+			t.Error("a report with no run")
+		}
+	})
+}
+
 // BenchmarkFortySteps replays an article of 40 steps with the search for its target, stop and slots.
 func BenchmarkFortySteps(b *testing.B) {
 	text := load(b, "cache.md")

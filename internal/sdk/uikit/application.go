@@ -9,7 +9,7 @@ import (
 )
 
 var text = []string{
-	"#define UIKIT_EXTERN extern", "#define UIKIT_STATIC_INLINE static inline",
+	"#define UIKIT_EXTERN extern", "#define UI_APPEARANCE_SELECTOR", "#define UIKIT_STATIC_INLINE static inline",
 	"typedef NSString *UIApplicationLaunchOptionsKey;", "typedef NSString *UISceneSessionRole;",
 	"typedef NS_OPTIONS(NSUInteger, UIControlEvents) { UIControlEventTouchDown = 1, UIControlEventTouchUpInside = 64, " +
 		"UIControlEventTouchUpOutside = 128, UIControlEventValueChanged = 4096, UIControlEventEditingChanged = 131072 };",

@@ -123,6 +123,7 @@ func (d *Debugger) stopAt(stop *Stop) *Stop {
 // It returns nil on reaching the goal.
 func (p *process) drive() *Stop {
 	p.setTraps()
+	p.catchUp()
 	p.forcedReturn = false
 	for retries := 0; ; {
 		p.arm()

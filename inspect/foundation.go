@@ -16,7 +16,7 @@ func (d *Debugger) peek(object, limit uint64) (contents foundation.Contents, ok 
 	return contents, ok
 }
 
-// objectSummary is in the words of LLDB's formatter for the object's class.
+// objectSummary is in the words of LLDB's formatter for the object's class. Those for collections, data and exceptions are recalled, not looked up.
 func (v *Value) objectSummary() string {
 	contents, ok := v.d.peek(v.Uint(), maxSummaryLength+1)
 	if !ok {

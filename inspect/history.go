@@ -25,6 +25,8 @@ type change struct {
 	at moment
 	// apply must work on any process that has come to the same moment.
 	apply func(*process)
+	// moves tells that the process has to run for the change to be whole. Going back to its moment leaves it for the way forward.
+	moves bool
 	// verdict is set if the change is the evaluation of a condition.
 	verdict *verdict
 }
@@ -80,6 +82,9 @@ func (p *process) catchUp() bool {
 	arrived := p.goal != nil && p.goal.reachedBy(p.now)
 	for changes := p.history.changes; p.applied < len(changes) && changes[p.applied].at.reachedBy(p.now); {
 		c := changes[p.applied]
+		if arrived = arrived || p.goal != nil && p.goal.reachedBy(p.now); arrived && c.moves {
+			break
+		}
 		p.applied++
 		c.apply(p)
 		if c.verdict != nil {

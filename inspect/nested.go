@@ -28,7 +28,7 @@ func (d *Debugger) runAsTask(c *code, stopped *machine.Frame, options EvalOption
 		return nil, err
 	}
 	depth, inputs := stopped.Depth, p.inputsOf(c)
-	p.perform(change{apply: func(p *process) {
+	p.perform(change{moves: true, apply: func(p *process) {
 		t, stopped := &task{base: p.m.Top().Depth}, outerAt(p.m.Top(), depth)
 		_ = p.link(c) // it linked the first time
 		p.restore(inputs)
@@ -88,7 +88,7 @@ func (d *Debugger) UnwindExpression() (*Stop, error) {
 		return nil, errors.New("Unwinding expression failed - No expressions currently active on this thread.")
 	}
 	below := p.innermost().below
-	p.perform(change{apply: func(p *process) { p.popTask() }})
+	p.perform(change{moves: true, apply: func(p *process) { p.popTask() }})
 	if below == nil {
 		below = &Stop{Reason: ReasonStep, Description: "expression unwound"}
 	}

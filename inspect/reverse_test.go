@@ -102,6 +102,16 @@ func TestChangesArePartOfTheHistory(t *testing.T) {
 	equal(t, "the output", s.output.String(), "bow\nwave\nwave\nbow\nbow\n")
 }
 
+func TestAForcedReturnCanBeTakenBack(t *testing.T) {
+	t.Parallel()
+	s := openRobot(t, "arm64")
+	s.runTo("doubled")
+	s.arrives("four")(s.Return("9"))
+	s.arrives("doubled")(s.ReverseStepIn())
+	s.eval("n = 3")
+	equal(t, "the result", s.arrives("four")(s.StepOut()).Returned.Uint(), 6)
+}
+
 func TestConditionsWithEffectsRunOnce(t *testing.T) {
 	t.Parallel()
 	s := openRobot(t, "arm64")

@@ -184,7 +184,7 @@ func (d *Debugger) Return(expression string) (*Stop, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.perform(change{apply: func(p *process) {
+	p.perform(change{moves: true, apply: func(p *process) {
 		setResult(p)
 		p.forcedReturn = p.m.ForceReturn(outerAt(p.m.Top(), depth))
 	}})

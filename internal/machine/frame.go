@@ -198,7 +198,7 @@ func (m *Machine) findShape(fn *Function) Shape {
 	}
 	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost, Parameters: m.abi.goParameters, body: fn.Addr + GoFunctionSize/2}
 	if fn.Info != nil {
-		shape.Size += heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
+		shape.Size = goArgumentsAt + heap.RoundUp(uint64(len(fn.Info.Locals))*8, 16)
 		shape.hasLocals = len(fn.Info.Locals) > 0
 	}
 	return shape

@@ -33,6 +33,8 @@ type (
 		At
 		Value float64
 		Kind  BasicKind
+		// Rounded says that a long double of 64 bits' precision would differ from Value.
+		Rounded bool
 	}
 	// CharLit is a character constant. For a plain one of one byte, Value is that
 	// byte, from 0 to 255: the sign of char is the checker's to apply.

@@ -328,9 +328,12 @@ func (c *checker) initializeStatic(v *ir.Var, value ast.Expr) {
 	for _, init := range inits {
 		var ok bool
 		if folded, ok = c.appendFolded(folded, init); !ok {
-			if c.cxx {
+			switch {
+			case isExtended(init.Type):
+				c.lacks(posOf(init.Value), inexactExtended+", or one that is not constant")
+			case c.cxx:
 				c.lacks(posOf(init.Value), "initializing a static variable with a value that is not constant")
-			} else {
+			default:
 				c.errorf(posOf(init.Value), "initializer element is not a compile-time constant")
 			}
 			return

@@ -21,7 +21,12 @@ func (c *checker) literal(x ast.Expr) ir.Expr {
 	case *ast.IntLit:
 		return constant(integerLiteralType(x), x.Value, pos)
 	case *ast.FloatLit:
-		return floatConstant(c.arithmeticType(x.Kind), x.Value, pos)
+		t := c.arithmeticType(x.Kind)
+		if x.Rounded && isExtended(t) && c.unevaluated == 0 {
+			c.lacks(pos, inexactExtended)
+			return invalid()
+		}
+		return floatConstant(t, x.Value, pos)
 	case *ast.CharLit:
 		return c.character(x)
 	case *ast.StringLit:

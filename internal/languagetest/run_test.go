@@ -2,6 +2,7 @@
 package languagetest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -115,4 +116,25 @@ func TestClangAgreesWithThePrograms(t *testing.T) {
 			t.Error(got)
 		}
 	})
+}
+
+// x86_64's long double has 64 bits of precision, of which rtdb keeps 53: it refuses a value that needs more.
+func TestLongDoubleIsExactOrRefused(t *testing.T) {
+	t.Parallel()
+	for value, exact := range map[string]bool{
+		"0.5L": true, "0x1.8p3L / 4 + 0.1 * 0": true, "1L << 62": true, "0.1": true,
+		"0.1L": false, "1e400L": false, "1.0L / 3": false, "(1L << 62) + 1": false, "1e18L + 1": false,
+	} {
+		for _, storage := range []string{"", "static"} {
+			p, err := compile("x86_64", "main.c", "int main() { "+storage+" long double d = "+value+"; return d == 0; }")
+			var stop machine.Stop
+			if err == nil {
+				_, stop, err = execute(p, 1e6)
+			}
+			ran := err == nil && stop.Reason == machine.Exited
+			if ran != exact || !ran && !strings.Contains(fmt.Sprint(err, stop.Note), "a double cannot hold") {
+				t.Errorf("%s %s: %v %v", storage, value, err, stop)
+			}
+		}
+	}
 }

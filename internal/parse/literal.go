@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"math/big"
 	"strings"
 	"unicode/utf8"
 
@@ -31,7 +32,8 @@ func (p *parser) number() ast.Expr {
 	case 'f':
 		x.Kind = ast.Float
 	case 'l':
-		x.Kind = ast.LongDouble
+		precise, _, err := big.ParseFloat(text[:len(text)-1], 0, 64, big.ToNearestEven)
+		x.Kind, x.Rounded = ast.LongDouble, err != nil || precise.Cmp(big.NewFloat(value)) != 0
 	}
 	return x
 }

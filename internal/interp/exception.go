@@ -30,6 +30,14 @@ func (fin *finally) returnTo(l *label) expr {
 	}
 }
 
+func (fin *finally) chooseExit(f *machine.Frame) uint64 {
+	choice := *slot(f, fin.slot)
+	if choice >= uint64(len(fin.exits.choices)) {
+		f.M.Trap("the stack slot that says where this @finally goes next was overwritten")
+	}
+	return choice
+}
+
 func (c *Code) match(f *machine.Frame, at *cleanup, exception uint64) *catch {
 	for i := range at.catches {
 		if clause := &at.catches[i]; clause.class == nil || c.p.rt.IsKindOf(exception, clause.class(f)) {
@@ -107,7 +115,7 @@ func (b *builder) try(s *ir.Try) {
 	b.emit(b.newPoint(s.Finally.Pos, false), fin.returnTo(rethrow))
 	b.bind(fin.body)
 	b.compound(s.Finally)
-	b.dispatch(fin.after, func(f *machine.Frame) uint64 { return *slot(f, fin.slot) }, &fin.exits)
+	b.dispatch(fin.after, fin.chooseExit, &fin.exits)
 
 	b.bind(rethrow)
 	b.emit(fin.after, func(f *machine.Frame) uint64 {

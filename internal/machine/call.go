@@ -130,8 +130,12 @@ func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
 
 // Leave returns from f. Set the result first.
 func (m *Machine) Leave(f *Frame) {
-	caller := f.Caller
-	m.Regs.X[m.abi.fp&31] = *(*uint64)(f.record)
+	caller, record := f.Caller, (*[2]uint64)(f.record)
+	if record[1] != caller.PC {
+		m.returnAstray(f, record[1])
+		return
+	}
+	m.Regs.X[m.abi.fp&31] = record[0]
 	m.setSP(f.entrySP)
 	m.top = caller
 	if fn := m.tailCall; fn != nil {
@@ -140,6 +144,13 @@ func (m *Machine) Leave(f *Frame) {
 	} else if m.Tick(caller, caller.PC) {
 		m.notifyReturn(caller)
 	}
+}
+
+func (m *Machine) returnAstray(f *Frame, addr uint64) {
+	if m.FunctionAt(addr) != nil {
+		m.NotSimulated("returning from " + f.Fn.Name + " to an address other than its caller's is not simulated")
+	}
+	m.BadAccess(addr, "the return address of "+f.Fn.Name+" was overwritten on the stack")
 }
 
 func (m *Machine) notifyReturn(f *Frame) {
@@ -171,7 +182,7 @@ func (m *Machine) InvokeQuietly(fn *Function, first, second uint64) uint64 {
 	const used = frameRecordSize + goArgumentsAt
 	x, at := &m.Regs.X, m.SP()-used-m.Stack.Start
 	if at > m.Stack.Size-used {
-		m.overflowStack(m.SP() - used)
+		m.overflowStack(m.SP()-used, "")
 	}
 	frame := (*[used]byte)(unsafe.Add(m.stackData, at))
 	a, b, lr := m.abi.arguments[0]&31, m.abi.arguments[1]&31, m.abi.lr&31

@@ -149,9 +149,10 @@ func (m *Machine) beginSlowly(fn *Function) *Frame {
 		m.nextFrame()
 		return m.Begin(fn)
 	}
-	f := m.pushFrame(fn)
-	f.FP = f.entrySP - frameRecordSize
-	m.overflowStack(f.FP - fn.shape.Size)
+	if m.top.goStack+fn.shape.GoStack > goStackBudget {
+		m.overflowStack(m.SP(), ": calling "+fn.Name+" passes rtdb's limit on nested calls and expressions")
+	}
+	m.overflowStack(m.SP()-frameRecordSize-fn.shape.Size, ": there is no room to call "+fn.Name)
 	return nil
 }
 
@@ -204,11 +205,11 @@ func (m *Machine) findShape(fn *Function) Shape {
 	return shape
 }
 
-func (m *Machine) overflowStack(sp uint64) {
+func (m *Machine) overflowStack(sp uint64, detail string) {
 	if !m.Stack.Contains(m.SP()) && m.SP() != m.Stack.Start {
 		m.BadAccess(sp, "the stack pointer is outside the stack")
 	}
-	m.Fail(Stop{Reason: BadAccess, Code: 2, Addr: m.Stack.Start - 8, Note: "stack overflow"})
+	m.Fail(Stop{Reason: BadAccess, Code: 2, Addr: m.Stack.Start - 8, Note: "stack overflow" + detail})
 }
 
 // Local is the host's address of the byte at FP+offset, which must be within the function's Shape.
@@ -228,7 +229,7 @@ func (m *Machine) SetWatches(watches []heap.Watch) {
 func (m *Machine) Alloca(size uint64) uint64 {
 	sp := m.SP()
 	if size > m.Stack.Size || sp-heap.RoundUp(size, 16) < m.Stack.Start {
-		m.overflowStack(sp - size)
+		m.overflowStack(sp-size, "")
 	}
 	sp -= heap.RoundUp(size, 16)
 	m.setSP(sp)

@@ -88,6 +88,8 @@ func (pl *player) judgeShape(s *step, got output.Output) (result Step, decided b
 		return differs("an error: "+want.Message, brief(got))
 	case want.Kind == output.Code && !s.controls():
 		return s.outcome(Skipped, "rtdb's machine code is its own, and is not compared"), true
+	case s.operand == "objc_debug_taggedpointer_obfuscator" && len(want.Facts) > 0 && !want.Facts[0].IsNull():
+		return s.outcome(Skipped, "each process draws this number at random"), true
 	case s.controls() && (want.Kind != output.Frames || got.Kind != output.Frames):
 		return s.outcome(Same, ""), true
 	case want.Kind == output.Nothing && got.Kind != output.Nothing && !containsAny(s.operand, "[", " = "), want.Kind == output.Nothing && !s.evaluates():

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"rtdb/arch"
 	"rtdb/inspect"
 	"rtdb/inspect/replay"
@@ -171,6 +173,18 @@ func TestOneAlteredValueIsFoundAtItsStep(t *testing.T) {
 			if report.Differ != 1 || report.Skipped != 0 || report.Runs[0].Steps[c.step-1].Verdict != replay.Differs || report.Passed() {
 				t.Errorf("want only step %d to differ:\n%s", c.step, out)
 			}
+		})
+	}
+}
+
+// Each chunk of habits.txtar is an article, a line ==>, and lines that the report must have.
+func TestAuthorsHabits(t *testing.T) {
+	t.Parallel()
+	for _, f := range txtar.Parse([]byte(load(t, "habits.txtar"))).Files {
+		t.Run(f.Name, func(t *testing.T) {
+			text, want, _ := strings.Cut(string(f.Data), "==>\n")
+			_, out := run(t, text, intel())
+			expect(t, out, strings.Split(strings.TrimSpace(want), "\n")...)
 		})
 	}
 }

@@ -178,7 +178,7 @@ func (s *search) chooseTarget(targets []*arch.Target) {
 func (a *attempt) hintsAtARC() bool {
 	return slices.ContainsFunc(a.results, func(result Step) bool {
 		return slices.ContainsFunc(result.Differences, func(d Difference) bool {
-			return containsAny(d.Field, "flags", "count", "cxx_dtor", "Layout", "name", "+0x")
+			return containsAny(cmp.Or(d.Field, result.Command), "flags", "count", "cxx_dtor", "Layout", "name", "+0x")
 		})
 	})
 }

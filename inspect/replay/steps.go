@@ -103,7 +103,7 @@ func (s *step) hasAddress() bool {
 // goes back, a class has a new address or a new main comes between, and nothing earlier is used afterwards.
 func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 	var runs [][]*step
-	start, last := 0, -1
+	start, last, launched := 0, -1, false
 	cut := func(at int) {
 		if at > start {
 			runs, start = append(runs, steps[start:at]), at
@@ -111,7 +111,8 @@ func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 	}
 	for i, s := range steps {
 		n := s.want.Number
-		switch {
+		switch launched = launched || s.launches(); {
+		case launched: // the transcript steers the program itself
 		case (n >= 0 && n <= last && !showsAddressOf(steps[start:i], s) || classHasMoved(steps[start:i], s)) && standsAlone(steps[i:]):
 			// The steps that lead up to it in its listing belong with it.
 			at := i
@@ -171,8 +172,8 @@ func standsAlone(steps []*step) bool {
 		if n >= 0 && n < highest && s.uses == nil {
 			break
 		}
-		// The one just below the lowest may have been used up unseen.
-		if slices.ContainsFunc(s.uses, func(use int) bool { return s == steps[0] || use < lowest-1 || use > max(highest, n, 0) }) {
+		// The numbers on either side may have been used up unseen.
+		if slices.ContainsFunc(s.uses, func(use int) bool { return s == steps[0] || use < lowest-1 || use > highest+1 }) {
 			return false
 		}
 		if highest = max(highest, n); lowest < 0 {

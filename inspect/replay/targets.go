@@ -69,10 +69,12 @@ func (l *targetList) narrow(steps []*step) (fitting []*arch.Target, told []strin
 	seen := map[string]bool{}
 	for _, s := range steps {
 		for _, c := range l.clues(s) {
-			if seen[c.what] {
+			// Only the first isa counts, since authors go on to overwrite them.
+			key, _, _ := strings.Cut(c.what, " 0x")
+			if seen[key] {
 				continue
 			}
-			seen[c.what] = true
+			seen[key] = true
 			concerns := func(t *arch.Target) bool { return c.among == nil || c.among(t) }
 			kept := filter(fitting, func(t *arch.Target) bool { return !concerns(t) || c.fits(t) })
 			concerned := filter(l.all, concerns)
@@ -103,7 +105,9 @@ func (l *targetList) clues(s *step) []clue {
 	facts := s.want.Facts
 	if s.want.Kind == output.Memory && len(facts) > 0 && facts[0].Number&1 == 1 && holdsAddress(facts[0].Number) && facts[0].Number>>40 != 0x7f {
 		isa := facts[0].Number
-		clues = append(clues, clue{what: "the isa " + facts[0].Text, fits: func(t *arch.Target) bool { return isPackedIsa(t, isa) }})
+		// A signed isa can hold any bits, so it is the explanation only if there is no other.
+		isPlain := slices.ContainsFunc(l.all, func(t *arch.Target) bool { return !t.PointerAuth && isPackedIsa(t, isa) })
+		clues = append(clues, clue{what: "the isa " + facts[0].Text, fits: func(t *arch.Target) bool { return isPackedIsa(t, isa) && t.PointerAuth != isPlain }})
 	}
 	record := strings.TrimPrefix(s.want.Type, "const ")
 	if s.want.Kind != output.Result || !strings.HasSuffix(record, "_t") && record != "objc_class" {

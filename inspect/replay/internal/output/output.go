@@ -3,6 +3,7 @@
 package output
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -152,8 +153,10 @@ func (out *Output) parseMemory(lines []string) {
 			out.Address = address
 		}
 		offset, items := address-out.Address, memoryItems(m[2])
-		if items == nil {
-			out.Facts = append(out.Facts, Fact{Value: parseValue(m[2]), Offset: offset})
+		if v := parseValue(m[2]); items == nil && v.HasNumber && v.Summary == "" && stride(lines) == 4 {
+			items = []string{fmt.Sprintf("%08x", uint32(v.Number))} // x/dw prints one to a row
+		} else if items == nil {
+			out.Facts = append(out.Facts, Fact{Value: v, Offset: offset})
 		}
 		for _, item := range items {
 			size := uint64(len(item)+1) / 2
@@ -167,6 +170,21 @@ func (out *Output) parseMemory(lines []string) {
 			offset += size
 		}
 	}
+}
+
+// stride returns the distance between a dump's first two rows, or 0.
+func stride(lines []string) uint64 {
+	var addresses []uint64
+	for _, line := range lines[:min(2, len(lines))] {
+		if m := memoryRow().FindStringSubmatch(line); m != nil {
+			address, _ := strconv.ParseUint(m[1], 16, 64)
+			addresses = append(addresses, address)
+		}
+	}
+	if len(addresses) < 2 {
+		return 0
+	}
+	return addresses[1] - addresses[0]
 }
 
 var hexItem = pattern.Lazy(`0x([0-9a-fA-F]{16}|[0-9a-fA-F]{8}|[0-9a-fA-F]{4}|[0-9a-fA-F]{2})\b`)

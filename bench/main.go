@@ -3,7 +3,7 @@
 //
 //	go run ./bench [-runs N] [debuggers] [programs] [scale]
 //
-// The debuggers need clang-19, lldb-19 and gdb; the programs need python3.
+// The debuggers need clang-19, lldb-19 and gdb; the programs need python3; scale needs GNU time.
 package main
 
 import (
@@ -58,9 +58,8 @@ func run(runs int, chosen []string) error {
 
 // A result is one whole process.
 type result struct {
-	output    string
-	elapsed   time.Duration
-	peakBytes int64
+	output  string
+	elapsed time.Duration
 }
 
 func execute(argv ...string) (result, error) {
@@ -70,7 +69,7 @@ func execute(argv ...string) (result, error) {
 	if err != nil {
 		return result{}, fmt.Errorf("%v: %w\n%s", argv, err, output[max(0, len(output)-2000):])
 	}
-	return result{output: string(output), elapsed: time.Since(start), peakBytes: peakBytes(command.ProcessState)}, nil
+	return result{output: string(output), elapsed: time.Since(start)}, nil
 }
 
 // medians runs the commands in turn, so that a change in the machine's speed reaches them all.

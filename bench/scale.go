@@ -51,15 +51,19 @@ func (b *bench) scale() error {
 			if err != nil {
 				return err
 			}
-			commands = append(commands, []string{b.rtdb, "run", path})
+			commands = append(commands, []string{"/usr/bin/time", "-f", "%M", b.rtdb, "run", path})
 		}
 		both, err := b.medians(commands...)
 		if err != nil {
 			return err
 		}
 		small, large := both[0], both[1]
-		fmt.Printf("%-40s %10v %5d MB %13.1fx %13.1fx\n", fmt.Sprint(g.size, " ", g.name), rounded(small.elapsed), small.peakBytes>>20,
-			float64(large.elapsed)/float64(small.elapsed), float64(large.peakBytes)/float64(small.peakBytes))
+		var smallKiB, largeKiB float64
+		if _, err := fmt.Sscan(small.output+large.output, &smallKiB, &largeKiB); err != nil {
+			return err
+		}
+		fmt.Printf("%-40s %10v %5.0f MB %13.1fx %13.1fx\n", fmt.Sprint(g.size, " ", g.name), rounded(small.elapsed), smallKiB/1024,
+			float64(large.elapsed)/float64(small.elapsed), largeKiB/smallKiB)
 	}
 	return nil
 }

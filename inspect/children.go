@@ -40,7 +40,7 @@ func (v *Value) Child(i int) *Value {
 	t := v.shape()
 	switch {
 	case t.Record != nil:
-		return v.field(shownFields(t)[i])
+		return v.Field(shownFields(t)[i])
 	case v.IsPointer():
 		child, _ := v.Dereference()
 		return child
@@ -107,7 +107,8 @@ func (v *Value) IsAtomic() bool { return isAtomic(v.Type) }
 
 func isAtomic(t *layout.Type) bool { return t.AtomicValue() != nil }
 
-func (v *Value) field(f layout.Field) *Value {
+// Field is the part of the value, or of what it points at, that f describes.
+func (v *Value) Field(f layout.Field) *Value {
 	child := &Value{Name: f.Name, Type: f.Type, IsBase: f.Base}
 	if f.Base {
 		child.Name = f.Type.Display()
@@ -155,7 +156,7 @@ func (v *Value) Member(name string) *Value {
 	if !ok {
 		return nil
 	}
-	return v.field(f)
+	return v.Field(f)
 }
 
 // Dereference is what a pointer points at.

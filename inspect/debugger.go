@@ -19,6 +19,7 @@ import (
 	"rtdb/internal/program"
 	"rtdb/internal/project"
 	"rtdb/internal/source"
+	"rtdb/runtime"
 )
 
 // Errors that front ends word for themselves.
@@ -97,6 +98,8 @@ type Debugger struct {
 	breakpoints                    []*Breakpoint
 	watchpoints                    []*Watchpoint
 	lastBreakpoint, lastWatchpoint int
+
+	observer func(*runtime.Runtime, runtime.Event)
 
 	prompt               *check.Prompt
 	area                 area

@@ -17,6 +17,9 @@ const (
 	wasLeft    = `The process has been left at the point where it was interrupted, use "thread return -x" to return to the state before expression evaluation.`
 )
 
+// ErrCouldChange is the refusal of an expression under EvalOptions.ReadOnly.
+var ErrCouldChange = errors.New("this expression could change the program, so it was not evaluated")
+
 var errUnreadableResult = errors.New("Couldn't apply expression side effects : Couldn't dematerialize a result variable: couldn't read its memory")
 
 // EvalOptions adjust Evaluate. The zero value is LLDB's `expression --`.
@@ -61,7 +64,7 @@ func (d *Debugger) Evaluate(text string, options EvalOptions) (Result, error) {
 	case options.NoFixIts && c.Fixed != "":
 		return Result{}, fmt.Errorf("the expression needs a Fix-It:\n  %s", c.Fixed)
 	case options.ReadOnly && (c.changesProcess || len(c.Declared) > 0):
-		return Result{}, errors.New("this expression could change the program, so it was not evaluated")
+		return Result{}, ErrCouldChange
 	case c.changesProcess && d.State() != Stopped:
 		return Result{}, errors.New("Can't evaluate the expression without a running target: it calls a function or changes the program's memory")
 	}

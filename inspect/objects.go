@@ -90,6 +90,12 @@ func (d *Debugger) interfaceType(name string) *layout.Type {
 	return t
 }
 
+// InstanceType is the layout of a class's instances now. It has no fields if the class cannot be read.
+func (d *Debugger) InstanceType(class uint64) *layout.Type {
+	info, _ := d.classAt(class)
+	return d.instanceType(info)
+}
+
 // instanceType is a class's instances as the runtime lays them out now: the superclass as a base, then the ivars.
 // Their types are the declared ones where there is a declaration, and otherwise what their encodings say.
 func (d *Debugger) instanceType(class classInfo) *layout.Type {

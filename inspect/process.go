@@ -172,6 +172,7 @@ func (d *Debugger) load(h *history) (*process, error) {
 		p.m.SetStepLimit(o.StepBudget)
 	}
 	p.restoreArea()
+	p.connectObserver()
 	return p, nil
 }
 

@@ -47,6 +47,11 @@ func (d *Debugger) ValueAt(name string, addr uint64, t *layout.Type) *Value {
 	return &Value{d: d, Name: name, Type: t, addr: addr, inMemory: true}
 }
 
+// ValueOf is a value of a scalar type that has these bits and is in no memory.
+func (d *Debugger) ValueOf(bits uint64, t *layout.Type) *Value {
+	return d.heldValue("", littleEndian(bits, t.Size), t)
+}
+
 // heldValue is a value that is in no memory.
 func (d *Debugger) heldValue(name string, data []byte, t *layout.Type) *Value {
 	return &Value{d: d, Name: name, Type: t, held: data}

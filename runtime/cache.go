@@ -99,6 +99,11 @@ func (r *Runtime) Bucket(c Cache, i uint32) Bucket {
 	return b
 }
 
+// CheckBucket faults, as a hit would, if the IMP in a bucket has a wrong signature. It changes nothing.
+func (r *Runtime) CheckBucket(c Cache, b Bucket) {
+	r.decodeIMP(b.Stored, cacheSlot{c.Class, c.Buckets, b.Addr, b.Sel})
+}
+
 func (r *Runtime) bucketAddr(buckets uint64, i uint32) uint64 {
 	return buckets + uint64(i)*r.at.bucketSize
 }

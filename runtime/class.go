@@ -247,7 +247,8 @@ func (r *Runtime) IsInitializing(cls uint64) bool {
 	return r.dataFlags(r.Metaclass(cls))&layout.RWInitializing != 0
 }
 
-func (r *Runtime) requiresRawIsa(cls uint64) bool {
+// RequiresRawIsa reports whether a class's instances have a plain pointer for an isa.
+func (r *Runtime) RequiresRawIsa(cls uint64) bool {
 	return !r.Target.Isa.Packed || r.hasFlag(cls, flagRawIsa)
 }
 

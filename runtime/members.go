@@ -175,9 +175,9 @@ func (r *Runtime) classPredicate(name string) func(cls uint64) bool {
 	case "hasCustomCore":
 		return func(cls uint64) bool { return r.isCustom(cls, coreGroup) }
 	case "instancesRequireRawIsa":
-		return r.requiresRawIsa
+		return r.RequiresRawIsa
 	case "canAllocNonpointer":
-		return func(cls uint64) bool { return !r.requiresRawIsa(cls) }
+		return func(cls uint64) bool { return !r.RequiresRawIsa(cls) }
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func (r *Runtime) setRawIsa(obj, cls uint64) { r.mem.SetU64(obj, r.signedClass(o
 // instanceIsa gives the isa of a new instance at obj.
 func (r *Runtime) instanceIsa(obj, cls uint64) uint64 {
 	isa := r.signedClass(obj, cls)
-	if r.requiresRawIsa(cls) {
+	if r.RequiresRawIsa(cls) {
 		return isa
 	}
 	return isa | r.isa.fresh | r.isa.hasDtor*boolWord(r.hasFlag(cls, flagCxxDtor))
@@ -93,7 +93,7 @@ func (r *Runtime) SetClass(obj, cls uint64) (old uint64) {
 	switch packed := isa&b.packed != 0; {
 	case isa == 0:
 		r.mem.SetU64(obj, r.instanceIsa(obj, cls))
-	case packed && !r.requiresRawIsa(cls):
+	case packed && !r.RequiresRawIsa(cls):
 		kept := isa &^ (r.Target.Isa.Mask | b.hasDtor)
 		r.mem.SetU64(obj, kept|r.signedClass(obj, cls)|b.hasDtor*boolWord(r.hasFlag(cls, flagCxxDtor)))
 	case packed:

@@ -58,7 +58,7 @@ func (r *Runtime) writeLazyClass(cls uint64) {
 
 // setClassIsa is initClassIsa: where classes have a packed isa, it has no count.
 func (r *Runtime) setClassIsa(cls, meta uint64) {
-	if r.Target.Isa.PackedInClasses && !r.env.noPackedIsa && (!r.IsRealized(meta) || !r.requiresRawIsa(meta)) {
+	if r.Target.Isa.PackedInClasses && !r.env.noPackedIsa && (!r.IsRealized(meta) || !r.RequiresRawIsa(meta)) {
 		r.mem.SetU64(cls, r.Target.Isa.MagicValue|meta)
 	} else {
 		r.setRawIsa(cls, meta)

@@ -63,6 +63,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.AddCommand(
 		runCommand(s),
 		demoCommand(s),
+		layoutCommand(s),
+		hashCommand(s),
+		compareCommand(s),
 		replayCommand(s),
 		dapCommand(s, stdout),
 		targetsCommand(s),

@@ -5,10 +5,12 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/lldb"
+	"rtdb/inspect/view"
 )
 
 func runCommand(s *streams) *cobra.Command {
 	var program programFlags
+	var trace string
 	command := &cobra.Command{
 		Use:   "run [flags] SOURCE|FOLDER... [-- ARGS]",
 		Short: "Run a program without the debugger",
@@ -23,21 +25,29 @@ func runCommand(s *streams) *cobra.Command {
 			if len(options.Sources) == 0 {
 				return usagef("name a source file or a folder to run")
 			}
-			return s.runProgram(options)
+			return s.runProgram(options, trace)
 		},
 	}
 	program.addTo(command)
+	command.Flags().StringVar(&trace, "trace", "", "list each send on standard error; --trace=`PATTERN` lists those that contain it")
+	command.Flags().Lookup("trace").NoOptDefVal = "*"
 	return command
 }
 
-func (s *streams) runProgram(options inspect.Options) error {
+func (s *streams) runProgram(options inspect.Options, trace string) error {
 	debugger, err := s.open(options)
 	if err != nil {
 		return err
 	}
 	defer debugger.Close()
+	tracer := &view.Tracer{}
+	if trace != "" {
+		if tracer, err = view.Trace(debugger, s.stderr, trace); err != nil {
+			return usageError{err}
+		}
+	}
 	stop, err := debugger.Run()
-	if err != nil {
+	if tracer.Flush(); err != nil {
 		return err
 	}
 	if stop.Reason != inspect.ReasonExit {

@@ -38,6 +38,10 @@ func (s *Session) candidates(line string) (int, []string) {
 	complete := r.complete
 	_, free := cmdline.SplitRaw(r.rest + " " + line[start:])
 	switch option, wanted := r.awaitedOption(); {
+	case r.input == loose && wanted:
+		complete = optionCompleter(option)
+	case r.input == loose && strings.HasPrefix(line[start:], "--"):
+		return start, r.longOptions()
 	case r.input != words && r.options == nil || r.input != words && !strings.HasPrefix(free, "-") || r.rest == "--":
 		if strings.HasSuffix(line, free) && !strings.HasPrefix(r.name, "settings") {
 			start = len(line) - len(free)
@@ -45,17 +49,20 @@ func (s *Session) candidates(line string) (int, []string) {
 	case wanted:
 		complete = optionCompleter(option)
 	case strings.HasPrefix(line[start:], "-"):
-		var names []string
-		for _, o := range slices.Concat(r.options...) {
-			names = append(names, "--"+o.Long)
-		}
-		return start, names
+		return start, r.longOptions()
 	}
 	if complete == nil {
 		return start, nil
 	}
 	offset, candidates := complete(s, line[start:])
 	return start + offset, candidates
+}
+
+func (c *command) longOptions() (names []string) {
+	for _, o := range slices.Concat(c.options...) {
+		names = append(names, "--"+o.Long)
+	}
+	return names
 }
 
 // awaitedOption returns the option whose argument would come next.

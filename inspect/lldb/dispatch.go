@@ -160,6 +160,11 @@ func (s *Session) parse(r resolved) (c *call, err error) {
 	var given []cmdline.Word
 	if r.input == words {
 		given = cmdline.Split(r.rest)
+	} else if r.input == loose {
+		given, c.raw = cmdline.SplitLoose(r.rest, r.options)
+		if c.raw = strings.ReplaceAll(c.raw, "`", ""); c.raw == "" && r.args[0] != '[' {
+			return nil, failf("'%s' takes %s, as in '%s'", r.name, r.args, r.example)
+		}
 	} else if r.options != nil {
 		given, c.raw = cmdline.SplitRaw(r.rest)
 	}

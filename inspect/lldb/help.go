@@ -125,7 +125,7 @@ func (n *node) syntax(name string) string {
 	switch {
 	case n.run == nil:
 		return name + " <subcommand> [<subcommand-options>]"
-	case n.options != nil && n.input != words:
+	case n.options != nil && n.input != words && n.input != loose:
 		name += " [<options> --]"
 	case n.options != nil:
 		name += " [<options>]"

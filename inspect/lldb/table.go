@@ -12,7 +12,7 @@ func families() [][]command {
 	return [][]command{
 		breakpointCommands, watchpointCommands, processCommands, threadCommands, reverseCommands, frameCommands,
 		expressionCommands, memoryCommands, registerCommands, disassembleCommands, sourceCommands,
-		targetCommands, imageCommands, typeCommands, languageCommands, objcCommands,
+		targetCommands, imageCommands, typeCommands, languageCommands, objcCommands, viewCommands,
 		aliasCommands, shorthandCommands, settingsCommands, helpCommands, sessionCommands,
 	}
 }
@@ -41,6 +41,7 @@ const (
 	words    input = iota // options and arguments
 	raw                   // options up to "--", then free text in which `expression` is replaced by its value
 	verbatim              // like raw, but backticks stay
+	loose                 // long options anywhere, and the rest is one expression, so backticks add nothing
 )
 
 // need says what must exist before a command can run.

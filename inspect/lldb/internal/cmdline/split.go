@@ -93,3 +93,25 @@ func SplitRaw(line string) (options []Word, raw string) {
 	}
 	return nil, line
 }
+
+// SplitLoose divides the input of a command whose long options may stand anywhere around its free text, up to a bare "--".
+func SplitLoose(line string, sets [][]Option) (options []Word, raw string) {
+	for rest := strings.TrimLeft(line, blanks); rest != ""; {
+		word, after := Cut(rest)
+		switch name, isOption := strings.CutPrefix(word.Text, "--"); {
+		case word.Quote != 0 || !isOption:
+			raw += rest[:len(rest)-len(after)]
+		case name == "":
+			return options, strings.TrimSpace(raw + after)
+		default:
+			options = append(options, word)
+			p := parser{sets: sets}
+			if o := p.find(func(o *Option) bool { return strings.HasPrefix(o.Long, name) }); o != nil && o.Kind != Flag && after != "" {
+				word, after = Cut(after)
+				options = append(options, word)
+			}
+		}
+		rest = after
+	}
+	return options, strings.TrimSpace(raw)
+}

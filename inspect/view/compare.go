@@ -1,0 +1,161 @@
+package view
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"rtdb/arch"
+	"rtdb/inspect"
+	"rtdb/inspect/view/report"
+	"rtdb/runtime"
+)
+
+// A Transcript is what some commands printed on one target.
+type Transcript struct {
+	target   string
+	commands []string
+	outputs  [][]outputLine
+}
+
+// An outputLine is compared by its gist, which leaves out addresses, process numbers, times and spacing.
+type outputLine struct{ text, gist string }
+
+var incidental = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\d{4}-\d\d-\d\d \S+ \S+\[\d+:\d+\]|^Process \d+( launched:.*)?|objc\[\d+\]|-{3,}|\b0x[0-9a-fA-F]+\b|\b\d{10,}\b`)
+})
+
+// NewTranscript starts an empty transcript.
+func NewTranscript(target *arch.Target) *Transcript { return &Transcript{target: target.String()} }
+
+// Add records a command's output, which d has just printed.
+func (t *Transcript) Add(d *inspect.Debugger, command, output string) error {
+	var lines []outputLine
+	err := d.Read(func(rt *runtime.Runtime) {
+		for line := range strings.Lines(output) {
+			gist := incidental().ReplaceAllStringFunc(line, func(match string) string { return withoutAddress(rt, match) })
+			if gist = strings.Join(strings.Fields(gist), " "); gist != "" {
+				lines = append(lines, outputLine{strings.TrimRight(line, " \r\n"), gist})
+			}
+		}
+	})
+	t.commands, t.outputs = append(t.commands, command), append(t.outputs, lines)
+	return err
+}
+
+// withoutAddress keeps of a number what is not an address: the mask beside a cache's pointer, the flags in an isa.
+func withoutAddress(rt *runtime.Runtime, match string) string {
+	word, err := strconv.ParseUint(match, 0, 64)
+	if err != nil {
+		return "_"
+	}
+	a := &rt.Machine.Addresses
+	for _, mask := range [...]uint64{1<<64 - 1, rt.Target.Cache.BucketsMask, rt.Target.Isa.AddressMask} {
+		if slices.ContainsFunc([]arch.Range{a.Image, a.LibObjC, a.Debugger, a.Libraries, a.Heap, a.Stack}, func(r arch.Range) bool { return r.Contains(word & mask) }) {
+			return fmt.Sprintf("%#x|address", word&^mask)
+		}
+	}
+	return match
+}
+
+// Compare shows, command by command, the lines that are not the same in all the transcripts.
+func Compare(transcripts ...*Transcript) *report.Report {
+	r := &report.Report{}
+	var commands []string
+	var targets []string
+	for _, t := range transcripts {
+		if targets = append(targets, t.target); len(t.commands) > len(commands) {
+			commands = t.commands
+		}
+		part := &report.Report{Title: "outputs", Target: t.target}
+		part.Tables = []*report.Table{{Key: "commands", Columns: []string{"command", "differs", "output", "differing_lines"}}}
+		r.Parts = append(r.Parts, part)
+	}
+	r.Title = "comparing " + strings.Join(targets, " and ")
+	summary, differing := &report.Table{Columns: []string{" ", "command", "output"}}, 0
+	r.Tables = append(r.Tables, summary)
+	for i, command := range commands {
+		outputs := make([][]outputLine, len(transcripts))
+		for n, t := range transcripts {
+			if i < len(t.outputs) {
+				outputs[n] = t.outputs[i]
+			}
+		}
+		differences := differingLines(outputs)
+		for n, part := range r.Parts {
+			var own []string
+			if differences != nil {
+				own = differences[n]
+			}
+			part.Tables[0].Add(report.Text(command), report.Flag(differences != nil), report.Lines(textsOf(outputs[n])...), report.Lines(own...))
+		}
+		if differences == nil {
+			summary.Add(report.Cell{}, report.Text(command), report.Text("the same"))
+			continue
+		}
+		differing++
+		summary.Add(report.Text("*"), report.Text(command), report.Text("differs"))
+		r.Tables = append(r.Tables, differenceTables(command, targets, differences)...)
+	}
+	r.Notef("%d of %s differ, apart from addresses. Lines that all targets print are left out.", differing, counted(len(commands), "output", "outputs"))
+	return r
+}
+
+func textsOf(lines []outputLine) (texts []string) {
+	for _, line := range lines {
+		texts = append(texts, line.text)
+	}
+	return texts
+}
+
+// differingLines gives each output's lines that the others do not all have, or all its lines if only their order differs.
+// It gives nil if the outputs are the same.
+func differingLines(outputs [][]outputLine) [][]string {
+	sameGist := func(a, b outputLine) bool { return a.gist == b.gist }
+	if !slices.ContainsFunc(outputs, func(o []outputLine) bool { return !slices.EqualFunc(o, outputs[0], sameGist) }) {
+		return nil
+	}
+	counts := make([]map[string]int, len(outputs))
+	for n, output := range outputs {
+		counts[n] = map[string]int{}
+		for _, line := range output {
+			counts[n][line.gist]++
+		}
+	}
+	differences, found := make([][]string, len(outputs)), false
+	for n, output := range outputs {
+		for _, line := range output {
+			if slices.ContainsFunc(counts, func(other map[string]int) bool { return other[line.gist] != counts[n][line.gist] }) {
+				differences[n], found = append(differences[n], line.text), true
+			}
+		}
+	}
+	if !found {
+		for n, output := range outputs {
+			differences[n] = textsOf(output)
+		}
+	}
+	return differences
+}
+
+func differenceTables(command string, targets []string, differences [][]string) (tables []*report.Table) {
+	for from := 0; from < len(targets); from += report.TargetsPerTable {
+		to := min(from+report.TargetsPerTable, len(targets))
+		var row []report.Cell
+		for _, lines := range differences[from:to] {
+			squeezed := []string{"(nothing)"}
+			if lines != nil {
+				squeezed = nil
+			}
+			for _, line := range lines {
+				squeezed = append(squeezed, strings.Join(strings.Fields(line), " "))
+			}
+			row = append(row, report.Lines(squeezed...))
+		}
+		tables = append(tables, &report.Table{Title: "* " + command, Columns: targets[from:to], Rows: [][]report.Cell{row}})
+	}
+	return tables
+}

@@ -1,0 +1,184 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/view/report"
+)
+
+// A node is a class or a metaclass, with its two pointers as they are in memory.
+type node struct {
+	addr, isa, super         uint64
+	name, isaName, superName string
+}
+
+// A graph has a level for each class, the root first.
+type graph struct {
+	classes, metaclasses []node
+	instance             uint64
+}
+
+// Graph shows the isa and superclass pointers of a class and its ancestors. Given an instance, it starts there.
+func Graph(d *inspect.Debugger, class string, options Options) (*report.Report, error) {
+	return showWord(d, class, options, func(v *viewer, word uint64) error {
+		cls, err := v.classFrom(word)
+		if err != nil {
+			return err
+		}
+		var g graph
+		if !v.rt.IsKnownClass(word & v.rt.Target.Isa.AddressMask) {
+			g.instance = word
+		}
+		cls = v.rt.NonMetaclass(cls)
+		v.Title = "isa and superclass of " + v.className(cls)
+		chain, _ := v.ancestry(cls)
+		if len(chain) > v.Limit {
+			v.Notef("%d more superclasses are not shown; --all shows them.", len(chain)-v.Limit)
+			chain = chain[:v.Limit]
+		}
+		for _, each := range slices.Backward(chain) {
+			g.classes, g.metaclasses = append(g.classes, v.node(each)), append(g.metaclasses, v.node(v.rt.Isa(each)))
+		}
+		t := v.table("nodes", "", "name", "address", "isa", "superclass")
+		t.DataOnly = t.Columns
+		for _, n := range slices.Concat(g.classes, g.metaclasses) {
+			t.Add(report.Text(n.name), report.Hex(n.addr), report.Hex(n.isa), report.Hex(n.super))
+		}
+		v.Diagram, v.Draw = g.diagram(), g.draw
+		v.howClass(cls)
+		v.Howf("its isa and its superclass", "x/2gx %#x", cls)
+		v.Howf("the metaclass", "p/x *(unsigned long *)%#x & %#x", cls, v.rt.Target.Isa.AddressMask)
+		v.Howf("the metaclass's isa and superclass", "x/2gx %#x", v.rt.Isa(cls))
+		return nil
+	})
+}
+
+const widestNode = 26
+
+func (v *viewer) node(cls uint64) node {
+	short := func(cls uint64) string {
+		if v.isMeta(cls) {
+			return report.Clip(v.bareName(cls), widestNode-len(" metaclass")) + " metaclass"
+		}
+		return report.Clip(v.bareName(cls), widestNode)
+	}
+	n := node{addr: cls, name: short(cls), isaName: "?", superName: "?"}
+	if !v.rt.IsKnownClass(cls) {
+		v.Problemf("an isa leads to %#x, which is not a class", cls)
+		n.name = "<not a class>"
+		return n
+	}
+	n.isa, n.super = v.rt.Isa(cls), v.rt.Superclass(cls)
+	n.isaName, n.superName = short(n.isa), short(n.super)
+	return n
+}
+
+// linksUp reports whether the superclass of a level's node is the node above.
+func linksUp(column []node, level int) bool {
+	return level > 0 && column[level].super == column[level-1].addr
+}
+
+func (g graph) diagram() (lines []string) {
+	const link = " --isa--> "
+	widthOf := func(column []node) (width int) {
+		for _, n := range column {
+			width = max(width, report.Width(n.name), len("0x100008000"))
+		}
+		return width
+	}
+	pad := func(s string, width int) string { return s + strings.Repeat(" ", max(1, width-report.Width(s))) }
+	left, right := widthOf(g.classes), widthOf(g.metaclasses)
+	beside := func(first, second string) {
+		lines = append(lines, strings.TrimRight(pad(first, left+len(link))+second, " "))
+	}
+	above := func(column []node, level int) string {
+		if linksUp(column, level) {
+			return ""
+		}
+		return column[level].superName
+	}
+	for level, class := range g.classes {
+		meta := g.metaclasses[level]
+		if first, second := above(g.classes, level), above(g.metaclasses, level); first+second != "" {
+			beside(first, second)
+		}
+		beside("  ^", "  ^")
+		beside("  | superclass", "  | superclass")
+		if meta.isa == meta.addr {
+			meta.isaName = "itself"
+		}
+		lines = append(lines, pad(class.name, left+1)+link[1:]+pad(meta.name, right+1)+link[1:]+meta.isaName)
+		beside(fmt.Sprintf("%#x", class.addr), fmt.Sprintf("%#x", meta.addr))
+	}
+	if g.instance != 0 {
+		lines = append(lines, "  ^", "  | isa", "the instance", fmt.Sprintf("%#x", g.instance))
+	}
+	return lines
+}
+
+func (g graph) draw(p *report.Picture) {
+	const height, rise, gap, top, padding, bus = 52, 44, 88, 66, 14, 44
+	width := len("0x100008000") * report.CharWidth
+	for _, n := range slices.Concat(g.classes, g.metaclasses) {
+		width = max(width, report.Width(n.name)*report.CharWidth)
+	}
+	width += 2 * padding
+	at := func(x, y int) report.Point { return report.Point{X: x, Y: y} }
+	box := func(x, y, width int, tone report.Tone, name string, addr uint64) {
+		p.Box(at(x, y), width, height, tone)
+		p.Bold(at(x+padding, y+3), name, report.Neutral)
+		p.Text(at(x+padding, y+23), fmt.Sprintf("%#x", addr), tone)
+	}
+	isa := func(points ...report.Point) { p.Arrow(report.Blue, true, points...) }
+	super := func(points ...report.Point) { p.Arrow(report.Neutral, false, points...) }
+	up := func(x, y int) {
+		super(at(x, y), at(x, y-rise))
+		p.Text(at(x+8, y-(rise+report.RowHeight)/2+3), "superclass", report.Faint)
+	}
+	classX := 0
+	if g.instance != 0 {
+		wide, y := len(fmt.Sprintf("%#x", g.instance))*report.CharWidth+2*padding, top+(len(g.classes)-1)*(height+rise)
+		classX = wide + gap
+		box(0, y, wide, report.Amber, "instance", g.instance)
+		isa(at(wide, y+height/2), at(classX, y+height/2))
+		p.Text(at(wide+gap/2-16, y), "isa", report.Blue)
+	}
+	metaX, root := classX+width+gap, g.metaclasses[0]
+	edge := metaX + width
+	for level, class := range g.classes {
+		meta, y := g.metaclasses[level], top+level*(height+rise)
+		box(classX, y, width, report.Green, class.name, class.addr)
+		box(metaX, y, width, report.Blue, meta.name, meta.addr)
+		isa(at(classX+width, y+height/2), at(metaX, y+height/2))
+		p.Text(at(classX+width+gap/2-16, y), "isa", report.Blue)
+		if up(classX+padding*2, y); level == 0 {
+			p.Text(at(classX+padding+2, y-rise-report.RowHeight+2), class.superName, report.Neutral)
+		}
+		switch {
+		case linksUp(g.metaclasses, level):
+			up(metaX+padding*2, y)
+		case level == 0 && meta.super == class.addr:
+			super(at(metaX+padding*2, y), at(metaX+padding*2, y-rise/2-4), at(classX+width-padding, y-rise/2-4), at(classX+width-padding, y))
+			p.Text(at(classX+width+12, y-rise-6), "superclass", report.Faint)
+		default:
+			p.Text(at(metaX, y-report.RowHeight), "superclass: "+meta.superName, report.Red)
+		}
+		switch {
+		case meta.isa != root.addr:
+			p.Text(at(edge+bus+8, y+height/4), "isa: "+meta.isaName, report.Red)
+		case level == 0:
+			isa(at(edge, y+12), at(edge+bus, y+12), at(edge+bus, y-rise/2-4), at(edge-padding*2, y-rise/2-4), at(edge-padding*2, y))
+			p.Text(at(edge+bus+8, y-20), "isa", report.Blue)
+		default:
+			if level == 1 {
+				isa(at(edge, y+height/2), at(edge+bus, y+height/2), at(edge+bus, top+height-14), at(edge, top+height-14))
+			} else { // it joins the arrow of the level above
+				isa(at(edge, y+height/2), at(edge+bus, y+height/2), at(edge+bus, y+height/2-height-rise))
+			}
+			p.Text(at(edge+8, y), "isa", report.Blue)
+		}
+	}
+}

@@ -1,0 +1,206 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/view/report"
+	"rtdb/layout"
+	"rtdb/runtime"
+)
+
+// Object shows an object's isa, count, ivars, and weak and associated references. It decodes a tagged pointer or a block.
+func Object(d *inspect.Debugger, expression string, options Options) (*report.Report, error) {
+	return showWord(d, expression, options, func(v *viewer, obj uint64) error {
+		cls, err := v.classOf(obj)
+		if err != nil {
+			return err
+		}
+		v.Title = "object " + v.objectName(obj)
+		v.Add("class", report.Text(v.className(cls)))
+		v.Add("summary", report.Text(v.summary(obj)))
+		switch {
+		case v.rt.IsTagged(obj):
+			v.tagged(obj)
+		case v.rt.IsBlock(obj):
+			v.attempt("the block", func() { v.block(obj) })
+		default:
+			v.instance(obj, cls)
+		}
+		v.attempt("the weak table", func() { v.weakReferences(obj) })
+		v.associations(obj)
+		return nil
+	})
+}
+
+func (v *viewer) instance(obj, cls uint64) {
+	isa, t := v.m.Mem.U64(obj), v.rt.Types.Type("objc_class")
+	v.Add("isa", report.Word(isa))
+	if !v.rt.IsKnownClass(obj) {
+		v.attempt("the side table", func() { v.retainCount(obj) })
+		t = v.instanceType(cls)
+	}
+	if size := v.m.Heap.Size(obj); size != 0 {
+		v.Add("size", report.Number(t.Size).As("%s, in a block of %d", bytesOf(t.Size), size))
+	}
+	if bits := &v.rt.Target.Isa; bits.Packed && bits.Nonpointer.Get(isa) != 0 {
+		v.isaBits(isa)
+	} else {
+		v.Notef("This isa is a plain pointer, with no flags and no count in it.")
+	}
+	members, isCut := flatten(t, v.Limit)
+	if v.fields(members, v.d.ValueAt("", obj, t)); isCut {
+		v.Notef("More ivars are not shown; --all shows them, and --count N that many.")
+	}
+	v.Howf("the isa and the ivars", "x/%dgx %#x", min(t.Size/wordSize, DefaultLimit), obj)
+	v.Howf("the class", "p (Class)(*(unsigned long *)%#x & %#x)", obj, v.rt.Target.Isa.AddressMask)
+	if rc := v.rt.Target.Isa.ExtraRC; rc.Width > 0 {
+		v.Howf("extra_rc", "p *(unsigned long *)%#x >> %d", obj, rc.Shift)
+	}
+	v.Howf("the bit fields by name, where libobjc has debug information", "p *(isa_t *)%#x", obj)
+}
+
+func (v *viewer) retainCount(obj uint64) {
+	if !v.m.Heap.Contains(obj) {
+		v.Add("retain_count", report.Cell{}.As("none: it is not on the heap"))
+		return
+	}
+	count := v.rt.Count(obj)
+	var parts []string
+	if count.Total > count.Inline+count.SideTable {
+		parts = append(parts, "1")
+	}
+	if isa := &v.rt.Target.Isa; isa.Nonpointer.Get(v.m.Mem.U64(obj)) != 0 {
+		parts = append(parts, fmt.Sprintf("%d in extra_rc", count.Inline))
+	}
+	if count.SideTable > 0 || len(parts) == 1 && parts[0] == "1" {
+		parts = append(parts, fmt.Sprintf("%d in the side table", count.SideTable))
+	}
+	v.Add("retain_count", report.Number(count.Total).As("%d (%s)", count.Total, strings.Join(parts, " + ")))
+	if count.Deallocating {
+		v.Notef("The object is being deallocated.")
+	}
+}
+
+func (v *viewer) isaBits(isa uint64) {
+	t := v.table("isa_bits", "", "bits", "isa_field", "value", "meaning")
+	members, _ := flatten(v.rt.Types.Type("isa_t"), DefaultLimit)
+	for _, m := range members {
+		if !m.BitField || m.isPadding {
+			continue
+		}
+		value, meaning := report.Number(m.Bits().Get(isa)), ""
+		switch bits := &v.rt.Target.Isa; m.Bits() {
+		case bits.Class:
+			value, meaning = report.Hex(value.Number), "isa & "+report.Hex(bits.AddressMask).Text+" = "+v.classAt(isa&bits.AddressMask)
+		case bits.Magic:
+			if value = report.Hex(value.Number); isa&bits.MagicMask != bits.MagicValue {
+				v.Problemf("the isa's magic is not %#x", bits.Magic.Get(bits.MagicValue))
+			}
+		}
+		t.Add(report.Text(m.bitRange()), report.Text(m.Name), value, report.Text(meaning))
+	}
+}
+
+func (v *viewer) tagged(obj uint64) {
+	tags, plain := &v.rt.Target.Tags, v.rt.DecodeTagged(obj)
+	tag, payload, _ := v.rt.Untag(obj)
+	v.Add("pointer", report.Word(obj))
+	v.Add("unobfuscated", report.Word(plain))
+	v.Add("tag", report.Number(tag))
+	v.Add("payload", report.Hex(payload))
+	v.Notef("A tagged pointer holds its value itself. It has no memory, no isa and no retain count.")
+	left, right := tags.PayloadLeftShift, tags.PayloadRightShift
+	if tag >= runtime.FirstExtendedTag {
+		left, right = tags.ExtPayloadLeftShift, tags.ExtPayloadRightShift
+	}
+	v.Howf("the payload", "p/x (%#xUL ^ (unsigned long)objc_debug_taggedpointer_obfuscator) << %d >> %d", obj, left, right)
+}
+
+func (v *viewer) block(obj uint64) {
+	b := v.rt.Block(obj)
+	var names []string
+	for _, flag := range [...]struct {
+		bit  uint32
+		name string
+	}{
+		{runtime.BlockDeallocating, "BLOCK_DEALLOCATING"}, {runtime.BlockOnHeap, "BLOCK_NEEDS_FREE"},
+		{runtime.BlockHasHelpers, "BLOCK_HAS_COPY_DISPOSE"}, {runtime.BlockIsGlobal, "BLOCK_IS_GLOBAL"},
+		{runtime.BlockUsesStret, "BLOCK_USE_STRET"}, {runtime.BlockHasSignature, "BLOCK_HAS_SIGNATURE"},
+		{runtime.BlockHasLayout, "BLOCK_HAS_EXTENDED_LAYOUT"},
+	} {
+		if b.Flags&flag.bit != 0 {
+			names = append(names, flag.name)
+		}
+	}
+	v.addFlags("flags", uint64(b.Flags), names)
+	if b.Flags&runtime.BlockOnHeap != 0 {
+		v.Add("retain_count", report.Number(v.references(obj)))
+	}
+	v.Add("invoke", report.Text(strings.TrimSuffix(v.functionName(b.Invoke)+" at "+v.line(v.code(b.Invoke)), " at ")))
+	if b.Signature != 0 {
+		v.Add("types", report.Text(v.text(b.Signature)))
+		v.Add("signature", report.Text(v.signature(v.text(b.Signature))))
+	}
+	v.Add("descriptor", report.Hex(b.Descriptor))
+	v.Add("size", report.Number(b.Size).As("%s", bytesOf(b.Size)))
+	if b.Copy != 0 {
+		v.Add("helpers", report.List(v.functionName(b.Copy), v.functionName(b.Dispose)))
+	}
+	const largest = 1 << 20
+	t := v.table("captures", "", "offset", "captured_word", "meaning")
+	for offset := v.rt.Types.Size("Block_layout"); offset < min(b.Size, largest); offset += wordSize {
+		if v.hasRoom(t) {
+			word := v.m.Mem.U64(obj+offset) & (1<<(8*min(b.Size-offset, wordSize)) - 1)
+			t.Add(report.Number(offset), report.Word(word), report.Text(v.meaning(word)))
+		}
+	}
+	v.Howf("isa, flags, invoke and descriptor, then the captures", "x/%dgx %#x", min(layout.AlignUp(b.Size, wordSize)/wordSize, DefaultLimit), obj)
+	v.Howf("the descriptor: reserved, size, any helpers, the signature", "x/5gx %#x", b.Descriptor)
+}
+
+func (v *viewer) weakReferences(obj uint64) {
+	t := v.table("weak_references", "", "weak_reference", "where")
+	if v.rt.IsTagged(obj) {
+		return
+	}
+	for _, variable := range v.rt.WeakReferrers(obj) {
+		if v.hasRoom(t) {
+			t.Add(report.Hex(variable), report.Text(v.locate(variable, wordSize).String()))
+		}
+	}
+}
+
+func (v *viewer) associations(obj uint64) {
+	t := v.table("associations", "", "associated_key", "names", "policy", "value")
+	for _, a := range v.rt.Associations(obj) {
+		if v.hasRoom(t) {
+			t.Add(report.Hex(a.Key), report.Text(v.meaning(a.Key)), report.Text(policyName(a.Policy)), report.Text(v.objectWithSummary(a.Value)))
+		}
+	}
+}
+
+func policyName(policy uint64) string {
+	switch policy {
+	case 0:
+		return "assign"
+	case 1:
+		return "retain, nonatomic"
+	case 3:
+		return "copy, nonatomic"
+	case 0o1401:
+		return "retain"
+	case 0o1403:
+		return "copy"
+	}
+	return fmt.Sprintf("%#x", policy)
+}
+
+// references is the retain count of an object or a block on the heap.
+func (v *viewer) references(obj uint64) uint64 {
+	if v.rt.IsBlock(obj) {
+		return uint64(v.rt.Block(obj).Flags & runtime.BlockCountMask / 2)
+	}
+	return v.rt.Count(obj).Total
+}

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+)
+
+// Printable replaces control characters and bytes that are not UTF-8 with their escapes.
+func Printable(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
+	var out strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if strconv.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+			out.WriteString(s[:size])
+		} else {
+			out.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
+func isPlainASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// ignoreLocale keeps characters of ambiguous width to one column, so that output is the same everywhere.
+var ignoreLocale = sync.OnceFunc(func() { twwidth.SetEastAsian(false) })
+
+// Width is how many columns printable text takes. A Chinese character takes two.
+func Width(s string) int {
+	if isPlainASCII(s) {
+		return len(s)
+	}
+	ignoreLocale()
+	return twwidth.Width(s)
+}
+
+// Clip makes text printable, and ends it with "..." if it is wider than width.
+func Clip(s string, width int) string {
+	if s = Printable(s); Width(s) > width {
+		return s[:fitting(s, width-3)] + "..."
+	}
+	return s
+}
+
+// fitting returns the length of the longest start of s that fits the width, but at least one character's.
+func fitting(s string, width int) int {
+	for i, r := range s {
+		if width -= Width(string(r)); width < 0 && i > 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// wrap breaks printable text into lines: at a space or after a selector's colon if there is one, else anywhere.
+func wrap(s string, width int) (wrapped []string) {
+	for {
+		end := fitting(s, width)
+		if end == len(s) {
+			return append(wrapped, s)
+		}
+		if at := strings.LastIndex(s[:end+1], " "); at > 0 {
+			end = at
+		} else if at := strings.LastIndex(s[:end], ":"); at > 0 {
+			end = at + 1
+		}
+		if wrapped, s = append(wrapped, s[:end]), strings.TrimLeft(s[end:], " "); s == "" {
+			return wrapped
+		}
+	}
+}

@@ -22,7 +22,7 @@ const commandMark = "(rtdb) "
 
 // Names lists the lessons in the order in which they are best taken.
 func Names() []string {
-	return []string{"cache", "sel-imp", "msgsend"}
+	return []string{"cache", "growth", "hashing", "sel-imp", "msgsend", "forwarding", "isa"}
 }
 
 // A Lesson is a program and a script for it.

@@ -40,7 +40,7 @@ func (c *checker) atomicCall(prefix, name string, n *ast.Call) ir.Expr {
 		if x := a.operate(prefix, name, args[1:]); x != nil {
 			return x
 		}
-		c.lacks(pos, "the builtin '"+n.Func.(*ast.Ident).Name+"'")
+		c.lacks(pos, "the builtin '"+unparen(n.Func).(*ast.Ident).Name+"'")
 		return invalid()
 	})
 }

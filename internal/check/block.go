@@ -27,7 +27,7 @@ func (c *checker) blockLiteral(n *ast.BlockLit) ir.Expr {
 	fn.Symbol, fn.System = fn.Name, c.builtin
 	if outer := c.fn; outer != nil {
 		fn.Outer, fn.Class, fn.Selector = outer.Function, outer.Class, outer.Selector
-		fn.method, fn.class, fn.this = outer.method, outer.class, outer.this
+		fn.method, fn.self, fn.class, fn.this = outer.method, outer.self, outer.class, outer.this
 	}
 	if fn.inferred = n.Result == nil; !fn.inferred {
 		if fn.result = c.typeName(n.Result).Unqualified(); !c.returnable(fn.result, n.Pos()) {

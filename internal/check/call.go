@@ -37,7 +37,7 @@ func (c *checker) namedCall(name *ast.Ident, n *ast.Call) ir.Expr {
 	if callee := c.findName(name.Name, name.Pos()); callee != nil {
 		return c.callValue(callee, n)
 	}
-	// Compilers before clang 15 declared a library function whose header was forgotten.
+	// Older compilers declared a library function whose header was forgotten.
 	if e := c.hiddenFunction(name.Name); e != nil {
 		return c.callValue(c.reference(e, name.Name, name.Pos()), n)
 	}
@@ -189,7 +189,7 @@ func (c *checker) closeness(x ir.Expr, t *layout.Type) int {
 	switch {
 	case layout.Compatible(from, t):
 		return 2
-	case from.IsArithmetic() && t.IsArithmetic(), from.IsPointer() && (t.IsPointer() || t.Kind == layout.KindBool), isNull(x) && t.IsPointer(), isBase:
+	case from.IsArithmetic() && t.IsArithmetic(), from.IsPointer() && (t.IsPointer() || t.Kind == layout.KindBool), isNull(x) && t.IsScalar(), isBase:
 		return 1
 	}
 	return 0

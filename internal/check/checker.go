@@ -5,7 +5,7 @@
 // It resolves names as it goes, in source order, except that the bodies inside an @implementation or a
 // C++ record wait for its end. An expression with a mistake gets the invalid type, and nothing more is
 // said about it. Messages use clang's words. What clang only warns about passes in silence, and so do
-// the int and function pointer conversions that were warnings until clang 15.
+// the int and function pointer conversions that older versions only warned about.
 package check
 
 import (
@@ -34,6 +34,7 @@ type File struct {
 	// constants has the values of const locals, which clang folds.
 	constants map[*ir.Var]ir.Expr
 	lengths   []*ir.Var // of variable-length arrays, by their type's Len
+	counted   []string  // typedefs of C pointers that a property may retain
 
 	classes   map[string]*class
 	protocols map[string]*container

@@ -187,7 +187,7 @@ func (c *checker) addMethod(m *method) bool {
 
 // matches reports whether one call would do for both methods.
 func (m *method) matches(other *method) bool {
-	return passedAlike(m.result, other.result) && slices.EqualFunc(m.params, other.params, passedAlike)
+	return m.variadic == other.variadic && passedAlike(m.result, other.result) && slices.EqualFunc(m.params, other.params, passedAlike)
 }
 
 func passedAlike(a, b *layout.Type) bool {

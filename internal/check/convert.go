@@ -200,7 +200,7 @@ func (c *checker) assignable(x ir.Expr, object *layout.Type, why purpose) ir.Exp
 		return invalid()
 	case from.IsArithmetic() && t.IsArithmetic(), from.IsPointer() && t.Kind == layout.KindBool:
 		return convert(x, t)
-	case t.IsPointer() && isNull(x):
+	case isNull(x) && (t.IsPointer() || t.IsInteger()): // in C++, NULL is a zero
 		return bitcast(x, t)
 	case from.IsPointer() && t.IsPointer():
 		return c.implicitPointer(x, t, why)

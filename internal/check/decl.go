@@ -61,6 +61,9 @@ func (c *checker) typedef(t *layout.Type, s *ast.Specifiers, d *ast.Declarator) 
 		if align := c.alignment(s.Attributes, d.Attributes); align != 0 {
 			t = t.WithAlign(align)
 		}
+		if attribute(s, d, "NSObject") != nil {
+			c.file.counted = append(c.file.counted, d.Name)
+		}
 	}
 	c.declare(d.Name, &entity{kind: typeEntity, typ: t, pos: d.Pos()})
 }

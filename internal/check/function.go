@@ -18,6 +18,7 @@ type function struct {
 	variadic bool
 
 	method *method      // the method around this body, or nil
+	self   *ir.Var      // its receiver
 	class  *class       // its class
 	this   *layout.Type // the C++ record around this body, or nil
 

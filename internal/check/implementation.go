@@ -141,7 +141,8 @@ func (c *checker) methodFunction(cls *class, m *method, p *prototype, arc bool) 
 	if arc {
 		selfType = selfType.WithOwnership(pick(m.isClass, layout.Unretained, layout.Strong))
 	}
-	hiddenParameter(fn, p, "self", selfType).PseudoStrong = arc && !m.convention.ConsumesSelf
+	fn.self = hiddenParameter(fn, p, "self", selfType)
+	fn.self.PseudoStrong = arc && !m.convention.ConsumesSelf
 	hiddenParameter(fn, p, "_cmd", layout.SEL)
 	return fn
 }
@@ -153,7 +154,5 @@ func (c *checker) currentMethod() *method {
 	return c.fn.method
 }
 
-// self returns the value of self, inside a method.
-func (c *checker) self(pos source.Pos) ir.Expr {
-	return c.value(c.reference(c.lookupLocal("self"), "self", pos))
-}
+// self returns the method's receiver. A bare ivar and super use it even where another variable is called self.
+func (c *checker) self(pos source.Pos) ir.Expr { return load(varRef(c.capture(c.fn.self, pos), pos)) }

@@ -52,7 +52,7 @@ func stopped(t testing.TB) (*check.Prompt, check.Scope) {
 	return system.NewPrompt([]*check.File{file}), check.Scope{Func: fn, Pos: pos, Lookup: lookup}
 }
 
-// The types are those that LLDB 19 shows for C, and that published sessions show for objc4's records.
+// The types follow from Objective-C++'s rules and objc4's declarations, spelled as LLDB spells them.
 func TestPromptTypes(t *testing.T) {
 	t.Parallel()
 	prompt, scope := stopped(t)

@@ -57,7 +57,10 @@ func (u *promptUse) fixed(file *source.File) string {
 func (u *promptUse) function() *function {
 	fn := &function{Function: &ir.Function{Name: "$__lldb_expr", Symbol: "$__lldb_expr", Kind: ir.Prompt, Linkage: ir.Internal}, result: layout.Void}
 	stopped := u.scope.Func
-	if stopped != nil && stopped.Class != "" && u.variable("self") != nil {
+	if stopped != nil && stopped.Class != "" {
+		fn.self = u.variable("self")
+	}
+	if fn.self != nil && fn.self.Type.IsObject() {
 		outer := stopped
 		for outer.Outer != nil {
 			outer = outer.Outer

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/internal/ast"
@@ -93,7 +94,8 @@ func (c *checker) checkFlags(p *property) {
 			}
 		}
 	}
-	if p.has(retainingFlags|ast.PropertyWeak) && !p.typ.IsRetainable() && !isBad(p.typ) && p.attributes.Find("NSObject") == nil {
+	counted := p.typ.IsRetainable() || p.typ.IsPointer() && (p.attributes.Find("NSObject") != nil || slices.ContainsFunc(c.file.counted, p.typ.IsNamed))
+	if p.has(retainingFlags|ast.PropertyWeak) && !counted && !isBad(p.typ) {
 		c.errorf(p.pos, "property with '%s' attribute must be of object type", pick(p.has(ast.PropertyWeak), "weak", pick(p.has(ast.PropertyCopy), "copy", "retain (or strong)")))
 		p.flags &^= ownershipFlags
 	}

@@ -61,8 +61,11 @@ static float later(void) { return 1.5; }
 - (NSString *)shout { return [self stringByAppendingString:@"!"]; }
 @end
 
+typedef __attribute__((NSObject)) CFStringRef CountedString;
+
 @interface Box<T : NSObject *> : NSObject
 @property T content;
+@property (class, strong) CountedString label;
 @end
 @implementation Box
 @end

@@ -36,6 +36,7 @@ int main() {
     class_head *cls = (__bridge class_head *)[NSMutableArray class];
     EXPECT(cls->parent() == (__bridge void *)[NSArray class] && cls->parent()->isa != nullptr);
     class_head fake = {};
+    fake.cache.word = NULL;
     fake.word() = 3ul << cache_head::maskShift;
     EXPECT(fake.cache.capacity() == cache_head::Initial && cache_head::twice(cache_head::limit) == 14 && fake.pick(1) == 1 && fake.pick(1.0) == 2);
     class_head::inner nested = {1};

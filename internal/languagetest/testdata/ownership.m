@@ -17,6 +17,11 @@
 + (Token *)make __attribute__((ns_returns_retained)) { return [self newToken:"m"]; }
 + (BOOL)fill:(Token **)out { if (out) *out = [self newToken:"f"]; return out != NULL; }
 + (void)swallow:(Token *) __attribute__((ns_consumed)) token { NOTE("s"); }
+- (void (^)(void))cycle:(BOOL)bare {
+    __weak Token *weak = self;
+    if (bare) return ^{ Token *self = weak; (void)self; NOTE(name); };
+    return ^{ Token *self = weak; if (self) NOTE(self->name); };
+}
 - (void)dealloc { NOTE(name ?: "?"); }
 @end
 #define NEW(text) [Token newToken:text]
@@ -69,6 +74,7 @@ int main(void) {
     CFTypeRef cf = CFBridgingRetain(NEW("c")); NOTE("-"); CFRelease(cf); NOTED("-c");
     @autoreleasepool { NSArray *list = @[NEW("e")]; NOTE("-"); (void)list; } NOTED("-e");
 
+    @autoreleasepool { void (^held)(void) = [NEW("k") cycle:YES], (^loose)(void) = [NEW("l") cycle:NO]; NOTE("-"); held(), loose(); } NOTED("l-kk");
     @autoreleasepool { Counter c = counter(), same = c; EXPECT(c() == 1 && same() == 2 && counter()() == 1); } NOTED("hh");
     {
         __block Token *shared = NEW("1");

@@ -27,13 +27,14 @@ type addressBook struct {
 	process process
 	words   map[uint64]uint64 // every number learned, such as a packed isa
 	anchors []pair            // those that are addresses, oldest first
+	misfits []pair            // words whose addresses agree and whose flags do not
 }
 
 // maxAnchors keeps each search of the anchors short.
 const maxAnchors = 1024
 
 func (b *addressBook) clone() addressBook {
-	return addressBook{b.process, maps.Clone(b.words), slices.Clone(b.anchors)}
+	return addressBook{b.process, maps.Clone(b.words), slices.Clone(b.anchors), slices.Clone(b.misfits)}
 }
 
 func (b *addressBook) learnWord(theirs, ours uint64) {
@@ -55,8 +56,14 @@ func (b *addressBook) learnAddress(theirs, ours uint64) {
 // translate returns rtdb's number for the author's: one that was learned, or an
 // address that the author worked out from one, within the same object.
 func (b *addressBook) translate(theirs uint64) (ours uint64, ok bool) {
-	if ours, ok = b.words[theirs]; ok || !isAddress(theirs) {
+	if ours, ok = b.words[theirs]; ok {
 		return ours, ok
+	}
+	if i := slices.IndexFunc(b.misfits, func(m pair) bool { return m.theirs == theirs }); i >= 0 {
+		return b.misfits[i].ours, true
+	}
+	if !isAddress(theirs) {
+		return 0, false
 	}
 	const reach = 0x400
 	nearest := uint64(reach)
@@ -83,6 +90,8 @@ func (b *addressBook) matchAddress(theirs, ours uint64) bool {
 	// A pointer to the heap or to a class is aligned, so its low bits are flags.
 	e := p.extentOf(ours)
 	if (p.onHeap(ours) || e.isClass) && (theirs^ours)&7 != 0 && !p.isSelector(ours) {
+		b.learnAddress(theirs&^7, ours&^7) // so that one wrong flag does not end the walk
+		b.misfits = append(b.misfits, pair{theirs, ours})
 		return false
 	}
 	for _, a := range b.anchors {
@@ -136,22 +145,28 @@ func (b *addressBook) matchPacked(theirs, ours uint64) bool {
 	if t.PointerAuth {
 		packings = append(packings, packing{t.Isa.AddressMask | 7, ^uint64(0)})
 	}
-	matches := false
 	for _, k := range packings {
 		if isAddress(theirs&k.address) && b.process.isPointer(ours&k.address) {
-			// The first that finds an address decides, so that a wrong flag is not taken for a signature.
-			if matches = (theirs^ours)&^(k.address|k.ignored) == 0 && b.matchAddress(theirs&k.address, ours&k.address); matches || t.PointerAuth && ours&1 == 1 {
+			flagsAgree := (theirs^ours)&^(k.address|k.ignored) == 0
+			if flagsAgree && b.matchAddress(theirs&k.address, ours&k.address) {
+				return true
+			}
+			// An isa with a wrong flag still tells where its class is, and is not taken for a signed pointer.
+			if ours&1 == 1 && b.process.extentOf(ours&k.address).isClass {
+				if !flagsAgree && b.matchAddress(theirs&k.address, ours&k.address) {
+					b.misfits = append(b.misfits, pair{theirs, ours})
+				}
 				break
 			}
 		}
 	}
-	return matches
+	return false
 }
 
 // forgetIfMoved starts afresh if something that the author names has a new
 // address: they have built or launched the program again.
 func (b *addressBook) forgetIfMoved(theirs, ours uint64) {
 	if isAddress(theirs) && slices.ContainsFunc(b.anchors, func(a pair) bool { return a.ours == ours && a.theirs != theirs }) {
-		b.words, b.anchors = nil, nil
+		b.words, b.anchors, b.misfits = nil, nil, nil
 	}
 }

@@ -16,6 +16,7 @@ type attempt struct {
 	results []Step
 	flawed  []bool // the step is not the same, and under another plan it might be
 	same    int
+	skipped int
 	wrong   int // values that differ
 	notes   []string
 	failure error // the program does not build for this target
@@ -105,6 +106,7 @@ func (pl *player) play() {
 			pl.wrong += len(step.want.Facts)
 		}
 		if result.Verdict == Skipped {
+			pl.skipped++
 			pl.lose(step)
 		}
 	}

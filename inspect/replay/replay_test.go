@@ -156,6 +156,7 @@ func TestOneAlteredValueIsFoundAtItsStep(t *testing.T) {
 		{"cache.md", "Value = 3\n", "Value = 7\n", 5},
 		{"cache.md", "_occupied = 2", "_occupied = 1", 5},
 		{"cache.md", "_flags = 32784", "_flags = 32792", 5},
+		{"cache.md", "f1\n(lldb) p/x 0x011d8001000085f1", "f5\n(lldb) p/x 0x011d8001000085f5", 1},
 		{"cache.md", "$13 = 3", "$13 = 7", 12},
 		{"cache.md", `= "boil"`, `= "pour"`, 10},
 		{"cache.md", `= "init"`, `= (null)`, 8},

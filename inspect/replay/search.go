@@ -43,8 +43,11 @@ const (
 
 func (s *search) tired() bool { return s.work > maxWork }
 
-// compare is negative if a fits the article better than b.
-func (a *attempt) compare(b *attempt) int { return cmp.Or(b.same-a.same, a.wrong-b.wrong) }
+// compare is negative if a fits the article better than b. A step that differs beats
+// one that is skipped, or a wrong value could hide at a stop where it cannot be read.
+func (a *attempt) compare(b *attempt) int {
+	return cmp.Or(b.same-a.same, a.skipped-b.skipped, a.wrong-b.wrong)
+}
 
 func better(a, b *attempt) *attempt {
 	if a == nil || b.compare(a) < 0 {

@@ -67,6 +67,9 @@ func parseValue(text string) Value {
 // summary keeps what all versions of LLDB agree on, and drops any remark after it.
 func summary(text string) string {
 	if quoted := quotedStart().FindString(text); quoted != "" {
+		if strings.HasPrefix(quoted, `"T`) {
+			quoted = strings.Replace(quoted, ",?", "", 1) // only newer compilers mark an optional property
+		}
 		return controlByte().ReplaceAllString(quoted, `\x$1`)
 	}
 	if _, function, ok := strings.Cut(text, "`"); ok {

@@ -123,20 +123,12 @@ func (d *Debugger) stopAt(stop *Stop) *Stop {
 // It returns nil on reaching the goal.
 func (p *process) drive() *Stop {
 	p.setTraps()
-	p.catchUp()
-	p.forcedReturn = false
-	for retries := 0; ; {
+	for retries := 0; !p.catchUp(true); {
 		p.arm()
-		p.stop = nil
-		halt := p.innermost().Resume()
-		switch {
-		case halt.Reason == machine.Paused && p.stop != nil:
-			return p.stop
+		p.stop, p.forcedReturn = nil, false
+		switch halt := p.innermost().Resume(); {
 		case halt.Reason == machine.Paused:
-			if p.catchUp() {
-				return nil
-			}
-			if p.considerAfterCatchingUp() {
+			if p.stop != nil || !p.catchUp(false) && p.considerAfterCatchingUp() {
 				return p.stop
 			}
 		case halt.Reason == machine.Interrupted:
@@ -144,29 +136,24 @@ func (p *process) drive() *Stop {
 			// again. So go on to the next event, unless there seems to be none.
 			const patience = 1000
 			if retries++; retries > patience || p.goal != nil {
-				p.deferred = nil
-				p.now = moment{Position: p.m.Position()}
+				p.now, p.deferred = moment{Position: p.m.Position()}, nil
 				return interruption()
 			}
 			p.deferred = cmp.Or(p.deferred, interruption())
 			p.m.Interrupt()
 		case halt.Reason == machine.Finished && len(p.tasks) > 1:
-			stop := p.endExpression()
-			if p.catchUp() || stop != nil {
+			if stop := p.endExpression(); stop != nil {
 				return stop
 			}
 		default:
 			p.now = moment{Position: p.m.Position(), final: true}
-			ended, at := p.innermost(), p.now
-			if p.catchUp() {
-				return nil
-			}
-			if p.innermost() == ended && p.now == at && !p.forcedReturn {
+			// A re-run gets past a crash the way that the user did.
+			if !p.catchUp(false) && (p.goal == nil || p.dueChange() == nil) {
 				return ending(halt)
 			}
-			p.forcedReturn = false
 		}
 	}
+	return nil
 }
 
 func interruption() *Stop {

@@ -126,7 +126,7 @@ func TestStopsNest(t *testing.T) {
 	// The expressions are part of the history.
 	s.arrives("again")(s.StepOver())
 	s.arrives("add")(s.ReverseContinue())
-	s.expect("n", "5")
+	s.expect("n", "6")
 	s.DeleteBreakpoint(s.Breakpoints()[0])
 	must(s.ReverseContinue())
 	equal(t, "the status", must(s.Continue()).Status, 152)

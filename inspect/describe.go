@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/layout"
 )
@@ -35,27 +36,41 @@ func (v *Value) Description() (string, error) {
 		return "nil", nil
 	}
 	if class, ok := d.classAt(object); ok && (class.addr == object || t.Kind == layout.KindClass) {
+		// A class gets the message too, which shows in its metaclass's cache.
+		if text, failure := d.describe(class.addr); failure == nil && text != nil {
+			return *text, nil
+		}
 		return class.name, nil
 	}
 	if _, ok := d.classOf(object); !ok || d.State() != Stopped || !isObject && !d.isPlausibleObject(object) {
 		return v.plainDescription(), nil
 	}
-	d.forgetInterrupt()
-	var contents foundation.Contents
-	failure := d.process.performCall("po", nil, func(p *process) {
-		if text := p.SDK.Send(object, "debugDescription"); text != 0 {
-			contents, _ = foundation.Peek(p.SDK, text, math.MaxUint32)
-		}
-	}, nil)
-	switch {
+	switch text, failure := d.describe(object); {
 	case failure != nil && !isObject:
 		return v.plainDescription(), nil
 	case failure != nil:
 		return "", d.process.unwoundError(failure)
-	case contents.Family != foundation.StringFamily:
+	case text == nil:
 		return "<object returned empty description>", nil
+	default:
+		return *text, nil
 	}
-	return contents.Text, nil
+}
+
+// describe sends debugDescription. The text is nil if the answer is no string, or if the runtime has yet to start.
+func (d *Debugger) describe(object uint64) (text *string, failure *machine.Stop) {
+	p, started := d.current(), false
+	if d.State() != Stopped || !p.read(func() { started = p.RT.IsRealized(p.RT.WrittenClass("NSObject")) }) || !started {
+		return nil, nil
+	}
+	d.forgetInterrupt()
+	failure = p.performCall("po", nil, func(p *process) {
+		answer := p.SDK.Send(object, "debugDescription")
+		if contents, _ := foundation.Peek(p.SDK, answer, math.MaxUint32); contents.Family == foundation.StringFamily {
+			text = &contents.Text
+		}
+	}, nil)
+	return text, failure
 }
 
 // isPlausibleObject keeps a number that merely has the tag bit from passing for a tagged pointer.

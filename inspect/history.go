@@ -25,7 +25,7 @@ type change struct {
 	at moment
 	// apply must work on any process that has come to the same moment.
 	apply func(*process)
-	// moves tells that the process has to run for the change to be whole. Going back to its moment leaves it for the way forward.
+	// moves tells that the process has to run for the change to be whole.
 	moves bool
 	// verdict is set if the change is the evaluation of a condition.
 	verdict *verdict
@@ -77,21 +77,26 @@ func (p *process) footprint() uint64 {
 }
 
 // catchUp applies the changes that were made at this moment, and reports whether it is the goal.
-func (p *process) catchUp() bool {
+// Unless the process is leaving the moment, it stops short of one that moves.
+func (p *process) catchUp(leaving bool) bool {
 	p.verdicts, p.verdictsAt = p.verdicts[:0], p.now
-	arrived := p.goal != nil && p.goal.reachedBy(p.now)
-	for changes := p.history.changes; p.applied < len(changes) && changes[p.applied].at.reachedBy(p.now); {
-		c := changes[p.applied]
-		if arrived = arrived || p.goal != nil && p.goal.reachedBy(p.now); arrived && c.moves {
-			break
-		}
+	for c := p.dueChange(); c != nil && (!c.moves || leaving && !p.atGoal()); c = p.dueChange() {
 		p.applied++
 		c.apply(p)
 		if c.verdict != nil {
 			p.verdicts = append(p.verdicts, c.verdict)
 		}
 	}
-	return arrived || p.goal != nil && p.goal.reachedBy(p.now)
+	return p.atGoal()
+}
+
+func (p *process) atGoal() bool { return p.goal != nil && p.goal.reachedBy(p.now) }
+
+func (p *process) dueChange() *change {
+	if changes := p.history.changes; p.applied < len(changes) && changes[p.applied].at.reachedBy(p.now) {
+		return &changes[p.applied]
+	}
+	return nil
 }
 
 // awaited lists the moments at which the process has to pause: the next change's, and the goal.

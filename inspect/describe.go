@@ -14,7 +14,9 @@ func (p *process) checkObject(receiver, selector uint64) {
 	if receiver == 0 {
 		return
 	}
-	p.checking = true
+	actor := p.RT.Actor
+	defer func() { p.RT.Actor = actor }()
+	p.checking, p.RT.Actor = true, "the debugger's own check before a send"
 	if !p.SDK.SendBool(receiver, "respondsToSelector:", selector) {
 		p.m.BadAccess(0, "")
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"rtdb/inspect/lldb"
 	"rtdb/inspect/view"
 	"rtdb/inspect/view/report"
+	"rtdb/runtime"
 )
 
 // viewFlags choose the targets of a view, and how and where it is written.
@@ -91,7 +91,7 @@ func layoutCommand(s *streams) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				part, err := view.Layout(debugger, args[0], view.Options{Limit: mostFields})
+				part, err := finalLayout(debugger, args[0])
 				if err != nil {
 					part, failures = view.NoLayout(args[0], target.String()), append(failures, err)
 				}
@@ -109,8 +109,17 @@ func layoutCommand(s *streams) *cobra.Command {
 	return command
 }
 
-// mostFields bounds a layout, whose nested records can multiply without end.
-const mostFields = math.MaxUint16
+// finalLayout first realizes a class of that name, which settles its offsets. None of the program runs.
+func finalLayout(debugger *inspect.Debugger, name string) (*report.Report, error) {
+	const mostFields = 1 << 16 // nested records can multiply without end
+	if _, err := debugger.Launch(); err != nil {
+		return nil, err
+	}
+	if err := debugger.Call(func(rt *runtime.Runtime) { rt.GetClass(strings.TrimRight(name, "* ")) }); err != nil {
+		return nil, err
+	}
+	return view.Layout(debugger, name, view.Options{Limit: mostFields})
+}
 
 func hashCommand(s *streams) *cobra.Command {
 	var flags viewFlags

@@ -44,6 +44,9 @@ func evaluate(d *inspect.Debugger, text string) (*inspect.Value, error) {
 	switch {
 	case errors.Is(err, inspect.ErrCouldChange):
 		return nil, fmt.Errorf("a view changes nothing, and '%s' could; run 'p %[1]s' and give the view its $ result", text)
+	case err != nil && strings.Contains(err.Error(), "undeclared identifier '"+text+"'"):
+		_, note, _ := strings.Cut(err.Error(), "\nnote:")
+		return nil, errors.New(strings.TrimSpace("no class, type or variable here is named '" + text + "'\n" + strings.TrimSpace(note)))
 	case err != nil:
 		return nil, err
 	case result.Value == nil:

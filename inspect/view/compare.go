@@ -38,7 +38,7 @@ func (t *Transcript) Add(d *inspect.Debugger, command, output string) error {
 		for line := range strings.Lines(output) {
 			gist := incidental().ReplaceAllStringFunc(line, func(match string) string { return withoutAddress(rt, match) })
 			if gist = strings.Join(strings.Fields(gist), " "); gist != "" {
-				lines = append(lines, outputLine{strings.TrimRight(line, " \r\n"), gist})
+				lines = append(lines, outputLine{strings.ReplaceAll(strings.TrimRight(line, " \r\n"), "\t", "    "), gist})
 			}
 		}
 	})
@@ -64,8 +64,7 @@ func withoutAddress(rt *runtime.Runtime, match string) string {
 // Compare shows, command by command, the lines that are not the same in all the transcripts.
 func Compare(transcripts ...*Transcript) *report.Report {
 	r := &report.Report{}
-	var commands []string
-	var targets []string
+	var commands, targets []string
 	for _, t := range transcripts {
 		if targets = append(targets, t.target); len(t.commands) > len(commands) {
 			commands = t.commands
@@ -74,7 +73,7 @@ func Compare(transcripts ...*Transcript) *report.Report {
 		part.Tables = []*report.Table{{Key: "commands", Columns: []string{"command", "differs", "output", "differing_lines"}}}
 		r.Parts = append(r.Parts, part)
 	}
-	r.Title = "comparing " + strings.Join(targets, " and ")
+	r.Title = "comparing " + strings.Join(targets, ", ")
 	summary, differing := &report.Table{Columns: []string{" ", "command", "output"}}, 0
 	r.Tables = append(r.Tables, summary)
 	for i, command := range commands {
@@ -141,21 +140,26 @@ func differingLines(outputs [][]outputLine) [][]string {
 	return differences
 }
 
-func differenceTables(command string, targets []string, differences [][]string) (tables []*report.Table) {
-	for from := 0; from < len(targets); from += report.TargetsPerTable {
-		to := min(from+report.TargetsPerTable, len(targets))
-		var row []report.Cell
-		for _, lines := range differences[from:to] {
-			squeezed := []string{"(nothing)"}
-			if lines != nil {
-				squeezed = nil
-			}
-			for _, line := range lines {
-				squeezed = append(squeezed, strings.Join(strings.Fields(line), " "))
-			}
-			row = append(row, report.Lines(squeezed...))
+// differenceTables puts the targets side by side if their lines fit, and otherwise one below another.
+func differenceTables(command string, targets []string, differences [][]string) []*report.Table {
+	row, width := make([]report.Cell, len(targets)), 0
+	for i, lines := range differences {
+		if lines == nil {
+			lines = []string{"(nothing)"}
 		}
-		tables = append(tables, &report.Table{Title: "* " + command, Columns: targets[from:to], Rows: [][]report.Cell{row}})
+		widest := len(targets[i])
+		for _, line := range lines {
+			widest = max(widest, report.Width(report.Printable(line)))
+		}
+		row[i], width = report.Lines(lines...), width+widest+2
 	}
+	tables := []*report.Table{{Columns: targets, Rows: [][]report.Cell{row}}}
+	if width > report.PageWidth {
+		tables = nil
+		for i := range targets {
+			tables = append(tables, &report.Table{Columns: targets[i : i+1], Rows: [][]report.Cell{row[i : i+1]}})
+		}
+	}
+	tables[0].Title = "* " + command
 	return tables
 }

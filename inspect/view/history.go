@@ -16,6 +16,9 @@ func History(d *inspect.Debugger, class string, options Options) (*report.Report
 		changes, forgotten := v.rt.History(cls)
 		t := v.table("changes", "", "n", "event", "selector", "slot", "mask", "occupied", "dropped", "cause")
 		t.Omitted = max(0, len(changes)-v.Limit)
+		if t.Omitted > 0 {
+			t.Title = "the latest changes"
+		}
 		for i, c := range changes[t.Omitted:] {
 			t.Add(append([]report.Cell{report.Number(t.Omitted + i + 1)}, v.changeRow(c)...)...)
 		}

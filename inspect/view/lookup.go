@@ -147,11 +147,11 @@ func (r *dryRun) probe(cls uint64) (imp uint64, hit bool) {
 		case runtime.EndMarker:
 			r.step("cache", cls, where, "the end marker: wrap")
 		case r.sel:
-			r.step("cache", cls, where, r.name+": hit")
+			r.step("cache", cls, where, "its selector: hit")
 			r.rt.CheckBucket(c, b)
 			imp = b.IMP
 		default:
-			r.step("cache", cls, where, r.selectorName(b.Sel)+": go on")
+			r.step("cache", cls, where, "another, "+r.selectorName(b.Sel))
 		}
 	}
 	if !hit && r.rt.Bucket(c, path[len(path)-1]).Sel != 0 {

@@ -77,13 +77,14 @@ func (v *viewer) methodTitle(cls uint64, selector string) string {
 func (v *viewer) code(pointer uint64) uint64 { return v.m.Strip(pointer, machine.KeyIA) }
 
 func (v *viewer) functionName(pointer uint64) string {
-	switch place := v.d.PlaceOf(v.code(pointer)); {
-	case !place.IsFunction:
+	addr := v.code(pointer)
+	switch fn := v.m.FunctionAt(addr); {
+	case fn == nil:
 		return "<not a function>"
-	case place.Offset != 0:
-		return fmt.Sprintf("%s + %d", place.Symbol, place.Offset)
+	case fn.Addr != addr:
+		return fmt.Sprintf("%s + %d", fn.Name, addr-fn.Addr)
 	default:
-		return place.Symbol
+		return fn.Name
 	}
 }
 

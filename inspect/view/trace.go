@@ -128,14 +128,17 @@ func (t *Tracer) slowPath(e runtime.Event) {
 	if i < 0 || !recent[i].isShown {
 		return
 	}
-	s, outcome := &recent[i], "found in "+report.Printable(t.names.className(e.Implementer))
+	s, implementer := &recent[i], report.Printable(t.names.bareName(e.Implementer))
+	outcome := "found in " + implementer
 	switch {
 	case e.Kind == runtime.Resolving:
 		outcome, s.wasResolved = "resolving", true
 	case e.Forwards:
 		outcome = "forwarded"
 	case s.wasResolved:
-		outcome = "resolved in " + report.Printable(t.names.className(e.Implementer))
+		outcome = "resolved in " + implementer
+	case t.names.rt.FindOwnMethod(e.Implementer, e.Sel) == 0:
+		outcome = "found in the cache of " + implementer
 	}
 	s.isSearched = e.Kind == runtime.Searched
 	if strings.HasSuffix(t.held, s.title+"  miss") {

@@ -15,8 +15,8 @@ type Entry struct {
 	Label, Value Cell
 }
 
-// TargetsPerTable is as many as fit the page.
-const TargetsPerTable = 3
+// targetsPerTable is as many as fit the page.
+const targetsPerTable = 3
 
 // SideBySide joins one view's reports on several targets, and marks the rows that differ. The reports have the same digests.
 func SideBySide(parts ...*Report) *Report {
@@ -50,8 +50,8 @@ func compareDigests(parts []*Report, digest int) (tables []*Table) {
 		order = mergeEntries(order, part.Digests[digest].Entries)
 	}
 	first := parts[0].Digests[digest]
-	for from := 0; from < len(parts); from += TargetsPerTable {
-		to := min(from+TargetsPerTable, len(parts))
+	for from := 0; from < len(parts); from += targetsPerTable {
+		to := min(from+targetsPerTable, len(parts))
 		t := &Table{Title: first.Title, Columns: []string{" ", first.Heading}}
 		for _, part := range parts[from:to] {
 			t.Columns = append(t.Columns, part.Target)

@@ -168,7 +168,7 @@ func (r *Report) svg() (string, error) {
 		if i > 0 {
 			p.top = p.height + RowHeight
 		}
-		title := Clip(part.Title, pageWidth)
+		title := Clip(part.Title, PageWidth)
 		p.Bold(Point{}, title, Neutral)
 		p.Text(Point{X: (Width(title) + 2) * CharWidth}, part.Target, Faint)
 		p.top += RowHeight + 8

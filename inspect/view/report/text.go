@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	pageWidth = 100
+	// PageWidth is the columns that text fits in.
+	PageWidth = 100
 	gap       = "  "
 	// narrowest is the width below which no column is squeezed. A word of sixteen digits stays whole.
 	narrowest = 18
@@ -54,7 +55,7 @@ func hanging(label, s string) string {
 	if s == "" {
 		return ""
 	}
-	return label + strings.Join(wrap(s, pageWidth-len(label)), "\n"+strings.Repeat(" ", len(label))) + "\n"
+	return label + strings.Join(wrap(s, PageWidth-len(label)), "\n"+strings.Repeat(" ", len(label))) + "\n"
 }
 
 func (r *Report) textFacts() string {
@@ -131,7 +132,7 @@ func (t *Table) widths(columns []int) []int {
 		for _, row := range t.Rows {
 			indent := len(row[column].indent())
 			for _, line := range row[column].lines() {
-				widths[i] = max(widths[i], min(pageWidth, indent+Width(line)))
+				widths[i] = max(widths[i], min(PageWidth, indent+Width(line)))
 				for word := range strings.SplitSeq(line, " ") {
 					words[i] = max(words[i], indent+Width(word))
 				}
@@ -140,7 +141,7 @@ func (t *Table) widths(columns []int) []int {
 		total += widths[i]
 	}
 	for _, floors := range [][]int{words, make([]int, len(columns))} {
-		for ; total > pageWidth; total-- {
+		for ; total > PageWidth; total-- {
 			widest := -1
 			for i, width := range widths {
 				if width > max(floors[i], narrowest) && (widest < 0 || width > widths[widest]) {

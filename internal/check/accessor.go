@@ -26,12 +26,13 @@ func (c *checker) property(r *receiver, n *ast.Select) ir.Expr {
 		r.class = c.fn.class // as in self.class.name
 	}
 	a := &accessor{receiver: r, noGetter: "no getter method for read from property"}
-	getter, setter := n.Name, setterFor(n.Name)
-	a.noSetter = "no setter method '" + setter + "' for assignment to property"
-	p := c.findProperty(r.class, r.protocols, n.Name, r.isClass)
-	if p != nil {
+	var getter, setter string
+	if p := c.findProperty(r.class, r.protocols, n.Name, r.isClass); p != nil {
 		getter, setter, a.noSetter = p.getter, p.setter, "assignment to readonly property"
 		a.result = c.specialize(p.typ, r, p.owner)
+	} else {
+		getter, setter = n.Name, setterFor(n.Name)
+		a.noSetter = "no setter method '" + setter + "' for assignment to property"
 	}
 	a.getter, a.setter = c.declaredMethod(r, getter), c.declaredMethod(r, setter)
 	if a.getter == nil && a.setter == nil && (c.session != nil || r.open && (r.isClass || r.class != nil)) {

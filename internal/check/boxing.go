@@ -33,7 +33,7 @@ func (c *checker) objcLiteral(x ast.Expr) ir.Expr {
 // instanceOf returns a pointer to a class that a literal needs, whether or not it was imported.
 func (c *checker) instanceOf(class string) *layout.Type {
 	if cls := c.findClass(class); cls != nil {
-		return layout.PointerTo(cls.typ)
+		return cls.pointer
 	}
 	return layout.ObjectOf(class)
 }

@@ -87,6 +87,7 @@ type checker struct {
 	record      *layout.Type // the C++ record being defined
 	delayed     []func()     // bodies that wait for the end of a record or an @implementation
 	impl        *container   // the open @implementation
+	spare       []*container // the last search's buffer
 }
 
 func (c *checker) unit(tree *ast.File) {

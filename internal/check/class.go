@@ -11,10 +11,11 @@ import (
 
 // A class is one unit's view of a class, or a built-in class.
 type class struct {
-	name   string
-	pos    source.Pos
-	typ    *layout.Type
-	system bool
+	name            string
+	pos             source.Pos
+	typ             *layout.Type
+	pointer, strong *layout.Type // to an instance, without and with ownership
+	system          bool
 
 	decl      *container // the @interface; nil after just a @class
 	impl      *container
@@ -74,7 +75,7 @@ func (c *checker) commonClass(a, b *layout.Type) *layout.Type {
 	other := c.findClass(b.ClassName())
 	for cls := c.findClass(a.ClassName()); cls != nil; cls = c.superOf(cls) {
 		if c.inherits(other, cls.name) {
-			return pick(cls.name == a.ClassName(), a, pick(cls == other, b, layout.PointerTo(cls.typ)))
+			return pick(cls.name == a.ClassName(), a, pick(cls == other, b, cls.pointer))
 		}
 	}
 	return layout.ID
@@ -82,6 +83,8 @@ func (c *checker) commonClass(a, b *layout.Type) *layout.Type {
 
 func (c *checker) newClass(name string, pos source.Pos) *class {
 	cls := &class{name: name, pos: pos, typ: layout.NewInterface(name), system: c.builtin}
+	cls.pointer = layout.PointerTo(cls.typ)
+	cls.strong = cls.pointer.WithOwnership(layout.Strong)
 	put(&c.file.classes, name, cls)
 	c.bindClass(name, cls, pos)
 	return cls

@@ -271,7 +271,9 @@ func (c *checker) appendProtocols(list []*container, names []string) []*containe
 // search calls visit on what declares the methods of a class and its superclasses, nearest first, and then
 // on some more protocols, until it returns true. Implementations come last, as in clang.
 func (c *checker) search(cls *class, protocols []string, visit func(*container) bool) {
-	private, list, adopted := make([]*container, 0, 8), make([]*container, 0, 32), make([]string, 0, 8) // these stay on the stack
+	private, adopted, list := make([]*container, 0, 8), make([]string, 0, 8), c.spare
+	c.spare = nil
+	defer func() { c.spare = list }()
 	for ; cls != nil; cls = c.superOf(cls) {
 		list, adopted = c.appendContainers(list[:0], cls), adopted[:0]
 		for _, k := range list {
@@ -282,7 +284,7 @@ func (c *checker) search(cls *class, protocols []string, visit func(*container) 
 			}
 		}
 		c.sys.searches++
-		if slices.ContainsFunc(c.appendProtocols(list[:0], adopted), visit) {
+		if list = c.appendProtocols(list[:0], adopted); slices.ContainsFunc(list, visit) {
 			return
 		}
 	}

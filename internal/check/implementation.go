@@ -124,6 +124,8 @@ func (c *checker) defineMethod(cls *class, d *ast.Method) {
 	c.delayed = append(c.delayed, func() { c.body(fn, p, d.Body) })
 }
 
+var unretainedClass = layout.Class.WithOwnership(layout.Unretained)
+
 // methodFunction makes a method's function, with self and _cmd.
 func (c *checker) methodFunction(cls *class, m *method, p *prototype, arc bool) *function {
 	owner := cls.name + pick(m.owner.name == "", "", "("+m.owner.name+")")
@@ -133,14 +135,12 @@ func (c *checker) methodFunction(cls *class, m *method, p *prototype, arc bool) 
 		Class: cls.name, Selector: m.selector, Convention: pick(arc, m.convention, ir.Convention{}),
 	}
 	fn := &function{Function: m.function, result: m.result, method: m, class: cls, variadic: m.variadic}
-	selfType := layout.Class
-	if !m.isClass {
-		selfType = layout.PointerTo(cls.typ)
-	}
+	selfType := pick(m.isClass, layout.Class, cls.pointer)
 	fn.Type = layout.FunctionOf(layout.Signature{Result: m.result, Params: append([]*layout.Type{selfType, layout.SEL}, m.params...), Variadic: m.variadic})
 	if arc {
-		selfType = selfType.WithOwnership(pick(m.isClass, layout.Unretained, layout.Strong))
+		selfType = pick(m.isClass, unretainedClass, cls.strong)
 	}
+	fn.Params = make([]*ir.Var, 0, len(fn.Type.Func.Params))
 	fn.self = hiddenParameter(fn, p, "self", selfType)
 	fn.self.PseudoStrong = arc && !m.convention.ConsumesSelf
 	hiddenParameter(fn, p, "_cmd", layout.SEL)

@@ -30,7 +30,7 @@ func (c *checker) namedReceiver(name *ast.Ident) *receiver {
 	}
 	if m := c.currentMethod(); name.Name == "super" && m != nil {
 		cls := c.fn.class
-		r := &receiver{value: c.self(pos), class: c.superOf(cls), isClass: m.isClass, instance: layout.PointerTo(cls.typ), isSuper: true}
+		r := &receiver{value: c.self(pos), class: c.superOf(cls), isClass: m.isClass, instance: cls.pointer, isSuper: true}
 		if r.class == nil {
 			r.value = c.fail(pos, "'%s' cannot use 'super' because it is a root class", cls.name)
 		}
@@ -69,7 +69,7 @@ func (c *checker) valueReceiver(x ir.Expr) *receiver {
 	case t.Kind == layout.KindClass:
 		r.isClass, r.instance, r.open = true, layout.ID, true
 		if m := c.currentMethod(); m != nil && m.isClass && isSelf(x) {
-			r.class, r.instance = c.fn.class, layout.PointerTo(c.fn.class.typ)
+			r.class, r.instance = c.fn.class, c.fn.class.pointer
 		}
 	case t.Kind == layout.KindObject:
 		if r.class = c.findClass(t.ClassName()); c.arc && r.class != nil && r.class.decl == nil {

@@ -64,7 +64,7 @@ func where(l *inspect.Location) string {
 	if l.Symbol == "" {
 		return ""
 	}
-	return "where = " + l.Place.String() + ", "
+	return "where = " + l.String() + ", "
 }
 
 func (s *Session) breakpointSpec(c *call) (spec inspect.BreakpointSpec, err error) {

@@ -25,7 +25,7 @@ func BenchmarkObjects(b *testing.B) {
 		body func()
 	}{
 		{"CachedSend", func() { w.Send(obj, w.sel.init) }},
-		{"MissedSend", func() { w.Erase(cls); w.Send(obj, w.sel.init) }},
+		{"MissedSend", func() { w.erase(cls, flush{}); w.Send(obj, w.sel.init) }},
 		{"RetainRelease", func() { w.Release(w.Retain(obj)) }},
 		{"AllocDealloc", func() { w.Release(w.call(allocInit, cls)) }},
 		{"Weak", func() { w.InitWeak(variable, obj); w.Release(w.LoadWeakRetained(variable)); w.DestroyWeak(variable) }},

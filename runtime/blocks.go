@@ -190,8 +190,8 @@ func (r *Runtime) releaseByref(byref uint64) {
 	r.Machine.Free(byref)
 }
 
-// AssignCapture is _Block_object_assign.
-func (r *Runtime) AssignCapture(to, value, kind uint64) {
+// assignCapture is _Block_object_assign.
+func (r *Runtime) assignCapture(to, value, kind uint64) {
 	switch uint8(kind) {
 	case CaptureObject:
 		r.Retain(value)
@@ -203,8 +203,8 @@ func (r *Runtime) AssignCapture(to, value, kind uint64) {
 	r.mem.SetU64(to, value)
 }
 
-// DisposeCapture is _Block_object_dispose.
-func (r *Runtime) DisposeCapture(value, kind uint64) {
+// disposeCapture is _Block_object_dispose.
+func (r *Runtime) disposeCapture(value, kind uint64) {
 	switch uint8(kind) {
 	case CaptureObject:
 		r.Release(value)

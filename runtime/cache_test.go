@@ -97,7 +97,7 @@ func (w *world) playScenario(name string, ops [][]string, steps [][4]int) uint64
 			w.initializeIfNeeded(cls, 0)
 		}
 		if op[0] == "flush" {
-			w.Erase(cls)
+			w.erase(cls, flush{})
 		} else {
 			w.Fill(cls, number(op[1]), w.Machine.FunctionPointer(number(op[2])), 0)
 			if slots, hit := w.Probe(w.Cache(cls), number(op[1])); hit {
@@ -313,7 +313,7 @@ func TestHistory(t *testing.T) {
 
 		for range HistoryLimit {
 			w.Send(obj, w.Sel("d"))
-			w.Erase(w.Isa(obj))
+			w.erase(w.Isa(obj), flush{})
 		}
 		changes, forgotten := w.History(0)
 		equal(w, "the changes kept", len(changes), HistoryLimit)
@@ -334,7 +334,7 @@ func TestCorruptionIsAFault(t *testing.T) {
 		}
 		w.fails("Method cache corrupted", func() { w.Send(obj, w.sel.retain) })
 
-		w.Erase(cls)
+		w.erase(cls, flush{})
 		w.setSuperclass(cls, cls)
 		w.fails("Memory corruption in class list", func() { w.Send(obj, w.Sel("absent")) })
 		w.fails("Memory corruption in class list", func() { w.IsKindOf(obj, w.root) })

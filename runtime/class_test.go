@@ -86,8 +86,8 @@ func TestIvarsSlidePastALargerSuperclass(t *testing.T) {
 	})
 }
 
-// The values are those that published sessions show for a plain class once it is initialized.
-func TestPublishedFlags(t *testing.T) {
+// The values follow from objc4's flag definitions, for a plain class once it is initialized.
+func TestFlagsOfAPlainClass(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		target           string

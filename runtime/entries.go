@@ -236,7 +236,7 @@ func (d definer) blockCopying() {
 	d.define("_Block_release", void, param("arg", pointer), "Drops a reference to a heap block, and frees it with the last.",
 		func(f *machine.Frame) { r.ReleaseBlock(f.Arg(0)) })
 	d.define("_Block_object_assign", void, param("destArg", pointer, and("object", pointer), and("flags", layout.Int)),
-		"Keeps one captured object, block or __block variable alive for a heap block.", func(f *machine.Frame) { r.AssignCapture(f.Arg(0), f.Arg(1), f.Arg(2)) })
+		"Keeps one captured object, block or __block variable alive for a heap block.", func(f *machine.Frame) { r.assignCapture(f.Arg(0), f.Arg(1), f.Arg(2)) })
 	d.define("_Block_object_dispose", void, param("object", pointer, and("flags", layout.Int)),
-		"Lets go of one captured object, block or __block variable.", func(f *machine.Frame) { r.DisposeCapture(f.Arg(0), f.Arg(1)) })
+		"Lets go of one captured object, block or __block variable.", func(f *machine.Frame) { r.disposeCapture(f.Arg(0), f.Arg(1)) })
 }

@@ -25,7 +25,7 @@ func (r *Runtime) Rethrow(exception uint64) {
 		r.callAltHandlers(r.Machine.Catcher(exception))
 	}
 	r.Machine.Throw(exception)
-	r.Terminate(exception)
+	r.terminate(exception)
 }
 
 // Guarded is the Source of a function that may have a @try.
@@ -95,8 +95,8 @@ func (r *Runtime) callAltHandlers(catcher *machine.Frame) {
 	}
 }
 
-// Terminate ends the process over an exception that nothing catches. It does not return.
-func (r *Runtime) Terminate(exception uint64) {
+// terminate ends the process over an exception that nothing catches. It does not return.
+func (r *Runtime) terminate(exception uint64) {
 	m := r.Machine
 	if m.Trying() {
 		m.Fail(machine.Stop{Reason: machine.Aborted, Addr: exception, Note: "an Objective-C exception was thrown"})

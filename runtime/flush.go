@@ -36,9 +36,6 @@ func (r *Runtime) FlushCaches(cls uint64) {
 	}
 }
 
-// Erase empties one class's cache and keeps its mask.
-func (r *Runtime) Erase(cls uint64) { r.erase(cls, flush{reason: "the cache was erased"}) }
-
 func (r *Runtime) erase(cls uint64, f flush) {
 	c := r.Cache(cls)
 	holds := func(e cacheEntry) bool { return r.probe(cls, e.sel) == e.imp }

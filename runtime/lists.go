@@ -80,8 +80,8 @@ func (r *Runtime) words(first, count uint64) iter.Seq[uint64] {
 	}
 }
 
-// ProtocolsIn returns the protocols of a protocol list, which may be null.
-func (r *Runtime) ProtocolsIn(list uint64) iter.Seq[uint64] {
+// protocolsIn returns the protocols of a protocol list, which may be null.
+func (r *Runtime) protocolsIn(list uint64) iter.Seq[uint64] {
 	if list == 0 {
 		return r.words(0, 0)
 	}
@@ -151,7 +151,7 @@ func (r *Runtime) Members(cls uint64, kind ListKind) iter.Seq[uint64] {
 func (r *Runtime) membersAt(field uint64, kind ListKind) iter.Seq[uint64] {
 	each := r.Entries
 	if kind == ProtocolList {
-		each = r.ProtocolsIn
+		each = r.protocolsIn
 	}
 	return func(yield func(uint64) bool) {
 		for list := range r.words(r.listSpan(field)) {

@@ -148,7 +148,7 @@ func TestTaggedPointers(t *testing.T) {
 	})
 }
 
-// @7 is the payload 7<<4 | 2, and these are its published bits.
+// @7 is the payload 7<<4 | 2, and its bits follow from objc-internal.h.
 func TestTaggedPointersWithoutObfuscation(t *testing.T) {
 	t.Parallel()
 	for spec, want := range map[string]uint64{"x86_64": 0x727, "ios/781": 0xb000000000000072, "arm64": 0x8000000000000393} {
@@ -168,8 +168,8 @@ func TestBlocksMoveToTheHeapWithTheirVariables(t *testing.T) {
 		}
 		byref := record(0, 0, 32<<32, 41)
 		w.mem.SetU64(byref+8, byref)
-		keep := w.NewIMP("copy", func(m Message) uint64 { w.AssignCapture(m.Self+32, w.mem.U64(m.Sel+32), CaptureByref); return 0 })
-		drop := w.NewIMP("dispose", func(m Message) uint64 { w.DisposeCapture(w.mem.U64(m.Self+32), CaptureByref); return 0 })
+		keep := w.NewIMP("copy", func(m Message) uint64 { w.assignCapture(m.Self+32, w.mem.U64(m.Sel+32), CaptureByref); return 0 })
+		drop := w.NewIMP("dispose", func(m Message) uint64 { w.disposeCapture(w.mem.U64(m.Self+32), CaptureByref); return 0 })
 		block := record(w.blocks.stack, 0xc2000000, w.returns(3), record(0, 40, keep, drop, 0), byref)
 		w.Load()
 
@@ -184,7 +184,7 @@ func TestBlocksMoveToTheHeapWithTheirVariables(t *testing.T) {
 		w.ReleaseBlock(moved)
 		w.ReleaseBlock(moved)
 		equal(w, "the sizes while the scope lasts", [...]uint64{w.Machine.Heap.Size(moved), w.Machine.Heap.Size(shared)}, [...]uint64{0, 32})
-		w.DisposeCapture(byref, CaptureByref)
+		w.disposeCapture(byref, CaptureByref)
 		equal(w, "the variable's size afterwards", w.Machine.Heap.Size(shared), 0)
 	})
 }

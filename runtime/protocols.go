@@ -56,7 +56,7 @@ func (r *Runtime) ProtocolNamePointer(protocol uint64) uint64 {
 
 // ProtocolParents returns the protocols that a protocol adopts.
 func (r *Runtime) ProtocolParents(protocol uint64) iter.Seq[uint64] {
-	return r.ProtocolsIn(r.mem.U64(protocol + r.at.protocol.protocols))
+	return r.protocolsIn(r.mem.U64(protocol + r.at.protocol.protocols))
 }
 
 // protocolFamily gives a protocol and then all that it inherits, depth first and each once. It takes nil.

@@ -8,34 +8,31 @@ import (
 
 // translations caches the pages that allow one kind of access, as a TLB does.
 // A watched page is never entered, so a hit needs no other test.
-type translations [translationCount]translation
+type translations struct {
+	bases [translationCount]uint64
+	pages [translationCount]unsafe.Pointer
+}
 
 // Libraries and zones start at round addresses, so a page's low bits would put their hottest
 // pages in one slot. The golden ratio spreads them, and keeps neighbours apart.
 const (
 	translationCount = 1 << translationBits
 	translationBits  = 11
-	goldenRatio      = 0x9e3779b97f4a7c15
-	slotShift        = 64 - translationBits
+	goldenRatio      = 0x9e3779b1
+	slotShift        = 32 - translationBits
 )
 
-type translation struct {
-	base uint64
-	data unsafe.Pointer
-}
-
-func (t *translations) slot(addr uint64) *translation {
-	return &t[addr>>pageShift*goldenRatio>>slotShift]
-}
+func slotOf(addr uint64) uint32 { return uint32(addr>>pageShift) * goldenRatio >> slotShift }
 
 // forget leaves the slot with a base that belongs to another slot, which nothing can match.
 func (t *translations) forget(addr uint64) {
-	*t.slot(addr) = translation{base: addr&^(PageSize-1) + PageSize}
+	i := slotOf(addr)
+	t.bases[i], t.pages[i] = addr&^(PageSize-1)+PageSize, nil
 }
 
 func (m *Memory) forgetTranslations() {
 	for _, cache := range []*translations{&m.reads, &m.writes} {
-		clear(cache[:])
+		*cache = translations{}
 		cache.forget(0)
 	}
 }
@@ -45,45 +42,44 @@ type Scalar interface {
 	int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64
 }
 
-// Readable is Load for hot paths: it inlines, never faults, and is nil when the caller has to use Load instead.
-func Readable[T Scalar](m *Memory, addr uint64) (p *T) {
-	if t := &m.reads[addr>>pageShift*goldenRatio>>slotShift]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
-		return (*T)(unsafe.Add(t.data, addr-t.base))
-	}
-	return nil
-}
-
-// Writable is to Store as Readable is to Load.
-func Writable[T Scalar](m *Memory, addr uint64) (p *T) {
-	if t := &m.writes[addr>>pageShift*goldenRatio>>slotShift]; addr-t.base <= PageSize-uint64(unsafe.Sizeof(*p)) {
-		return (*T)(unsafe.Add(t.data, addr-t.base))
-	}
-	return nil
-}
-
-// Word is Readable for eight bytes. It reports false when the caller has to use U64 instead.
+// Word is U64 for a caller that must not fault or fire a watch. It reports false when it might.
 func (m *Memory) Word(addr uint64) (uint64, bool) {
-	if t := m.reads.slot(addr); addr-t.base <= PageSize-8 {
-		return *(*uint64)(unsafe.Add(t.data, addr-t.base)), true
+	if i := slotOf(addr); addr-m.reads.bases[i] <= PageSize-8 {
+		return *(*uint64)(unsafe.Add(m.reads.pages[i], addr-m.reads.bases[i])), true
 	}
 	return 0, false
 }
 
-// Pair is Readable for two words.
+// Pair is Readable for two words. The result may be kept: it holds zeros once a Zone has given up their page.
 func (m *Memory) Pair(addr uint64) *[2]uint64 {
-	if t := m.reads.slot(addr); addr-t.base <= PageSize-16 {
-		return (*[2]uint64)(unsafe.Add(t.data, addr-t.base))
+	if i := slotOf(addr); addr-m.reads.bases[i] <= PageSize-16 {
+		return (*[2]uint64)(unsafe.Add(m.reads.pages[i], addr-m.reads.bases[i]))
 	}
 	return nil
 }
 
-// SetWord is to SetU64 as Word is to U64.
-func (m *Memory) SetWord(addr, value uint64) bool {
-	if t := m.writes.slot(addr); addr-t.base <= PageSize-8 {
-		*(*uint64)(unsafe.Add(t.data, addr-t.base)) = value
-		return true
+// cached is nil unless the whole range lies in one cached page.
+func (t *translations) cached(addr, size uint64) []byte {
+	if i := slotOf(addr); addr-t.bases[i] < PageSize && size <= PageSize-addr%PageSize {
+		return unsafe.Slice((*byte)(unsafe.Add(t.pages[i], addr%PageSize)), size)
 	}
-	return false
+	return nil
+}
+
+// Readable returns the host's address of a T, or nil if reading it might fault or fire a watch.
+func Readable[T Scalar](m *Memory, addr uint64) (p *T) {
+	if i := slotOf(addr); addr-m.reads.bases[i] <= PageSize-uint64(unsafe.Sizeof(*p)) {
+		return (*T)(unsafe.Add(m.reads.pages[i], addr-m.reads.bases[i]))
+	}
+	return nil
+}
+
+// Writable is Readable for a T that is to be changed.
+func Writable[T Scalar](m *Memory, addr uint64) (p *T) {
+	if i := slotOf(addr); addr-m.writes.bases[i] <= PageSize-uint64(unsafe.Sizeof(*p)) {
+		return (*T)(unsafe.Add(m.writes.pages[i], addr-m.writes.bases[i]))
+	}
+	return nil
 }
 
 // Pinned returns the host's address of a T, which is good for ever outside a Zone. Access
@@ -112,22 +108,50 @@ func Store[T Scalar](m *Memory, addr uint64, value T) {
 	m.SetUint(addr, uint64(unsafe.Sizeof(value)), uint64(value))
 }
 
+// source returns the host's address of up to eight bytes, or of a copy. It and the stores below take
+// the slow way as a parameter because that costs so little of Go's budget that their callers inline.
+func (m *Memory) source(addr, size uint64, slow func(*Memory, uint64, uint64) unsafe.Pointer) unsafe.Pointer {
+	if i := slotOf(addr); addr-m.reads.bases[i] <= PageSize-size {
+		return unsafe.Add(m.reads.pages[i], addr-m.reads.bases[i])
+	}
+	return slow(m, addr, size)
+}
+
+//go:noinline
+func copyOut(m *Memory, addr, size uint64) unsafe.Pointer {
+	var word [8]byte // a watch may read memory too
+	m.Read(addr, word[:size])
+	m.copied = binary.LittleEndian.Uint64(word[:])
+	return unsafe.Pointer(&m.copied)
+}
+
+func (m *Memory) store32(addr uint64, value uint32, slow func(*Memory, uint64, uint64, uint64)) {
+	if i := slotOf(addr); addr-m.writes.bases[i] <= PageSize-4 {
+		*(*uint32)(unsafe.Add(m.writes.pages[i], addr%PageSize)) = value
+	} else {
+		slow(m, addr, 4, uint64(value))
+	}
+}
+
+func (m *Memory) store64(addr, value uint64, slow func(*Memory, uint64, uint64, uint64)) {
+	if i := slotOf(addr); addr-m.writes.bases[i] <= PageSize-8 {
+		*(*uint64)(unsafe.Add(m.writes.pages[i], addr%PageSize)) = value
+	} else {
+		slow(m, addr, 8, value)
+	}
+}
+
 // U8 reads a byte.
-func (m *Memory) U8(addr uint64) uint8 { return Load[uint8](m, addr) }
+func (m *Memory) U8(addr uint64) uint8 { return *(*uint8)(m.source(addr, 1, copyOut)) }
 
 // U16 reads two bytes.
-func (m *Memory) U16(addr uint64) uint16 { return Load[uint16](m, addr) }
+func (m *Memory) U16(addr uint64) uint16 { return *(*uint16)(m.source(addr, 2, copyOut)) }
 
 // U32 reads four bytes.
-func (m *Memory) U32(addr uint64) uint32 { return Load[uint32](m, addr) }
+func (m *Memory) U32(addr uint64) uint32 { return *(*uint32)(m.source(addr, 4, copyOut)) }
 
-// U64 reads eight bytes. It is not Load, as generic code is slower.
-func (m *Memory) U64(addr uint64) uint64 {
-	if t := m.reads.slot(addr); addr-t.base <= PageSize-8 {
-		return *(*uint64)(unsafe.Add(t.data, addr-t.base))
-	}
-	return m.Uint(addr, 8)
-}
+// U64 reads eight bytes.
+func (m *Memory) U64(addr uint64) uint64 { return *(*uint64)(m.source(addr, 8, copyOut)) }
 
 // SetU8 writes a byte.
 func (m *Memory) SetU8(addr uint64, value uint8) { Store(m, addr, value) }
@@ -136,27 +160,38 @@ func (m *Memory) SetU8(addr uint64, value uint8) { Store(m, addr, value) }
 func (m *Memory) SetU16(addr uint64, value uint16) { Store(m, addr, value) }
 
 // SetU32 writes four bytes.
-func (m *Memory) SetU32(addr uint64, value uint32) { Store(m, addr, value) }
+func (m *Memory) SetU32(addr uint64, value uint32) { m.store32(addr, value, (*Memory).SetUint) }
 
 // SetU64 writes eight bytes.
-func (m *Memory) SetU64(addr, value uint64) {
-	if !m.SetWord(addr, value) {
-		m.SetUint(addr, 8, value)
-	}
-}
+func (m *Memory) SetU64(addr, value uint64) { m.store64(addr, value, (*Memory).SetUint) }
 
 // Uint reads an unsigned integer of up to eight bytes.
 func (m *Memory) Uint(addr, size uint64) uint64 {
-	var word [8]byte
-	m.Read(addr, word[:size])
-	return binary.LittleEndian.Uint64(word[:])
+	if word, ok := m.Word(addr); ok {
+		return word & lowBytes(size)
+	}
+	return *(*uint64)(copyOut(m, addr, size))
 }
 
 // SetUint writes the low size bytes of value.
 func (m *Memory) SetUint(addr, size, value uint64) {
+	if word := Writable[uint64](m, addr); word != nil {
+		*word ^= (*word ^ value) & lowBytes(size)
+		return
+	}
 	var word [8]byte
 	binary.LittleEndian.PutUint64(word[:], value)
 	m.Write(addr, word[:size])
+}
+
+func lowBytes(count uint64) uint64 { return 1<<(8*count) - 1 }
+
+// View is Bytes for a caller that changes nothing, and is done with them before the memory changes.
+func (m *Memory) View(addr, size uint64) []byte {
+	if data := m.reads.cached(addr, size); data != nil {
+		return data
+	}
+	return m.Bytes(addr, size)
 }
 
 // Read fills buf from addr.
@@ -169,6 +204,10 @@ func (m *Memory) Read(addr uint64, buf []byte) {
 
 // Write copies data to addr.
 func (m *Memory) Write(addr uint64, data []byte) {
+	if to := m.writes.cached(addr, uint64(len(data))); to != nil {
+		copy(to, data)
+		return
+	}
 	for done := 0; done < len(data); {
 		done += copy(m.rest(&m.writes, addr+uint64(done), Write), data[done:])
 	}
@@ -202,6 +241,10 @@ func (m *Memory) CString(addr uint64) string {
 
 // Fill sets size bytes to value.
 func (m *Memory) Fill(addr, size uint64, value byte) {
+	if to := m.writes.cached(addr, size); to != nil && value == 0 {
+		clear(to)
+		return
+	}
 	for done := uint64(0); done < size; {
 		piece := m.rest(&m.writes, addr+done, Write)
 		piece = piece[:min(uint64(len(piece)), size-done)]
@@ -219,6 +262,10 @@ func (m *Memory) Fill(addr, size uint64, value byte) {
 
 // Copy moves size bytes. The two ranges may overlap.
 func (m *Memory) Copy(dst, src, size uint64) {
+	if from, to := m.reads.cached(src, size), m.writes.cached(dst, size); from != nil && to != nil {
+		copy(to, from)
+		return
+	}
 	if dst > src && dst-src < size {
 		m.copyBackwards(dst, src, size)
 	} else {
@@ -243,9 +290,9 @@ func (m *Memory) copyBackwards(dst, src, size uint64) {
 
 // rest returns the bytes from addr to the end of its page, or faults.
 func (m *Memory) rest(cache *translations, addr uint64, access Perm) []byte {
-	t := cache.slot(addr)
-	if addr-t.base < PageSize {
-		return (*page)(t.data)[addr-t.base:]
+	i := slotOf(addr)
+	if addr-cache.bases[i] < PageSize {
+		return (*page)(cache.pages[i])[addr%PageSize:]
 	}
 	mapped := m.mappingAt(addr)
 	if mapped == nil || mapped.Perm&access == 0 {
@@ -257,7 +304,7 @@ func (m *Memory) rest(cache *translations, addr uint64, access Perm) []byte {
 	}
 	data, base := mapped.pageAt(addr), addr&^(PageSize-1)
 	if !m.Watched(base, PageSize, access) {
-		*t = translation{base: base, data: unsafe.Pointer(data)}
+		cache.bases[i], cache.pages[i] = base, unsafe.Pointer(data)
 	}
 	return data[addr-base:]
 }

@@ -56,8 +56,8 @@ func (m *Memory) Poke(addr uint64, data []byte) error {
 }
 
 func (m *Memory) unchecked(addr uint64) []byte {
-	if t := m.reads.slot(addr); addr-t.base < PageSize {
-		return (*page)(t.data)[addr-t.base:]
+	if i := slotOf(addr); addr-m.reads.bases[i] < PageSize {
+		return (*page)(m.reads.pages[i])[addr%PageSize:]
 	}
 	if mapped := m.mappingAt(addr); mapped != nil && mapped.Perm != 0 {
 		return mapped.pageAt(addr)[addr%PageSize:]

@@ -90,6 +90,7 @@ type Memory struct {
 
 	mappings []*mapping // by address
 	watches  []Watch
+	copied   uint64 // see copyOut
 }
 
 // New returns an address space with nothing mapped.
@@ -180,7 +181,9 @@ func (r *mapping) pageAt(addr uint64) *page {
 func (m *Memory) discard(r *mapping, start, size uint64) {
 	first := int((start - r.Start) >> pageShift)
 	for i := first; i < min(first+int(size>>pageShift), len(r.pages)); i++ {
-		r.pages[i] = nil
+		if old := r.pages[i]; old != nil {
+			*old, r.pages[i] = page{}, nil // see Pair
+		}
 		addr := r.Start + uint64(i)<<pageShift
 		m.reads.forget(addr)
 		m.writes.forget(addr)

@@ -82,8 +82,8 @@ func (r *Runtime) Block(block uint64) Block {
 // CallBlock calls a block with up to five integer or pointer arguments.
 func (r *Runtime) CallBlock(block uint64, args ...uint64) uint64 {
 	invoke := r.mem.U64(block + r.blocks.invoke)
-	r.setArgsAfter(args, block)
-	return r.callPointer(invoke)
+	r.Machine.SetArgsFrom(1, args)
+	return r.callPointer(invoke, block)
 }
 
 func (r *Runtime) addBlockReference(flagsAt uint64) {

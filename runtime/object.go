@@ -13,9 +13,14 @@ type isaBits struct {
 	deallocating                                 uint64 // 0 where having no count means that
 	count, countOne                              uint64
 	fresh                                        uint64 // a new object's isa without its class
+	liveness                                     uint64 // of these bits, a live object with a packed isa has only the lowest
+	up, down                                     countChange
 	needsDispose                                 uint64
 	countsFromOne                                bool
 }
+
+// A countChange is a retain or a release. The count is the top of the isa, so the isas that can take it are a range.
+type countChange struct{ delta, least, span uint64 }
 
 func isaBitsOf(t *arch.Target) isaBits {
 	i := &t.Isa
@@ -29,6 +34,9 @@ func isaBitsOf(t *arch.Target) isaBits {
 	} else {
 		b.deallocating = i.Deallocating.Mask()
 	}
+	one, two := b.fresh&b.count, b.fresh&b.count+b.countOne
+	b.up, b.down = countChange{b.countOne, one, ^two}, countChange{-b.countOne, two, ^two}
+	b.liveness = b.packed | b.deallocating
 	b.needsDispose = b.hasAssoc | b.hasDtor | b.weak | b.inSideTable
 	return b
 }

@@ -5,30 +5,29 @@ import "rtdb/heap"
 // TryRetain is objc_retain for nil, a tagged pointer and a count that stays in the isa.
 // It calls nothing and never faults; if it reports false, it has changed nothing.
 func (r *Runtime) TryRetain(obj uint64) bool {
-	return obj == 0 || obj&r.isa.tag != 0 || r.tryCount(obj, r.isa.countOne)
+	return obj == 0 || obj&r.isa.tag != 0 || r.tryCount(obj, &r.isa.up)
 }
 
 // TryRelease is to objc_release as TryRetain is to objc_retain. It leaves the last release alone.
 func (r *Runtime) TryRelease(obj uint64) bool {
-	return obj == 0 || obj&r.isa.tag != 0 || r.tryCount(obj, -r.isa.countOne)
+	return obj == 0 || obj&r.isa.tag != 0 || r.tryCount(obj, &r.isa.down)
 }
 
 // tryCount adds to the count of a live object whose class overrides no part of reference counting, unless that
-// would overflow or end its life. The count is the top of the isa, so the sum wraps exactly when it overflows.
-func (r *Runtime) tryCount(obj, delta uint64) bool {
-	b, word := &r.isa, heap.Writable[uint64](r.mem, obj)
+// would overflow or end its life.
+func (r *Runtime) tryCount(obj uint64, change *countChange) bool {
+	word := heap.Writable[uint64](r.mem, obj)
 	if word == nil || r.Machine.DirectWatched() {
 		return false
 	}
-	isa, least := *word, b.fresh&b.count
-	sum := isa + delta
-	if isa&(b.packed|b.deallocating) != 1 || isa < least || sum < least || (sum < isa) != (int64(delta) < 0) {
+	isa := *word
+	if isa&r.isa.liveness != 1 || isa-change.least > change.span {
 		return false
 	}
-	if bits, _ := r.mem.Word(isa&b.address + r.at.bits); bits&r.at.defaultRR == 0 {
+	if bits, ok := r.mem.Word(isa&r.isa.address + r.at.bits); !ok || bits&r.at.defaultRR == 0 {
 		return false
 	}
-	*word = sum
+	*word = isa + change.delta
 	return true
 }
 
@@ -39,7 +38,7 @@ func (r *Runtime) isQuiet(obj uint64, release bool) bool {
 	if r.isCustom(isa&r.isa.address, retainGroup) {
 		return false
 	}
-	return !release || isa&r.isa.packed != 0 && isa&r.isa.count > r.isa.fresh&r.isa.count
+	return !release || isa&r.isa.packed != 0 && isa >= r.isa.down.least
 }
 
 // Retain is objc_retain. It shows no frame unless it has to send a message.

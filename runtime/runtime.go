@@ -156,10 +156,7 @@ func (r *Runtime) variable(name string, t *layout.Type, value uint64) uint64 {
 
 // call runs a function with integer arguments and gives its integer result.
 func (r *Runtime) call(fn *machine.Function, args ...uint64) uint64 {
-	m := r.Machine
-	m.SetArgs(args...)
-	m.CallFunction(fn)
-	return m.Result()
+	return r.Machine.InvokeFunction(fn, args...)
 }
 
 // callPointer is call for a C function pointer.

@@ -20,15 +20,14 @@ func (r *Runtime) ResetForwardHandler() {
 
 // Send is objc_msgSend with up to four integer or pointer arguments. It gives the integer result.
 func (r *Runtime) Send(receiver, sel uint64, args ...uint64) uint64 {
-	r.setArgsAfter(args, receiver, sel)
-	return r.call(r.Messengers.Send)
-}
-
-func (r *Runtime) setArgsAfter(rest []uint64, first ...uint64) {
-	r.Machine.SetArgs(first...)
-	for i, arg := range rest {
-		r.Machine.Regs.X[r.Target.CPU.Args[len(first)+i]] = arg
+	m := r.Machine
+	m.SetArgs(receiver, sel)
+	m.SetArgsFrom(2, args)
+	if f := m.Begin(r.Messengers.Send); f != nil {
+		f.Fn.Run(f)
+		m.Leave(f)
 	}
+	return m.Result()
 }
 
 // cachedIMP is cache_getImp.

@@ -35,18 +35,22 @@ func (p *Process) releaseObject(object uint64) {
 	p.m.SkipCall()
 }
 
-// storeStrong is objc_storeStrong. variable is the host's address of addr, or nil.
-func (p *Process) storeStrong(variable *uint64, addr, object uint64) {
-	if variable != nil && !p.m.Observed(p.arc.storeStrong) {
-		if old := *variable; old == 0 && p.rt.TryRetain(object) || object == 0 && p.rt.TryRelease(old) {
-			*variable = object
-			p.m.SkipCall()
-			return
+// tryStore is objc_storeStrong for counts that stay in the isa. If it reports false, it has changed nothing.
+func (p *Process) tryStore(variable *uint64, object uint64) bool {
+	if old := *variable; old != object {
+		if !p.rt.TryRetain(object) {
+			return false
 		}
+		if !p.rt.TryRelease(old) {
+			p.rt.TryRelease(object)
+			return false
+		}
+		*variable = object
 	}
-	p.m.InvokeQuietly(p.arc.storeStrong, addr, object)
+	return true
 }
 
+//go:noinline
 func (b *builder) retain(object expr) expr {
 	p := b.Process
 	return func(f *machine.Frame) uint64 { return p.retainObject(object(f)) }
@@ -88,18 +92,29 @@ func (b *builder) letGo(result expr) expr {
 }
 
 // storeStrong stores nil if object is nil.
+//
+//go:noinline
 func (b *builder) storeStrong(to place, object expr) expr {
-	p, offset, address := b.Process, to.offset, to.address()
+	p, fn, offset, address := b.Process, b.arc.storeStrong, to.offset, to.address()
 	if to.inFrame && object == nil {
 		return func(f *machine.Frame) uint64 {
-			p.storeStrong(slot(f, offset), f.FP+uint64(offset), 0)
+			if f.M.Observed(fn) || !p.rt.TryRelease(*slot(f, offset)) {
+				f.M.InvokeQuietly(fn, f.FP+uint64(offset), 0)
+				return 0
+			}
+			*slot(f, offset) = 0
+			f.M.SkipCall()
 			return 0
 		}
 	}
 	object = orNothing(object)
 	return func(f *machine.Frame) uint64 {
 		stored, addr := object(f), address(f)
-		p.storeStrong(heap.Writable[uint64](p.mem, addr), addr, stored)
+		if variable := heap.Writable[uint64](p.mem, addr); variable == nil || f.M.Observed(fn) || !p.tryStore(variable, stored) {
+			f.M.InvokeQuietly(fn, addr, stored)
+		} else {
+			f.M.SkipCall()
+		}
 		return stored
 	}
 }
@@ -108,11 +123,14 @@ func (b *builder) storeStrong(to place, object expr) expr {
 //
 //go:noinline
 func (b *builder) retainParameter(param place) expr {
-	p, offset := b.Process, param.offset
+	rt, fn, offset := b.rt, b.arc.storeStrong, param.offset
 	return func(f *machine.Frame) uint64 {
-		argument := *slot(f, offset)
-		*slot(f, offset) = 0
-		p.storeStrong(slot(f, offset), f.FP+uint64(offset), argument)
+		if argument := *slot(f, offset); f.M.Observed(fn) || !rt.TryRetain(argument) {
+			*slot(f, offset) = 0
+			f.M.InvokeQuietly(fn, f.FP+uint64(offset), argument)
+		} else {
+			f.M.SkipCall()
+		}
 		return 0
 	}
 }

@@ -63,7 +63,7 @@ func (c *Code) Prepare() machine.Shape {
 
 // run is the body of every interpreted function.
 func run(f *machine.Frame) {
-	m, c := f.M, f.Fn.Source.(*Code)
+	c := f.Fn.Source.(*Code)
 	s := c.resumeAt
 	if s != nil {
 		c.resumeAt = nil
@@ -71,20 +71,20 @@ func run(f *machine.Frame) {
 		if s = c.first; c.prologue != nil {
 			c.prologue(f)
 		}
-		if c.unwindsTo || m.Hook != nil { // otherwise nothing can land here, and the defer is spared
+		if c.unwindsTo || f.M.Hook != nil { // otherwise nothing can land here, and the defer is spared
 			c.recover(f, c.execute(f, s), 0)
 			return
 		}
 	}
 	for s != nil {
-		if m.Tick(f, s.addr) {
-			m.Notify(machine.Statement, f)
+		if f.M.Tick(f, s.addr) {
+			f.M.Notify(machine.Statement, f)
 		}
 		switch value := s.eval(f); {
 		case s.branches != nil:
 			s = s.branches[value]
 		case s.givesResult:
-			m.SetResult(value)
+			f.M.SetResult(value)
 			fallthrough
 		default:
 			s = s.next

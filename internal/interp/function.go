@@ -89,13 +89,15 @@ func (b *builder) resultPlace() place {
 func (b *builder) receiveArguments() expr {
 	var parts []expr
 	if result := &b.plan.Result; result.Indirect {
-		b.shape.Parameters = append(b.shape.Parameters, machine.Parameter{Register: uint8(result.Pieces()[0].At), Offset: b.result.address})
+		b.shape.Parameters = append(b.shape.Parameters, machine.Parameter{Register: b.register(result.Pieces()[0]), Offset: b.result.address})
 	}
 	for i, param := range b.Func.Params {
 		from, offset := &b.plan.Args[i], b.storage(param).offset
-		if pieces := from.Pieces(); len(pieces) == 1 && pieces[0].Bank == machine.InGeneral && !from.Indirect &&
-			(param.Type.Size == 4 || param.Type.Size == 8) {
-			b.shape.Parameters = append(b.shape.Parameters, machine.Parameter{Register: uint8(pieces[0].At), Narrow: param.Type.Size == 4, Offset: offset})
+		if isSimple(from) {
+			for _, piece := range from.Pieces() {
+				stored := machine.Parameter{Register: b.register(piece), Narrow: piece.Size == 4, Offset: offset + int(piece.Offset)}
+				b.shape.Parameters = append(b.shape.Parameters, stored)
+			}
 			continue
 		}
 		parts = append(parts, func(f *machine.Frame) uint64 {
@@ -112,6 +114,21 @@ func (b *builder) receiveArguments() expr {
 		})
 	}
 	return sequence(parts...)
+}
+
+// isSimple reports whether a value travels in registers, four or eight bytes to each.
+func isSimple(p *machine.Place) bool {
+	return !p.Indirect && !slices.ContainsFunc(p.Pieces(), func(piece machine.Piece) bool {
+		return piece.Bank == machine.OnStack || piece.Size != 4 && piece.Size != 8
+	})
+}
+
+// register is the host's address of a piece's register, or of its low half.
+func (p *Process) register(piece machine.Piece) *uint64 {
+	if piece.Bank == machine.InVector {
+		return &p.m.Regs.V[piece.At][0]
+	}
+	return &p.m.Regs.X[piece.At]
 }
 
 // ownArguments makes each parameter hold its argument as its ownership says.

@@ -74,9 +74,7 @@ func (p *Process) entry(name string) *machine.Function {
 }
 
 func (p *Process) call(fn *machine.Function, args ...uint64) uint64 {
-	p.m.SetArgs(args...)
-	p.m.CallFunction(fn)
-	return p.m.Result()
+	return p.m.InvokeFunction(fn, args...)
 }
 
 // explainVariadicCall names the commonest cause of a crash that happens only on arm64.

@@ -9,7 +9,8 @@ import (
 // convention is arch.CPU in the form that a call wants.
 type convention struct {
 	x86                bool
-	sp, fp, lr         uint8
+	sp, fp, lr         *uint64
+	argument           [argumentSlots]*uint64
 	arguments, results []int
 	goParameters       []Parameter
 }
@@ -17,13 +18,15 @@ type convention struct {
 // spareRegister takes the return address on x86_64, which has no link register, so that calls need no branch.
 const spareRegister = 31
 
-func conventionOf(cpu *arch.CPU) convention {
-	c := convention{x86: !cpu.ARM, sp: uint8(cpu.SP), fp: uint8(cpu.FP), lr: spareRegister, arguments: cpu.Args, results: cpu.Results}
+func conventionOf(cpu *arch.CPU, regs *Registers) convention {
+	x := &regs.X
+	c := convention{x86: !cpu.ARM, sp: &x[cpu.SP], fp: &x[cpu.FP], lr: &x[spareRegister], arguments: cpu.Args, results: cpu.Results}
 	for i, register := range cpu.Args {
-		c.goParameters = append(c.goParameters, Parameter{Register: uint8(register), Offset: 8*i - goArgumentsAt})
+		c.argument[i] = &x[register]
+		c.goParameters = append(c.goParameters, Parameter{Register: &x[register], Offset: 8*i - goArgumentsAt})
 	}
 	if cpu.LR >= 0 {
-		c.lr = uint8(cpu.LR)
+		c.lr = &x[cpu.LR]
 	}
 	return c
 }

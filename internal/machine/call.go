@@ -24,30 +24,19 @@ func (m *Machine) CallFunction(fn *Function) {
 	}
 }
 
-// dispatch runs machine code, such as a messenger, until it jumps to another kind of function. It is nil if the code returned.
-func (m *Machine) dispatch(fn *Function) *Function {
-	for fn.Run == nil {
-		jump, ok := uint64(0), false
-		if fn.Shortcut != nil && !m.Observed(fn) && !m.patched {
-			m.Steps++
-			if jump, ok = fn.Shortcut(m); !ok {
-				m.Steps--
-			}
+// follow is Begin for where machine code has jumped to, which is 0 if it returned. Any further machine code runs on the CPU.
+func (m *Machine) follow(jump uint64) *Frame {
+	for jump != 0 {
+		fn := m.entryAt(jump)
+		if fn.Run != nil {
+			return m.Begin(fn)
 		}
-		if !ok {
-			jump = m.runMachineCode(fn)
-		}
-		if jump == 0 {
-			if f := m.top; m.Tick(f, f.PC) {
-				m.notifyReturn(f)
-			}
-			return nil
-		}
-		if fn = *m.entrySlot(jump); fn == nil || fn.Addr != jump {
-			fn = m.entryAt(jump)
-		}
+		jump = m.runMachineCode(fn)
 	}
-	return fn
+	if f := m.top; m.Tick(f, f.PC) {
+		m.notifyReturn(f)
+	}
+	return nil
 }
 
 // TailCall, as the last act of a Go function, has fn run in its place, with the registers as they are and the same stack arguments.
@@ -56,8 +45,8 @@ func (m *Machine) TailCall(fn *Function) { m.tailCall = fn }
 // runMachineCode returns where the code jumped to, or 0 if it returned.
 func (m *Machine) runMachineCode(fn *Function) uint64 {
 	f := m.pushFrame(fn)
-	m.Regs.X[m.abi.lr&31] = f.Caller.PC
-	f.FP, f.goStack = m.Regs.X[m.abi.fp&31], f.Caller.goStack+goFunctionCost
+	*m.abi.lr = f.Caller.PC
+	f.FP, f.goStack = *m.abi.fp, f.Caller.goStack+goFunctionCost
 	if m.abi.x86 {
 		m.setSP(m.SP() - 8)
 		m.Mem.SetU64(m.SP(), f.Caller.PC)
@@ -82,6 +71,7 @@ func (m *Machine) Patch(addr uint64, data []byte) error {
 	for i := range data {
 		if fn := m.FunctionAt(addr + uint64(i)); fn != nil && fn.IsMachineCode() {
 			m.patched = true
+			m.rearm()
 			m.cpu.forgetInstructions()
 			break
 		}
@@ -93,7 +83,7 @@ const entryBits = 12
 
 // entrySlot is an address's place in the cache of call targets. It multiplies, as libraries lay their functions out alike.
 func (m *Machine) entrySlot(addr uint64) **Function {
-	return &m.entries[addr*0x9e3779b97f4a7c15>>(64-entryBits)]
+	return &m.entries[uint32(addr)*0x9e3779b1>>(32-entryBits)]
 }
 
 func (m *Machine) entryAt(addr uint64) *Function {
@@ -135,7 +125,7 @@ func (m *Machine) Leave(f *Frame) {
 		m.returnAstray(f, record[1])
 		return
 	}
-	m.Regs.X[m.abi.fp&31] = record[0]
+	*m.abi.fp = record[0]
 	m.setSP(f.entrySP)
 	m.top = caller
 	if fn := m.tailCall; fn != nil {
@@ -161,9 +151,33 @@ func (m *Machine) notifyReturn(f *Frame) {
 
 // SetArgs puts integer arguments, at most six, in their registers.
 func (m *Machine) SetArgs(args ...uint64) {
-	for i, arg := range args {
-		m.Regs.X[m.abi.arguments[i]&31] = arg
+	// Unlike a loop, these tests vanish where the call is inlined.
+	if len(args) > 0 {
+		*m.abi.argument[0] = args[0]
 	}
+	if len(args) > 1 {
+		*m.abi.argument[1] = args[1]
+	}
+	for i := 2; i < len(args); i++ {
+		*m.abi.argument[i] = args[i]
+	}
+}
+
+// SetArgsFrom is SetArgs for the arguments from number first on.
+func (m *Machine) SetArgsFrom(first int, args []uint64) {
+	for i, arg := range args {
+		*m.abi.argument[first+i] = arg
+	}
+}
+
+// InvokeFunction is Invoke for a function that is already known.
+func (m *Machine) InvokeFunction(fn *Function, args ...uint64) uint64 {
+	m.SetArgs(args...)
+	if f := m.Begin(fn); f != nil {
+		f.Fn.Run(f)
+		m.Leave(f)
+	}
+	return m.Result()
 }
 
 // Invoke calls addr with up to six integer arguments and returns the integer result.
@@ -180,16 +194,18 @@ func (m *Machine) SkipCall() { m.Steps += eventsPerCall }
 // leaves nothing of its own in the registers or on the stack, so the run is the same either way.
 func (m *Machine) InvokeQuietly(fn *Function, first, second uint64) uint64 {
 	const used = frameRecordSize + goArgumentsAt
-	x, at := &m.Regs.X, m.SP()-used-m.Stack.Start
+	at := m.SP() - used - m.Stack.Start
 	if at > m.Stack.Size-used {
 		m.overflowStack(m.SP()-used, "")
 	}
-	frame := (*[used]byte)(unsafe.Add(m.stackData, at))
-	a, b, lr := m.abi.arguments[0]&31, m.abi.arguments[1]&31, m.abi.lr&31
-	stack, wasA, wasB, wasLR, wasResult := *frame, x[a], x[b], x[lr], x[0]
-	x[a], x[b] = first, second
-	m.CallFunction(fn)
+	frame, abi := (*[used]byte)(unsafe.Add(m.stackData, at)), &m.abi
+	stack, a, b, lr, earlier := *frame, *abi.argument[0], *abi.argument[1], *abi.lr, m.Result()
+	m.SetArgs(first, second)
+	f := m.Begin(fn)
+	fn.Run(f)
+	m.Leave(f)
 	result := m.Result()
-	*frame, x[a], x[b], x[lr], x[0] = stack, wasA, wasB, wasLR, wasResult
+	*frame = stack
+	*abi.argument[0], *abi.argument[1], *abi.lr, m.Regs.X[0] = a, b, lr, earlier
 	return result
 }

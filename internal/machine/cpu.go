@@ -31,7 +31,7 @@ func (m *Machine) execute(f *Frame) (jump uint64) {
 			}
 		case asm.Call:
 			to := m.destination(inst)
-			f.PC, f.FP = next, m.Regs.X[m.abi.fp&31]
+			f.PC, f.FP = next, *m.abi.fp
 			m.Call(to)
 			continue // the Return event stands for the next instruction's
 		case asm.Return:

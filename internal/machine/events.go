@@ -67,6 +67,10 @@ func (m *Machine) rearm() {
 	if m.trials == 0 {
 		due = min(due, m.alarm)
 	}
+	m.unobservedUntil = due - min(due, eventsPerCall)
+	if m.patched || m.Mem.Watching() {
+		m.unobservedUntil = 0
+	}
 	if m.due.Load() != due {
 		m.due.Store(due)
 	}
@@ -95,7 +99,7 @@ func (fn *Function) trapped(addr uint64) bool {
 func (m *Machine) Tick(f *Frame, pc uint64) bool {
 	f.PC = pc
 	m.Steps++
-	return m.Steps >= m.due.Load() || f.Fn.trapped(pc)
+	return m.Steps >= m.due.Load() || f.Fn.traps != nil && f.Fn.trapped(pc)
 }
 
 // Notify delivers an event that Tick found to be due.
@@ -118,7 +122,7 @@ func (m *Machine) reachInstruction(f *Frame, pc uint64) {
 
 // Observed reports whether the debugger could notice a call of fn that calls nothing else.
 func (m *Machine) Observed(fn *Function) bool {
-	return fn.traps != nil || m.Steps+eventsPerCall >= m.due.Load() || m.Mem.Watching()
+	return fn.traps != nil || m.Steps >= m.unobservedUntil
 }
 
 // Poll belongs in every Go loop whose length the simulated memory decides: it lets an interrupt or the step limit end it.

@@ -96,45 +96,57 @@ func (m *Machine) pushFrame(fn *Function) *Frame {
 // the integer arguments in the frame as a debug build does. It is nil if the call is already over.
 func (m *Machine) Begin(fn *Function) *Frame {
 	if fn.Run == nil {
-		if fn = m.dispatch(fn); fn == nil {
-			return nil
+		if fn.Shortcut == nil || m.Observed(fn) {
+			return m.follow(m.runMachineCode(fn))
+		}
+		m.Steps++
+		jump, ok := fn.Shortcut(m)
+		if !ok {
+			m.Steps--
+			return m.follow(m.runMachineCode(fn))
+		}
+		if fn = *m.entrySlot(jump); fn == nil || fn.Addr != jump || fn.Run == nil {
+			return m.follow(jump)
 		}
 	}
 	x, shape, caller := &m.Regs.X, &fn.shape, m.top
-	f, sp, goStack := caller.callee, x[m.abi.sp&31], caller.goStack+shape.GoStack
-	at := sp - frameRecordSize - m.Stack.Start
-	if f == nil || shape.GoStack == 0 || at < shape.Size || at > m.Stack.Size-2*frameRecordSize || goStack > goStackBudget {
+	f, sp, goStack := caller.callee, *m.abi.sp, caller.goStack+shape.GoStack
+	if f == nil || sp-shape.leastSP >= shape.roomForSP || goStack > goStackBudget {
 		return m.beginSlowly(fn)
 	}
-	record, fp := unsafe.Add(m.stackData, at), sp-frameRecordSize
+	fp, returnAddr := sp-frameRecordSize, caller.PC
+	record := unsafe.Add(m.stackData, fp-m.Stack.Start)
 	f.Fn, f.record, m.top = fn, record, f
-	f.Born, f.entrySP, f.Claims, f.FP, f.goStack = m.Steps, sp, false, fp, goStack
-	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = x[m.abi.fp&31], caller.PC
-	x[m.abi.fp&31], x[m.abi.sp&31], x[m.abi.lr&31] = fp, fp-shape.Size, caller.PC
+	f.Born, f.entrySP, f.Claims, f.FP, f.goStack, f.PC = m.Steps, sp, false, fp, goStack, shape.body
+	framePointer := m.abi.fp
+	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = *framePointer, returnAddr
+	*framePointer = fp
+	*m.abi.sp = fp - shape.Size
+	*m.abi.lr = returnAddr
 
 	// The stores are not a copy, whose wide loads would stall on the registers' fresh values.
 	switch s := (*[argumentSlots]uint64)(unsafe.Add(record, -goArgumentsAt)); {
 	case fn.Source != nil:
-		f.storeParameters()
+		shape.storeParameters(record)
 	case m.abi.x86:
 		s[0], s[1], s[2], s[3], s[4], s[5] = x[arch.RDI], x[arch.RSI], x[arch.RDX], x[arch.RCX], x[arch.R8], x[arch.R9]
 		s[6], s[7] = *(*uint64)(unsafe.Add(record, frameRecordSize)), *(*uint64)(unsafe.Add(record, frameRecordSize+8))
 	default:
-		s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
+		s[0], s[1], s[2], s[3] = x[0], x[1], x[2], x[3]
+		s[4], s[5], s[6], s[7] = x[4], x[5], x[6], x[7]
 	}
-	f.PC = shape.body
 	if m.Steps++; m.Steps >= m.due.Load() || fn.traps != nil || shape.hasLocals {
-		m.finishPrologue(f)
+		return m.finishPrologue(f)
 	}
 	return f
 }
 
-func (f *Frame) storeParameters() {
-	for _, param := range f.Fn.shape.Parameters {
-		if value := f.M.Regs.X[param.Register&31]; param.Narrow {
-			*(*uint32)(f.Local(param.Offset)) = uint32(value)
+func (shape *Shape) storeParameters(record unsafe.Pointer) {
+	for _, param := range shape.Parameters {
+		if param.Narrow {
+			*(*uint32)(unsafe.Add(record, param.Offset)) = uint32(*param.Register)
 		} else {
-			*(*uint64)(f.Local(param.Offset)) = value
+			*(*uint64)(unsafe.Add(record, param.Offset)) = *param.Register
 		}
 	}
 }
@@ -143,6 +155,9 @@ func (f *Frame) storeParameters() {
 func (m *Machine) beginSlowly(fn *Function) *Frame {
 	if fn.shape.GoStack == 0 {
 		fn.shape = m.findShape(fn)
+		if needed := fn.shape.Size + frameRecordSize; needed <= m.Stack.Size-frameRecordSize {
+			fn.shape.leastSP, fn.shape.roomForSP = m.Stack.Start+needed, m.Stack.Size-frameRecordSize-needed+1
+		}
 		return m.Begin(fn)
 	}
 	if m.top.callee == nil {
@@ -156,7 +171,7 @@ func (m *Machine) beginSlowly(fn *Function) *Frame {
 	return nil
 }
 
-func (m *Machine) finishPrologue(f *Frame) {
+func (m *Machine) finishPrologue(f *Frame) *Frame {
 	fn := f.Fn
 	if fn.Info != nil {
 		for i := range fn.Info.Locals {
@@ -166,9 +181,10 @@ func (m *Machine) finishPrologue(f *Frame) {
 	f.PC = fn.Addr
 	m.Notify(Entry, f)
 	if fn.Info == nil { // the stop counts as before the prologue, so `register write` changes an argument
-		f.storeParameters()
+		fn.shape.storeParameters(f.record)
 	}
 	f.PC = fn.shape.body
+	return f
 }
 
 // A Shape is what a function's prologue does.
@@ -182,11 +198,13 @@ type Shape struct {
 
 	body      uint64 // the PC after the prologue
 	hasLocals bool
+	// The frame fits if the stack pointer is less than roomForSP above leastSP. None does in a zero Shape.
+	leastSP, roomForSP uint64
 }
 
-// A Parameter goes from a general register to an offset from the frame pointer.
+// A Parameter goes from a register to an offset from the frame pointer.
 type Parameter struct {
-	Register uint8
+	Register *uint64
 	Narrow   bool // four bytes, not eight
 	Offset   int
 }
@@ -222,6 +240,7 @@ func (m *Machine) DirectWatched() bool { return m.directWatched }
 // SetWatches replaces the watched ranges.
 func (m *Machine) SetWatches(watches []heap.Watch) {
 	m.Mem.SetWatches(watches)
+	m.rearm()
 	m.directWatched = m.Mem.Watched(m.Stack.Start, m.Stack.Size, heap.Write) || m.Mem.Watched(0, math.MaxUint64, heap.Read)
 }
 

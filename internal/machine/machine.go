@@ -87,6 +87,7 @@ type Machine struct {
 	directWatched bool
 
 	due             atomic.Uint64 // the least of alarm and stepLimit; 0 after Interrupt
+	unobservedUntil uint64        // the Steps before which a call meets no alarm, watch or patch
 	alarm           uint64
 	stepLimit       uint64
 	polls           uint64
@@ -121,9 +122,10 @@ func New(config Config) (*Machine, error) {
 	config.Stdout, config.Stderr = cmp.Or(config.Stdout, io.Discard), cmp.Or(config.Stderr, io.Discard)
 	t := config.Target
 	m := &Machine{
-		Config: config, Mem: heap.New(), Addresses: Slide(t, config.Seed), abi: conventionOf(t.CPU),
+		Config: config, Mem: heap.New(), Addresses: Slide(t, config.Seed),
 		Rand: rand.New(rand.NewPCG(config.Seed, 1)), alarm: Never, stepLimit: Never, signs: t.PointerAuth,
 	}
+	m.abi = conventionOf(t.CPU, &m.Regs)
 	m.PID = 1000 + m.Rand.IntN(90000)
 	for i := range m.keys {
 		m.keys[i] = m.Rand.Uint64()
@@ -177,12 +179,12 @@ func Slide(t *arch.Target, seed uint64) arch.AddressMap {
 }
 
 // SP is the stack pointer.
-func (m *Machine) SP() uint64 { return m.Regs.X[m.abi.sp&31] }
+func (m *Machine) SP() uint64 { return *m.abi.sp }
 
-func (m *Machine) setSP(sp uint64) { m.Regs.X[m.abi.sp&31] = sp }
+func (m *Machine) setSP(sp uint64) { *m.abi.sp = sp }
 
 // Register is the i'th integer argument register, as it is now.
-func (m *Machine) Register(i int) uint64 { return m.Regs.X[m.abi.arguments[i]&31] }
+func (m *Machine) Register(i int) uint64 { return *m.abi.argument[i] }
 
 // Result is the first integer result register: x0 or rax, number 0 on both CPUs.
 func (m *Machine) Result() uint64 { return m.Regs.X[0] }

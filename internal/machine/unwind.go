@@ -86,7 +86,7 @@ func (f *Frame) Land() (exception uint64, thrown bool) {
 	m.unwinding = unwinding{}
 	if m.top != f {
 		m.setSP(f.callee.entrySP)
-		m.Regs.X[m.abi.fp] = f.FP
+		*m.abi.fp = f.FP
 		m.top = f
 	}
 	return exception, thrown

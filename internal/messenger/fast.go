@@ -24,6 +24,8 @@ type fastPath struct {
 	hashMask                       uint64 // all ones for the shift-xor hash
 	maskShift                      uint   // 0 if the mask has a field of its own
 	keepsWord, looksAhead, signed  bool   // keepsWord: x11 is the whole first word, not just the mask
+
+	hits *[1 << hitBits]hit
 }
 
 func allIf(condition bool) uint64 {
@@ -36,7 +38,7 @@ func allIf(condition bool) uint64 {
 func newFastPath(s *Set) fastPath {
 	t, c := s.t, &s.t.Cache
 	p := fastPath{
-		set: s, mem: s.m.Mem, offsets: s.offsets, tagMask: t.Tags.Mask, superMask: allIf(true),
+		hits: new([1 << hitBits]hit), set: s, mem: s.m.Mem, offsets: s.offsets, tagMask: t.Tags.Mask, superMask: allIf(true),
 		xorMask: allIf(c.IMPEncoding == arch.IMPXorClass), hashMask: allIf(c.ShiftXorHash),
 		armIsa: armIsa, armBucket: armIndex, armModifier: armIndex,
 		bucketsMask: c.BucketsMask, maskShift: c.MaskShift, oddBits: (1<<c.MaskShift-1)&^c.BucketsMask | 1&allIf(c.Preoptimized),
@@ -65,9 +67,9 @@ func (p *fastPath) shortcut(e *entry) shortcut {
 	case e.source != fromIsa:
 		return func(m *machine.Machine) (uint64, bool) { return p.sendSuper(m, e, r) }
 	case p.set.t.CPU.ARM:
-		return func(m *machine.Machine) (uint64, bool) { return p.sendARM64(m, e) }
+		return p.sendARM64(e)
 	}
-	return func(m *machine.Machine) (uint64, bool) { return p.sendX86(m, e, r.receiver&15, r.selector&15) }
+	return p.sendX86(e, r.receiver, r.selector)
 }
 
 // done ends a shortcut whose probe gave imp, which is 0 if it gave up.
@@ -78,48 +80,75 @@ func (p *fastPath) done(e *entry, imp uint64) (jump uint64, ok bool) {
 	return imp, imp != 0
 }
 
-func (p *fastPath) sendARM64(m *machine.Machine, e *entry) (uint64, bool) {
-	x := &m.Regs.X
-	switch receiver := x[0]; {
-	case receiver == 0:
-		x[1], m.Regs.Flags = 0, machine.EqualFlagsARM64
-		clear(m.Regs.V[:4])
-		return 0, true
-	case int64(receiver) < 0:
-		return p.done(e, p.probeARM64(m, p.taggedClass(receiver)))
+//go:noinline
+func (p *fastPath) sendARM64(e *entry) shortcut {
+	return func(m *machine.Machine) (uint64, bool) {
+		var isa, cls uint64
+		switch receiver := m.Regs.X[0]; {
+		case int64(receiver) > 0:
+			isa, _ = p.mem.Word(receiver)
+			cls = isa & p.classMask
+		case receiver != 0:
+			cls = p.taggedClass(receiver)
+		default:
+			m.Regs.X[1], m.Regs.Flags = 0, machine.EqualFlagsARM64
+			clear(m.Regs.V[:4])
+			return 0, true
+		}
+		imp := p.recallARM64(m, cls)
+		if imp == 0 {
+			if imp = p.probeARM64(m, cls); imp == 0 {
+				return 0, false
+			}
+		}
+		if p.armIsa != p.armBucket && isa != 0 {
+			m.Regs.X[p.armIsa&31] = isa
+		}
+		if p.set.OnSend != nil {
+			p.set.report(e, imp)
+		}
+		return imp, true
 	}
-	isa, _ := p.mem.Word(x[0])
-	imp := p.probeARM64(m, isa&p.classMask)
-	if imp != 0 && p.armIsa != p.armBucket {
-		x[p.armIsa&31] = isa
-	}
-	return p.done(e, imp)
 }
 
-func (p *fastPath) sendX86(m *machine.Machine, e *entry, receiverAt, selectorAt int) (uint64, bool) {
-	x := &m.Regs.X
-	var cls uint64
-	switch receiver := x[receiverAt]; {
-	case receiver == 0 && (e.stret || e.x87 > 0):
-		return 0, false
-	case receiver == 0:
-		x[arch.RAX], x[arch.RDX], m.Regs.Flags = 0, 0, machine.EqualFlagsX86
-		clear(m.Regs.V[:2])
-		return 0, true
-	case receiver&p.tagMask != 0:
-		cls = p.taggedClass(receiver)
-	default:
-		isa, _ := p.mem.Word(receiver)
-		cls = isa & p.classMask
+//go:noinline
+func (p *fastPath) sendX86(e *entry, receiverAt, selectorAt int) shortcut {
+	return func(m *machine.Machine) (uint64, bool) {
+		x := &m.Regs.X
+		var cls uint64
+		switch receiver := x[receiverAt&15]; {
+		case receiver&p.tagMask != 0:
+			cls = p.taggedClass(receiver)
+		case receiver != 0:
+			isa, _ := p.mem.Word(receiver)
+			cls = isa & p.classMask
+		case e.stret || e.x87 > 0:
+			return 0, false
+		default:
+			x[arch.RAX], x[arch.RDX], m.Regs.Flags = 0, 0, machine.EqualFlagsX86
+			clear(m.Regs.V[:2])
+			return 0, true
+		}
+		imp := p.recallX86(m, e, cls, x[selectorAt&15])
+		if imp == 0 {
+			imp = p.probeX86(m, e, cls, x[selectorAt&15])
+		}
+		return p.done(e, imp)
 	}
-	return p.done(e, p.probeX86(m, e, cls, x[selectorAt]))
 }
 
-func (p *fastPath) probe(m *machine.Machine, e *entry, r roles, cls uint64) (imp uint64) {
+func (p *fastPath) probe(m *machine.Machine, e *entry, selectorAt int, cls uint64) (imp uint64) {
 	if p.set.t.CPU.ARM {
+		if imp = p.recallARM64(m, cls); imp != 0 {
+			return imp
+		}
 		return p.probeARM64(m, cls)
 	}
-	return p.probeX86(m, e, cls, m.Regs.X[r.selector])
+	sel := m.Regs.X[selectorAt]
+	if imp = p.recallX86(m, e, cls, sel); imp != 0 {
+		return imp
+	}
+	return p.probeX86(m, e, cls, sel)
 }
 
 func (p *fastPath) sendSuper(m *machine.Machine, e *entry, r roles) (uint64, bool) {
@@ -133,7 +162,7 @@ func (p *fastPath) sendSuper(m *machine.Machine, e *entry, r roles) (uint64, boo
 		cls, _ = p.mem.Word(cls + p.superclass)
 		cls &= p.superMask
 	}
-	imp := p.probe(m, e, r, cls)
+	imp := p.probe(m, e, r.selector, cls)
 	if imp != 0 {
 		m.Regs.X[r.receiver] = receiver
 	}
@@ -141,7 +170,7 @@ func (p *fastPath) sendSuper(m *machine.Machine, e *entry, r roles) (uint64, boo
 }
 
 func (p *fastPath) getImp(m *machine.Machine, e *entry, r roles) bool {
-	imp := p.probe(m, e, r, m.Regs.X[r.receiver])
+	imp := p.probe(m, e, r.selector, m.Regs.X[r.receiver])
 	if imp == 0 {
 		return false
 	}
@@ -175,24 +204,26 @@ func (p *fastPath) taggedClass(receiver uint64) uint64 {
 // probeARM64 returns the address to jump to, having set the scratch registers, or else 0.
 func (p *fastPath) probeARM64(m *machine.Machine, cls uint64) (imp uint64) {
 	x := &m.Regs.X
-	word, ok := p.mem.Word(cls + p.buckets)
+	h := p.hitFor(cls, x[1])
+	if !p.begin(h, cls) || h.cache.was[0]&p.oddBits != 0 {
+		return 0
+	}
+	word := h.cache.was[0]
 	mask := word >> (p.maskShift & 63)
 	x11 := mask
 	if p.keepsWord {
 		x11 = word
-	} else if p.maskShift == 0 && ok {
-		x11, ok = p.mem.Word(cls + p.mask)
+	} else if p.maskShift == 0 {
+		x11 = h.cache.was[1]
 		mask = uint64(uint32(x11))
-	}
-	if !ok || word&p.oddBits != 0 {
-		return 0
 	}
 	sel, buckets := x[1], word&p.bucketsMask
 	index := (sel ^ sel>>7&p.hashMask) & mask
 	first := buckets + index*p.bucketSize
 	bucket, wrapped := first, false
+	var key, stored uint64
 	for {
-		key, _ := p.mem.Word(bucket + p.sel)
+		key, stored = p.visit(h, bucket)
 		if key == 0 || key != sel && wrapped && bucket == buckets {
 			return 0
 		} else if key == sel {
@@ -204,7 +235,6 @@ func (p *fastPath) probeARM64(m *machine.Machine, cls uint64) (imp uint64) {
 			bucket -= p.bucketSize
 		}
 	}
-	stored, _ := p.mem.Word(bucket + p.imp)
 	x17, modifier := stored^cls&p.xorMask, uint64(0)
 	if imp = x17; p.signed {
 		modifier = p.modifier(buckets, bucket, sel, cls)
@@ -224,6 +254,8 @@ func (p *fastPath) probeARM64(m *machine.Machine, cls uint64) (imp uint64) {
 		x[p.armModifier] = modifier
 	}
 	m.Regs.Flags = machine.EqualFlagsARM64
+	h.cls, h.sel, h.imp = cls, sel, imp
+	copy(h.scratch[:], x[armBucketSel:])
 	return imp
 }
 
@@ -237,27 +269,26 @@ func (p *fastPath) modifier(buckets, bucket, sel, cls uint64) uint64 {
 
 // probeX86 is probeARM64's twin.
 func (p *fastPath) probeX86(m *machine.Machine, e *entry, cls, sel uint64) (imp uint64) {
-	buckets, _ := p.mem.Word(cls + p.buckets)
-	mask, ok := p.mem.Word(cls + p.mask)
-	if !ok || buckets == 0 {
+	h := p.hitFor(cls, sel)
+	if !p.begin(h, cls) || h.cache.was[0] == 0 {
 		return 0
 	}
+	buckets, mask := h.cache.was[0], h.cache.was[1]
 	bucket, wrapped := buckets+uint64(uint32(sel&mask))*p.bucketSize, false
+	var key, stored uint64
 	for {
-		key, _ := p.mem.Word(bucket + p.sel)
+		key, stored = p.visit(h, bucket)
 		if key == 0 || key == endMarker && wrapped {
 			return 0
 		} else if key == sel {
 			break
 		}
 		if key == endMarker {
-			bucket, _ = p.mem.Word(bucket + p.imp)
-			wrapped = true
+			bucket, wrapped = stored, true
 		} else {
 			bucket += p.bucketSize
 		}
 	}
-	stored, _ := p.mem.Word(bucket + p.imp)
 	if imp = stored ^ cls&p.xorMask; stored == 0 || imp == 0 {
 		return 0
 	}
@@ -274,5 +305,6 @@ func (p *fastPath) probeX86(m *machine.Machine, e *entry, cls, sel uint64) (imp 
 	default:
 		m.Regs.Flags = machine.LogicFlagsX86(bucket)
 	}
+	h.cls, h.sel, h.imp, h.entry, h.scratch[0], h.flags = cls, sel, imp, e, work, m.Regs.Flags
 	return imp
 }

@@ -13,23 +13,27 @@ type Call struct {
 }
 
 // Bind makes the body of a machine.Function from a row's.
+//
+//go:noinline
 func (p *Process) Bind(run Func) func(*machine.Frame) {
-	return func(f *machine.Frame) { run(p.CallAt(f)) }
+	return func(f *machine.Frame) {
+		if uint(f.Depth) < uint(len(p.calls)) && p.calls[f.Depth] != nil {
+			run(p.calls[f.Depth])
+		} else {
+			run(p.CallAt(f))
+		}
+	}
 }
 
 // CallAt is the Call of a Go function's frame. Like frames, calls are reused.
 func (p *Process) CallAt(f *machine.Frame) *Call {
-	if f.Depth >= len(p.calls) || p.calls[f.Depth] == nil {
-		p.addCall(f)
-	}
-	return p.calls[f.Depth]
-}
-
-func (p *Process) addCall(f *machine.Frame) {
 	for len(p.calls) <= f.Depth {
 		p.calls = append(p.calls, nil)
 	}
-	p.calls[f.Depth] = &Call{Process: p, Frame: f}
+	if p.calls[f.Depth] == nil {
+		p.calls[f.Depth] = &Call{Process: p, Frame: f}
+	}
+	return p.calls[f.Depth]
 }
 
 // Arg is the i'th integer or pointer argument, counting no others. In a method,

@@ -100,8 +100,8 @@ func (c *comparison) value(theirs, ours output.Value) bool {
 // sameSummary passes over a category's name, which the linker may drop from a method's symbol.
 func sameSummary(theirs, ours string) bool {
 	if selector, ok := methodSelector(theirs); ok {
-		other, _ := methodSelector(ours)
-		return selector == other && theirs[:strings.IndexAny(theirs, "( ")] == ours[:strings.IndexAny(ours, "( ")]
+		other, isMethod := methodSelector(ours)
+		return isMethod && selector == other && theirs[:strings.IndexAny(theirs, "( ")] == ours[:strings.IndexAny(ours, "( ")]
 	}
 	return theirs == ours
 }

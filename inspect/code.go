@@ -27,6 +27,8 @@ type code struct {
 	// text and data are where in the debugger's module it goes, once placed is set.
 	text, data uint64
 	placed     bool
+	// kept tells that the debugger has it for the next time.
+	kept bool
 }
 
 // A registerSlot is where an expression finds a register.
@@ -36,6 +38,9 @@ type registerSlot struct {
 }
 
 type checker func(name, text string, scope check.Scope) (*check.Expression, error)
+
+// maxKeptCode is how many expressions are kept compiled.
+const maxKeptCode = 64
 
 // A codeKey is all that decides what plain text means.
 type codeKey struct {
@@ -57,9 +62,23 @@ func (d *Debugger) compileExpression(text string, stopped *machine.Frame) (*code
 	}
 	c, err := d.compile(text, stopped, d.prompt.Expression)
 	if err == nil && len(c.variables)+len(c.Declared) == 0 && !strings.ContainsAny(text, ";{") && !strings.Contains(text, "typedef") {
-		d.compiled[key] = c
+		if len(d.compiled) == maxKeptCode {
+			for _, old := range d.compiled {
+				d.process.unlink(old)
+			}
+			clear(d.compiled)
+		}
+		d.compiled[key], c.kept = c, true
 	}
 	return c, err
+}
+
+// unlink lets go of code that will not be typed again, unless the history needs it.
+func (p *process) unlink(c *code) {
+	if linked := p.linked[c]; linked != nil && !c.changesProcess && !c.defines {
+		p.m.Undefine(linked.Function)
+		delete(p.linked, c)
+	}
 }
 
 // compile checks text in the scope of a frame, which may be nil.

@@ -112,6 +112,8 @@ func (d *Debugger) runAtOnce(c *code, stopped *machine.Frame) (*Value, error) {
 	failure, err := p.runCode(c, stopped, nil, func(bits uint64) { result = bits })
 	if c.changesProcess {
 		d.frames = nil
+	} else if !c.kept {
+		p.unlink(c)
 	}
 	switch {
 	case err != nil:

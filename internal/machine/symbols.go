@@ -172,6 +172,19 @@ func (m *Machine) Define(module *Module, fn *Function) *Function {
 	return fn
 }
 
+// Undefine removes a function that nothing will call again, so that its memory can go.
+func (m *Machine) Undefine(fn *Function) {
+	remove := func(list []*Function) []*Function {
+		for i, other := range slices.Backward(list) {
+			if other == fn {
+				return slices.Delete(list, i, i+1)
+			}
+		}
+		return list
+	}
+	fn.Module.functions, m.unindexed = remove(fn.Module.functions), remove(m.unindexed)
+}
+
 // DefineSymbol names data in a module. Without an Addr, it takes Size zeroed bytes of the module's data.
 func (m *Machine) DefineSymbol(module *Module, symbol Symbol) uint64 {
 	symbol.Module = module

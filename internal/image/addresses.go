@@ -3,6 +3,7 @@ package image
 import (
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
+	"rtdb/internal/source"
 )
 
 // Function returns what a declaration means: the image's own function, the program's, or the system's. It is nil if there is none.
@@ -55,6 +56,9 @@ func (l *Loaded) ivarOffset(ref ivarRef) uint64 {
 	l.ivarOffsets[ref] = symbol.Addr
 	return symbol.Addr
 }
+
+// Line is the number of a position's line, or 0.
+func (l *Loaded) Line(pos source.Pos) int { return l.sources.Position(pos).Line }
 
 // Class returns an @implementation of the image.
 func (l *Loaded) Class(name string) *ir.Class { return l.classes[name] }

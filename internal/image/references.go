@@ -43,10 +43,10 @@ type references struct {
 	blocks                          []*ir.Block
 	byRefs                          []*ir.Var
 	deferred                        []*ir.Function
-	calls                           uint64 // in the function being emitted
+	addresses                       uint64 // that the expressions of the function being emitted may need
 }
 
-// A function has an address for each step and each call. A statement has at most this many of its own.
+// A function has an address for each step, each call, and each read or call that starts a line. A statement has at most this many of its own.
 const (
 	addressesPerStatement = 8
 	addressSize           = 4
@@ -58,11 +58,11 @@ func (img *Image) emitFunction(fn *ir.Function) {
 		return
 	}
 	b.reached = true
-	outerCalls := img.calls
-	img.calls = 0
+	outer := img.addresses
+	img.addresses = 0
 	counts := ir.Count(fn.Body, img.refer)
-	b.size = addressSize * (addressesPerStatement*uint64(counts.Statements) + img.calls)
-	img.calls = outerCalls
+	b.size = addressSize * (addressesPerStatement*uint64(counts.Statements) + img.addresses)
+	img.addresses = outer
 
 	for _, v := range fn.Locals {
 		if v.ByRef {
@@ -111,10 +111,12 @@ func (img *Image) refer(e ir.Expr) {
 		img.protocolRefs.add(e.Protocol.Name, e.Pos)
 	case *ir.IvarRef:
 		img.ivarRefs.add(ivarRef{e.Ivar.Class, e.Ivar.Name}, e.Pos)
+	case *ir.Load:
+		img.addresses++
 	case *ir.Call:
-		img.calls++
+		img.addresses += 2
 	case *ir.Send:
-		img.calls++
+		img.addresses += 2
 		img.referToSelector(e.Selector)
 		if e.Super != "" {
 			img.classRefs.add(classRef{e.Super, e.SuperMeta}, e.Pos)

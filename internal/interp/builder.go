@@ -37,6 +37,7 @@ type builder struct {
 	caught              *int // the slot of the exception in a @catch
 	depth               int  // of statement expressions
 
+	line             int // of the latest point, or 0 in a cleanup
 	full             *fullExpression
 	conditional      int // how many ?:, && and || are around the expression
 	nesting, deepest int
@@ -92,7 +93,29 @@ func (b *builder) newPoint(pos source.Pos, statement bool) uint64 {
 func (b *builder) statementPoint(pos source.Pos) uint64 {
 	addr := b.newPoint(pos, true)
 	b.newPoint(pos, false)
+	b.line = b.image.Line(pos)
 	return addr
+}
+
+// leavesLine reports whether pos is on another line of the statement being lowered.
+func (b *builder) leavesLine(pos source.Pos) bool {
+	line := b.image.Line(pos)
+	return b.line != 0 && line != 0 && line != b.line && b.Func.Kind != ir.Prompt
+}
+
+// reachLine is the event for a read or a call on another line of a statement, or else nil.
+func (b *builder) reachLine(pos source.Pos) expr {
+	if !b.leavesLine(pos) {
+		return nil
+	}
+	addr := b.newPoint(pos, true)
+	b.line = b.image.Line(pos)
+	return func(f *machine.Frame) uint64 {
+		if f.M.Tick(f, addr) {
+			f.M.Notify(machine.Statement, f)
+		}
+		return 0
+	}
 }
 
 // closingPoint is the function's closing brace, which every return shares.

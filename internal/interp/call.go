@@ -135,6 +135,9 @@ type site struct {
 }
 
 func (b *builder) makeCall(c *call, claims bool) expr {
+	if len(c.args) > 0 {
+		c.before = append(c.before, b.reachLine(c.pos))
+	}
 	plan := machine.NewPlan(b.m.Target.CPU, c.result, c.types, c.fixed)
 	s := site{direct: c.direct, returnAddr: b.newPoint(c.pos, false), claims: claims, wrap: extensionOf(c.result)}
 	if c.fixed < len(c.args) {

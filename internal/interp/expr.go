@@ -96,7 +96,8 @@ func (b *builder) evaluate(e ir.Expr) value {
 	case *ir.Const:
 		return value{eval: constant(e.Value), typ: e.Type, isNil: e.Value == 0}
 	case *ir.Load:
-		return b.place(e.X).load(e.Type)
+		reach := b.reachLine(e.Pos)
+		return b.place(e.X).load(e.Type).after(reach)
 	case *ir.Convert:
 		return b.convert(e)
 	case *ir.Cond:

@@ -50,7 +50,7 @@ func (b *builder) operand(e ir.Expr) operand {
 		p := b.place(e.X)
 		return operand{eval: p.address(), isConstant: p.base == nil && !p.inFrame, constant: uint64(p.offset)}
 	case *ir.Load:
-		if ref, ok := e.X.(*ir.VarRef); ok && ref.Type.Ownership != layout.Weak {
+		if ref, ok := e.X.(*ir.VarRef); ok && ref.Type.Ownership != layout.Weak && !b.leavesLine(e.Pos) {
 			return b.place(ref).operand()
 		}
 	}

@@ -157,6 +157,7 @@ func (b *builder) endWithScope(v *ir.Var) {
 		b.destroyWithScope(original)
 	}
 	if v.Cleanup != nil {
+		b.line = 0
 		b.push(&cleanup{onThrow: true, run: b.fullExpression(func() expr { return b.effects(v.Cleanup) }, false)})
 	}
 	if v.ByRef {

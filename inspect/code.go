@@ -204,7 +204,11 @@ func (p *process) runCode(c *code, stopped *machine.Frame, v *verdict, use func(
 		return nil, err
 	}
 	if !c.changesProcess {
-		return p.tryAside(func() { use(p.call(c, stopped)) }), nil
+		bits, failure := p.callAside(c, stopped)
+		if failure == nil {
+			use(bits)
+		}
+		return failure, nil
 	}
 	depth, inputs := stopped.Depth, p.inputsOf(c)
 	return p.performCall("the expression "+c.source, v, func(again *process) {
@@ -251,6 +255,18 @@ func (p *process) storeRegister(slot *registerSlot) {
 
 // call runs linked code, inside a trial or a task.
 func (p *process) call(c *code, stopped *machine.Frame) uint64 {
+	p.loadRegisters(c, stopped)
+	return p.linked[c].Run(p.m, stopped, c.resultAddr)
+}
+
+// callAside is call for code that only reads. It takes the registers first, as going aside moves the stack pointer.
+func (p *process) callAside(c *code, stopped *machine.Frame) (bits uint64, failure *machine.Stop) {
+	p.loadRegisters(c, stopped)
+	failure = p.tryAside(func() { bits = p.linked[c].Run(p.m, stopped, c.resultAddr) })
+	return bits, failure
+}
+
+func (p *process) loadRegisters(c *code, stopped *machine.Frame) {
 	for _, slot := range c.registers {
 		// The slot holds the register twice, so that a change can be told.
 		bits, _ := readRegister(stopped, slot.Register) // compile made sure of it
@@ -258,5 +274,4 @@ func (p *process) call(c *code, stopped *machine.Frame) uint64 {
 			p.m.Mem.SetU64(slot.variable.Address+8*i, bits[i&1])
 		}
 	}
-	return p.linked[c].Run(p.m, stopped, c.resultAddr)
 }

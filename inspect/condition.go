@@ -85,8 +85,7 @@ func (c *condition) evaluate(p *process, f *machine.Frame) (bool, error) {
 	}
 	if !c.code.changesProcess && p.linked[c.code] != nil {
 		// The usual case, kept free of allocation.
-		var bits uint64
-		if p.tryAside(func() { bits = p.call(c.code, f) }) == nil {
+		if bits, failure := p.callAside(c.code, f); failure == nil {
 			return byte(bits) != 0, nil
 		}
 	}

@@ -21,7 +21,7 @@ func TestDocsExamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, example := range block.FindAllSubmatch(page, -1) {
-			parseTranscript(t, t.TempDir(), "# args:"+incidental.ReplaceAllString(string(example[1]), "{{*}}")).play(t)
+			parseTranscript(t, "../../docs", "# args:"+incidental.ReplaceAllString(string(example[1]), "{{*}}")).play(t)
 			played++
 		}
 	}

@@ -163,6 +163,9 @@ func (v *viewer) bucketRow(c runtime.Cache, b runtime.Bucket, slot, last uint64,
 		v.Problemf("the IMP in bucket %d has a wrong signature, so a send will fault", slot)
 	}
 	imp, function := v.code(b.IMP), v.functionName(b.IMP)
+	if v.m.FunctionAt(imp) == nil {
+		v.Problemf("the IMP in bucket %d is not a function", slot)
+	}
 	return append(row, report.Text(nameOf(b.Sel)), report.Hex(b.Sel), report.Number(v.rt.Target.Cache.Hash(b.Sel, c.Mask)), probes,
 		report.Hex(b.Stored), report.Hex(imp).As("%#x %s", imp, function), report.Text(function))
 }
@@ -232,7 +235,8 @@ func drawCache(p *report.Picture, record []report.Row, buckets *report.Table, po
 	p.Arrow(report.Blue, false, report.Point{X: right, Y: from}, report.Point{X: right + gap/2, Y: from},
 		report.Point{X: right + gap/2, Y: to}, report.Point{X: right + gap, Y: to})
 	drawBuckets(p, report.Point{X: right + gap}, buckets, "slot", "address", "selector", "home", "function")
-	p.Caption("A selector's home is "+hashRule(policy)+" from there. Green entries are at home; amber ones found it taken.", report.Faint)
+	p.Caption("A selector's home is "+hashRule(policy)+" from there. Green entries are at home. "+
+		"Amber ones found it taken, and an arrow leads from it.", report.Faint)
 }
 
 // drawBuckets draws some columns of a table of buckets, with an arrow from each displaced entry's home.

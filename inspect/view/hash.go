@@ -200,7 +200,7 @@ func (h *hashing) finish(selectors []Selector) {
 }
 
 func (h *hashing) draw(p *report.Picture) {
-	const gap, cell, inset = 16, 26, 2
+	const gap, cell, inset = 16, 30, 2
 	columns := []string{"selector", "sel", "hash", "growth"}
 	rows := make([]report.Row, len(h.steps.Rows))
 	for i := range rows {
@@ -229,5 +229,6 @@ func (h *hashing) draw(p *report.Picture) {
 		}
 	}
 	drawBuckets(p, report.Point{Y: (len(rows)+1)*report.RowHeight + gap}, h.final, "slot", "selector", "home", "probes")
-	p.Caption("The hash is "+h.Fact("rule").Text+". In each step the new entry is green, those that it probed past amber, and the others blue.", report.Faint)
+	p.Caption("The hash is "+h.Fact("rule").Text+". In each step the new entry is green, those that it probed past amber, and the others blue. "+
+		"In the final table an arrow leads from a home that was taken.", report.Faint)
 }

@@ -29,7 +29,9 @@ func WhatIs(d *inspect.Debugger, expression string, options Options) (*report.Re
 			v.Add("holds", report.Word(held))
 			v.Add("which_is", report.Text(v.meaningAt(l, held)))
 		}
-		v.Howf("its symbol, if it has one", "image lookup -a %#x", word)
+		if v.m.ModuleAt(word) != nil {
+			v.Howf("its symbol", "image lookup -a %#x", word)
+		}
 		v.Howf("what it holds", "x/gx %#x", word)
 		return nil
 	})

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var updateViews = flag.Bool("update-views", false, "rewrite the pictures and the examples of docs/inspecting.md")
+
+const robots = "../../docs/robots.m"
+
+func outputOf(t *testing.T, stdin string, args ...string) string {
+	t.Helper()
+	var out strings.Builder
+	if status := run(args, strings.NewReader(stdin), &out, &out); status != 0 {
+		t.Fatalf("rtdb %q exits %d:\n%s", args, status, &out)
+	}
+	return out.String()
+}
+
+// TestInspectingPage holds the manual's pictures to what rtdb draws now, apart from addresses.
+// It is not parallel, so that what it rewrites is there before TestDocsExamples plays it.
+func TestInspectingPage(t *testing.T) {
+	address := regexp.MustCompile(`0x[0-9a-f]+|\r`)
+	for name, command := range map[string]string{"cache.svg": "objc cache Robot", "graph.svg": "objc graph robot"} {
+		kept, fresh := filepath.Join("../../docs", name), filepath.Join(t.TempDir(), name)
+		if *updateViews {
+			fresh = kept
+		}
+		outputOf(t, "", "-b", "-o", "b 37", "-o", "run", "-o", command+" --output '"+fresh+"'", robots)
+		want, _ := os.ReadFile(kept)
+		got, _ := os.ReadFile(fresh)
+		if len(got) == 0 || address.ReplaceAllString(string(got), "") != address.ReplaceAllString(string(want), "") {
+			t.Errorf("docs/%s is stale; run: go test ./cmd/rtdb -run InspectingPage -update-views", name)
+		}
+	}
+	if *updateViews {
+		rewriteExamples(t, "../../docs/inspecting.md")
+	}
+}
+
+// rewriteExamples puts the present output after each command of a page, except where "..." stands for it.
+func rewriteExamples(t *testing.T, path string) {
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := regexp.MustCompile(`(?m)^\(rtdb\) (.*\n)(\.\.\.\n)?`)
+	rewritten := regexp.MustCompile("(?s)```console\n.*?```").ReplaceAllStringFunc(string(page), func(block string) string {
+		line, _, _ := strings.Cut(strings.TrimPrefix(block, "```console\n$ rtdb"), "\n")
+		steps, script := command.FindAllStringSubmatch(block, -1), ""
+		for _, step := range steps {
+			script += step[1]
+		}
+		outputs := strings.Split(outputOf(t, script, argumentsIn(filepath.Dir(path), line)...), "(rtdb) ")
+		for i, step := range steps {
+			if step[2] != "" {
+				outputs[i+1] = step[1] + step[2]
+			}
+		}
+		return "```console\n$ rtdb" + line + "\n" + strings.Join(outputs[:len(steps)+1], "(rtdb) ") + "```"
+	})
+	if err := os.WriteFile(path, []byte(rewritten), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestHashAsJSON(t *testing.T) {
+	t.Parallel()
+	type step struct {
+		Selector                       string
+		Capacity, Mask, Occupied, Slot int
+	}
+	var got []struct {
+		Target string
+		Steps  []step
+	}
+	if err := json.Unmarshal([]byte(outputOf(t, "", "hash", "--format", "json", "wave=0x100003e83")), &got); err != nil {
+		t.Fatal(err)
+	}
+	// 0x83 is odd, and so is 0x100003e83 >> 7.
+	for i, want := range []step{{"wave", 4, 3, 1, 3}, {"wave", 2, 1, 1, 1}, {"wave", 2, 1, 1, 0}} {
+		if target := []string{"x86_64/macos/818.2", "arm64/macos/818.2", "arm64/ios/818.2"}[i]; got[i].Target != target || got[i].Steps[0] != want {
+			t.Errorf("got %v, want %v on %s", got[i], want, target)
+		}
+	}
+}
+
+func TestLayoutOfATypeThatOneTargetLacks(t *testing.T) {
+	t.Parallel()
+	if got := outputOf(t, "", "layout", "class_rw_ext_t", "--on", "750", "--on", "781"); !strings.Contains(got, "x86_64/macos/750 has no class_rw_ext_t") {
+		t.Error(got)
+	}
+}

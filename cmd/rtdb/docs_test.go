@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -21,7 +22,8 @@ func TestDocsExamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, example := range block.FindAllSubmatch(page, -1) {
-			parseTranscript(t, "../../docs", "# args:"+incidental.ReplaceAllString(string(example[1]), "{{*}}")).play(t)
+			args, rest, _ := strings.Cut(string(example[1]), "\n")
+			parseTranscript(t, "../../docs", "# args:"+args+"\n"+incidental.ReplaceAllString(rest, "{{*}}")).play(t)
 			played++
 		}
 	}

@@ -66,7 +66,7 @@ func (r *Runtime) reportSwitches() {
 
 // Inform writes a line to standard error as libobjc does. Inside Machine.Try it writes nothing.
 func (r *Runtime) Inform(format string, args ...any) {
-	if m := r.Machine; !m.Trying() {
+	if m := r.Machine; !r.isBeingRead() {
 		_, _ = fmt.Fprintf(m.Stderr, "objc[%d]: %s\n", m.PID, fmt.Sprintf(format, args...))
 	}
 }
@@ -74,7 +74,7 @@ func (r *Runtime) Inform(format string, args ...any) {
 // Fatal is _objc_fatal. It does not return.
 func (r *Runtime) Fatal(format string, args ...any) {
 	m := r.Machine
-	if m.Trying() {
+	if r.isBeingRead() {
 		m.Abort(fmt.Sprintf(format, args...))
 	}
 	m.Enter(r.fn.fatal)
@@ -86,3 +86,6 @@ func (r *Runtime) Fatal(format string, args ...any) {
 	}
 	m.Abort("")
 }
+
+// isBeingRead tells the debugger's own reading, which must print nothing, from an expression that the user typed.
+func (r *Runtime) isBeingRead() bool { return r.Machine.Trying() && r.Actor == "" }

@@ -8,16 +8,18 @@ type Target struct {
 	// NeverShipped marks a combination that Apple never built. It behaves as objc4's source says.
 	NeverShipped bool
 
-	CPU            *CPU
-	PointerAuth    bool   // arm64e: pointers are signed
-	BoolIsBool     bool   // BOOL is bool; otherwise signed char
-	LongDoubleSize uint64 // 16 (x87) or 8
-	PageSize       uint64
-	StackSize      uint64 // of the main thread
-	SmallMallocMax uint64 // the largest request that malloc rounds to 512 bytes rather than to a page
-	OSVersion      string // of the system that came with the release, such as "11.0"
-	StartModule    string // the module of the frame below main
-	ForwardingPrep string // LLDB's name for CoreFoundation's forwarding handler
+	CPU              *CPU
+	PointerAuth      bool   // arm64e: pointers are signed
+	BoolIsBool       bool   // BOOL is bool; otherwise signed char
+	LongDoubleSize   uint64 // 16 (x87) or 8
+	PageSize         uint64
+	StackSize        uint64 // of the main thread
+	SmallMallocMax   uint64 // the largest request that malloc rounds to 512 bytes rather than to a page
+	OSVersion        string // of the system that came with the release, such as "11.0"
+	StartModule      string // the module of the frame below main
+	ForwardingPrep   string // LLDB's name for CoreFoundation's forwarding handler
+	BlockBaseClasses bool   // __NSMallocBlock and its two kin stand between a block's class and NSBlock
+	DescribesBlocks  bool   // a block's debugDescription has its signature and functions
 
 	Addresses AddressMap
 	Cache     Cache
@@ -255,6 +257,8 @@ type Messenger struct {
 type Shortcuts struct {
 	AllocInit bool // objc_alloc_init
 	Opt       bool // objc_opt_new, _class, _self, _isKindOfClass and _respondsToSelector
+	// CreatesInstance has callAlloc and _objc_rootAllocWithZone each call class_createInstance.
+	CreatesInstance bool
 }
 
 // Pool describes autorelease pools.

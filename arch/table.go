@@ -55,7 +55,7 @@ func build(a Arch, p Platform, release Release) *Target {
 		IsaInX14:          r.arm && r.from("866.9"),
 		MarksUncached:     r.from("818.2"),
 	}
-	r.Shortcuts = Shortcuts{AllocInit: r.from("756.2"), Opt: r.from("779.1")}
+	r.Shortcuts = Shortcuts{AllocInit: r.from("756.2"), Opt: r.from("779.1"), CreatesInstance: !r.from("779.1")}
 	r.Pool = Pool{PageSize: pick(r.from("779.1"), 4096, r.PageSize), Coalesces: r.from("818.2")}
 	r.source()
 	return r.Target
@@ -99,6 +99,8 @@ func (r row) system() {
 	r.OSVersion = pick(r.Platform == MacOS, macOSVersions, iOSVersions)[r.age]
 	r.StartModule = pick(r.from("838"), "dyld", "libdyld.dylib")
 	r.ForwardingPrep = pick(r.arm, "_CF_forwarding_prep_0", "__forwarding_prep_0___")
+	r.BlockBaseClasses = !r.from("818.2")
+	r.DescribesBlocks = r.from("779.1")
 }
 
 func (r row) cache() {

@@ -37,7 +37,8 @@ func (v *Value) Description() (string, error) {
 	if object == 0 && isObject {
 		return "nil", nil
 	}
-	if class, ok := d.classAt(object); ok && (class.addr == object || t.Kind == layout.KindClass) {
+	// On arm64e a masked isa still has its signature.
+	if class, ok := d.classAt(object); ok && (class.addr == d.strip(object) || t.Kind == layout.KindClass) {
 		// A class gets the message too, which shows in its metaclass's cache.
 		if text, failure := d.describe(class.addr); failure == nil && text != nil {
 			return *text, nil

@@ -181,7 +181,7 @@ func (p *process) resultOf(c *code, bits uint64) *Value {
 func (d *Debugger) EvaluateAddress(text string) (uint64, error) {
 	text = strings.TrimSpace(text)
 	if addr, err := strconv.ParseUint(text, 0, 64); err == nil {
-		return addr, nil
+		return d.strip(addr), nil
 	}
 	result, err := d.Evaluate(text, EvalOptions{})
 	if err != nil || result.Value == nil {
@@ -193,10 +193,7 @@ func (d *Debugger) EvaluateAddress(text string) (uint64, error) {
 	if v := result.Value; !v.Type.IsInteger() && !v.IsPointer() {
 		return 0, fmt.Errorf(`address expression "%s" resulted in a value whose type can't be converted to an address: %s`, text, v.TypeName())
 	}
-	if t := result.Value.Type; t.IsFunctionPointer() || t.Kind == layout.KindClass {
-		return d.strip(result.Value.Uint()), nil
-	}
-	return result.Value.Uint(), nil
+	return d.strip(result.Value.Uint()), nil
 }
 
 // symbolicAddress reads what is not C but is an address to LLDB: a register or any function's name, plus or minus a number.

@@ -15,6 +15,8 @@ type Frame struct {
 	// HasCode tells that the function is real instructions. HasVariables tells that it has debug
 	// information, so LLDB would show "name(arguments)" and not "name + offset".
 	HasCode, HasVariables bool
+	// InlinedIn names the caller, if the real function is compiled into it.
+	InlinedIn string
 
 	d   *Debugger
 	raw *machine.Frame
@@ -43,6 +45,9 @@ func (d *Debugger) Frame(index int) *Frame {
 			Index: len(d.frames), Place: d.process.placeIn(fn, raw.PC), d: d, raw: raw,
 			HasCode: fn.IsMachineCode(), HasVariables: fn.Source != nil || fn.Info != nil,
 		})
+		if fn.Info != nil && fn.Info.Inlined {
+			d.frames[len(d.frames)-1].InlinedIn = raw.Caller.Fn.Name
+		}
 	}
 	return d.frames[index]
 }

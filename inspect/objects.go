@@ -80,6 +80,18 @@ func (v *Value) ClassRecord() *Value {
 	return v.d.ValueAt("*"+v.Name, class.addr, v.d.program.Types.Type("objc_class"))
 }
 
+// IsUnrealizedClass reports a Class that the runtime has not used yet.
+func (v *Value) IsUnrealizedClass() (unrealized bool) {
+	if v.Type.Kind != layout.KindClass {
+		return false
+	}
+	if class, ok := v.d.classAt(v.Uint()); ok {
+		p := v.d.current()
+		p.read(func() { unrealized = !p.RT.IsRealized(class.addr) })
+	}
+	return unrealized
+}
+
 // interfaceType is instanceType by name. With no such class in memory it has only an isa.
 func (d *Debugger) interfaceType(name string) *layout.Type {
 	if class, ok := d.classAt(d.current().RT.WrittenClass(name)); ok {

@@ -138,7 +138,11 @@ func (v *Value) Brief(f Format) string {
 	if text := cmp.Or(v.Summary(), v.Text(f)); text != "" {
 		return text
 	}
-	return v.TypeName() + " @ " + pointerText(v.addr)
+	name := v.TypeName()
+	if element, open := strings.CutSuffix(name, "[]"); open && v.parent != nil && v.parent.Type.Record != nil && v.parent.Type.Record.CXX && !strings.HasSuffix(element, "*") {
+		name = element + " []" // as the walkthroughs show objc4's lists
+	}
+	return name + " @ " + pointerText(v.addr)
 }
 
 // nullText is the word that stands for a null pointer in any format. objc4's records, being C++, have none.

@@ -60,9 +60,16 @@ func (v *Value) locate(code *interp.Code, f *machine.Frame, variable *ir.Var) {
 	v.addr, v.Type = f.M.Mem.U64(v.addr), layout.Typedef(layout.UnboundedArrayOf(elem).Display(), layout.ArrayOf(elem, length))
 }
 
-// Arguments are the frame's parameters, with their current values.
+// Arguments are the frame's parameters, with their current values. A block's start with its literal.
 func (f *Frame) Arguments() []*Value {
-	return slices.DeleteFunc(f.Variables(), func(v *Value) bool { return v.Scope != ScopeArgument })
+	arguments := slices.DeleteFunc(f.Variables(), func(v *Value) bool { return v.Scope != ScopeArgument })
+	if source := f.d.process.Interp.Code(f.raw.Fn); source != nil && source.Func.Kind == ir.BlockBody {
+		literal := f.d.ValueAt(".block_descriptor", 0, layout.VoidPointer)
+		if f.d.process.read(func() { literal.locate(source, f.raw, source.Func.Params[0]) }) {
+			return slices.Insert(arguments, 0, literal)
+		}
+	}
+	return arguments
 }
 
 // variable is the value of v, still without an address.

@@ -14,6 +14,7 @@ type entryPoints struct {
 	instanceMethod, implementation                     *machine.Function
 
 	callAlloc, rootAlloc, rootAllocWithZone, createInstance *machine.Function
+	classCreateInstance                                     *machine.Function
 	rootDealloc, dispose, destructInstance, cxxDestruct     *machine.Function
 	retain, release, weakClear                              *machine.Function
 
@@ -86,12 +87,15 @@ func (d definer) allocation() {
 	r, fn, id, cls, obj := d.Runtime, &d.fn, layout.ID, param("cls", layout.Class), param("obj", layout.ID)
 	fn.callAlloc = d.inner("callAlloc", id, param("cls", layout.Class, and("checkNil", layout.Bool), and("allocWithZone", layout.Bool)),
 		"Allocates directly if the class is initialized and overrides neither +alloc nor +allocWithZone:; otherwise sends the message.")
+	fn.callAlloc.Info.Inlined = true
 	fn.rootAlloc = d.define("_objc_rootAlloc", id, cls, "Does the work of +[NSObject alloc].",
 		func(f *machine.Frame) { f.Return(r.callAlloc(f.Arg(0), false, true)) })
 	fn.rootAllocWithZone = d.define("_objc_rootAllocWithZone", id, param("cls", layout.Class, and("zone", layout.VoidPointer)),
 		"Does the work of +[NSObject allocWithZone:].", func(f *machine.Frame) { f.Return(r.allocWithZone(f.Arg(0))) })
 	fn.createInstance = d.inner("_class_createInstanceFromZone", id, param("cls", layout.Class, and("extraBytes", layout.SizeT)),
 		"Allocates zeroed memory of the instance size, and writes the isa.")
+	fn.classCreateInstance = d.define("class_createInstance", id, param("cls", layout.Class, and("extraBytes", layout.SizeT)),
+		"Makes an instance without sending a message.", func(f *machine.Frame) { f.Return(r.CreateInstance(f.Arg(0), f.Arg(1))) })
 	fn.rootDealloc = d.define("_objc_rootDealloc", layout.Void, obj, "Frees the object at once if its isa shows nothing to clean up; otherwise disposes of it.",
 		func(f *machine.Frame) { r.rootDealloc(f.Arg(0)) })
 	fn.dispose = d.define("object_dispose", id, obj, "Destroys the object, then frees it.", func(f *machine.Frame) { f.Return(r.dispose(f.Arg(0))) })

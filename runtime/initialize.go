@@ -77,6 +77,21 @@ func (r *Runtime) initialize(cls uint64) {
 	r.leave(f)
 }
 
+// initializeRoot stands for the system's own messages, which initialize NSObject before any of the program's code runs.
+// A +initialize that the program has put in a category waits for the program's first message.
+func (r *Runtime) initializeRoot() {
+	meta := r.nsObject(true)
+	if meta == 0 || r.IsInitialized(meta) {
+		return
+	}
+	for list := range r.Lists(meta, MethodList) {
+		if list != r.BaseList(meta, MethodList) && r.FindInList(list, r.sel.initialize) != 0 {
+			return
+		}
+	}
+	r.finishInitializing(r.nsObject(false))
+}
+
 func (r *Runtime) finishInitializing(cls uint64) {
 	r.reportInitialize("%s is fully +initialized", cls)
 	r.findDefaults(cls, false)

@@ -31,6 +31,7 @@ func (r *Runtime) Load() {
 	r.reportSwitches()
 	r.provideOwnClasses()
 	r.within(r.fn.objcInit, func() { r.within(r.fn.mapImages, func() { r.within(r.fn.readImages, r.readImages) }) })
+	r.initializeRoot()
 	f := m.Enter(r.fn.loadImages)
 	classes := r.scheduleLoads()
 	r.within(r.fn.callLoadMethods, func() {

@@ -198,6 +198,8 @@ func (r *Runtime) callAlloc(cls uint64, checkNil, withZone bool) (obj uint64) {
 	f := r.Machine.Enter(r.fn.callAlloc, cls, boolWord(checkNil), boolWord(withZone))
 	switch {
 	case checkNil && cls == 0:
+	case !r.isCustom(r.Isa(cls), allocGroup) && r.Target.Shortcuts.CreatesInstance:
+		obj = r.allocWithZone(cls)
 	case !r.isCustom(r.Isa(cls), allocGroup):
 		obj = r.AllocWithZone(cls)
 	case withZone:
@@ -216,8 +218,12 @@ func (r *Runtime) Alloc(cls uint64) uint64 { return r.call(r.fn.rootAlloc, cls) 
 // AllocWithZone is _objc_rootAllocWithZone, the body of +[NSObject allocWithZone:].
 func (r *Runtime) AllocWithZone(cls uint64) uint64 { return r.call(r.fn.rootAllocWithZone, cls, 0) }
 
-func (r *Runtime) allocWithZone(cls uint64) uint64 {
-	obj := r.CreateInstance(cls, 0)
+func (r *Runtime) allocWithZone(cls uint64) (obj uint64) {
+	if r.Target.Shortcuts.CreatesInstance {
+		obj = r.call(r.fn.classCreateInstance, cls, 0)
+	} else {
+		obj = r.CreateInstance(cls, 0)
+	}
 	switch {
 	case obj != 0:
 	case r.Hooks.BadAlloc != 0:

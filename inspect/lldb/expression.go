@@ -81,9 +81,18 @@ func (s *Session) evaluate(c *call, numbered bool) error {
 		return err
 	}
 	if v := result.Value; v != nil {
+		if p.describe && p.format == inspect.FormatDefault && isNilLiteral(c.raw) {
+			s.print("<nil>\n\n")
+			return nil
+		}
 		return p.printResult(v, numbered)
 	}
 	return nil
+}
+
+// isNilLiteral reports nil, or a whole word of zeros pasted from memory, such as the root class's superclass.
+func isNilLiteral(text string) bool {
+	return text == "nil" || text == "Nil" || text == "0x0000000000000000"
 }
 
 func (p *printer) printResult(v *inspect.Value, numbered bool) error {

@@ -45,6 +45,9 @@ func (s *Session) function(f *inspect.Frame) string {
 		return f.String()
 	}
 	text := f.Module + "`" + f.Symbol
+	if f.InlinedIn != "" {
+		text = f.Module + "`" + f.InlinedIn + " [inlined] " + f.Symbol
+	}
 	var arguments []string
 	for _, v := range f.Arguments() {
 		arguments = append(arguments, v.Name+"="+brief(v))

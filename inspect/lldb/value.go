@@ -8,6 +8,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/layout"
 )
 
 var formatOptions = []cmdline.Option{
@@ -269,6 +270,9 @@ func (p *printer) members(v *inspect.Value, count, depth, pointerDepth int) {
 // fitsOneLine is LLDB's test: short names, and no child that has children of its own to show.
 func fitsOneLine(v *inspect.Value, count int) bool {
 	const maxNames = 50
+	if isRectangle(v) {
+		return true
+	}
 	if v.IsAtomic() || count == 0 || count > maxNames {
 		return false
 	}
@@ -283,11 +287,19 @@ func fitsOneLine(v *inspect.Value, count int) bool {
 	return true
 }
 
+// isRectangle reports the one nested record that LLDB has a one-line summary for.
+func isRectangle(v *inspect.Value) bool {
+	return v.Type.Kind == layout.KindRecord && v.Type.Record.Name == "CGRect"
+}
+
 func (p *printer) inline(v *inspect.Value, count int) string {
 	parts := make([]string, min(count, p.maxChildren))
 	for i := range parts {
 		child := v.Child(i)
-		if parts[i] = child.Brief(p.format); child.Name != "" {
+		if parts[i] = child.Brief(p.format); isRectangle(v) {
+			parts[i] = p.inline(child, child.NumChildren())
+		}
+		if child.Name != "" {
 			parts[i] = child.Name + " = " + parts[i]
 		}
 	}
@@ -302,8 +314,8 @@ func brief(v *inspect.Value) string {
 	switch {
 	case v.Err() != nil:
 		return "<unavailable>"
-	case v.IsPointer() && v.Uint() == 0:
-		return v.Text(inspect.FormatDefault) // not nil or NULL
+	case v.IsPointer() && v.Uint() == 0, v.IsUnrealizedClass():
+		return v.Text(inspect.FormatDefault) // not nil, NULL or a name
 	case !v.Type.IsScalar() && !v.HidesChildren() && fitsOneLine(v, v.NumChildren()):
 		return (&printer{maxChildren: math.MaxInt}).inline(v, v.NumChildren())
 	}

@@ -11,6 +11,9 @@ func (c *checker) objcLiteral(x ast.Expr) ir.Expr {
 	pos := x.Pos()
 	switch x := x.(type) {
 	case *ast.ObjCString:
+		if c.session != nil && !c.session.isCondition {
+			return c.promptString(x.Value, pos)
+		}
 		return &ir.ObjCString{Node: node(c.instanceOf("NSString"), pos), Text: x.Value}
 	case *ast.SelectorExpr:
 		if c.arc && (isCountingSelector(x.Name) || x.Name == "dealloc") {

@@ -88,6 +88,9 @@ func (c *checker) recordCast(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 	if _, isBase := baseOffset(from, t); isBase || sameRecord(from, t) {
 		return retyped(c.assignable(x, t, initializing), t)
 	}
+	if c.session != nil && t.Record.Name == "isa_t" && from.IsInteger() { // it has a constructor from its bits
+		return load(&ir.Literal{Node: node(t, n.Pos()), Var: c.newLocal("", t, n.Pos()), Init: []ir.Init{{Type: layout.ULong, Value: convert(x, layout.ULong)}}})
+	}
 	if c.cxx {
 		return c.fail(n.Pos(), "no matching conversion for C-style cast from %s to %s", c.quote(from), c.quote(t))
 	}

@@ -225,6 +225,9 @@ func (c *checker) selectedCall(f *ast.Select, n *ast.Call) ir.Expr {
 	if overloads, _ := t.Methods(f.Name); overloads != nil {
 		return c.memberCall(t, owner, f.Name, n)
 	}
+	if c.session != nil && f.Name == "load" && isAtomicRecord(t) && len(n.Args) <= 1 {
+		return c.value(c.recordMember(owner, "__a_", f.Pos())) // there is one thread, so the memory order decides nothing
+	}
 	return c.callValue(c.recordMember(owner, f.Name, f.Pos()), n)
 }
 
@@ -322,4 +325,26 @@ func (c *checker) memberSymbol(record *layout.Type, m layout.Method) *ir.Functio
 	f := newMemberFunction(record, m)
 	f.System = true
 	return f
+}
+
+func isAtomicRecord(t *layout.Type) bool {
+	fields := t.Record.Fields
+	return t.AtomicValue() != nil || len(fields) == 1 && fields[0].Base && isAtomicRecord(fields[0].Type)
+}
+
+// unwrapped gives the pointer inside one of objc4's wrappers, such as RawPtr, which overload * and ->.
+func (c *checker) unwrapped(x ir.Expr) ir.Expr {
+	t, pos := typeOf(x), posOf(x)
+	if t.Kind != layout.KindRecord || len(t.Record.Fields) != 1 || t.Record.Fields[0].Name != "ptr" || !c.session.isRuntimeRecord(t) {
+		return x
+	}
+	if !ir.IsPlace(x) {
+		x = c.materialize(x)
+	}
+	pointer := c.value(c.recordMember(x, "ptr", pos))
+	if c.sys.target.PointerAuth {
+		const dataKey = 2
+		return c.libraryCall("__ptrauth_strip", typeOf(pointer), pos, pointer, constant(layout.Int, dataKey, pos))
+	}
+	return pointer
 }

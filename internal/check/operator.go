@@ -58,7 +58,7 @@ func (c *checker) address(x ir.Expr, pos source.Pos) ir.Expr {
 
 func (c *checker) indirection(x ir.Expr, pos source.Pos) ir.Expr {
 	if c.session != nil {
-		x = c.session.openObject(x)
+		x = c.session.openObject(c.unwrapped(x))
 	}
 	t := typeOf(x)
 	switch {

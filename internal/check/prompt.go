@@ -65,7 +65,7 @@ func (p *Prompt) Expression(name, text string, scope Scope) (*Expression, error)
 // Condition is Expression with the result converted to a bool value.
 func (p *Prompt) Condition(name, text string, scope Scope) (*Expression, error) {
 	return p.check(name, text, scope, func(c *checker, last ast.Expr) ir.Expr {
-		if last == nil {
+		if c.session.isCondition = true; last == nil {
 			return c.fail(c.fn.Pos, "expression did not return a result")
 		}
 		return convert(c.condition(last), layout.Bool)
@@ -157,6 +157,9 @@ func (p *Prompt) check(name, text string, scope Scope, result func(*checker, ast
 	pp := p.sys.env.Prompt(name, text, macros, c.diags)
 	pp.Shadows = func(name string) bool { return use.variable(name) != nil }
 	statements := parse.Prompt(pp, use.nameKind)
+	if name := strings.Trim(text, " \t;"); c.diags.ErrorCount() == 0 && use.nameKind(name) == parse.Class {
+		c.errorf(pp.Main.Base, "unexpected interface name '%s': expected expression", name)
+	}
 	if c.diags.ErrorCount() == 0 {
 		c.promptBody(statements, pp.Main, result)
 	}
@@ -207,6 +210,13 @@ func (c *checker) promptResult(last ast.Expr) ir.Expr {
 		return load(deref(pointerTo(x, layout.PointerTo(layout.Struct("", layout.Field{Name: "elements", Type: t}))), posOf(x)))
 	}
 	return load(x)
+}
+
+// promptString makes @"text" at run time, as LLDB does, so a short one is a tagged pointer.
+func (c *checker) promptString(text string, pos source.Pos) ir.Expr {
+	const utf8 = 0x08000100
+	return c.libraryCall("CFStringCreateWithCString", c.instanceOf("NSString"), pos,
+		constant(layout.VoidPointer, 0, pos), c.value(c.stringLiteral(text, pos)), constant(layout.UInt, utf8, pos))
 }
 
 // isTransient reports whether a place ends with the expression.

@@ -20,6 +20,8 @@ type promptUse struct {
 	stopped *File // holds the stopped function; may be nil
 	fixes   []fix
 	result  Expression
+	// isCondition marks text that runs at every hit of a breakpoint.
+	isCondition bool
 }
 
 // A fix is a Fix-It: old, at pos, becomes replacement.

@@ -28,7 +28,9 @@ func (c *checker) selection(n *ast.Select) ir.Expr {
 
 // owner returns the record that a selection looks into, or else the value before the operator.
 func (c *checker) owner(n *ast.Select, x ir.Expr) ir.Expr {
-	x = c.resolved(x)
+	if x = c.resolved(x); c.session != nil && n.Arrow && n.Name != "ptr" {
+		x = c.unwrapped(x)
+	}
 	switch t := typeOf(x); {
 	case t.Kind == layout.KindInterface && !n.Arrow:
 		return x

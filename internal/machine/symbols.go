@@ -43,7 +43,9 @@ func (s *Section) Contains(addr uint64) bool { return addr-s.Start < s.Size }
 type Function struct {
 	Name string
 	// Alias is a second name that breakpoints accept.
-	Alias      string
+	Alias string
+	// Exported, if set, is the name that the process itself finds for the function, as in an exception's call stack.
+	Exported   string
 	Module     *Module
 	Addr, Size uint64
 
@@ -81,6 +83,8 @@ type Info struct {
 	Params []Variable
 	Locals []Variable
 	Result *layout.Type
+	// Inlined marks a function that is compiled into its callers, whose name a backtrace then gives too.
+	Inlined bool
 }
 
 // A Variable is a parameter or local of a Go function. Each has an eight-byte stack slot.

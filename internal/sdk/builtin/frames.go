@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"fmt"
 
 	"rtdb/internal/machine"
@@ -58,7 +59,7 @@ func notCallable(c *Call) {
 func (p *Process) FrameLine(index int, pc uint64) string {
 	module, name, offset := "???", "0x0", pc
 	if fn := p.FunctionAt(pc); fn != nil {
-		module, name, offset = fn.Module.Name, fn.Name, pc-fn.Addr
+		module, name, offset = fn.Module.Name, cmp.Or(fn.Exported, fn.Name), pc-fn.Addr
 	}
 	return fmt.Sprintf("%-4d%-35s 0x%016x %s + %d", index, module, pc, name, offset)
 }

@@ -31,18 +31,17 @@ var handlerPart = builtin.Header{Module: builtin.CoreFoundation, Start: installH
 const invalidArgument = "NSInvalidArgumentException"
 
 func installHandlers(p *builtin.Process) {
-	define := func(name, alias string, stret bool) uint64 {
-		run := p.Bind(func(c *builtin.Call) { forward(c, stret) })
-		return p.FunctionPointer(p.Define(p.Module(builtin.CoreFoundation), &machine.Function{Name: name, Alias: alias, Run: run}).Addr)
-	}
-	name, alias := "_CF_forwarding_prep_0", "__forwarding_prep_0___"
-	if p.Target.ForwardingPrep != name {
-		name, alias = alias, name
+	define := func(exported, private string, stret bool) uint64 {
+		fn := &machine.Function{Name: private, Alias: exported, Exported: exported, Run: p.Bind(func(c *builtin.Call) { forward(c, stret) })}
+		if p.Target.ForwardingPrep == exported {
+			fn.Name, fn.Alias = exported, private
+		}
+		return p.FunctionPointer(p.Define(p.Module(builtin.CoreFoundation), fn).Addr)
 	}
 	var stretHandler uint64
-	handler := define(name, alias, false)
+	handler := define("_CF_forwarding_prep_0", "__forwarding_prep_0___", false)
 	if p.Target.Messenger.Stret {
-		stretHandler = define("__forwarding_prep_1___", "_CF_forwarding_prep_1", true)
+		stretHandler = define("_CF_forwarding_prep_1", "__forwarding_prep_1___", true)
 	}
 	p.Runtime.SetForwardHandler(handler, stretHandler)
 	p.Announce(builtin.CoreFoundation, "___forwarding___", "__methodDescriptionForSelector", "__invoking___")

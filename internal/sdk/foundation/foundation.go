@@ -29,7 +29,7 @@ var (
 func Headers() []builtin.Header {
 	headers := []builtin.Header{
 		coreFoundationHeader, coreGeometryHeader, coreGraphicsHeader,
-		runtimeHeader, objectHeader, rootCategoriesHeader, rangeHeader, geometryHeader,
+		runtimeHeader, objectHeader, rootCategoriesHeader, blockDescriptionHeader, rangeHeader, geometryHeader,
 		exceptionHeader, hookHeader, assertionHeader, poolHeader, errorHeader,
 		stringHeader, concreteStringHeader, characterSetHeader, scannerHeader, valueHeader, concreteNumberHeader, nullHeader, dataHeader,
 		enumeratorHeader, arrayHeader, concreteArrayHeader, dictionaryHeader, concreteDictionaryHeader, setHeader, orderedSetHeader,

@@ -3,6 +3,7 @@ package foundation
 import (
 	"fmt"
 
+	"rtdb/arch"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -47,3 +48,28 @@ var rootCategoriesHeader = builtin.Header{Module: builtin.CoreFoundation, Classe
 		{"+ (NSString *)description", func(c *call) { returnString(c, c.ClassName(c.Self())) }},
 	}},
 }}
+
+var blockDescriptionHeader = builtin.Header{
+	Module: builtin.CoreFoundation, Only: func(t *arch.Target) bool { return t.DescribesBlocks },
+	Classes: []builtin.Class{{Decl: "@interface NSBlock (NSBlock)", Hidden: true, Methods: []row{{"- (NSString *)debugDescription", describeBlock}}}},
+}
+
+func describeBlock(c *call) {
+	block := c.Runtime.Block(c.Self())
+	text := fmt.Sprintf("<%s: %#x>", c.ClassName(c.ClassOf(c.Self())), c.Self())
+	if block.Signature != 0 {
+		text += "\n signature: \"" + c.Mem.CString(block.Signature) + `"`
+	}
+	labels := [...]string{"invoke", "copy", "dispose"}
+	for i, pointer := range [...]uint64{block.Invoke, block.Copy, block.Dispose} {
+		if pointer == 0 {
+			continue
+		}
+		addr := c.CodeAddress(pointer)
+		text += fmt.Sprintf("\n %-9s: %#x", labels[i], addr)
+		if fn := c.FunctionAt(addr); fn != nil {
+			text += " (" + fn.Module.Name + "`" + fn.Name + ")"
+		}
+	}
+	returnString(c, text)
+}

@@ -1,6 +1,7 @@
 package objc
 
 import (
+	"rtdb/arch"
 	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/runtime"
@@ -46,16 +47,36 @@ var blockClassesPart = builtin.Header{Module: builtin.CoreFoundation, Includes: 
 		{"- (id)copyWithZone:(struct _NSZone *)zone", copyBlock},
 		{"- (void)invoke", func(c *builtin.Call) { c.CallBlock(c.Self()) }},
 	}},
-	{Decl: "@interface __NSStackBlock__ : NSBlock", Hidden: true, Methods: uncountedBlockMethods},
-	{Decl: "@interface __NSGlobalBlock__ : NSBlock", Hidden: true, Methods: uncountedBlockMethods},
-	{Decl: "@interface __NSMallocBlock__ : NSBlock", Hidden: true, Methods: []builtin.Row{
-		{"- (instancetype)retain", copyBlock},
-		{"- (oneway void)release", func(c *builtin.Call) { c.Runtime.ReleaseBlock(c.Self()) }},
-		{"- (NSUInteger)retainCount", builtin.Yes},
-		{"- (BOOL)_tryRetain", func(c *builtin.Call) { c.ReturnBool(c.Runtime.TryRetainBlock(c.Self())) }},
-		{"- (BOOL)_isDeallocating", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Block(c.Self()).Flags&runtime.BlockDeallocating != 0) }},
-	}},
 }}
+
+var directBlockClassesPart = builtin.Header{
+	Module: builtin.CoreFoundation, Only: func(t *arch.Target) bool { return !t.BlockBaseClasses },
+	Classes: []builtin.Class{
+		{Decl: "@interface __NSStackBlock__ : NSBlock", Hidden: true, Methods: uncountedBlockMethods},
+		{Decl: "@interface __NSGlobalBlock__ : NSBlock", Hidden: true, Methods: uncountedBlockMethods},
+		{Decl: "@interface __NSMallocBlock__ : NSBlock", Hidden: true, Methods: heapBlockMethods},
+	},
+}
+
+var derivedBlockClassesPart = builtin.Header{
+	Module: builtin.CoreFoundation, Only: func(t *arch.Target) bool { return t.BlockBaseClasses },
+	Classes: []builtin.Class{
+		{Decl: "@interface __NSStackBlock : NSBlock", Hidden: true, Methods: uncountedBlockMethods},
+		{Decl: "@interface __NSGlobalBlock : NSBlock", Hidden: true, Methods: uncountedBlockMethods},
+		{Decl: "@interface __NSMallocBlock : NSBlock", Hidden: true, Methods: heapBlockMethods},
+		{Decl: "@interface __NSStackBlock__ : __NSStackBlock", Hidden: true},
+		{Decl: "@interface __NSGlobalBlock__ : __NSGlobalBlock", Hidden: true},
+		{Decl: "@interface __NSMallocBlock__ : __NSMallocBlock", Hidden: true},
+	},
+}
+
+var heapBlockMethods = []builtin.Row{
+	{"- (instancetype)retain", copyBlock},
+	{"- (oneway void)release", func(c *builtin.Call) { c.Runtime.ReleaseBlock(c.Self()) }},
+	{"- (NSUInteger)retainCount", builtin.Yes},
+	{"- (BOOL)_tryRetain", func(c *builtin.Call) { c.ReturnBool(c.Runtime.TryRetainBlock(c.Self())) }},
+	{"- (BOOL)_isDeallocating", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Block(c.Self()).Flags&runtime.BlockDeallocating != 0) }},
+}
 
 var uncountedBlockMethods = []builtin.Row{
 	{"- (instancetype)retain", builtin.Identity},

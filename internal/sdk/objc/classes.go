@@ -38,9 +38,7 @@ var objectsPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 		c.Return(c.Runtime.CopyObject(c.Arg(0), c.Arg(1)))
 	}},
 	{"id object_dispose(id obj)", nil},
-	{"id class_createInstance(Class cls, size_t extraBytes) __attribute__((ns_returns_retained))", func(c *builtin.Call) {
-		c.Return(c.Runtime.CreateInstance(c.Arg(0), c.Arg(1)))
-	}},
+	{"id class_createInstance(Class cls, size_t extraBytes) __attribute__((ns_returns_retained))", nil},
 	{"id objc_constructInstance(Class cls, void *bytes)", func(c *builtin.Call) { c.Return(c.Runtime.ConstructInstance(c.Arg(0), c.Arg(1))) }},
 	{"void *objc_destructInstance(id obj)", nil},
 	{"void objc_setAssociatedObject(id object, const void *key, id value, objc_AssociationPolicy policy)", func(c *builtin.Call) {

@@ -216,14 +216,21 @@ var gdbHeader = builtin.Header{
 		{"uintptr_t objc_debug_taggedpointer_slot_mask", nil},
 		{"unsigned int objc_debug_taggedpointer_payload_lshift", nil},
 		{"unsigned int objc_debug_taggedpointer_payload_rshift", nil},
-		{"Class objc_debug_taggedpointer_classes[]", nil},
 		{"uintptr_t objc_debug_taggedpointer_ext_mask", nil},
 		{"unsigned int objc_debug_taggedpointer_ext_slot_shift", nil},
 		{"uintptr_t objc_debug_taggedpointer_ext_slot_mask", nil},
 		{"unsigned int objc_debug_taggedpointer_ext_payload_lshift", nil},
 		{"unsigned int objc_debug_taggedpointer_ext_payload_rshift", nil},
-		{"Class objc_debug_taggedpointer_ext_classes[]", nil},
+		{"Class objc_debug_taggedpointer_ext_classes[256]", nil},
 	},
+}
+
+// tagTablePart declares the table of tagged classes, whose length differs between targets.
+func tagTablePart(slotBits uint, decl string) builtin.Header {
+	return builtin.Header{
+		Path: gdbHeader.Path, Only: func(t *arch.Target) bool { return uint(t.Tags.Slot.Width) == slotBits },
+		Variables: []builtin.Variable{{decl, nil}},
+	}
 }
 
 // namedClassOrNil lets through a class that its name leads back to.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/heap"
 	"rtdb/internal/machine"
 	"rtdb/layout"
 )
@@ -207,7 +208,7 @@ func (d *Debugger) forcedResult(expression string, t *layout.Type) (func(*proces
 		return nil, errors.New("a result that is returned in memory cannot be set")
 	}
 	return func(p *process) {
-		scratch := p.scratchStack() - layout.AlignUp(t.Size, 16)
+		scratch := p.scratchStack() - heap.RoundUp(t.Size, 16)
 		_ = p.m.Mem.Poke(scratch, data) // the stack is always mapped
 		p.m.Put(&place, scratch, 0)
 	}, nil

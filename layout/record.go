@@ -1,6 +1,9 @@
 package layout
 
-import "rtdb/arch"
+import (
+	"rtdb/arch"
+	"rtdb/heap"
+)
 
 // Record is the declaration of a struct, union, C++ class or Objective-C interface. Set its public fields, then call
 // Define.
@@ -94,7 +97,7 @@ func (r *Record) Define(fields []Field) {
 		p.place(&fields[i])
 	}
 	r.Fields, r.DataSize, r.Complete = fields, p.size(), true
-	size := AlignUp(max(r.DataSize, pick[uint64](r.CXX, 1, 0)), p.align)
+	size := heap.RoundUp(max(r.DataSize, pick[uint64](r.CXX, 1, 0)), p.align)
 	for _, t := range r.uses {
 		t.Size, t.Align = size, p.align
 	}
@@ -110,9 +113,6 @@ func PlaceIvars(ivars []Field, start uint64) (end uint64) {
 	}
 	return p.size()
 }
-
-// AlignUp rounds n up to a multiple of align, which is a power of two.
-func AlignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }
 
 // placer follows the Itanium C++ ABI, which gives C's layout too.
 type placer struct {
@@ -133,7 +133,7 @@ func (p *placer) place(f *Field) {
 	if base := f.Type.Record; f.Base && (f.Type.Kind == KindInterface || base.DataSize == 0 || base.hasBase()) {
 		size = base.DataSize // tail padding is reused unless the base is plain old data
 	}
-	f.Offset = pick(p.Union || f.Base && size == 0, 0, AlignUp(p.size(), align))
+	f.Offset = pick(p.Union || f.Base && size == 0, 0, heap.RoundUp(p.size(), align))
 	p.end = max(p.end, 8*(f.Offset+size))
 	p.align = max(p.align, align)
 }
@@ -149,9 +149,9 @@ func (p *placer) placeBits(f *Field) {
 	}
 	at := pick(p.Union, 0, p.end)
 	if width == 0 || p.MaxAlign == 0 && at%align+width > unit {
-		at = AlignUp(at, align)
+		at = heap.RoundUp(at, align)
 	} else if f.MinAlign > 0 && p.capped(f.MinAlign) == f.MinAlign {
-		at = AlignUp(at, 8*f.MinAlign)
+		at = heap.RoundUp(at, 8*f.MinAlign)
 	}
 	start := pick(at%unit+width <= unit, at-at%unit, at&^7)
 	f.Offset, f.Bit = start/8, uint(at-start)

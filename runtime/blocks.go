@@ -1,31 +1,12 @@
 package runtime
 
-import "rtdb/internal/machine"
-
-// BlocksModuleName is the library that backtraces name for the blocks runtime.
-const BlocksModuleName = "libsystem_blocks.dylib"
-
-// The flags of a block. A __block variable's record has the first four too.
-const (
-	BlockDeallocating = 1
-	BlockCountMask    = 0xfffe // two for each reference; it sticks when it is full
-	BlockOnHeap       = 1 << 24
-	BlockHasHelpers   = 1 << 25
-	BlockIsGlobal     = 1 << 28
-	BlockUsesStret    = 1 << 29
-	BlockHasSignature = 1 << 30
-	BlockHasLayout    = 1 << 31
+import (
+	"rtdb/internal/machine"
+	"rtdb/layout"
 )
 
-// The last argument of _Block_object_assign and _Block_object_dispose.
-const (
-	CaptureObject = 3
-	CaptureBlock  = 7
-	CaptureByref  = 8
-	CaptureWeak   = 16
-	// CaptureFromByref marks a call from a __block variable's own helper, which without ARC retains nothing.
-	CaptureFromByref = 128
-)
+// blocksModuleName is the library that backtraces name for the blocks runtime.
+const blocksModuleName = "libsystem_blocks.dylib"
 
 const blockCountOne = 2
 
@@ -69,11 +50,11 @@ func (r *Runtime) Block(block uint64) Block {
 	b := Block{Flags: r.mem.U32(block + at.flags), Invoke: r.mem.U64(block + at.invoke), Descriptor: r.mem.U64(block + at.descriptor)}
 	b.Size = r.mem.U64(b.Descriptor + at.size)
 	next := b.Descriptor + at.helpers
-	if b.Flags&BlockHasHelpers != 0 {
+	if b.Flags&layout.BlockHasHelpers != 0 {
 		b.Copy, b.Dispose = r.mem.U64(next), r.mem.U64(next+wordSize)
 		next += at.helperSize
 	}
-	if b.Flags&BlockHasSignature != 0 {
+	if b.Flags&layout.BlockHasSignature != 0 {
 		b.Signature = r.mem.U64(next)
 	}
 	return b
@@ -87,17 +68,17 @@ func (r *Runtime) CallBlock(block uint64, args ...uint64) uint64 {
 }
 
 func (r *Runtime) addBlockReference(flagsAt uint64) {
-	if flags := r.mem.U32(flagsAt); flags&BlockCountMask != BlockCountMask {
+	if flags := r.mem.U32(flagsAt); flags&layout.BlockCountMask != layout.BlockCountMask {
 		r.mem.SetU32(flagsAt, flags+blockCountOne)
 	}
 }
 
 func (r *Runtime) dropBlockReference(flagsAt uint64) (last bool) {
 	flags := r.mem.U32(flagsAt)
-	switch count := flags & BlockCountMask; {
-	case flags&BlockOnHeap == 0 || count == 0 || count == BlockCountMask:
-	case flags&(BlockCountMask|BlockDeallocating) == blockCountOne:
-		r.mem.SetU32(flagsAt, flags-blockCountOne|BlockDeallocating)
+	switch count := flags & layout.BlockCountMask; {
+	case flags&layout.BlockOnHeap == 0 || count == 0 || count == layout.BlockCountMask:
+	case flags&(layout.BlockCountMask|layout.BlockDeallocating) == blockCountOne:
+		r.mem.SetU32(flagsAt, flags-blockCountOne|layout.BlockDeallocating)
 		return true
 	default:
 		r.mem.SetU32(flagsAt, flags-blockCountOne)
@@ -112,16 +93,16 @@ func (r *Runtime) CopyBlock(block uint64) uint64 {
 	}
 	flagsAt := r.blocks.flags
 	switch flags := r.mem.U32(block + flagsAt); {
-	case flags&BlockOnHeap != 0:
+	case flags&layout.BlockOnHeap != 0:
 		r.addBlockReference(block + flagsAt)
 		return block
-	case flags&BlockIsGlobal != 0:
+	case flags&layout.BlockIsGlobal != 0:
 		return block
 	}
 	b := r.Block(block)
 	moved := r.Machine.Malloc(b.Size)
 	r.mem.Copy(moved, block, b.Size)
-	r.mem.SetU32(moved+flagsAt, b.Flags&^(BlockCountMask|BlockDeallocating)|BlockOnHeap|blockCountOne)
+	r.mem.SetU32(moved+flagsAt, b.Flags&^(layout.BlockCountMask|layout.BlockDeallocating)|layout.BlockOnHeap|blockCountOne)
 	if b.Copy != 0 {
 		r.callPointer(b.Copy, moved, block)
 	}
@@ -131,7 +112,7 @@ func (r *Runtime) CopyBlock(block uint64) uint64 {
 
 // TryRetainBlock is _Block_tryRetain.
 func (r *Runtime) TryRetainBlock(block uint64) bool {
-	alive := r.mem.U32(block+r.blocks.flags)&BlockDeallocating == 0
+	alive := r.mem.U32(block+r.blocks.flags)&layout.BlockDeallocating == 0
 	if alive {
 		r.addBlockReference(block + r.blocks.flags)
 	}
@@ -154,8 +135,8 @@ func (r *Runtime) ReleaseBlock(block uint64) {
 func (r *Runtime) copyByref(byref uint64) uint64 {
 	at := &r.blocks.byref
 	current := r.mem.U64(byref + at.forwarding)
-	if flags := r.mem.U32(current + at.flags); flags&BlockCountMask != 0 {
-		if flags&BlockOnHeap != 0 {
+	if flags := r.mem.U32(current + at.flags); flags&layout.BlockCountMask != 0 {
+		if flags&layout.BlockOnHeap != 0 {
 			r.addBlockReference(current + at.flags)
 		}
 		return current
@@ -163,16 +144,16 @@ func (r *Runtime) copyByref(byref uint64) uint64 {
 	flags, size := r.mem.U32(byref+at.flags), uint64(r.mem.U32(byref+at.size))
 	moved := r.Machine.Calloc(size)
 	copied := size
-	if flags&BlockHasHelpers != 0 { // the helper moves the variable itself
+	if flags&layout.BlockHasHelpers != 0 { // the helper moves the variable itself
 		const layoutKind, extendedLayout = 0xf << 28, 1 << 28
-		copied = at.helpers + r.blocks.helperSize + wordSize*boolWord(flags&layoutKind == extendedLayout)
+		copied = at.helpers + r.blocks.helperSize + wordSize*machine.Bool(flags&layoutKind == extendedLayout)
 	}
 	r.mem.Copy(moved, byref, min(copied, size))
 	r.mem.SetU64(moved, 0)
-	r.mem.SetU32(moved+at.flags, flags|BlockOnHeap|2*blockCountOne) // for the stack and for the block
+	r.mem.SetU32(moved+at.flags, flags|layout.BlockOnHeap|2*blockCountOne) // for the stack and for the block
 	r.mem.SetU64(moved+at.forwarding, moved)
 	r.mem.SetU64(byref+at.forwarding, moved)
-	if flags&BlockHasHelpers != 0 {
+	if flags&layout.BlockHasHelpers != 0 {
 		r.callPointer(r.mem.U64(byref+at.helpers), moved, byref)
 	}
 	return moved
@@ -184,7 +165,7 @@ func (r *Runtime) releaseByref(byref uint64) {
 	if !r.dropBlockReference(byref + at.flags) {
 		return
 	}
-	if r.mem.U32(byref+at.flags)&BlockHasHelpers != 0 {
+	if r.mem.U32(byref+at.flags)&layout.BlockHasHelpers != 0 {
 		r.callPointer(r.mem.U64(byref+at.helpers+wordSize), byref)
 	}
 	r.Machine.Free(byref)
@@ -193,11 +174,11 @@ func (r *Runtime) releaseByref(byref uint64) {
 // assignCapture is _Block_object_assign.
 func (r *Runtime) assignCapture(to, value, kind uint64) {
 	switch uint8(kind) {
-	case CaptureObject:
+	case layout.CaptureObject:
 		r.Retain(value)
-	case CaptureBlock:
+	case layout.CaptureBlock:
 		value = r.CopyBlock(value)
-	case CaptureByref, CaptureByref | CaptureWeak:
+	case layout.CaptureByref, layout.CaptureByref | layout.CaptureWeak:
 		value = r.copyByref(value)
 	}
 	r.mem.SetU64(to, value)
@@ -206,11 +187,11 @@ func (r *Runtime) assignCapture(to, value, kind uint64) {
 // disposeCapture is _Block_object_dispose.
 func (r *Runtime) disposeCapture(value, kind uint64) {
 	switch uint8(kind) {
-	case CaptureObject:
+	case layout.CaptureObject:
 		r.Release(value)
-	case CaptureBlock:
+	case layout.CaptureBlock:
 		r.ReleaseBlock(value)
-	case CaptureByref, CaptureByref | CaptureWeak:
+	case layout.CaptureByref, layout.CaptureByref | layout.CaptureWeak:
 		r.releaseByref(value)
 	}
 }
@@ -218,5 +199,5 @@ func (r *Runtime) disposeCapture(value, kind uint64) {
 // blocksModule maps the blocks runtime just above libobjc.
 func (r *Runtime) blocksModule() (*machine.Module, error) {
 	const size = 64 << 10
-	return r.Machine.NewModule(BlocksModuleName, r.Module.Data.Start+r.Module.Data.Size, size, size)
+	return r.Machine.NewModule(blocksModuleName, r.Module.Data.Start+r.Module.Data.Size, size, size)
 }

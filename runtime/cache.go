@@ -117,7 +117,7 @@ func (r *Runtime) cacheModifier(s cacheSlot) uint64 {
 	if signing.CacheUsesArray {
 		modifier = s.buckets
 	}
-	return modifier ^ s.sel*boolWord(signing.CacheUsesSelector) ^ s.cls*boolWord(signing.CacheUsesClass)
+	return modifier ^ s.sel*machine.Bool(signing.CacheUsesSelector) ^ s.cls*machine.Bool(signing.CacheUsesClass)
 }
 
 func (r *Runtime) encodeIMP(imp uint64, s cacheSlot) uint64 {
@@ -194,7 +194,7 @@ func (r *Runtime) CachedEntries(c Cache) (entries []Bucket) {
 }
 
 func (r *Runtime) tableSize(capacity uint32) uint64 {
-	return (uint64(capacity) + boolWord(r.Target.Cache.EndMarker == arch.EndMarkerExtra)) * r.at.bucketSize
+	return (uint64(capacity) + machine.Bool(r.Target.Cache.EndMarker == arch.EndMarkerExtra)) * r.at.bucketSize
 }
 
 // emptyBuckets gives the shared table that stands for an emptied cache, or 0 if it has not been made.
@@ -274,7 +274,7 @@ func (r *Runtime) makeRoom(f frame, c Cache, sel uint64) {
 func (r *Runtime) reallocate(c Cache, capacity uint32, sel uint64) {
 	own := !r.IsConstantEmpty(c)
 	f := r.enter(&r.do.reallocate, values{
-		vCache: c.Class + r.at.cache, vOldCapacity: uint64(c.Capacity()), vNewCapacity: uint64(capacity), vFlag: boolWord(own),
+		vCache: c.Class + r.at.cache, vOldCapacity: uint64(c.Capacity()), vNewCapacity: uint64(capacity), vFlag: machine.Bool(own),
 	})
 	f.set(vOldBuckets, c.Buckets)
 	size := r.tableSize(capacity)

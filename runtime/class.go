@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"rtdb/arch"
+	"rtdb/heap"
 	"rtdb/internal/machine"
 	"rtdb/layout"
 )
@@ -217,10 +218,10 @@ func (r *Runtime) setFlag(cls uint64, flag classFlag, on bool) {
 	bits := r.at.flags[flag]
 	if bits.cache != 0 {
 		flags := r.mem.U16(cls+r.at.cacheFlags) &^ bits.cache
-		r.mem.SetU16(cls+r.at.cacheFlags, flags|bits.cache*uint16(boolWord(on)))
+		r.mem.SetU16(cls+r.at.cacheFlags, flags|bits.cache*uint16(machine.Bool(on)))
 	}
 	if bits.rw != 0 {
-		r.changeDataFlags(cls, bits.rw*uint32(boolWord(on)), bits.rw)
+		r.changeDataFlags(cls, bits.rw*uint32(machine.Bool(on)), bits.rw)
 	}
 }
 
@@ -293,7 +294,7 @@ func (r *Runtime) InstanceSize(cls uint64) uint64 {
 	if cls == 0 {
 		return 0
 	}
-	return layout.AlignUp(r.UnalignedSize(cls), wordSize)
+	return heap.RoundUp(r.UnalignedSize(cls), wordSize)
 }
 
 // fastInstanceSize is the size to allocate as the cache's flags give it, or 0 if they do not.
@@ -305,7 +306,7 @@ func (r *Runtime) fastInstanceSize(cls, extra uint64) uint64 {
 	if stored == 0 {
 		return 0
 	}
-	return layout.AlignUp(stored+extra-r.at.fastSizeDelta, minimumObjectSize)
+	return heap.RoundUp(stored+extra-r.at.fastSizeDelta, minimumObjectSize)
 }
 
 const minimumObjectSize = 16
@@ -323,7 +324,7 @@ func (r *Runtime) setInstanceSize(cls, size uint64) {
 	}
 	if mask := r.at.fastSizeMask; mask != 0 {
 		flags := uint64(r.mem.U16(cls+r.at.cacheFlags)) &^ mask
-		if stored := layout.AlignUp(size, wordSize) + r.at.fastSizeDelta; stored <= mask {
+		if stored := heap.RoundUp(size, wordSize) + r.at.fastSizeDelta; stored <= mask {
 			flags |= stored
 		}
 		r.mem.SetU16(cls+r.at.cacheFlags, uint16(flags))
@@ -348,7 +349,7 @@ func (r *Runtime) Version(cls uint64) uint64 {
 			return r.mem.Uint(ext+r.at.ext.version, r.versionSize())
 		}
 	}
-	return metaclassVersion * boolWord(r.IsMetaclass(cls))
+	return metaclassVersion * machine.Bool(r.IsMetaclass(cls))
 }
 
 // SetVersion is class_setVersion.

@@ -141,7 +141,7 @@ func TestEachReleaseShowsItsOwnFrames(t *testing.T) {
 				w.method("initialize", func(Message) uint64 { equal(w, release, w.backtrace(), want[0]+uncached); return 0 }),
 				w.method("resolveInstanceMethod:", func(m Message) uint64 {
 					equal(w, release, w.backtrace(), want[1]+uncached)
-					return boolWord(w.AddMethod(m.Self, NewMethod{Sel: m.Arg(0), IMP: w.returns(7)}))
+					return machine.Bool(w.AddMethod(m.Self, NewMethod{Sel: m.Arg(0), IMP: w.returns(7)}))
 				}),
 			}})
 			equal(w, "the resolved method's answer", w.Send(w.instance(cls), w.Sel("hoot")), 7)

@@ -132,7 +132,7 @@ func (r *Runtime) GetClass(name string) uint64 {
 	sp, out := m.SP(), m.Alloca(wordSize+uint64(len(name))+1)
 	r.mem.SetU64(out, 0)
 	r.mem.Write(out+wordSize, append([]byte(name), 0))
-	if isTrue(r.callPointer(r.Hooks.GetClass, out+wordSize, out)) {
+	if machine.IsTrue(r.callPointer(r.Hooks.GetClass, out+wordSize, out)) {
 		cls = r.mem.U64(out)
 	}
 	m.Release(sp)

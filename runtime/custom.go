@@ -1,6 +1,10 @@
 package runtime
 
-import "slices"
+import (
+	"slices"
+
+	"rtdb/internal/machine"
+)
 
 // A selectorGroup is a set of NSObject's methods that libobjc can bypass as long as a class overrides none of them.
 type selectorGroup uint8
@@ -31,7 +35,7 @@ func (r *Runtime) setCustom(cls uint64, group selectorGroup, custom bool) {
 		r.setFlag(cls, flagDefaultCore, !custom)
 	default:
 		bits := r.mem.U64(cls+r.at.bits) &^ r.at.defaultRR
-		r.mem.SetU64(cls+r.at.bits, bits|r.at.defaultRR*boolWord(!custom))
+		r.mem.SetU64(cls+r.at.bits, bits|r.at.defaultRR*machine.Bool(!custom))
 	}
 }
 
@@ -91,7 +95,7 @@ func (r *Runtime) findDefaults(cls uint64, meta bool) {
 			continue
 		}
 		inherited := !isNSObject && super != 0 && r.isCustom(super, group)
-		custom := inherited || r.swizzled[group][boolWord(meta)] || super == 0 && !isNSObject
+		custom := inherited || r.swizzled[group][machine.Bool(meta)] || super == 0 && !isNSObject
 		for list := range r.Lists(cls, MethodList) {
 			// NSObject's own methods are the defaults; only its categories can override them.
 			custom = custom || (!isNSObject || list != r.BaseList(cls, MethodList)) && r.overrides(list, group)
@@ -121,7 +125,7 @@ func (r *Runtime) noteChangedMethod(method uint64) {
 		for _, meta := range [...]bool{false, true} {
 			root := r.nsObject(meta)
 			if root != 0 && r.tracks(group, meta) && slices.Contains(slices.Collect(r.Members(root, MethodList)), method) {
-				r.swizzled[group][boolWord(meta)] = true
+				r.swizzled[group][machine.Bool(meta)] = true
 				r.setCustomRecursively(root, group, false)
 			}
 		}

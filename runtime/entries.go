@@ -142,9 +142,9 @@ func (d definer) shortcuts() {
 		return cls
 	})
 	core("isKindOfClass", boolean, param("obj", id, and("otherClass", layout.Class)), r.sel.isKindOf,
-		func(_, cls, other uint64) uint64 { return boolWord(r.Inherits(cls, other)) })
+		func(_, cls, other uint64) uint64 { return machine.Bool(r.Inherits(cls, other)) })
 	core("respondsToSelector", boolean, param("obj", id, and("sel", layout.SEL)), r.sel.respondsTo,
-		func(obj, cls, sel uint64) uint64 { return boolWord(r.Responds(cls, sel, obj)) })
+		func(obj, cls, sel uint64) uint64 { return machine.Bool(r.Responds(cls, sel, obj)) })
 }
 
 func (d definer) counting() {
@@ -192,7 +192,7 @@ func (d definer) counting() {
 		f.Return(0)
 	})
 	d.define("objc_sync_exit", layout.Int, obj, "Gives the object's recursive lock back.",
-		func(f *machine.Frame) { f.Return(boolWord(r.SyncExit(f.Arg(0))) - 1) })
+		func(f *machine.Frame) { f.Return(machine.Bool(r.SyncExit(f.Arg(0))) - 1) })
 }
 
 func (d definer) weakReferences() {

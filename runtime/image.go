@@ -3,8 +3,8 @@ package runtime
 import (
 	"slices"
 
+	"rtdb/heap"
 	"rtdb/internal/machine"
-	"rtdb/layout"
 )
 
 // An Image is the Objective-C metadata of a program or of part of a system library.
@@ -123,7 +123,7 @@ func (img *Image) Sizes() (text, data uint64) {
 		members(protocol.Name, &protocol.Members)
 		methods(protocol.OptionalInstanceMethods, protocol.OptionalClassMethods)
 	}
-	return size.text, layout.AlignUp(size.data, wordSize)
+	return size.text, heap.RoundUp(size.data, wordSize)
 }
 
 type imageSize struct{ text, data uint64 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"rtdb/heap"
+	"rtdb/internal/machine"
 	"rtdb/layout"
 )
 
@@ -79,10 +81,10 @@ func (r *Runtime) AddIvar(cls, name, size uint64, alignmentLog uint8, encoding u
 	if r.IsMetaclass(cls) || r.dataFlags(cls)&layout.RWConstructing == 0 || text != "" && r.findOwnIvar(cls, text) != 0 || size > math.MaxUint32 {
 		return false
 	}
-	offset, offsetAddr := layout.AlignUp(r.UnalignedSize(cls), 1<<(alignmentLog%32)), r.Machine.Calloc(wordSize)
+	offset, offsetAddr := heap.RoundUp(r.UnalignedSize(cls), 1<<(alignmentLog%32)), r.Machine.Calloc(wordSize)
 	r.mem.SetU32(offsetAddr, uint32(offset))
 	ivar := r.appendEntry(r.RO(cls)+r.at.ro.ivars, r.at.ivar.size)
-	r.setIvar(ivar, offsetAddr, r.keepString(name*boolWord(text != "")), r.keepTypes(encoding), uint64(alignmentLog), size)
+	r.setIvar(ivar, offsetAddr, r.keepString(name*machine.Bool(text != "")), r.keepTypes(encoding), uint64(alignmentLog), size)
 	r.setInstanceSize(cls, offset+size)
 	return true
 }
@@ -112,7 +114,7 @@ func (r *Runtime) SetIvarLayout(cls uint64, weak bool, text uint64) {
 
 // scannedOffsets decodes a layout string, each byte of which skips its high nibble's words and takes its low nibble's.
 func (r *Runtime) scannedOffsets(cls uint64, weak bool) (offsets []uint64) {
-	offset := layout.AlignUp(r.unalignedStart(cls), wordSize)
+	offset := heap.RoundUp(r.unalignedStart(cls), wordSize)
 	for _, run := range []byte(r.stringAt(r.IvarLayout(cls, weak))) {
 		offset += wordSize * uint64(run>>4)
 		for range run & 0xf {

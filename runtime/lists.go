@@ -132,7 +132,7 @@ func (r *Runtime) listArrayField(cls uint64, kind ListKind) uint64 {
 func (r *Runtime) listSpan(field uint64) (first, count uint64) {
 	word := r.dataPointer(field)
 	if word&arrayTag == 0 {
-		return field, boolWord(word != 0)
+		return field, machine.Bool(word != 0)
 	}
 	array := word &^ arrayTag
 	return array + r.at.list.arrayLists, uint64(r.mem.U32(array))

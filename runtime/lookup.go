@@ -1,6 +1,10 @@
 package runtime
 
-import "fmt"
+import (
+	"fmt"
+
+	"rtdb/internal/machine"
+)
 
 // A behavior says what a lookup may do. Releases spell it as other bits, or as separate arguments.
 type behavior uint8
@@ -28,12 +32,12 @@ func (r *Runtime) encodeBehavior(b behavior) (word uint64) {
 func (r *Runtime) decodeBehavior(v *values) (b behavior) {
 	if !r.Target.Lookup.HasBehavior {
 		for i, argument := range [...]meaning{vInitialize, vResolver, vUseCache} {
-			b |= behavior(boolWord(isTrue(v[argument]))) << i
+			b |= behavior(machine.Bool(machine.IsTrue(v[argument]))) << i
 		}
 		return b
 	}
 	for i, bit := range r.behaviorBits() {
-		b |= behavior(boolWord(v[vBehavior]&bit != 0)) << i
+		b |= behavior(machine.Bool(v[vBehavior]&bit != 0)) << i
 	}
 	return b
 }
@@ -44,7 +48,7 @@ type search struct{ inst, sel, cls uint64 }
 func (r *Runtime) searchValues(s search, b behavior) values {
 	return values{
 		vObject: s.inst, vSel: s.sel, vClass: s.cls, vBehavior: r.encodeBehavior(b),
-		vInitialize: boolWord(b&initializes != 0), vUseCache: boolWord(b&triesCache != 0), vResolver: boolWord(b&resolves != 0),
+		vInitialize: machine.Bool(b&initializes != 0), vUseCache: machine.Bool(b&triesCache != 0), vResolver: machine.Bool(b&resolves != 0),
 	}
 }
 
@@ -81,7 +85,7 @@ func (r *Runtime) nilIfForwarded(imp uint64, b behavior) uint64 {
 }
 
 func (r *Runtime) prepare(s search, initialize bool) {
-	f := r.enter(&r.do.prepare, values{vObject: s.inst, vClass: s.cls, vInitialize: boolWord(initialize)})
+	f := r.enter(&r.do.prepare, values{vObject: s.inst, vClass: s.cls, vInitialize: machine.Bool(initialize)})
 	if !r.IsRealized(s.cls) {
 		arguments := values{vClass: s.cls, vFlag: 1}
 		locked, relock := r.enter(&r.do.realizeLocked, arguments), r.enter(&r.do.realizeRelock, arguments)
@@ -316,7 +320,7 @@ func (r *Runtime) askResolver(rt *routine, s search, resolver, receiver uint64) 
 	f := r.enter(rt, r.searchValues(s, 0))
 	if r.lookUpOrNil(search{receiver, resolver, r.Isa(receiver)}, 0) != 0 {
 		r.notify(Event{Kind: Resolving, Receiver: s.inst, Sel: s.sel, Class: s.cls})
-		claimed := isTrue(r.Send(receiver, resolver, s.sel))
+		claimed := machine.IsTrue(r.Send(receiver, resolver, s.sel))
 		imp := r.lookUpOrNil(s, 0)
 		switch {
 		case !claimed || !r.env.printResolutions:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/heap"
 	"rtdb/internal/machine"
 	"rtdb/layout"
 )
@@ -61,7 +62,7 @@ func (r *Runtime) memberBody(record string, method layout.Method) memberBody {
 	case "protocol_t":
 		return getter(r.ProtocolNamePointer)
 	case "category_t":
-		return func(this, meta, _ uint64) uint64 { return r.categoryLists(this, isTrue(meta))[MethodList] }
+		return func(this, meta, _ uint64) uint64 { return r.categoryLists(this, machine.IsTrue(meta))[MethodList] }
 	}
 	return nil
 }
@@ -71,7 +72,7 @@ func getter(get func(this uint64) uint64) memberBody {
 }
 
 func predicate(test func(this uint64) bool) memberBody {
-	return func(this, _, _ uint64) uint64 { return boolWord(test(this)) }
+	return func(this, _, _ uint64) uint64 { return machine.Bool(test(this)) }
 }
 
 func self(this, _, _ uint64) uint64 { return this }
@@ -138,7 +139,7 @@ func (r *Runtime) classMember(name string) memberBody {
 	case "unalignedInstanceSize":
 		return getter(r.UnalignedSize)
 	case "alignedInstanceStart":
-		return getter(func(cls uint64) uint64 { return layout.AlignUp(r.unalignedStart(cls), wordSize) })
+		return getter(func(cls uint64) uint64 { return heap.RoundUp(r.unalignedStart(cls), wordSize) })
 	case "unalignedInstanceStart":
 		return getter(r.unalignedStart)
 	}
@@ -205,10 +206,10 @@ func (r *Runtime) cacheMember(name string) memberBody {
 	case "cls":
 		return getter(func(this uint64) uint64 { return this - r.at.cache })
 	case "isConstantEmptyCache":
-		return ofCache(func(c Cache) uint64 { return boolWord(r.IsConstantEmpty(c)) })
+		return ofCache(func(c Cache) uint64 { return machine.Bool(r.IsConstantEmpty(c)) })
 	case "getBit":
 		return func(this, bits, _ uint64) uint64 {
-			return boolWord(r.mem.U16(this-r.at.cache+r.at.cacheFlags)&uint16(bits) != 0)
+			return machine.Bool(r.mem.U16(this-r.at.cache+r.at.cacheFlags)&uint16(bits) != 0)
 		}
 	case "hasFastInstanceSize":
 		return predicate(func(this uint64) bool { return r.fastInstanceSize(this-r.at.cache, 0) != 0 })
@@ -270,7 +271,7 @@ func (r *Runtime) classDataMember(name string) memberBody {
 	// In a metaclass the ivar layout's word may hold its class instead.
 	layoutWord := func(meta bool) memberBody {
 		return getter(func(ro uint64) uint64 {
-			return r.mem.U64(ro+r.at.ro.ivarLayout) * boolWord(r.mem.U32(ro)&layout.ROMeta != 0 == meta)
+			return r.mem.U64(ro+r.at.ro.ivarLayout) * machine.Bool(r.mem.U32(ro)&layout.ROMeta != 0 == meta)
 		})
 	}
 	switch name {
@@ -382,12 +383,12 @@ func (r *Runtime) arrayMember(name string, kind ListKind) memberBody {
 // listBound gives a pointer to a list's pointer or, in newer releases, an iterator of two words.
 func (r *Runtime) listBound(array uint64, end bool) uint64 {
 	first, count := r.listSpan(array)
-	bound := first + wordSize*count*boolWord(end)
+	bound := first + wordSize*count*machine.Bool(end)
 	if !r.Target.Class.ListUnions {
 		return bound
 	}
 	if first == array { // the iterator holds a single list itself
-		bound = r.dataPointer(array) * boolWord(!end)
+		bound = r.dataPointer(array) * machine.Bool(!end)
 	}
 	r.Machine.SetResultPair(array, bound)
 	return array

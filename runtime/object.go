@@ -85,7 +85,7 @@ func (r *Runtime) instanceIsa(obj, cls uint64) uint64 {
 	if r.RequiresRawIsa(cls) {
 		return isa
 	}
-	return isa | r.isa.fresh | r.isa.hasDtor*boolWord(r.hasFlag(cls, flagCxxDtor))
+	return isa | r.isa.fresh | r.isa.hasDtor*machine.Bool(r.hasFlag(cls, flagCxxDtor))
 }
 
 // SetClass is object_setClass.
@@ -103,7 +103,7 @@ func (r *Runtime) SetClass(obj, cls uint64) (old uint64) {
 		r.mem.SetU64(obj, r.instanceIsa(obj, cls))
 	case packed && !r.RequiresRawIsa(cls):
 		kept := isa &^ (r.Target.Isa.Mask | b.hasDtor)
-		r.mem.SetU64(obj, kept|r.signedClass(obj, cls)|b.hasDtor*boolWord(r.hasFlag(cls, flagCxxDtor)))
+		r.mem.SetU64(obj, kept|r.signedClass(obj, cls)|b.hasDtor*machine.Bool(r.hasFlag(cls, flagCxxDtor)))
 	case packed:
 		r.moveToSideTable(obj, isa)
 		r.setRawIsa(obj, cls)
@@ -195,7 +195,7 @@ func (r *Runtime) destructFrom(obj, cls uint64) {
 
 // callAlloc skips the message if the class overrides neither +alloc nor +allocWithZone:.
 func (r *Runtime) callAlloc(cls uint64, checkNil, withZone bool) (obj uint64) {
-	f := r.Machine.Enter(r.fn.callAlloc, cls, boolWord(checkNil), boolWord(withZone))
+	f := r.Machine.Enter(r.fn.callAlloc, cls, machine.Bool(checkNil), machine.Bool(withZone))
 	switch {
 	case checkNil && cls == 0:
 	case !r.isCustom(r.Isa(cls), allocGroup) && r.Target.Shortcuts.CreatesInstance:

@@ -8,6 +8,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/internal/machine"
+	"rtdb/layout"
 )
 
 func TestCountsSpillIntoTheSideTableAndBack(t *testing.T) {
@@ -168,8 +169,8 @@ func TestBlocksMoveToTheHeapWithTheirVariables(t *testing.T) {
 		}
 		byref := record(0, 0, 32<<32, 41)
 		w.mem.SetU64(byref+8, byref)
-		keep := w.NewIMP("copy", func(m Message) uint64 { w.assignCapture(m.Self+32, w.mem.U64(m.Sel+32), CaptureByref); return 0 })
-		drop := w.NewIMP("dispose", func(m Message) uint64 { w.disposeCapture(w.mem.U64(m.Self+32), CaptureByref); return 0 })
+		keep := w.NewIMP("copy", func(m Message) uint64 { w.assignCapture(m.Self+32, w.mem.U64(m.Sel+32), layout.CaptureByref); return 0 })
+		drop := w.NewIMP("dispose", func(m Message) uint64 { w.disposeCapture(w.mem.U64(m.Self+32), layout.CaptureByref); return 0 })
 		block := record(w.blocks.stack, 0xc2000000, w.returns(3), record(0, 40, keep, drop, 0), byref)
 		w.Load()
 
@@ -184,7 +185,7 @@ func TestBlocksMoveToTheHeapWithTheirVariables(t *testing.T) {
 		w.ReleaseBlock(moved)
 		w.ReleaseBlock(moved)
 		equal(w, "the sizes while the scope lasts", [...]uint64{w.Machine.Heap.Size(moved), w.Machine.Heap.Size(shared)}, [...]uint64{0, 32})
-		w.disposeCapture(byref, CaptureByref)
+		w.disposeCapture(byref, layout.CaptureByref)
 		equal(w, "the variable's size afterwards", w.Machine.Heap.Size(shared), 0)
 	})
 }
@@ -228,7 +229,7 @@ func TestAClaimedResultSkipsThePool(t *testing.T) {
 				w.call(take, obj)
 			})
 			pages, _ := w.PoolPages()
-			equal(w, "the count and the pages", [...]uint64{w.RootRetainCount(obj), uint64(len(pages))}, [...]uint64{2 - boolWord(claims), 1 - boolWord(claims)})
+			equal(w, "the count and the pages", [...]uint64{w.RootRetainCount(obj), uint64(len(pages))}, [...]uint64{2 - machine.Bool(claims), 1 - machine.Bool(claims)})
 		}
 	})
 }

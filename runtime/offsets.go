@@ -11,7 +11,7 @@ type offsets struct {
 	bucketSel, bucketIMP, bucketSize     uint64
 
 	rw struct {
-		size, version, ro, firstSubclass, nextSibling uint64
+		size, ro, firstSubclass, nextSibling uint64
 	}
 	// ext is class_rw_ext_t or, where there is none, the same fields of class_rw_t.
 	ext struct {

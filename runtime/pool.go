@@ -1,6 +1,10 @@
 package runtime
 
-import "cmp"
+import (
+	"cmp"
+
+	"rtdb/internal/machine"
+)
 
 const (
 	// PoolPlaceholder is the token of a thread's first pool while that is empty and has no page.
@@ -308,7 +312,7 @@ func (r *Runtime) PoolPages() (pages []PoolPage, placeholder bool) {
 // PrintPools is _objc_autoreleasePoolPrint.
 func (r *Runtime) PrintPools() {
 	const rule, dots, hashes = "##############", "................", "################"
-	label := func(text string, shown bool) string { return text[:len(text)*int(boolWord(shown))] }
+	label := func(text string, shown bool) string { return text[:len(text)*int(machine.Bool(shown))] }
 	pages, placeholder := r.PoolPages()
 	pending := 0
 	for _, page := range pages {

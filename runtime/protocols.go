@@ -3,6 +3,8 @@ package runtime
 import (
 	"iter"
 	"slices"
+
+	"rtdb/internal/machine"
 )
 
 type protocolTable struct {
@@ -18,7 +20,7 @@ const (
 	protocolFixedUp     = 1 << 31
 )
 
-func (k MethodKind) index() uint64 { return boolWord(k.Class) + 2*boolWord(k.Optional) }
+func (k MethodKind) index() uint64 { return machine.Bool(k.Class) + 2*machine.Bool(k.Optional) }
 
 func (r *Runtime) addProtocolName(name string, protocol uint64) {
 	r.protocols.named[name] = protocol
@@ -157,7 +159,7 @@ func (r *Runtime) ProtocolMethod(protocol, sel uint64, kind MethodKind) (method,
 
 // ProtocolProperties returns a protocol's list of instance properties or of class properties, or 0.
 func (r *Runtime) ProtocolProperties(protocol uint64, class bool) uint64 {
-	return r.mem.U64(protocol + r.at.protocol.properties[boolWord(class)])
+	return r.mem.U64(protocol + r.at.protocol.properties[machine.Bool(class)])
 }
 
 // ProtocolProperty returns a property of a protocol or of one that it inherits, or 0.
@@ -231,6 +233,6 @@ func (r *Runtime) AddProtocolMethod(protocol, sel, types uint64, kind MethodKind
 // AddProtocolProperty is protocol_addProperty for a required property. name is a C string.
 func (r *Runtime) AddProtocolProperty(protocol, name uint64, attributes string, class bool) {
 	if name != 0 && r.underConstruction(protocol, "protocol_addProperty:") {
-		r.setProperty(r.appendEntry(protocol+r.at.protocol.properties[boolWord(class)], r.at.property.size), name, attributes)
+		r.setProperty(r.appendEntry(protocol+r.at.protocol.properties[machine.Bool(class)], r.at.property.size), name, attributes)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"rtdb/heap"
+	"rtdb/internal/machine"
 	"rtdb/layout"
 )
 
@@ -21,7 +23,7 @@ func (r *Runtime) Realize(cls uint64) uint64 {
 	flags := r.mem.U32(ro)
 	meta := flags&layout.ROMeta != 0
 	f.set(vRO, ro)
-	f.set(vIsMeta, boolWord(meta))
+	f.set(vIsMeta, machine.Bool(meta))
 	f.set(vRW, r.newRW(cls, ro, layout.RWRealized|layout.RWRealizing))
 
 	super := r.Realize(r.Superclass(cls))
@@ -75,7 +77,7 @@ func (r *Runtime) slideIvars(cls, superSize uint64) {
 	for ivar := range r.Ivars(cls) {
 		alignment = max(alignment, r.IvarAlignment(ivar))
 	}
-	slide := uint32(layout.AlignUp(superSize-start, alignment))
+	slide := uint32(heap.RoundUp(superSize-start, alignment))
 	add := func(field uint64) { r.mem.SetU32(field, r.mem.U32(field)+slide) }
 	for ivar := range r.Ivars(cls) {
 		add(r.mem.U64(ivar))
@@ -155,7 +157,7 @@ func (r *Runtime) methodize(cls uint64) {
 }
 
 func (r *Runtime) categoryLists(category uint64, meta bool) [listKinds]uint64 {
-	at, side := &r.at.category, boolWord(meta)
+	at, side := &r.at.category, machine.Bool(meta)
 	lists := [...]uint64{r.dataPointer(category + at.methods[side]), r.mem.U64(category + at.properties[side]), 0}
 	if !meta {
 		lists[ProtocolList] = r.mem.U64(category + at.protocols)

@@ -1,6 +1,9 @@
 package runtime
 
-import "rtdb/heap"
+import (
+	"rtdb/heap"
+	"rtdb/internal/machine"
+)
 
 // TryRetain is objc_retain for nil, a tagged pointer and a count that stays in the isa.
 // It calls nothing and never faults; if it reports false, it has changed nothing.
@@ -192,7 +195,7 @@ func (r *Runtime) Count(obj uint64) (c Count) {
 		c.SideTable = r.sideTableBits(obj) / sideTableOne
 	}
 	c.Inline, c.Deallocating = isa&b.count/b.countOne, b.isDeallocating(isa)
-	c.Total = c.Inline + c.SideTable + boolWord(!b.countsFromOne)
+	c.Total = c.Inline + c.SideTable + machine.Bool(!b.countsFromOne)
 	return c
 }
 

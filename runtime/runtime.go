@@ -164,16 +164,6 @@ func (r *Runtime) callPointer(pointer uint64, args ...uint64) uint64 {
 	return r.Machine.Invoke(r.Machine.CodeAddress(pointer), args...)
 }
 
-// isTrue reads a register that holds a BOOL.
-func isTrue(register uint64) bool { return uint8(register) != 0 }
-
-func boolWord(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // keepString is strdupIfMutable: it copies a C string unless it lies in read-only memory.
 func (r *Runtime) keepString(text uint64) uint64 {
 	if text == 0 || r.isReadOnly(text) {

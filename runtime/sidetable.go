@@ -185,7 +185,7 @@ func (r *Runtime) sideTableRelease(obj uint64) (last bool) {
 // moveToSideTable keeps what a packed isa held, for an object that is getting a raw one.
 func (r *Runtime) moveToSideTable(obj, isa uint64) {
 	count := r.Count(obj)
-	stored := (max(count.Total, 1)-1)*sideTableOne | sideTableDeallocating*boolWord(count.Deallocating) | boolWord(isa&r.isa.weak != 0)
+	stored := (max(count.Total, 1)-1)*sideTableOne | sideTableDeallocating*machine.Bool(count.Deallocating) | machine.Bool(isa&r.isa.weak != 0)
 	r.mem.SetU64(r.sideTableValue(obj), stored)
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Tags that have a meaning. Those from 0 to 6 have a 60-bit payload, and those from FirstExtendedTag a 52-bit one.
 const (
-	TagString, TagNumber, TagIndexPath, TagDate = 2, 3, 4, 6
+	TagString, TagNumber = 2, 3
 
 	extendedMarker   = 7
 	FirstExtendedTag = 8
@@ -26,7 +26,7 @@ type tagVariables struct {
 
 func (r *Runtime) setUpTags() {
 	t, v := &r.Target.Tags, &r.tags
-	enabled := boolWord(!r.env.noTaggedPointers)
+	enabled := machine.Bool(!r.env.noTaggedPointers)
 	word := func(name string, value uint64) uint64 {
 		return r.variable("objc_debug_taggedpointer_"+name, layout.Uintptr, value*enabled)
 	}

@@ -1,6 +1,10 @@
 package runtime
 
-import "math"
+import (
+	"math"
+
+	"rtdb/internal/machine"
+)
 
 // A weak table maps each weakly referenced object to a weak_entry_t, which lists the variables that
 // point at it: four in line, or more in a table of their own. Both tables are open-addressed and
@@ -239,7 +243,7 @@ func (r *Runtime) setWeaklyReferenced(obj uint64) {
 // askWeak asks an object that does its own counting, by a direct call. One with no such method says no.
 func (r *Runtime) askWeak(obj, sel uint64) bool {
 	imp := r.lookUpOrForward(search{obj, sel, r.Isa(obj)}, 0)
-	return imp != r.forwardEntry && isTrue(r.callPointer(imp, obj, sel))
+	return imp != r.forwardEntry && machine.IsTrue(r.callPointer(imp, obj, sel))
 }
 
 func (r *Runtime) allowsWeak(obj uint64) bool {
@@ -294,9 +298,9 @@ func (r *Runtime) LoadWeakRetained(variable uint64) uint64 {
 	}
 	if cls := r.Isa(obj); r.isCustom(cls, retainGroup) {
 		r.initializeIfNeeded(r.Realize(cls), obj)
-		return obj * boolWord(r.askWeak(obj, r.sel.retainWeak))
+		return obj * machine.Bool(r.askWeak(obj, r.sel.retainWeak))
 	}
-	return obj * boolWord(r.RootTryRetain(obj))
+	return obj * machine.Bool(r.RootTryRetain(obj))
 }
 
 // LoadWeak is objc_loadWeak.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
 	"rtdb/layout"
@@ -125,17 +126,17 @@ func (v *viewer) block(obj uint64) {
 		bit  uint32
 		name string
 	}{
-		{runtime.BlockDeallocating, "BLOCK_DEALLOCATING"}, {runtime.BlockOnHeap, "BLOCK_NEEDS_FREE"},
-		{runtime.BlockHasHelpers, "BLOCK_HAS_COPY_DISPOSE"}, {runtime.BlockIsGlobal, "BLOCK_IS_GLOBAL"},
-		{runtime.BlockUsesStret, "BLOCK_USE_STRET"}, {runtime.BlockHasSignature, "BLOCK_HAS_SIGNATURE"},
-		{runtime.BlockHasLayout, "BLOCK_HAS_EXTENDED_LAYOUT"},
+		{layout.BlockDeallocating, "BLOCK_DEALLOCATING"}, {layout.BlockOnHeap, "BLOCK_NEEDS_FREE"},
+		{layout.BlockHasHelpers, "BLOCK_HAS_COPY_DISPOSE"}, {layout.BlockIsGlobal, "BLOCK_IS_GLOBAL"},
+		{layout.BlockUsesStret, "BLOCK_USE_STRET"}, {layout.BlockHasSignature, "BLOCK_HAS_SIGNATURE"},
+		{layout.BlockHasLayout, "BLOCK_HAS_EXTENDED_LAYOUT"},
 	} {
 		if b.Flags&flag.bit != 0 {
 			names = append(names, flag.name)
 		}
 	}
 	v.addFlags("flags", uint64(b.Flags), names)
-	if b.Flags&runtime.BlockOnHeap != 0 {
+	if b.Flags&layout.BlockOnHeap != 0 {
 		v.Add("retain_count", report.Number(v.references(obj)))
 	}
 	v.Add("invoke", report.Text(strings.TrimSuffix(v.functionName(b.Invoke)+" at "+v.line(v.code(b.Invoke)), " at ")))
@@ -156,7 +157,7 @@ func (v *viewer) block(obj uint64) {
 			t.Add(report.Number(offset), report.Word(word), report.Text(v.meaning(word)))
 		}
 	}
-	v.Howf("isa, flags, invoke and descriptor, then the captures", "x/%dgx %#x", min(layout.AlignUp(b.Size, wordSize)/wordSize, DefaultLimit), obj)
+	v.Howf("isa, flags, invoke and descriptor, then the captures", "x/%dgx %#x", min(heap.RoundUp(b.Size, wordSize)/wordSize, DefaultLimit), obj)
 	v.Howf("the descriptor: reserved, size, any helpers, the signature", "x/5gx %#x", b.Descriptor)
 }
 
@@ -200,7 +201,7 @@ func policyName(policy uint64) string {
 // references is the retain count of an object or a block on the heap.
 func (v *viewer) references(obj uint64) uint64 {
 	if v.rt.IsBlock(obj) {
-		return uint64(v.rt.Block(obj).Flags & runtime.BlockCountMask / 2)
+		return uint64(v.rt.Block(obj).Flags & layout.BlockCountMask / 2)
 	}
 	return v.rt.Count(obj).Total
 }

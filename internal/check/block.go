@@ -5,22 +5,15 @@ import (
 	"slices"
 	"strconv"
 
+	"rtdb/heap"
 	"rtdb/internal/ast"
 	"rtdb/internal/ir"
 	"rtdb/internal/source"
 	"rtdb/layout"
 )
 
-// The flags of a block literal, and the size of what precedes its captures.
-const (
-	blockHasHelpers        = 1 << 25
-	blockIsGlobal          = 1 << 28
-	blockUsesStret         = 1 << 29
-	blockHasSignature      = 1 << 30
-	blockHasExtendedLayout = 1 << 31
-
-	blockHeaderSize = 32
-)
+// blockHeaderSize is the size of what precedes a block's captures.
+const blockHeaderSize = 32
 
 func (c *checker) blockLiteral(n *ast.BlockLit) ir.Expr {
 	fn := &function{Function: &ir.Function{Name: c.blockName(), Kind: ir.BlockBody, Linkage: ir.Internal, Pos: n.Pos()}, outer: c.fn, variadic: n.Variadic}
@@ -147,29 +140,29 @@ func (c *checker) layOutBlock(block *ir.Block) {
 	slices.SortStableFunc(captures, func(a, b ir.Capture) int {
 		return cmp.Or(cmp.Compare(capturedType(b.Inner).Align, capturedType(a.Inner).Align), cmp.Compare(c.captureRank(a.Inner), c.captureRank(b.Inner)))
 	})
-	block.Size, block.Flags = blockHeaderSize, blockHasSignature
+	block.Size, block.Flags = blockHeaderSize, layout.BlockHasSignature
 	if !c.sys.target.CPU.VariadicOnStack && result.Kind == layout.KindRecord && result.Size > largestInRegisters {
-		block.Flags |= blockUsesStret // only x86_64 passes the result's address as an argument
+		block.Flags |= layout.BlockUsesStret // only x86_64 passes the result's address as an argument
 	}
 	if len(captures) == 0 {
-		block.Flags |= blockIsGlobal
+		block.Flags |= layout.BlockIsGlobal
 		return
 	}
 	align := layout.VoidPointer.Align
 	for i := range captures {
 		v := captures[i].Inner
 		t := capturedType(v)
-		captures[i].Offset = layout.AlignUp(block.Size, t.Align)
+		captures[i].Offset = heap.RoundUp(block.Size, t.Align)
 		block.Size, align = captures[i].Offset+t.Size, max(align, t.Align)
 		if c.captureRank(v) != capturedBytes || c.traitsOf(t).managed {
-			block.Flags |= blockHasHelpers
+			block.Flags |= layout.BlockHasHelpers
 		}
 	}
 	if c.objc {
-		block.Flags |= blockHasExtendedLayout
+		block.Flags |= layout.BlockHasLayout
 	}
 	block.Storage = c.newLocal("", layout.ArrayOf(layout.UChar, block.Size).WithAlign(align), block.Pos)
-	if c.arc && block.Flags&blockHasHelpers != 0 && c.fn != nil && slices.ContainsFunc(captures, func(held ir.Capture) bool {
+	if c.arc && block.Flags&layout.BlockHasHelpers != 0 && c.fn != nil && slices.ContainsFunc(captures, func(held ir.Capture) bool {
 		return !held.Inner.ByRef && c.traitsOf(held.Inner.Type).managed
 	}) {
 		c.guard(block.Pos, "jump enters lifetime of block which strongly captures a variable")

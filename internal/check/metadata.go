@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rtdb/heap"
 	"rtdb/internal/ir"
 	"rtdb/layout"
 )
@@ -141,7 +142,7 @@ func (c *checker) ivarLayout(cls *ir.Class, ownership layout.Ownership) []byte {
 	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.offset, b.offset) })
 	const most = 15
 	var out []byte
-	at := layout.AlignUp(cls.InstanceStart, wordSize)
+	at := heap.RoundUp(cls.InstanceStart, wordSize)
 	for _, r := range runs {
 		if r.offset < at || r.offset%wordSize != 0 {
 			continue

@@ -91,16 +91,6 @@ func (p *Prompt) Type(text string, scope Scope) (*layout.Type, error) {
 	return t, nil
 }
 
-// Global returns the variable with static storage that the name means in scope, or nil.
-func (p *Prompt) Global(name string, scope Scope) *ir.Var {
-	p.sys.mu.Lock()
-	defer p.sys.mu.Unlock()
-	if e := p.checker(scope).lookupGlobal(name); e != nil && e.kind == variableEntity {
-		return e.variable
-	}
-	return nil
-}
-
 // Ivars returns the instance variables that the program or a built-in header declares for a class
 // itself, and the name of its superclass.
 func (p *Prompt) Ivars(class string) (ivars []*ir.Ivar, super string) {

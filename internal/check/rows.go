@@ -66,24 +66,6 @@ func (s *System) Member(head, row string) (methods []ir.Method, property *ir.Pro
 	return methods, property, err
 }
 
-// MethodType returns the function type of a method row, or of a property's getter, and its parameters'
-// names. Both begin with self and _cmd.
-func (s *System) MethodType(head, row string) (t *layout.Type, names []string, err error) {
-	err = s.describe(row, func(c *checker) bool {
-		k, d := c.rowContainer(head, row)
-		if len(k.order) == 0 {
-			return false
-		}
-		m := k.order[0]
-		t, names = withHidden(layout.FunctionOf(*m.signature()), pick(m.isClass, layout.Class, layout.ID), layout.SEL), []string{"self", "_cmd"}
-		if d, ok := d.(*ast.Method); ok {
-			names = append(names, parameterNames(d.Params)...)
-		}
-		return true
-	})
-	return t, names, err
-}
-
 func parameterNames(params []*ast.Param) []string {
 	names := make([]string, len(params))
 	for i, p := range params {

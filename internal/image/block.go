@@ -17,8 +17,6 @@ type Block struct {
 // Helpers are the functions that copy and dispose of what a block or a __block variable holds. A block may have none.
 type Helpers struct{ Copy, Dispose *machine.Function }
 
-const blockHasHelpers = 1 << 25
-
 // Block returns what belongs to one of Blocks.
 func (l *Loaded) Block(e *ir.Block) *Block { return l.linkedBlocks[e] }
 
@@ -32,7 +30,7 @@ func (l *Loaded) defineHelpers() {
 	l.linkedBlocks, l.byRefHelpers = map[*ir.Block]*Block{}, map[*ir.Var]Helpers{}
 	for _, block := range l.Blocks {
 		l.linkedBlocks[block] = &Block{}
-		if block.Flags&blockHasHelpers != 0 {
+		if block.Flags&layout.BlockHasHelpers != 0 {
 			l.linkedBlocks[block].Helpers = Helpers{l.newHelper("__copy_helper_block_"), l.newHelper("__destroy_helper_block_")}
 		}
 	}

@@ -1,23 +1,15 @@
 package interp
 
 import (
+	"rtdb/heap"
 	"rtdb/internal/image"
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
 	"rtdb/layout"
 )
 
-// What _Block_object_assign and _Block_object_dispose are told about a field.
+// The flags of a Block_byref that say what its variable is.
 const (
-	fieldIsObject = 3
-	fieldIsBlock  = 7
-	fieldIsByRef  = 8
-	byRefCaller   = 128
-)
-
-// The flags of a Block_byref.
-const (
-	byRefHasHelpers = 1 << 25
 	byRefExtended   = 1 << 28
 	byRefNonObject  = 2 << 28
 	byRefStrong     = 3 << 28
@@ -50,7 +42,7 @@ type byRefLayout struct {
 func (p *Process) byRefLayout(v *ir.Var) byRefLayout {
 	t, l := v.Type, byRefLayout{variable: p.blocks.byRefHeader}
 	if len(references(t, 0, v.Owner.ARC)) > 0 {
-		l.flags |= byRefHasHelpers
+		l.flags |= layout.BlockHasHelpers
 		l.variable += 16
 	}
 	switch {
@@ -66,8 +58,8 @@ func (p *Process) byRefLayout(v *ir.Var) byRefLayout {
 	default:
 		l.flags |= byRefUnretained
 	}
-	l.variable = layout.AlignUp(l.variable, max(v.Align, t.Align))
-	l.size = layout.AlignUp(l.variable+t.Size, max(8, t.Align))
+	l.variable = heap.RoundUp(l.variable, max(v.Align, t.Align))
+	l.size = heap.RoundUp(l.variable+t.Size, max(8, t.Align))
 	return l
 }
 
@@ -80,7 +72,7 @@ func (b *builder) initializeByRef(v *ir.Var, record place) expr {
 		record.at(at.byRefFlags, layout.UInt).write(constant(uint64(l.flags))),
 		record.at(at.byRefSize, layout.UInt).write(constant(l.size)),
 	}
-	if l.flags&byRefHasHelpers != 0 {
+	if l.flags&layout.BlockHasHelpers != 0 {
 		helpers := b.image.ByRefHelpers(v)
 		for i, helper := range []*machine.Function{helpers.Copy, helpers.Dispose} {
 			parts = append(parts, record.at(at.byRefHeader+8*uint64(i), layout.VoidPointer).write(constant(b.m.FunctionPointer(helper.Addr))))
@@ -141,15 +133,15 @@ func (b *builder) capture(field place, capture ir.Capture) expr {
 type reference struct {
 	offset    uint64
 	ownership layout.Ownership // none without ARC
-	kind      uint64           // fieldIsObject, fieldIsBlock or fieldIsByRef
+	kind      uint64           // CaptureObject, CaptureBlock or CaptureByref
 }
 
 func references(t *layout.Type, offset uint64, arc bool) (found []reference) {
 	switch counted := t.Ownership == layout.Weak || t.Ownership == layout.Strong && arc; {
 	case t.IsRetainable() && (counted || !arc && t.Ownership != layout.Unretained):
-		r := reference{offset: offset, kind: fieldIsObject}
+		r := reference{offset: offset, kind: layout.CaptureObject}
 		if t.Kind == layout.KindBlock {
-			r.kind = fieldIsBlock
+			r.kind = layout.CaptureBlock
 		}
 		if counted {
 			r.ownership = t.Ownership
@@ -172,7 +164,7 @@ func (p *Process) defineBlockHelpers(img *image.Loaded) {
 		var fields []reference
 		for _, capture := range block.Func.Captures {
 			if capture.Inner.ByRef {
-				fields = append(fields, reference{offset: capture.Offset, kind: fieldIsByRef})
+				fields = append(fields, reference{offset: capture.Offset, kind: layout.CaptureByref})
 			} else {
 				fields = append(fields, references(capture.Inner.Type, capture.Offset, block.Func.ARC)...)
 			}
@@ -180,7 +172,7 @@ func (p *Process) defineBlockHelpers(img *image.Loaded) {
 		p.defineHelpers(img.Module, img.Block(block).Helpers, fields, 0)
 	}
 	for _, v := range img.ByRefs {
-		p.defineHelpers(img.Module, img.ByRefHelpers(v), references(v.Type, p.byRefLayout(v).variable, v.Owner.ARC), byRefCaller)
+		p.defineHelpers(img.Module, img.ByRefHelpers(v), references(v.Type, p.byRefLayout(v).variable, v.Owner.ARC), layout.CaptureFromByref)
 	}
 }
 
@@ -204,14 +196,14 @@ func (p *Process) defineHelpers(module *machine.Module, helpers image.Helpers, f
 
 // copyReference copies a block's capture, but moves a __block variable.
 func (p *Process) copyReference(field reference, to, from, caller uint64) {
-	switch moves := caller == byRefCaller; {
+	switch moves := caller == layout.CaptureFromByref; {
 	case field.ownership == layout.Weak && moves:
 		p.call(p.entry("objc_moveWeak"), to, from)
 	case field.ownership == layout.Weak:
 		p.call(p.entry("objc_copyWeak"), to, from)
 	case field.ownership == layout.NoOwnership:
 		p.call(p.entry("_Block_object_assign"), to, p.mem.U64(from), field.kind|caller)
-	case field.kind == fieldIsBlock:
+	case field.kind == layout.CaptureBlock:
 		p.mem.SetU64(to, p.call(p.entry("objc_retainBlock"), p.mem.U64(from)))
 	case moves:
 		p.mem.SetU64(to, p.mem.U64(from))

@@ -161,7 +161,7 @@ func (b *builder) endWithScope(v *ir.Var) {
 		b.push(&cleanup{onThrow: true, run: b.fullExpression(func() expr { return b.effects(v.Cleanup) }, false)})
 	}
 	if v.ByRef {
-		b.push(&cleanup{onThrow: true, run: b.callEntry("_Block_object_dispose", b.storage(v).address(), constant(fieldIsByRef))})
+		b.push(&cleanup{onThrow: true, run: b.callEntry("_Block_object_dispose", b.storage(v).address(), constant(layout.CaptureByref))})
 	}
 }
 

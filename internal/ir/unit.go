@@ -93,8 +93,6 @@ type Function struct {
 
 	ARC bool // the body is compiled under ARC
 	Convention
-	// Synthesized is set for accessors that the checker wrote. They have the position of their property.
-	Synthesized bool
 	// Constructor and Destructor run before and after main, lowest Priority first.
 	Constructor, Destructor bool
 	Priority                int

@@ -127,9 +127,6 @@ func (a *Args) Int() uint64 { return a.scalar(layout.ULong) }
 // Double reads a double.
 func (a *Args) Double() float64 { return math.Float64frombits(a.scalar(layout.Double)) }
 
-// Float reads a float that is not variadic.
-func (a *Args) Float() float32 { return math.Float32frombits(uint32(a.scalar(layout.Float))) }
-
 // LongDouble reads a long double, rounded to a double.
 func (a *Args) LongDouble() float64 {
 	t := layout.LongDouble(a.m.Target)

@@ -284,9 +284,13 @@ func (f *Frame) SetLocal(i int, value uint64) {
 // Return sets the integer or pointer result.
 func (f *Frame) Return(value uint64) { f.M.SetResult(value) }
 
-// ReturnBool sets a BOOL or bool result.
-func (f *Frame) ReturnBool(value bool) {
-	if f.M.SetResult(0); value {
-		f.M.SetResult(1)
+// IsTrue reads a register that holds a BOOL or a bool.
+func IsTrue(register uint64) bool { return uint8(register) != 0 }
+
+// Bool is the register for a BOOL or a bool.
+func Bool(value bool) uint64 {
+	if value {
+		return 1
 	}
+	return 0
 }

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"rtdb/arch"
+	"rtdb/heap"
 	"rtdb/internal/check"
 	"rtdb/internal/header"
 	"rtdb/internal/machine"
 	"rtdb/internal/preprocess"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/source"
-	"rtdb/layout"
 	"rtdb/runtime"
 )
 
@@ -165,7 +165,7 @@ func TestIvarsAreWhereTheCompilerWouldPutThem(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if want := layout.AlignUp(end, ivar.Type.Align); row.Offset != want {
+				if want := heap.RoundUp(end, ivar.Type.Align); row.Offset != want {
 					t.Errorf("%s's %s is at %d, not %d", c.name, row.Decl, row.Offset, want)
 				}
 				end = row.Offset + ivar.Type.Size

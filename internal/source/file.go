@@ -72,15 +72,6 @@ func (f *File) Position(pos Pos) Position {
 	return Position{f, i + 1, int(offset-starts[i]) + 1}
 }
 
-// LineCount returns the number of lines. A final newline starts no further line.
-func (f *File) LineCount() int {
-	starts := f.lineStarts()
-	if int(starts[len(starts)-1]) == len(f.Text) {
-		return len(starts) - 1
-	}
-	return len(starts)
-}
-
 // Line returns line n without its newline, or "" if there is no such line.
 func (f *File) Line(n int) string {
 	starts := f.lineStarts()

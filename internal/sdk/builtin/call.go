@@ -50,21 +50,10 @@ func (c *Call) Cmd() uint64 { return c.Frame.Arg(1) }
 func (c *Call) IntArg(i int) int { return int(int32(c.Frame.Arg(i))) }
 
 // BoolArg is an argument of type BOOL or bool.
-func (c *Call) BoolArg(i int) bool { return IsTrue(c.Frame.Arg(i)) }
+func (c *Call) BoolArg(i int) bool { return machine.IsTrue(c.Frame.Arg(i)) }
 
 // StringArg is an argument of type char *. A null one faults.
 func (c *Call) StringArg(i int) string { return c.Mem.CString(c.Frame.Arg(i)) }
-
-// IsTrue reads a register that holds a BOOL or a bool.
-func IsTrue(register uint64) bool { return uint8(register) != 0 }
-
-// Bool is the register for a BOOL or a bool.
-func Bool(value bool) uint64 {
-	if value {
-		return 1
-	}
-	return 0
-}
 
 // Return sets an integer or pointer result. Set a result last: calls overwrite it.
 func (c *Call) Return(value uint64) { c.SetResult(value) }
@@ -73,7 +62,7 @@ func (c *Call) Return(value uint64) { c.SetResult(value) }
 func (c *Call) ReturnInt(value int) { c.SetResult(uint64(value)) }
 
 // ReturnBool sets a BOOL or bool result.
-func (c *Call) ReturnBool(value bool) { c.SetResult(Bool(value)) }
+func (c *Call) ReturnBool(value bool) { c.SetResult(machine.Bool(value)) }
 
 // ReturnDouble sets a double result.
 func (c *Call) ReturnDouble(value float64) { c.SetDouble(0, value) }

@@ -1,5 +1,7 @@
 package builtin
 
+import "rtdb/internal/machine"
+
 // Send sends a message with up to four integer or pointer arguments, and gives
 // the integer result. Pass doubles with SetDouble first, and read one back with Double.
 func (p *Process) Send(receiver uint64, selector string, args ...uint64) uint64 {
@@ -8,7 +10,7 @@ func (p *Process) Send(receiver uint64, selector string, args ...uint64) uint64 
 
 // SendBool is Send for a method that returns BOOL.
 func (p *Process) SendBool(receiver uint64, selector string, args ...uint64) bool {
-	return IsTrue(p.Send(receiver, selector, args...))
+	return machine.IsTrue(p.Send(receiver, selector, args...))
 }
 
 // SendSel is Send with a SEL.

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"slices"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/threads"
@@ -214,7 +215,7 @@ func (q *operationQueue) count() int { return len(q.running) + len(q.waiting) }
 
 func (q *operationQueue) suspend(suspended bool) {
 	if q.object != q.s.mainOperations {
-		q.lane.Suspended = int(builtin.Bool(suspended))
+		q.lane.Suspended = int(machine.Bool(suspended))
 	}
 }
 

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/threads"
 )
@@ -151,5 +152,5 @@ func groupNotify(c *builtin.Call) {
 
 func waitOnGroup(c *builtin.Call) {
 	empty := stateOf(c).Wait(&threads.Wait{For: "a group", Until: timeArg(c, 1), Done: func() bool { return c.Mem.U64(c.Arg(0)+counter) == 0 }})
-	c.Return(timedOut * builtin.Bool(!empty))
+	c.Return(timedOut * machine.Bool(!empty))
 }

@@ -57,7 +57,7 @@ type message struct {
 }
 
 func forward(c *builtin.Call, stret bool) {
-	first := int(builtin.Bool(stret))
+	first := int(machine.Bool(stret))
 	m := message{c.Process, c.Arg(first), c.Arg(first + 1), c.Regs, c.Frame.CFA(), stret}
 	frame := c.EnterNamed(builtin.CoreFoundation, "___forwarding___")
 	target := m.forwardingTarget()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rtdb/heap"
 	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
@@ -83,7 +84,7 @@ func signatureFor(p *builtin.Process, types string) *signature {
 		}
 		encoding := strings.TrimRight(rest[:len(rest)-len(after)], "+-0123456789")
 		slots, params = append(slots, slot{t, encoding, p.NewCString(encoding), s.size}), append(params, t)
-		s.size, rest = s.size+layout.AlignUp(max(t.Size, 1), 16), after
+		s.size, rest = s.size+heap.RoundUp(max(t.Size, 1), 16), after
 	}
 	s.result, s.arguments = slots[0], slots[1:]
 	s.plan = machine.NewPlan(p.Target.CPU, s.result.Type, params[1:], len(params))
@@ -105,7 +106,7 @@ func signatureOf(p *builtin.Process, object uint64) *signature {
 func selfSignature(c *builtin.Call) *signature { return signatureOf(c.Process, c.Self()) }
 
 // frameLength counts Apple's save area for the argument registers, which is the same size on both CPUs.
-func (s *signature) frameLength() uint64 { return 224 + layout.AlignUp(s.plan.Rest.Stack, 8) }
+func (s *signature) frameLength() uint64 { return 224 + heap.RoundUp(s.plan.Rest.Stack, 8) }
 
 func signatureWithTypes(c *builtin.Call) {
 	if c.Arg(2) == 0 {

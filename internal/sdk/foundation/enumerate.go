@@ -1,6 +1,9 @@
 package foundation
 
-import "rtdb/internal/sdk/builtin"
+import (
+	"rtdb/internal/machine"
+	"rtdb/internal/sdk/builtin"
+)
 
 const fastEnumeration = "- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState *)state " +
 	"objects:(__unsafe_unretained id *)buffer count:(NSUInteger)length"
@@ -82,7 +85,7 @@ func yield(c *call, items, count, mutations uint64) {
 
 func yieldOne(c *call, object uint64) {
 	c.Mem.SetU64(c.Arg(3), object)
-	yield(c, c.Arg(3), builtin.Bool(object != 0), 0)
+	yield(c, c.Arg(3), machine.Bool(object != 0), 0)
 }
 
 // enumerateSequence hands out the whole of a concrete array's storage at once.
@@ -157,7 +160,7 @@ func newVisitor(c *call, block uint64) visitor {
 func (v visitor) visit(args ...uint64) (passed bool) {
 	var room [3]uint64
 	args = append(append(room[:0], args...), v.stop)
-	v.p.WithPool(func() { passed = builtin.IsTrue(v.p.CallBlock(v.block, args...)) })
+	v.p.WithPool(func() { passed = machine.IsTrue(v.p.CallBlock(v.block, args...)) })
 	return passed
 }
 

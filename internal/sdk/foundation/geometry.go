@@ -173,7 +173,7 @@ func stringFromRect(c *call) { returnString(c, geometryText(RectArg(c, 0))) }
 func valueWithRect(c *call)  { returnValue(c, rectEncoding, RectArg(c, 0)...) }
 
 func rectValue(c *call) {
-	self := c.Arg(int(builtin.Bool(returnsRectInMemory(c))))
+	self := c.Arg(int(machine.Bool(returnsRectInMemory(c))))
 	returnRect(c, wordsOfValue(c.Process, self, 4))
 }
 

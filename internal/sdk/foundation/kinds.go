@@ -189,10 +189,10 @@ const (
 )
 
 func staticObject(p *process, k kind, variant bool) uint64 {
-	object := &builtin.StateOf[state](p).statics[k][builtin.Bool(variant)]
+	object := &builtin.StateOf[state](p).statics[k][machine.Bool(variant)]
 	if *object == 0 {
 		*object = defineStatic(p, k, staticSize)
-		p.Mem.SetU64(*object+staticVariant, builtin.Bool(variant))
+		p.Mem.SetU64(*object+staticVariant, machine.Bool(variant))
 	}
 	return *object
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -33,7 +34,7 @@ func double(value float64) number { return number{'d', math.Float64bits(value)} 
 func scalar(encoding byte, bits uint64) number {
 	switch encoding {
 	case 'B':
-		return number{'B', builtin.Bool(builtin.IsTrue(bits))}
+		return number{'B', machine.Bool(machine.IsTrue(bits))}
 	case 'c':
 		return number{'c', uint64(int8(bits))}
 	case 'C':
@@ -60,7 +61,7 @@ func scalar(encoding byte, bits uint64) number {
 func (n number) as(encoding byte) uint64 {
 	switch encoding {
 	case 'B':
-		return builtin.Bool(n.float() != 0)
+		return machine.Bool(n.float() != 0)
 	case 'f':
 		return uint64(math.Float32bits(float32(n.float())))
 	case 'd':
@@ -122,7 +123,7 @@ func (n number) compare(m number) int {
 	if n.isFloat() || m.isFloat() {
 		return cmp.Compare(n.float(), m.float())
 	}
-	return cmp.Or(cmp.Compare(builtin.Bool(n.typ == 'Q'), builtin.Bool(m.typ == 'Q')), cmp.Compare(int64(n.bits), int64(m.bits)))
+	return cmp.Or(cmp.Compare(machine.Bool(n.typ == 'Q'), machine.Bool(m.typ == 'Q')), cmp.Compare(int64(n.bits), int64(m.bits)))
 }
 
 // hash is CFNumber's: the same for equal values of any type.

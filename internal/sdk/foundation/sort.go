@@ -3,6 +3,7 @@ package foundation
 import (
 	"slices"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -93,7 +94,7 @@ var sortDescriptorHeader = builtin.Header{Path: "Foundation/NSSortDescriptor.h",
 }}}
 
 func initDescriptor(c *call, selector, block uint64) {
-	setWords(c.Process, c.Self()+descriptorAscending, []uint64{builtin.Bool(c.BoolArg(3)), c.Send(c.Arg(2), "copy"), selector, block})
+	setWords(c.Process, c.Self()+descriptorAscending, []uint64{machine.Bool(c.BoolArg(3)), c.Send(c.Arg(2), "copy"), selector, block})
 	c.Return(c.Self())
 }
 
@@ -107,7 +108,7 @@ func compareByDescriptor(c *call) {
 	case block != 0:
 		order = c.CallBlock(block, a, b)
 	case a == 0 || b == 0:
-		order = builtin.Bool(a != 0) - builtin.Bool(b != 0)
+		order = machine.Bool(a != 0) - machine.Bool(b != 0)
 	default:
 		order = c.SendSel(a, field(c, descriptorSelector), b)
 	}

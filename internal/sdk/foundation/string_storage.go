@@ -3,6 +3,7 @@ package foundation
 import (
 	"encoding/binary"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation/unistr"
 )
@@ -91,7 +92,7 @@ func newMutableString(p *process, t text) uint64 {
 	return s
 }
 
-func unitSize(flags uint64) uint64 { return 1 + builtin.Bool(flags&wideFlag != 0) }
+func unitSize(flags uint64) uint64 { return 1 + machine.Bool(flags&wideFlag != 0) }
 
 func storedSize(t text, flags uint64) uint64 { return uint64(len(t)+1) * unitSize(flags) }
 

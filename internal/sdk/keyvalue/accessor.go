@@ -74,7 +74,7 @@ func findMethod(p *builtin.Process, class uint64, isSetter bool, names ...string
 			continue
 		}
 		signature, err := layout.DecodeMethod(p.Target, p.Mem.CString(p.Runtime.MethodTypes(method)))
-		if err != nil || len(signature.Params) != 2+int(builtin.Bool(isSetter)) || !signature.Params[0].IsPointer() || !signature.Params[1].IsPointer() {
+		if err != nil || len(signature.Params) != 2+int(machine.Bool(isSetter)) || !signature.Params[0].IsPointer() || !signature.Params[1].IsPointer() {
 			continue
 		}
 		t := signature.Result

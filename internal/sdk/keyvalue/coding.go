@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -124,7 +125,7 @@ func sendIfImplemented(p *builtin.Process, receiver uint64, name string, args ..
 
 func validate(c *builtin.Call) {
 	valid, implemented := sendIfImplemented(c.Process, c.Self(), "validate"+capitalized(keyArg(c, 3, "validate"))+":error:", c.Arg(2), c.Arg(4))
-	c.ReturnBool(!implemented || builtin.IsTrue(valid))
+	c.ReturnBool(!implemented || machine.IsTrue(valid))
 }
 
 func orNull(p *builtin.Process, object uint64) uint64 {

@@ -3,6 +3,7 @@ package keyvalue
 import (
 	"fmt"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -63,7 +64,7 @@ func describeInfo(c *builtin.Call) {
 func describeObservance(c *builtin.Call) {
 	field := func(offset uint64) uint64 { return c.Mem.U64(c.Self() + offset) }
 	wants := func(option uint64) string {
-		return [...]string{"NO", "YES"}[builtin.Bool(field(observanceOptions)&option != 0)]
+		return [...]string{"NO", "YES"}[machine.Bool(field(observanceOptions)&option != 0)]
 	}
 	c.Return(foundation.String(c.Process, fmt.Sprintf(
 		"<NSKeyValueObservance %#x: Observer: %#x, Key path: %s, Options: <New: %s, Old: %s, Prior: %s> Context: %#x, Property: %#x>",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -99,7 +100,7 @@ type notice struct {
 
 func automaticallyNotifies(c *builtin.Call) {
 	answer, implemented := sendIfImplemented(c.Process, c.Self(), "automaticallyNotifiesObserversOf"+capitalized(foundation.GoString(c.Process, c.Arg(2))))
-	c.ReturnBool(!implemented || builtin.IsTrue(answer))
+	c.ReturnBool(!implemented || machine.IsTrue(answer))
 }
 
 func affectingPaths(c *builtin.Call) {

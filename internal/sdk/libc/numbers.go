@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -56,7 +57,7 @@ func parseInteger(text string, base uint64, signed bool) (value uint64, used int
 	}
 	limit := uint64(math.MaxUint64)
 	if signed {
-		limit = math.MaxInt64 + builtin.Bool(negative)
+		limit = math.MaxInt64 + machine.Bool(negative)
 	}
 	used = len(text) - len(after)
 	for _, digit := range []byte(rest[:len(rest)-len(after)]) {

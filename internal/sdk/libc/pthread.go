@@ -3,6 +3,7 @@ package libc
 import (
 	"time"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/threads"
 )
@@ -216,7 +217,7 @@ func mutexLock(c *builtin.Call) {
 
 func mutexTryLock(c *builtin.Call) {
 	taken := threads.Of(c.Process).TryLock(c.Arg(0)+afterSignature, mutexType(c) == recursiveMutex)
-	c.Return(eBusy * builtin.Bool(!taken))
+	c.Return(eBusy * machine.Bool(!taken))
 }
 
 func mutexUnlock(c *builtin.Call) {
@@ -231,7 +232,7 @@ func mutexUnlock(c *builtin.Call) {
 
 func await(c *builtin.Call, until time.Duration) {
 	woken := threads.Of(c.Process).Await(c.Arg(0)+afterSignature, c.Arg(1)+afterSignature, until)
-	c.Return(eTimedOut * builtin.Bool(!woken))
+	c.Return(eTimedOut * machine.Bool(!woken))
 }
 
 func awaitUntil(c *builtin.Call) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -81,7 +82,7 @@ func (s *scanner) conversion() bool {
 	}
 	if s.input = s.input[used:]; keep {
 		s.Mem.Write(s.args.Int(), value)
-		s.assigned += int(builtin.Bool(verb != 'n'))
+		s.assigned += int(machine.Bool(verb != 'n'))
 	}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -167,12 +168,12 @@ func span(c *builtin.Call, s uint64, set string, inside bool) (n uint64) {
 func strchr(c *builtin.Call) {
 	wanted := byte(c.Arg(1))
 	at := c.Arg(0) + span(c, c.Arg(0), string([]byte{wanted}), false)
-	c.Return(at * builtin.Bool(c.Mem.U8(at) == wanted))
+	c.Return(at * machine.Bool(c.Mem.U8(at) == wanted))
 }
 
 func strpbrk(c *builtin.Call) {
 	at := c.Arg(0) + span(c, c.Arg(0), c.StringArg(1), false)
-	c.Return(at * builtin.Bool(c.Mem.U8(at) != 0))
+	c.Return(at * machine.Bool(c.Mem.U8(at) != 0))
 }
 
 // cut ends the string at its first separator, and gives what follows, or null.

@@ -32,7 +32,7 @@ func conditionals(t *arch.Target) []string {
 		{"OS_WIN32 OS_WINDOWS OS_UNIX OS_LINUX OS_TV OS_WATCH OS_VISION OS_BRIDGE OS_MACCATALYST OS_DRIVERKIT CPU_X86 CPU_ARM CPU_PPC RT_BIG_ENDIAN", false},
 	} {
 		for name := range strings.FieldsSeq(group.names) {
-			rows = append(rows, "#define TARGET_"+name+" "+strconv.FormatUint(builtin.Bool(group.holds), 10))
+			rows = append(rows, "#define TARGET_"+name+" "+strconv.FormatUint(machine.Bool(group.holds), 10))
 		}
 	}
 	return rows

@@ -4,6 +4,7 @@ import (
 	"rtdb/arch"
 	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
+	"rtdb/layout"
 	"rtdb/runtime"
 )
 
@@ -75,7 +76,7 @@ var heapBlockMethods = []builtin.Row{
 	{"- (oneway void)release", func(c *builtin.Call) { c.Runtime.ReleaseBlock(c.Self()) }},
 	{"- (NSUInteger)retainCount", builtin.Yes},
 	{"- (BOOL)_tryRetain", func(c *builtin.Call) { c.ReturnBool(c.Runtime.TryRetainBlock(c.Self())) }},
-	{"- (BOOL)_isDeallocating", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Block(c.Self()).Flags&runtime.BlockDeallocating != 0) }},
+	{"- (BOOL)_isDeallocating", func(c *builtin.Call) { c.ReturnBool(c.Runtime.Block(c.Self()).Flags&layout.BlockDeallocating != 0) }},
 }
 
 var uncountedBlockMethods = []builtin.Row{
@@ -90,7 +91,7 @@ var uncountedBlockMethods = []builtin.Row{
 func copyBlock(c *builtin.Call) { c.Return(c.Runtime.CopyBlock(c.Self())) }
 
 func usesStret(block runtime.Block) bool {
-	const both = runtime.BlockHasSignature | runtime.BlockUsesStret
+	const both = layout.BlockHasSignature | layout.BlockUsesStret
 	return block.Flags&both == both
 }
 
@@ -134,7 +135,7 @@ func implementationWithBlock(c *builtin.Call) {
 	block := c.Runtime.CopyBlock(c.Arg(0))
 	stret := c.Target.Messenger.Stret && usesStret(c.Runtime.Block(block))
 	t := builtin.StateOf[trampolines](c.Process).take(c.Process)
-	t.block, t.receiver = block, int(builtin.Bool(stret))
+	t.block, t.receiver = block, int(machine.Bool(stret))
 	c.Return(c.FunctionPointer(t.fn.Addr))
 }
 

@@ -59,7 +59,7 @@ var classesPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 	{"int objc_getClassList(Class *buffer, int bufferCount)", getClassList},
 	{"Class *objc_copyClassList(unsigned int *outCount)", func(c *builtin.Call) { returnList(c, c.Runtime.ClassList(), 1, 0) }},
 	{"const char *class_getName(Class cls)", func(c *builtin.Call) { c.Return(className(c, c.Arg(0))) }},
-	{"BOOL class_isMetaClass(Class cls)", orZero(func(c *builtin.Call, cls uint64) uint64 { return builtin.Bool(c.Runtime.IsMetaclass(cls)) })},
+	{"BOOL class_isMetaClass(Class cls)", orZero(func(c *builtin.Call, cls uint64) uint64 { return machine.Bool(c.Runtime.IsMetaclass(cls)) })},
 	{"Class class_getSuperclass(Class cls)", orZero(func(c *builtin.Call, cls uint64) uint64 { return c.Runtime.Superclass(cls) })},
 	{"Class class_setSuperclass(Class cls, Class newSuper)", func(c *builtin.Call) { c.Return(c.Runtime.SetSuperclass(c.Arg(0), c.Arg(1))) }},
 	{"int class_getVersion(Class cls)", func(c *builtin.Call) { c.Return(c.Runtime.Version(c.Arg(0))) }},
@@ -147,7 +147,7 @@ func imageNameOf(c *builtin.Call, cls uint64) uint64 {
 		return ownImageName(c, cls)
 	}
 	out := c.Alloca(wordSize)
-	if builtin.IsTrue(c.Invoke(c.CodeAddress(hook), cls, out)) {
+	if machine.IsTrue(c.Invoke(c.CodeAddress(hook), cls, out)) {
 		return c.Mem.U64(out)
 	}
 	return 0

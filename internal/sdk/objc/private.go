@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"rtdb/arch"
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/runtime"
 )
@@ -162,8 +163,8 @@ func tagArgument(c *builtin.Call) uint64 { return uint64(uint16(c.Arg(0))) }
 func tagMacros(t *arch.Target) (rows []string) {
 	tags := &t.Tags
 	define := func(name string, value uint64) { rows = append(rows, fmt.Sprintf("#define %s %#xUL", name, value)) }
-	define("OBJC_SPLIT_TAGGED_POINTERS", builtin.Bool(tags.Split))
-	define("OBJC_MSB_TAGGED_POINTERS", builtin.Bool(tags.Mask != 1))
+	define("OBJC_SPLIT_TAGGED_POINTERS", machine.Bool(tags.Split))
+	define("OBJC_MSB_TAGGED_POINTERS", machine.Bool(tags.Mask != 1))
 	define("_OBJC_TAG_MASK", tags.Mask)
 	define("_OBJC_TAG_EXT_MASK", tags.ExtMask)
 	for _, shift := range [...]struct {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/heap"
 	"rtdb/internal/sdk/builtin"
-	"rtdb/layout"
 )
 
 const path = "UIKit/UIKit.h"
@@ -53,7 +53,7 @@ func (d *declarations) class(head string, methods ...builtin.Row) {
 		_, decl, _ := strings.Cut(row.Decl, ") ")
 		at := strings.LastIndexAny(decl, " *") + 1
 		size := sizeOf(decl[:at])
-		offset := layout.AlignUp(class.Size, min(size, 8))
+		offset := heap.RoundUp(class.Size, min(size, 8))
 		class.Ivars, class.Size = append(class.Ivars, builtin.Ivar{decl[:at] + "_" + decl[at:], offset}), offset+size
 	}
 	d.classes, d.sizes[name] = append(d.classes, class), class.Size

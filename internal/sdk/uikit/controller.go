@@ -3,6 +3,7 @@ package uikit
 import (
 	"slices"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/threads"
@@ -183,7 +184,7 @@ func later(p *builtin.Process, from, to uint64, animated bool, completion uint64
 	s := threads.Of(p)
 	s.Submit(&s.Main.Loop, &threads.Job{Run: func() {
 		p.WithPool(func() {
-			if transition(p, from, to, builtin.Bool(animated)); completion != 0 {
+			if transition(p, from, to, machine.Bool(animated)); completion != 0 {
 				p.CallBlock(kept[2])
 			}
 			for _, object := range kept {

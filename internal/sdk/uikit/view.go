@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -103,7 +104,7 @@ func (d *declarations) controls() {
 		{"@property (nonatomic, getter=isSelected) BOOL selected", nil},
 		{"@property (nonatomic, assign) BOOL disabled", nil},
 		{"@property (nonatomic, getter=isEnabled) BOOL enabled", func(c *builtin.Call) { c.ReturnBool(!c.SendBool(c.Self(), "disabled")) }},
-		{"- (void)setEnabled:(BOOL)enabled", func(c *builtin.Call) { c.Send(c.Self(), "setDisabled:", builtin.Bool(!c.BoolArg(2))) }},
+		{"- (void)setEnabled:(BOOL)enabled", func(c *builtin.Call) { c.Send(c.Self(), "setDisabled:", machine.Bool(!c.BoolArg(2))) }},
 	}...)
 	d.class("UIControlTargetAction : NSObject", []builtin.Row{
 		{"@property (nonatomic, weak) id target", nil},

@@ -21,6 +21,8 @@ func pick[T any](condition bool, yes, no T) T {
 	return no
 }
 
+var releases = [...]Release{"750", "756.2", "779.1", "781", "818.2", "838", "866.9", "906", "951.1"}
+
 // The systems that came with each release, in the order of releases.
 var (
 	macOSVersions = [len(releases)]string{"10.14", "10.14.4", "10.15", "10.15.1", "11.0", "12.0", "13.0", "14.0", "26.0"}

@@ -35,8 +35,6 @@ type Release string
 
 const defaultRelease Release = "818.2"
 
-var releases = [...]Release{"750", "756.2", "779.1", "781", "818.2", "838", "866.9", "906", "951.1"}
-
 type system struct {
 	arch     Arch
 	platform Platform

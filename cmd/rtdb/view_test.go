@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var updateViews = flag.Bool("update-views", false, "rewrite the pictures and the examples of docs/inspecting.md")
+var updateViews = flag.Bool("update-views", false, "rewrite the pictures and the examples of docs/inspecting.md and the READMEs")
 
 const robots = "../../docs/robots.m"
 
@@ -40,7 +40,9 @@ func TestInspectingPage(t *testing.T) {
 		}
 	}
 	if *updateViews {
-		rewriteExamples(t, "../../docs/inspecting.md")
+		for _, page := range []string{"docs/inspecting.md", "README.md", "README.zh-CN.md"} {
+			rewriteExamples(t, filepath.Join("../..", page))
+		}
 	}
 }
 

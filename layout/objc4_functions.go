@@ -50,7 +50,10 @@ func (d declarer) memberFunctions() {
 	for _, kind := range [...]string{"method", "ivar", "property"} {
 		list := d.of(kind+"_list_t").add("get", ReferenceTo(d.ref(kind+"_t")), Uint32)
 		list.getters(Uint32, "entsize", "flags").add("byteSize", SizeT).static("byteSize", SizeT, Uint32, Uint32)
+		list.getters(d.record(d.ref(kind + "_list_t").Record.Fields[0].Type.Record.Name+"::iterator",
+			field("entsize", Uint32), field("index", Uint32), field("element", d.ptr(kind+"_t"))), "begin", "end")
 	}
+	d.of("protocol_list_t").getters(d.typedef("protocol_list_t::iterator", PointerTo(d.types["protocol_ref_t"])), "begin", "end")
 	for _, kind := range [...]string{"method", "property", "protocol"} {
 		d.arrayFunctions(kind)
 	}

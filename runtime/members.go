@@ -57,6 +57,8 @@ func (r *Runtime) memberBody(record string, method layout.Method) memberBody {
 		return r.arrayMember(name, MethodList)
 	case "protocol_array_t":
 		return r.arrayMember(name, ProtocolList)
+	case "protocol_list_t":
+		return getter(func(list uint64) uint64 { return list + wordSize*(1+r.mem.U64(list)*machine.Bool(name == "end")) })
 	case "ivar_t":
 		return getter(r.IvarAlignment)
 	case "protocol_t":
@@ -337,6 +339,13 @@ func (r *Runtime) listMember(name string, static bool) memberBody {
 			r.assert(i < uint64(r.mem.U32(list+r.at.list.count)), "i < count", name, r.Target.Source.Asserts.Get)
 			return r.ListEntry(list, i)
 		}
+	case "begin", "end": // an iterator is the entry's size, its index and its address
+		return getter(func(list uint64) uint64 {
+			index := uint64(r.mem.U32(list+r.at.list.count)) * machine.Bool(name == "end")
+			position := r.entrySize(list) | index<<32
+			r.Machine.SetResultPair(position, r.ListEntry(list, index))
+			return position
+		})
 	case "entsize":
 		return getter(r.entrySize)
 	case "flags":

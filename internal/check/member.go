@@ -332,16 +332,20 @@ func isAtomicRecord(t *layout.Type) bool {
 	return t.AtomicValue() != nil || len(fields) == 1 && fields[0].Base && isAtomicRecord(fields[0].Type)
 }
 
-// unwrapped gives the pointer inside one of objc4's wrappers, such as RawPtr, which overload * and ->.
+// unwrapped gives the pointer inside one of objc4's wrappers and iterators, which overload * and ->.
 func (c *checker) unwrapped(x ir.Expr) ir.Expr {
 	t, pos := typeOf(x), posOf(x)
-	if t.Kind != layout.KindRecord || len(t.Record.Fields) != 1 || t.Record.Fields[0].Name != "ptr" || !c.session.isRuntimeRecord(t) {
+	if t.Kind != layout.KindRecord || len(t.Record.Fields) == 0 || !c.session.isRuntimeRecord(t) {
+		return x
+	}
+	inner := t.Record.Fields[len(t.Record.Fields)-1].Name
+	if inner != "ptr" && inner != "element" {
 		return x
 	}
 	if !ir.IsPlace(x) {
 		x = c.materialize(x)
 	}
-	pointer := c.value(c.recordMember(x, "ptr", pos))
+	pointer := c.value(c.recordMember(x, inner, pos))
 	if c.sys.target.PointerAuth {
 		const dataKey = 2
 		return c.libraryCall("__ptrauth_strip", typeOf(pointer), pos, pointer, constant(layout.Int, dataKey, pos))

@@ -56,6 +56,8 @@ func (c *checker) objectMember(n *ast.Select, x ir.Expr) ir.Expr {
 	switch t := typeOf(x); {
 	case t.Kind == layout.KindInterface:
 		return c.ivarOf(addressOf(x), n)
+	case (t.IsID() || t.Kind == layout.KindClass) && !n.Arrow && n.Name == "isa" && c.fixIt(n.Op, ".", "->"):
+		return c.ivarOf(x, n)
 	case t.IsObject() && !n.Arrow:
 		return c.property(c.valueReceiver(x), n)
 	case t.IsObject():

@@ -1,7 +1,6 @@
 package forwarding
 
 import (
-	"fmt"
 	"strings"
 
 	"rtdb/heap"
@@ -130,25 +129,6 @@ func signaturesEqual(c *builtin.Call) {
 		same = a.arguments[i].encoding == b.arguments[i].encoding
 	}
 	c.ReturnBool(same)
-}
-
-// describeSignature leaves out the lines about Apple's private frame descriptors.
-func describeSignature(c *builtin.Call) {
-	s, special := selfSignature(c), "NO"
-	if s.isStret {
-		special = "YES"
-	}
-	text := fmt.Sprintf("<NSMethodSignature: %#x>\n    number of arguments = %d\n    frame size = %d\n    is special struct return? %s\n",
-		s.object, len(s.arguments), s.frameLength(), special)
-	block := func(title string, value slot) string {
-		return fmt.Sprintf("    %s: -------- -------- -------- --------\n        type encoding (%c) '%s'\n        memory {offset = 0, size = %d}\n",
-			title, value.code(), value.encoding, value.Size)
-	}
-	text += block("return value", s.result)
-	for i, argument := range s.arguments {
-		text += block(fmt.Sprint("argument ", i), argument)
-	}
-	c.Return(foundation.String(c.Process, text))
 }
 
 // code is the first character of the encoding after any qualifiers.

@@ -6,6 +6,7 @@ import "strings"
 // quotes and dashes. Text inside quotes is left alone.
 func tidy(line string) string {
 	var plain strings.Builder
+	plain.Grow(len(line))
 	var closer, straight rune // of the quote that is open
 	for _, r := range line {
 		switch {

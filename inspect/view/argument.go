@@ -138,7 +138,7 @@ func (v *viewer) classOf(obj uint64) (cls uint64, err error) {
 	if freed, ok := v.freed(obj); ok {
 		return 0, fmt.Errorf("%#x is %s", obj, freed)
 	}
-	if v.try(func() { cls = v.rt.ClassOf(obj) }) != nil {
+	if !v.try(func() { cls = v.rt.ClassOf(obj) }) {
 		return 0, fmt.Errorf("%#x is not an object or a class: there is nothing to read there", obj)
 	}
 	if !v.rt.IsKnownClass(cls) {

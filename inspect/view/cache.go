@@ -95,7 +95,7 @@ const (
 // buckets adds the table of a cache's buckets. In a large one, empty neighbours share a row.
 func (v *viewer) buckets(c runtime.Cache, nameOf func(sel uint64) string) *report.Table {
 	const largestSpelledOut = 17
-	t := v.table("buckets", "", "slot", "slots", "state", "address", "selector", "sel", "home", "probes", "stored", "imp", "function")
+	t := v.table("buckets", "slot", "slots", "state", "address", "selector", "sel", "home", "probes", "stored", "imp", "function")
 	t.DataOnly = []string{"slots", "state", "sel", "function"}
 	count, used, hasVacancy := v.readableSlots(c), uint32(0), false
 	if count < v.slots(c) {
@@ -159,7 +159,7 @@ func (v *viewer) bucketRow(c runtime.Cache, b runtime.Bucket, slot, last uint64,
 	if probes.Number == 0 {
 		v.Problemf("no probe for its selector reaches bucket %d", slot)
 	}
-	if v.try(func() { v.rt.CheckBucket(c, b) }) != nil {
+	if !v.try(func() { v.rt.CheckBucket(c, b) }) {
 		v.Problemf("the IMP in bucket %d has a wrong signature, so a send will fault", slot)
 	}
 	imp, function := v.code(b.IMP), v.functionName(b.IMP)

@@ -18,7 +18,7 @@ func Class(d *inspect.Debugger, class string, options Options) (*report.Report, 
 		v.Add("superclass", report.Hex(v.rt.Superclass(cls)).As("%s", v.classAt(v.rt.Superclass(cls))))
 		v.ancestry(cls)
 		v.attempt("the class's data", func() { v.classFacts(cls) })
-		methods := v.table("methods", "", "method", "types", "signature", "category", "imp", "function")
+		methods := v.table("methods", "method", "types", "signature", "category", "imp", "function")
 		methods.DataOnly = []string{"imp"}
 		v.attempt("the methods", func() { v.methods(methods, cls) })
 		if meta := v.rt.Isa(cls); !v.isMeta(cls) && v.isMeta(meta) {
@@ -124,7 +124,7 @@ func (v *viewer) decoded(encoding string) string {
 }
 
 func (v *viewer) ivars(cls uint64) {
-	t := v.table("ivars", "", "ivar", "offset", "size", "encoding", "type", "ownership")
+	t := v.table("ivars", "ivar", "offset", "size", "encoding", "type", "ownership")
 	for ivar := range v.rt.Ivars(cls) {
 		if !v.hasRoom(t) {
 			continue
@@ -139,7 +139,7 @@ func (v *viewer) ivars(cls uint64) {
 }
 
 func (v *viewer) properties(cls uint64) {
-	t := v.table("properties", "", "property", "attributes", "meaning")
+	t := v.table("properties", "property", "attributes", "meaning")
 	add := func(side uint64, prefix string) {
 		for property := range v.rt.Members(side, runtime.PropertyList) {
 			if v.hasRoom(t) {
@@ -167,7 +167,7 @@ func (v *viewer) attributeWords(attributes string) (words []string) {
 }
 
 func (v *viewer) protocols(cls uint64) {
-	t := v.table("protocols", "", "protocol", "address", "adopts")
+	t := v.table("protocols", "protocol", "address", "adopts")
 	nameOf := func(protocol uint64) string {
 		return v.text(v.m.Mem.U64(protocol + v.rt.Types.Offset("protocol_t", "mangledName")))
 	}

@@ -42,7 +42,7 @@ func Graph(d *inspect.Debugger, class string, options Options) (*report.Report, 
 		for _, each := range slices.Backward(chain) {
 			g.classes, g.metaclasses = append(g.classes, v.node(each)), append(g.metaclasses, v.node(v.rt.Isa(each)))
 		}
-		t := v.table("nodes", "", "name", "address", "isa", "superclass")
+		t := v.table("nodes", "name", "address", "isa", "superclass")
 		t.DataOnly = t.Columns
 		for _, n := range slices.Concat(g.classes, g.metaclasses) {
 			t.Add(report.Text(n.name), report.Hex(n.addr), report.Hex(n.isa), report.Hex(n.super))

@@ -71,7 +71,7 @@ func Hash(target *arch.Target, selectors []Selector) (*report.Report, error) {
 	v := &viewer{Report: &report.Report{Title: "hashing " + counted(len(selectors), "selector", "selectors"), Target: target.String()}, rt: rt, m: rt.Machine}
 	v.Limit = math.MaxInt
 	h := &hashing{viewer: v, names: map[uint64]string{}}
-	h.steps = v.table("steps", "", "selector", "sel", "hash", "home", "probes", "slot", "mask", "capacity", "occupied", "growth", "dropped")
+	h.steps = v.table("steps", "selector", "sel", "hash", "home", "probes", "slot", "mask", "capacity", "occupied", "growth", "dropped")
 	h.steps.DataOnly = []string{"home", "capacity", "dropped"}
 	err = rt.Run(func() {
 		cls, imp := initializedClass(rt)

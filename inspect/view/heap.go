@@ -57,7 +57,7 @@ func Heap(d *inspect.Debugger, options Options) (*report.Report, error) {
 		}
 		others := tallies[0]
 		delete(tallies, 0)
-		t, total := v.table("classes", "", "class", "count", "bytes"), uint64(0)
+		t, total := v.table("classes", "class", "count", "bytes"), uint64(0)
 		for _, each := range slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int {
 			return cmp.Or(cmp.Compare(b.bytes, a.bytes), cmp.Compare(a.class, b.class))
 		}) {
@@ -79,7 +79,7 @@ func (v *viewer) heapHow(what string) {
 func Instances(d *inspect.Debugger, class string, options Options) (*report.Report, error) {
 	return showClass(d, class, options, func(v *viewer, wanted uint64) {
 		v.Title = "instances of " + v.className(wanted)
-		t, inherits := v.table("instances", "", "address", "class", "bytes", "retain_count", "summary"), map[uint64]bool{0: false}
+		t, inherits := v.table("instances", "address", "class", "bytes", "retain_count", "summary"), map[uint64]bool{0: false}
 		for block := range v.m.Heap.Blocks() {
 			v.m.Poll()
 			cls := v.instanceIn(block)
@@ -107,7 +107,7 @@ func Refs(d *inspect.Debugger, expression string, options Options) (*report.Repo
 			return err
 		}
 		v.Title = "references to " + cmp.Or(v.meaning(target), report.Hex(target).Text)
-		t, kinds := v.table("references", "", "address", "kind", "where"), v.referenceKinds(target)
+		t, kinds := v.table("references", "address", "kind", "where"), v.referenceKinds(target)
 		scan := func(kind string, start, end uint64) {
 			for addr := start; addr+wordSize <= end; addr += wordSize {
 				v.m.Poll()

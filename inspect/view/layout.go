@@ -135,7 +135,7 @@ func (v *viewer) layout(t *layout.Type, value *inspect.Value) {
 
 // fields adds the table of members, with their values if there are any.
 func (v *viewer) fields(members []member, value *inspect.Value) {
-	t := v.table("fields", "", "offset", "size", "bits", "name", "path", "padding", "type", "from", "value")
+	t := v.table("fields", "offset", "size", "bits", "name", "path", "padding", "type", "from", "value")
 	t.DataOnly = []string{"path", "padding"}
 	for _, m := range members {
 		name, size := report.Text(m.label), report.Number(m.Span())

@@ -41,7 +41,7 @@ func Lookup(d *inspect.Debugger, receiver, selector string, options Options) (*r
 		}
 		v.Title = "lookup of " + v.methodTitle(cls, name)
 		v.Add("receiver", report.Text(subject))
-		run := &dryRun{v, v.table("steps", "", "stage", "class", "looks_at", "finds"), name, v.rt.FindSelector(name)}
+		run := &dryRun{v, v.table("steps", "stage", "class", "looks_at", "finds"), name, v.rt.FindSelector(name)}
 		run.send(cls)
 		v.lookupHow(cls, name)
 		return nil

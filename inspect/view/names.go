@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"rtdb/inspect"
@@ -45,7 +44,7 @@ func (v *viewer) bareName(cls uint64) (name string) {
 		return "nil"
 	case !v.rt.IsKnownClass(cls):
 		return fmt.Sprintf("<not a class: %#x>", cls)
-	case v.try(func() { name = v.text(v.m.Mem.U64(v.rt.RO(cls) + v.rt.Types.Offset("class_ro_t", "name"))) }) != nil || name == "":
+	case !v.try(func() { name = v.text(v.m.Mem.U64(v.rt.RO(cls) + v.rt.Types.Offset("class_ro_t", "name"))) }) || name == "":
 		return fmt.Sprintf("<corrupt class %#x>", cls)
 	}
 	return name
@@ -102,7 +101,7 @@ func (v *viewer) objectName(obj uint64) string {
 	switch {
 	case obj == 0 || v.rt.IsKnownClass(obj):
 		return v.className(obj)
-	case v.try(func() { cls = v.rt.ClassOf(obj) }) == nil && v.rt.IsKnownClass(cls):
+	case v.try(func() { cls = v.rt.ClassOf(obj) }) && v.rt.IsKnownClass(cls):
 		return fmt.Sprintf("<%s: %#x>", v.bareName(cls), obj)
 	}
 	if freed, ok := v.rt.FreedObject(obj); ok {
@@ -139,10 +138,10 @@ func (v *viewer) ancestry(cls uint64) (chain []uint64, whole bool) {
 }
 
 // flagNames spells the bits of a word with the target's constants that have a prefix. Bits with no name come last, in hex.
-func (v *viewer) flagNames(word uint64, prefix string, except ...string) (names []string) {
+func (v *viewer) flagNames(word uint64, prefix string) (names []string) {
 	for _, c := range v.rt.Types.Constants() {
 		isOneBit := c.Value&(c.Value-1) == 0
-		if strings.HasPrefix(c.Name, prefix) && isOneBit && word&c.Value != 0 && !slices.Contains(except, c.Name) {
+		if strings.HasPrefix(c.Name, prefix) && isOneBit && word&c.Value != 0 {
 			names, word = append(names, c.Name), word&^c.Value
 		}
 	}

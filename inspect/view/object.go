@@ -85,7 +85,7 @@ func (v *viewer) retainCount(obj uint64) {
 }
 
 func (v *viewer) isaBits(isa uint64) {
-	t := v.table("isa_bits", "", "bits", "isa_field", "value", "meaning")
+	t := v.table("isa_bits", "bits", "isa_field", "value", "meaning")
 	members, _ := flatten(v.rt.Types.Type("isa_t"), DefaultLimit)
 	for _, m := range members {
 		if !m.BitField || m.isPadding {
@@ -150,7 +150,7 @@ func (v *viewer) block(obj uint64) {
 		v.Add("helpers", report.List(v.functionName(b.Copy), v.functionName(b.Dispose)))
 	}
 	const largest = 1 << 20
-	t := v.table("captures", "", "offset", "captured_word", "meaning")
+	t := v.table("captures", "offset", "captured_word", "meaning")
 	for offset := v.rt.Types.Size("Block_layout"); offset < min(b.Size, largest); offset += wordSize {
 		if v.hasRoom(t) {
 			word := v.m.Mem.U64(obj+offset) & (1<<(8*min(b.Size-offset, wordSize)) - 1)
@@ -162,7 +162,7 @@ func (v *viewer) block(obj uint64) {
 }
 
 func (v *viewer) weakReferences(obj uint64) {
-	t := v.table("weak_references", "", "weak_reference", "where")
+	t := v.table("weak_references", "weak_reference", "where")
 	if v.rt.IsTagged(obj) {
 		return
 	}
@@ -174,7 +174,7 @@ func (v *viewer) weakReferences(obj uint64) {
 }
 
 func (v *viewer) associations(obj uint64) {
-	t := v.table("associations", "", "associated_key", "names", "policy", "value")
+	t := v.table("associations", "associated_key", "names", "policy", "value")
 	for _, a := range v.rt.Associations(obj) {
 		if v.hasRoom(t) {
 			t.Add(report.Hex(a.Key), report.Text(v.meaning(a.Key)), report.Text(policyName(a.Policy)), report.Text(v.objectWithSummary(a.Value)))

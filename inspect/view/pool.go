@@ -11,8 +11,8 @@ func Pool(d *inspect.Debugger, options Options) (*report.Report, error) {
 		v.Title = "autorelease pools"
 		v.Howf("libobjc's own listing", "p (void)_objc_autoreleasePoolPrint()")
 		pages, isPlaceholder := v.rt.PoolPages()
-		pageTable := v.table("pages", "", "page", "entries", "hot", "full")
-		entries := v.table("entries", "", "address", "pool", "object", "releases", "holds")
+		pageTable := v.table("pages", "page", "entries", "hot", "full")
+		entries := v.table("entries", "address", "pool", "object", "releases", "holds")
 		entries.DataOnly = []string{"object"}
 		var pools, releases uint64
 		for _, page := range pages {

@@ -77,8 +77,11 @@ func show(d *inspect.Debugger, options Options, body func(*viewer)) (*report.Rep
 	return v.Report, nil
 }
 
-// try returns the fault that ended body, or nil. An interrupt ends the whole view.
-func (v *viewer) try(body func()) *machine.Stop {
+// try reports whether body got to its end without a fault.
+func (v *viewer) try(body func()) bool { return v.faultOf(body) == nil }
+
+// faultOf returns the fault that ended body, or nil. An interrupt ends the whole view.
+func (v *viewer) faultOf(body func()) *machine.Stop {
 	stop := v.m.Try(body)
 	if stop != nil && (stop.Reason == machine.Interrupted || stop.Reason == machine.StepLimit) {
 		v.m.Fail(*stop)
@@ -88,7 +91,7 @@ func (v *viewer) try(body func()) *machine.Stop {
 
 // attempt is try for one part of a report, which it names if that cannot be read.
 func (v *viewer) attempt(what string, body func()) bool {
-	switch stop := v.try(body); {
+	switch stop := v.faultOf(body); {
 	case stop == nil:
 		return true
 	case stop.Note == "" && stop.Reason == machine.BadAccess:
@@ -100,8 +103,8 @@ func (v *viewer) attempt(what string, body func()) bool {
 }
 
 // table adds an empty table to the report.
-func (v *viewer) table(key, title string, columns ...string) *report.Table {
-	t := &report.Table{Key: key, Title: title, Columns: columns}
+func (v *viewer) table(key string, columns ...string) *report.Table {
+	t := &report.Table{Key: key, Columns: columns}
 	v.Tables = append(v.Tables, t)
 	return t
 }

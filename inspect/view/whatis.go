@@ -44,7 +44,7 @@ func Words(d *inspect.Debugger, address string, count int, options Options) (*re
 			return fmt.Errorf("memory read failed for %#x", start)
 		}
 		v.Title = fmt.Sprintf("words at %#x", start)
-		t := v.table("words", "", "address", "word", "where", "value")
+		t := v.table("words", "address", "word", "where", "value")
 		for i := range uint64(count) {
 			addr := start + i*wordSize
 			word, err := v.m.Mem.PeekU64(addr)

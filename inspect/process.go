@@ -67,6 +67,7 @@ type process struct {
 	lastFault heap.Fault
 	// checking is set while the object checker runs.
 	checking bool
+	isAside  bool
 }
 
 // State tells whether there is a process.
@@ -224,6 +225,16 @@ const scratchSize = 64 << 10
 // tryAside is Try for code that only reads. It runs at the far end of the stack, so that
 // what the program finds in its uninitialized variables does not depend on what was looked at.
 func (p *process) tryAside(body func()) *machine.Stop {
+	if p.isAside {
+		// A view reads values from inside its own trial, which an interrupt has to end too.
+		stop := p.m.Try(body)
+		if stop != nil && stop.Reason == machine.Interrupted {
+			p.m.Fail(*stop)
+		}
+		return stop
+	}
+	p.isAside = true
+	defer func() { p.isAside = false }()
 	sp := p.scratchStack()
 	if sp != p.m.Stack.Start+scratchSize {
 		borrowed := input{sp - scratchSize, make([]byte, scratchSize)}
@@ -256,6 +267,8 @@ func (p *process) tryWithin(budget uint64, body func()) *machine.Stop {
 
 // read runs the runtime's readers at a stop, and reports whether they got through.
 func (p *process) read(body func()) bool {
-	p.m.ClearInterrupt()
+	if !p.isAside {
+		p.m.ClearInterrupt()
+	}
 	return p.tryAside(body) == nil
 }

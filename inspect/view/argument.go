@@ -12,22 +12,20 @@ import (
 	"rtdb/runtime"
 )
 
-// classNamed finds the class that "Robot", "[Robot class]" or "Robot.class" means, with no message. It gives 0 for other text.
-func classNamed(d *inspect.Debugger, text string) (cls uint64, err error) {
-	name := strings.TrimSuffix(text, ".class")
+// bareClass turns "[Robot class]" and "Robot.class" into "Robot", which needs no message.
+func bareClass(text string) string {
 	if words := strings.Fields(strings.Trim(text, "[]")); len(words) == 2 && words[1] == "class" {
-		name = words[0]
+		return words[0]
 	}
-	if isVariable(d, name) {
-		return 0, nil
+	return strings.TrimSuffix(text, ".class")
+}
+
+// classNamed finds the class in memory that text names, or 0.
+func classNamed(d *inspect.Debugger, text string) (cls uint64) {
+	if name := bareClass(text); !isVariable(d, name) {
+		_ = d.Read(func(rt *runtime.Runtime) { cls = rt.WrittenClass(name) }) // it reads no memory
 	}
-	if err := d.Read(func(rt *runtime.Runtime) { cls = rt.WrittenClass(name) }); err != nil || cls != 0 {
-		return cls, err
-	}
-	if t, err := d.LookupType(name); err == nil && t.Kind == layout.KindInterface {
-		return 0, fmt.Errorf("the class %s is not in memory: nothing has used it yet", name)
-	}
-	return 0, nil
+	return cls
 }
 
 func isVariable(d *inspect.Debugger, name string) bool {
@@ -41,6 +39,11 @@ func isVariable(d *inspect.Debugger, name string) bool {
 // evaluate refuses an expression that could change the process.
 func evaluate(d *inspect.Debugger, text string) (*inspect.Value, error) {
 	result, err := d.Evaluate(text, inspect.EvalOptions{Unnumbered: true, ReadOnly: true})
+	if err != nil && !isVariable(d, bareClass(text)) {
+		if t, err := d.LookupType(bareClass(text)); err == nil && t.Kind == layout.KindInterface {
+			return nil, fmt.Errorf("the class %s is not in memory: nothing has used it yet", t.ClassName())
+		}
+	}
 	switch {
 	case errors.Is(err, inspect.ErrCouldChange):
 		return nil, fmt.Errorf("a view changes nothing, and '%s' could; run 'p %[1]s' and give the view its $ result", text)
@@ -60,13 +63,13 @@ func wordOf(d *inspect.Debugger, text string) (uint64, error) {
 	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
 		return n, nil
 	}
-	if cls, err := classNamed(d, text); cls != 0 || err != nil {
-		return cls, err
+	if cls := classNamed(d, text); cls != 0 {
+		return cls, nil
 	}
 	// "Robot + 0x10" is not C, but it is how views name a place in a class.
 	name, after, _ := strings.Cut(text, "+")
 	if offset, err := strconv.ParseUint(strings.TrimSpace(after), 0, 64); err == nil {
-		if cls, _ := classNamed(d, strings.TrimSpace(name)); cls != 0 {
+		if cls := classNamed(d, strings.TrimSpace(name)); cls != 0 {
 			return cls + offset, nil
 		}
 	}

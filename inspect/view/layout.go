@@ -13,8 +13,10 @@ import (
 
 // Layout shows where each field of a type lies. Given an expression, or a pointer to a record or object, it adds the values.
 func Layout(d *inspect.Debugger, subject string, options Options) (*report.Report, error) {
-	if t, err := d.LookupType(subject); err == nil && !isVariable(d, subject) {
-		return layoutOfType(d, t, options)
+	if !isVariable(d, subject) {
+		if t, err := d.LookupType(subject); err == nil {
+			return layoutOfType(d, t, options)
+		}
 	}
 	value, err := layoutSubject(d, subject)
 	if err != nil {
@@ -37,8 +39,7 @@ func objc4Type(d *inspect.Debugger, name string) (t *layout.Type) {
 }
 
 func layoutSubject(d *inspect.Debugger, text string) (*inspect.Value, error) {
-	cls, _ := classNamed(d, text)
-	if cls != 0 {
+	if cls := classNamed(d, text); cls != 0 {
 		return d.ValueOf(cls, layout.Class), nil
 	}
 	value, err := evaluate(d, text)

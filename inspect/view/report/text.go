@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ const (
 	gap       = "  "
 	// narrowest is the width below which no column is squeezed. A word of sixteen digits stays whole.
 	narrowest = 18
+	// longestTable takes a few seconds to write, and holds the largest cache.
+	longestTable = 70_000
 )
 
 func (r *Report) text() (string, error) {
@@ -74,6 +77,9 @@ func (t *Table) text() (string, error) {
 	columns := t.shown()
 	if len(columns) == 0 {
 		return "", nil
+	}
+	if len(t.Rows) > longestTable {
+		return "", fmt.Errorf("%d rows are too many to align; ask for at most %d, or for markdown or json", len(t.Rows), longestTable)
 	}
 	widths := t.widths(columns)
 	headings, alignment := make([]string, len(columns)), tw.CellAlignment{Global: tw.AlignLeft}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rtdb/arch"
+	"rtdb/heap"
 	"rtdb/internal/machine"
 )
 
@@ -61,10 +62,20 @@ func (r *Runtime) Entries(list uint64) iter.Seq[uint64] {
 	}
 }
 
-// checkList faults if a list's count is so wild that it would end in unmapped memory.
+// checkList faults if a list's count is so wild that it would end in unmapped memory. Far more is
+// mapped here than a real process has, so a page past the list's block, or its image's data, counts as that.
 func (r *Runtime) checkList(list, size uint64) {
-	if region, _ := r.mem.RegionAt(list); size > region.End()-list {
-		r.Machine.BadAccess(region.End(), "a list's count runs past the end of its memory")
+	region, _ := r.mem.RegionAt(list)
+	end := region.End()
+	if size > heap.PageSize {
+		if block, ok := r.Machine.Heap.BlockAt(list); ok {
+			end = min(end, block.Addr+block.Size+heap.PageSize)
+		} else if module := r.Machine.ModuleAt(list); module != nil && module.Data.Contains(list) {
+			end = min(end, max(list, module.Data.Start+module.Data.Used)+heap.PageSize)
+		}
+	}
+	if size > end-list {
+		r.Machine.BadAccess(end, "a list's count runs past the end of its memory")
 	}
 }
 

@@ -134,6 +134,9 @@ func TestWildPointersAreMarked(t *testing.T) {
 	s := start(t, "x86_64", zooSource(t))
 	robot := s.value("robot")
 	class := s.word(robot) & targets[1].isaMask
+	list := s.word(s.view("objc class Robot").number("ro") + 32)
+	s.write(list, 100_000<<32|s.word(list)&0xffffffff)
+	s.says("objc class Robot", "the methods cannot be read: a list's count runs past the end of its memory")
 	s.write(class+24, 0xffffffff)
 	s.says("objc cache Robot", "corrupt: the mask asks for 4294967296 buckets")
 	s.write(class+16, 0x1000)

@@ -51,7 +51,7 @@ func layoutSubject(d *inspect.Debugger, text string) (*inspect.Value, error) {
 }
 
 func layoutOfType(d *inspect.Debugger, t *layout.Type, options Options) (*report.Report, error) {
-	if t.Kind == layout.KindInterface || t.Kind == layout.KindObject && t.ClassName() != "" {
+	if options.ofType = true; t.Kind == layout.KindInterface || t.Kind == layout.KindObject && t.ClassName() != "" {
 		return showClass(d, t.ClassName(), options, func(v *viewer, cls uint64) { v.layout(v.instanceType(cls), nil) })
 	}
 	if !t.IsComplete() || t.Kind == layout.KindFunction {

@@ -29,6 +29,9 @@ type Options struct {
 	Instance bool
 	// WithHow keeps the report's plain LLDB commands.
 	WithHow bool
+
+	// ofType marks a view that shows nothing of a run.
+	ofType bool
 }
 
 // A viewer writes one report from inside the debugger's Read.
@@ -68,7 +71,11 @@ func show(d *inspect.Debugger, options Options, body func(*viewer)) (*report.Rep
 	} else if err != nil {
 		return nil, err
 	}
-	if d.State() == inspect.Exited {
+	switch state := d.State(); {
+	case options.ofType:
+	case state == inspect.NotLaunched:
+		v.Notef("The program has not been launched, so this is how it is loaded.")
+	case state == inspect.Exited:
 		v.Notef("The process has exited, so this is the program as loaded. Stop it before its end to see what it did.")
 	}
 	if !options.WithHow {

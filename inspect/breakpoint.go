@@ -74,6 +74,9 @@ func (d *Debugger) SetBreakpoint(spec BreakpointSpec) (*Breakpoint, error) {
 	}
 	d.lastBreakpoint++
 	b.ID, b.Note = d.lastBreakpoint, d.shortcutNote(spec)
+	if len(b.Locations) == 0 && isObjC4File(spec.File) {
+		b.Note = "libobjc has no source lines here. Name the function instead, as in: b lookUpImpOrForward"
+	}
 	d.breakpoints = append(d.breakpoints, b)
 	return b, nil
 }

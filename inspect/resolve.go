@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -293,6 +294,11 @@ func (d *Debugger) shortcutNote(spec BreakpointSpec) string {
 			"is initialized, unless the class overrides it. To stop at each call: b %[1]s", shortcut, selector)
 	}
 	return ""
+}
+
+func isObjC4File(path string) bool {
+	name := filepath.Base(path)
+	return name == "NSObject.mm" || strings.HasPrefix(name, "objc-")
 }
 
 func (d *Debugger) shortcutFor(selector string) string {

@@ -135,12 +135,7 @@ func (d definer) shortcuts() {
 	boolean := layout.BOOL(r.Target)
 	core("new", id, cls, r.sel.new, func(obj, _, _ uint64) uint64 { return r.New(obj) })
 	core("self", id, obj, r.sel.self, func(obj, _, _ uint64) uint64 { return obj })
-	core("class", layout.Class, obj, r.sel.class, func(obj, cls, _ uint64) uint64 {
-		if r.hasFlag(cls, flagMeta) {
-			return obj
-		}
-		return cls
-	})
+	core("class", layout.Class, obj, r.sel.class, func(obj, _, _ uint64) uint64 { return r.CompiledClass(obj) })
 	core("isKindOfClass", boolean, param("obj", id, and("otherClass", layout.Class)), r.sel.isKindOf,
 		func(_, cls, other uint64) uint64 { return machine.Bool(r.Inherits(cls, other)) })
 	core("respondsToSelector", boolean, param("obj", id, and("sel", layout.SEL)), r.sel.respondsTo,

@@ -62,6 +62,18 @@ func (r *Runtime) ClassOf(obj uint64) uint64 {
 	return r.Isa(obj)
 }
 
+// CompiledClass is [obj class] as the release's compiler builds it, which may send no message. obj is not nil.
+func (r *Runtime) CompiledClass(obj uint64) uint64 {
+	switch cls := r.ClassOf(obj); {
+	case !r.Target.Shortcuts.Opt || r.isCustom(cls, coreGroup):
+		return r.Send(obj, r.sel.class)
+	case r.hasFlag(cls, flagMeta):
+		return obj
+	default:
+		return cls
+	}
+}
+
 // IsKindOf reports, without any message, whether an object's class is cls or inherits from it.
 func (r *Runtime) IsKindOf(obj, cls uint64) bool { return r.Inherits(r.ClassOf(obj), cls) }
 

@@ -43,7 +43,7 @@ var objectHeader = builtin.Header{
 var rootCategoriesHeader = builtin.Header{Module: builtin.CoreFoundation, Classes: []builtin.Class{
 	{Decl: "@interface NSObject (NSObject)", Hidden: true, Methods: []row{
 		{"- (NSString *)description", func(c *call) {
-			returnString(c, fmt.Sprintf("<%s: %#x>", c.ClassName(c.Send(c.Self(), "class")), c.Self()))
+			returnString(c, fmt.Sprintf("<%s: %#x>", c.ClassName(c.Runtime.CompiledClass(c.Self())), c.Self()))
 		}},
 		{"+ (NSString *)description", func(c *call) { returnString(c, c.ClassName(c.Self())) }},
 	}},

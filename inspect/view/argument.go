@@ -112,7 +112,7 @@ func showWord(d *inspect.Debugger, text string, options Options, body func(v *vi
 
 // showClass is show for a view of a class. The argument may also be an instance, or an isa.
 func showClass(d *inspect.Debugger, text string, options Options, body func(v *viewer, cls uint64)) (*report.Report, error) {
-	return showWord(d, text, options, func(v *viewer, word uint64) error {
+	return showWord(d, bareClass(text), options, func(v *viewer, word uint64) error {
 		cls, err := v.classFrom(word)
 		if err == nil {
 			body(v, cls)
@@ -143,6 +143,9 @@ func (v *viewer) classOf(obj uint64) (cls uint64, err error) {
 	}
 	if !v.try(func() { cls = v.rt.ClassOf(obj) }) {
 		return 0, fmt.Errorf("%#x is not an object or a class: there is nothing to read there", obj)
+	}
+	if !v.rt.IsKnownClass(cls) && v.rt.IsTagged(obj) {
+		return 0, fmt.Errorf("%#x is not an object: it looks like a tagged pointer, but no class has its tag", obj)
 	}
 	if !v.rt.IsKnownClass(cls) {
 		return 0, fmt.Errorf("%#x is not a sound object: its isa leads to %#x, which is not a class", obj, cls)

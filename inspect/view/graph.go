@@ -23,7 +23,7 @@ type graph struct {
 
 // Graph shows the isa and superclass pointers of a class and its ancestors. Given an instance, it starts there.
 func Graph(d *inspect.Debugger, class string, options Options) (*report.Report, error) {
-	return showWord(d, class, options, func(v *viewer, word uint64) error {
+	return showWord(d, bareClass(class), options, func(v *viewer, word uint64) error {
 		cls, err := v.classFrom(word)
 		if err != nil {
 			return err

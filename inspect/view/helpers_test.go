@@ -149,7 +149,7 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 // everyView has each view of the zoo, on each kind of argument.
 var everyView = []string{
 	"layout Robot", "layout robot", "layout mixed", "layout [Robot class]", "layout block", "layout class_rw_t",
-	"objc cache Robot", "objc cache --meta Robot", "objc cache Unused", "objc history Robot",
+	"objc cache Robot", "objc cache --meta Robot", "objc cache Unused", "objc history [robot class]",
 	"objc lookup robot wave", "objc lookup robot add:to:", "objc lookup chinese nothing", "objc lookup Robot shared", "objc lookup --instance Unused greet",
 	"objc class Robot", "objc class Unused", "objc class 机器人", "objc class NSObject",
 	"objc object robot", "objc object helper", "objc object weakRobot", "objc object seven", "objc object block", "objc object Robot",

@@ -87,10 +87,10 @@ func (v *viewer) instanceType(cls uint64) *layout.Type {
 				v.m.Mem.CString(v.rt.IvarName(ivar))
 				v.rt.IvarOffset(ivar)
 			}
-			if module := v.m.ModuleAt(each); module != nil && module.Name != v.d.Name() && v.rt.Superclass(each) != 0 && v.rt.IvarList(each) != 0 {
-				v.Notef("%s is built in: its ivars are rtdb's own, and may differ from Apple's.", v.className(each))
-			}
 			super, start := v.rt.Superclass(each), v.roField(each, "instanceStart")
+			if module := v.m.ModuleAt(each); module != nil && module.Name != v.d.Name() && super != 0 && v.rt.InstanceSize(each) > v.rt.InstanceSize(super) {
+				v.Notef("%s is built in: its layout is rtdb's own, and may differ from Apple's.", v.className(each))
+			}
 			if super != 0 && !v.rt.IsRealized(each) && v.roField(super, "instanceSize") > start {
 				v.Notef("%s is not realized yet. Its ivars will slide past its superclass's when it is.", v.className(each))
 			}

@@ -55,6 +55,15 @@ func ownMembers(t *layout.Type, offset uint64) (members []member) {
 			members = append(members, member{Field: f, label: f.Name, owner: owner, inRuntime: t.Record.CXX})
 		}
 	}
+	// A built-in class may keep data that no ivar describes, which is not padding.
+	end := offset
+	if n := len(members); n > 0 {
+		end = layout.AlignUp(members[n-1].Offset+members[n-1].Span(), wordSize)
+	}
+	if t.Kind == layout.KindInterface && end < offset+t.Size {
+		words := layout.ArrayOf(layout.Uintptr, (offset+t.Size-end)/wordSize)
+		members = append(members, member{Field: layout.Field{Offset: end, Type: words}, label: "(no ivar)", owner: owner, inRuntime: true})
+	}
 	return members
 }
 

@@ -175,6 +175,7 @@ func (z zoo) checkObjects() {
 	z.says("objc object helper", fmt.Sprintf("key retain <Robot: %#x>", z.robot))
 	z.says("objc object seven", "(int)7", "tag 3", "payload 0x72")
 	z.says("objc object block", "0xc3000002", "int (^)(int)", fmt.Sprintf("<Robot: %#x>", z.robot))
+	z.says("objc object robot->_name", `@"Robby"`, "8 24 (no ivar)", "is built in")
 	z.says("objc object gone", "freed memory; it was an instance of Machine")
 	// The offsets are clang's.
 	z.says("layout mixed", "24 bytes", "0 8-10 low unsigned int 5", "0 11-19 high unsigned int 300", "3 5 (padding)",

@@ -18,7 +18,7 @@
 @implementation Robot
 - (void)wave { [self start]; }
 - (void)walk { _steps++; }
-- (void)turn {}
+- (void)advance {}
 - (void)rest {}
 @end
 
@@ -30,7 +30,7 @@ int main(void) {
         for (int i = 0; i < 2; i++) {
             [robot wave];
             [robot walk];
-            [robot turn];
+            [robot advance];
             [robot rest];
         }
         [robot wave];

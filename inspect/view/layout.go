@@ -145,7 +145,7 @@ func (v *viewer) fields(members []member, value *inspect.Value) {
 		if m.BitField {
 			size, bits = report.Cell{}, report.Text(m.bitRange())
 		}
-		if !m.isPadding && !m.IsAnonymous() {
+		if !m.isPadding && !m.isAnonymous() {
 			typeName = report.Text(m.Type.Display())
 		}
 		if value != nil && !m.isPadding && !m.isOpened {

@@ -147,7 +147,7 @@ func (r *dryRun) probe(cls uint64) (imp uint64, hit bool) {
 		case runtime.EndMarker:
 			r.step("cache", cls, where, "the end marker: wrap")
 		case r.sel:
-			r.step("cache", cls, where, "its selector: hit")
+			r.step("cache", cls, where, r.name+", a hit")
 			r.rt.CheckBucket(c, b)
 			imp = b.IMP
 		default:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/heap"
 	"rtdb/layout"
 )
 
@@ -26,6 +27,9 @@ func (m member) extent() (from, to uint64) {
 	}
 	return from, from + m.Type.Size*8
 }
+
+// isAnonymous is not true of every field with no name: a stray write can empty that of an ivar.
+func (m member) isAnonymous() bool { return m.Name == "" && m.Type.Kind == layout.KindRecord }
 
 func (m member) bitRange() string {
 	if m.Width == 1 {
@@ -58,7 +62,7 @@ func ownMembers(t *layout.Type, offset uint64) (members []member) {
 	// A built-in class may keep data that no ivar describes, which is not padding.
 	end := offset
 	if n := len(members); n > 0 {
-		end = layout.AlignUp(members[n-1].Offset+members[n-1].Span(), wordSize)
+		end = heap.RoundUp(members[n-1].Offset+members[n-1].Span(), wordSize)
 	}
 	if t.Kind == layout.KindInterface && end < offset+t.Size {
 		words := layout.ArrayOf(layout.Uintptr, (offset+t.Size-end)/wordSize)
@@ -89,7 +93,7 @@ func flatten(t *layout.Type, limit int) (members []member, isCut bool) {
 			pad(from)
 			end = max(end, to)
 			m.depth, m.isOpened, m.path = parent.depth, opens(m.Type), strings.Trim(parent.path+"."+m.Name, ".")
-			if m.IsAnonymous() {
+			if m.isAnonymous() {
 				if m.label = "struct"; m.Type.Record.Union {
 					m.label = "union"
 				}

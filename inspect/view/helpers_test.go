@@ -32,6 +32,7 @@ func build(t testing.TB, target, source string) *inspect.Debugger {
 
 func attach(t testing.TB, d *inspect.Debugger) *session {
 	s := &session{TB: t, d: d}
+	d.SetOutput(&s.out, &s.out)
 	s.lldb = lldb.New(d, &s.out, lldb.Options{})
 	s.run(`breakpoint set -p "stop here"`)
 	return s

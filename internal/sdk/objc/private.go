@@ -229,7 +229,7 @@ var gdbHeader = builtin.Header{
 // tagTablePart declares the table of tagged classes, whose length differs between targets.
 func tagTablePart(slotBits uint, decl string) builtin.Header {
 	return builtin.Header{
-		Path: gdbHeader.Path, Only: func(t *arch.Target) bool { return uint(t.Tags.Slot.Width) == slotBits },
+		Path: gdbHeader.Path, Only: func(t *arch.Target) bool { return t.Tags.Slot.Width == slotBits },
 		Variables: []builtin.Variable{{decl, nil}},
 	}
 }

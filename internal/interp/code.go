@@ -102,7 +102,7 @@ type landing struct {
 func (c *Code) execute(f *machine.Frame, s *step) (landed landing) {
 	defer func() {
 		if f.IsUnwindTarget() {
-			_ = recover()
+			machine.Absorb(recover())
 			landed.value, landed.thrown = f.Land()
 			landed.happened = true
 		}

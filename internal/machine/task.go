@@ -85,7 +85,7 @@ func (m *Machine) Try(body func()) (failure *Stop) {
 	m.rearm()
 	defer func() {
 		if failure = m.unwinding.failure; failure != nil {
-			_ = recover()
+			Absorb(recover())
 		}
 		m.Steps, m.lastInstruction, outer.top.goStack = steps, instruction, charged
 		m.pop(&outer)
@@ -119,6 +119,6 @@ func (m *Machine) suspend(stop Stop) {
 
 func (m *Machine) endUnwinding() {
 	if m.unwinding.abandoned {
-		_ = recover()
+		Absorb(recover())
 	}
 }

@@ -106,3 +106,17 @@ func TestAWrongSignatureFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestUnwindingHidesNoGoBug(t *testing.T) {
+	t.Parallel()
+	m, _ := newTestMachine(t, "arm64")
+	defer func() {
+		if cause := recover(); cause != "a bug" {
+			t.Errorf("the panic that came out of Try is %v", cause)
+		}
+	}()
+	m.Try(func() {
+		defer panic("a bug")
+		m.Mem.U64(0)
+	})
+}

@@ -1,7 +1,5 @@
 package machine
 
-import "errors"
-
 // Throw, a forced return, a failed trial and an abandoned task share one unwinder: a
 // Go panic whose destination is kept in the Machine. A deferred function recovers only
 // if it is that destination, and unwinds further only after it has returned, because
@@ -14,11 +12,11 @@ type unwinding struct {
 	abandoned bool
 }
 
-var errUnwinding = errors.New("the simulated stack is being unwound")
+type unwindingPanic struct{}
 
 func (m *Machine) unwind(to unwinding) {
 	m.unwinding = to
-	panic(errUnwinding)
+	panic(unwindingPanic{})
 }
 
 // Handling is what a frame does with an exception.
@@ -100,7 +98,7 @@ func (f *Frame) Catch(body func()) (exception uint64, thrown bool) {
 	defer func() {
 		f.catching = was
 		if f.IsUnwindTarget() {
-			_ = recover()
+			Absorb(recover())
 			exception, thrown = f.Land()
 		}
 	}()
@@ -127,4 +125,11 @@ func (m *Machine) Isolate(body func()) {
 	m.barrier = m.top
 	body()
 	m.barrier = outer
+}
+
+// Absorb takes what recover gave the unwinder's destination. Any other panic is a Go bug that struck on the way, and goes on.
+func Absorb(recovered any) {
+	if _, ours := recovered.(unwindingPanic); !ours && recovered != nil {
+		panic(recovered)
+	}
 }

@@ -1,8 +1,9 @@
 package threads
 
-import "errors"
+import "rtdb/internal/machine"
 
-var errThreadExit = errors.New("a thread is exiting")
+// threadExit is the panic that carries Exit to RunThread.
+type threadExit struct{}
 
 // RunThread runs the body of a thread, which Exit can end early. It must be called in a Go function's frame.
 func (s *Scheduler) RunThread(body func()) {
@@ -10,7 +11,9 @@ func (s *Scheduler) RunThread(body func()) {
 	thread.canExit = true
 	defer func() {
 		if thread.exiting {
-			_ = recover()
+			if cause := recover(); cause != (threadExit{}) {
+				machine.Absorb(cause)
+			}
 			frame.Land()
 		}
 	}()
@@ -28,5 +31,5 @@ func (s *Scheduler) Exit() {
 		s.p.NotSimulated("rtdb can end only a thread that the program started, and not from a queue or a run loop")
 	}
 	thread.exiting = true
-	panic(errThreadExit)
+	panic(threadExit{})
 }

@@ -5,8 +5,8 @@ import (
 	"rtdb/layout"
 )
 
-// blocksModuleName is the library that backtraces name for the blocks runtime.
-const blocksModuleName = "libsystem_blocks.dylib"
+// BlocksModuleName is the library that backtraces name for the blocks runtime.
+const BlocksModuleName = "libsystem_blocks.dylib"
 
 const blockCountOne = 2
 
@@ -199,5 +199,5 @@ func (r *Runtime) disposeCapture(value, kind uint64) {
 // blocksModule maps the blocks runtime just above libobjc.
 func (r *Runtime) blocksModule() (*machine.Module, error) {
 	const size = 64 << 10
-	return r.Machine.NewModule(blocksModuleName, r.Module.Data.Start+r.Module.Data.Size, size, size)
+	return r.Machine.NewModule(BlocksModuleName, r.Module.Data.Start+r.Module.Data.Size, size, size)
 }

@@ -67,6 +67,14 @@ func (c *Call) ReturnBool(value bool) { c.SetResult(machine.Bool(value)) }
 // ReturnDouble sets a double result.
 func (c *Call) ReturnDouble(value float64) { c.SetDouble(0, value) }
 
+// FinishDealloc releases the ivars at those offsets, and sends dealloc to the superclass of a built-in class.
+func (c *Call) FinishDealloc(class string, offsets ...uint64) {
+	for _, offset := range offsets {
+		c.StoreStrong(c.Self()+offset, 0)
+	}
+	c.SendSuper(c.Self(), c.Class(class), "dealloc")
+}
+
 // Nothing is the body of a function that does nothing, and returns 0, NO or nil.
 func Nothing(c *Call) { c.Return(0) }
 

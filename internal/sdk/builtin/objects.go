@@ -50,6 +50,9 @@ func (p *Process) ClassOf(object uint64) uint64 { return p.Runtime.ClassOf(objec
 // ClassName is class_getName.
 func (p *Process) ClassName(class uint64) string { return p.Runtime.ClassName(class) }
 
+// ClassNameOf is object_getClassName.
+func (p *Process) ClassNameOf(object uint64) string { return p.ClassName(p.ClassOf(object)) }
+
 // IsKindOf reports, with no message, whether object's class is or inherits from that built-in class.
 func (p *Process) IsKindOf(object uint64, class string) bool {
 	return p.Runtime.IsKindOf(object, p.Class(class))
@@ -79,6 +82,13 @@ func (p *Process) CopyBlock(block uint64) uint64 { return p.Runtime.CopyBlock(bl
 
 // StoreStrong is objc_storeStrong.
 func (p *Process) StoreStrong(addr, object uint64) { p.Runtime.StoreStrong(addr, object) }
+
+// SetWords writes a C array of pointers.
+func (p *Process) SetWords(addr uint64, words []uint64) {
+	for i, word := range words {
+		p.Mem.SetU64(addr+8*uint64(i), word)
+	}
+}
 
 // WithPool runs body inside an autorelease pool.
 func (p *Process) WithPool(body func()) {

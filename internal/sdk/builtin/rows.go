@@ -7,7 +7,10 @@
 // data, so a library costs nothing until a program uses it.
 package builtin
 
-import "rtdb/arch"
+import (
+	"rtdb/arch"
+	"rtdb/runtime"
+)
 
 // Func is the body of a built-in function or method.
 type Func func(c *Call)
@@ -90,10 +93,10 @@ type Header struct {
 
 // The modules that built-in code belongs to.
 const (
-	LibObjC        = "libobjc.A.dylib"
+	LibObjC        = runtime.ModuleName
 	LibC           = "libsystem_c.dylib"
 	LibDispatch    = "libdispatch.dylib"
-	LibBlocks      = "libsystem_blocks.dylib"
+	LibBlocks      = runtime.BlocksModuleName
 	CoreFoundation = "CoreFoundation"
 	Foundation     = "Foundation"
 	UIKit          = "UIKitCore"

@@ -62,14 +62,6 @@ func (s *state) job(module, frameName string, body func()) threads.Job {
 	}}
 }
 
-// finishDealloc releases the ivars at those offsets and sends dealloc to the superclass of a built-in class.
-func finishDealloc(c *builtin.Call, class string, offsets ...uint64) {
-	for _, offset := range offsets {
-		c.StoreStrong(c.Self()+offset, 0)
-	}
-	c.SendSuper(c.Self(), c.Class(class), "dealloc")
-}
-
 // storeBlock keeps a copy of a block in an ivar.
 func storeBlock(p *builtin.Process, addr, block uint64) {
 	p.StoreStrong(addr, 0)

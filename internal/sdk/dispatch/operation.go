@@ -50,7 +50,7 @@ var operationHeader = builtin.Header{
 			{"@property NSOperationQueuePriority queuePriority", nil},
 			{"@property NSQualityOfService qualityOfService", nil},
 			{"- (void)didChangeValueForKey:(NSString *)key", operationDidChange},
-			{"- (void)dealloc", func(c *builtin.Call) { finishDealloc(c, "NSOperation", operationDependencies, operationWork) }},
+			{"- (void)dealloc", func(c *builtin.Call) { c.FinishDealloc("NSOperation", operationDependencies, operationWork) }},
 		},
 	}, {
 		Decl: "@interface NSBlockOperation : NSOperation",
@@ -206,7 +206,7 @@ func mainOperationQueue(c *builtin.Call) {
 
 func deallocOperationQueue(c *builtin.Call) {
 	delete(stateOf(c).operationQueues, c.Self())
-	finishDealloc(c, "NSOperationQueue")
+	c.FinishDealloc("NSOperationQueue")
 }
 
 func (q *operationQueue) all() []uint64 { return slices.Concat(q.running, q.waiting) }

@@ -193,13 +193,13 @@ func describeQueue(c *builtin.Call) {
 	if label == "" {
 		label = fmt.Sprintf("%#x", c.Self())
 	}
-	c.Return(foundation.String(c.Process, "<"+c.ClassName(c.ClassOf(c.Self()))+": "+label+">"))
+	c.Return(foundation.String(c.Process, "<"+c.ClassNameOf(c.Self())+": "+label+">"))
 }
 
 func deallocQueue(c *builtin.Call) {
 	delete(stateOf(c).queues, c.Self())
 	c.Free(c.Mem.U64(c.Self() + queueLabel))
-	finishDealloc(c, "OS_dispatch_queue")
+	c.FinishDealloc("OS_dispatch_queue")
 }
 
 func setSpecific(c *builtin.Call) {

@@ -138,5 +138,5 @@ func deallocSource(c *builtin.Call) {
 	src.cancelled = true
 	src.arm()
 	delete(stateOf(c).sources, c.Self())
-	finishDealloc(c, "OS_dispatch_source", sourceHandler, sourceCancelHandler, sourceQueue)
+	c.FinishDealloc("OS_dispatch_source", sourceHandler, sourceCancelHandler, sourceQueue)
 }

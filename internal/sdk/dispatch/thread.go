@@ -154,7 +154,7 @@ func startAndRelease(c *builtin.Call, object uint64) {
 func startThread(c *builtin.Call) {
 	s, p, t := stateOf(c), c.Process, threadArg(c, 0)
 	if t.started {
-		foundation.Raise(p, "NSInvalidArgumentException", "*** -[NSThread start]: attempt to start the thread again")
+		foundation.Raise(p, foundation.InvalidArgument, "*** -[NSThread start]: attempt to start the thread again")
 	}
 	t.started = true
 	p.Retain(t.object)
@@ -200,7 +200,7 @@ func deallocThread(c *builtin.Call) {
 		delete(s.threads, t.Thread)
 		delete(s.threadOf, c.Self())
 	}
-	finishDealloc(c, "NSThread", threadTarget, threadArgument, threadBlock, threadDictionary)
+	c.FinishDealloc("NSThread", threadTarget, threadArgument, threadBlock, threadDictionary)
 }
 
 func performOnMainThread(c *builtin.Call) { performOn(c, stateOf(c).Main, c.Arg(3), c.BoolArg(4)) }

@@ -206,5 +206,5 @@ func fireDate(c *builtin.Call) {
 
 func deallocTimer(c *builtin.Call) {
 	delete(stateOf(c).timers, c.Self())
-	finishDealloc(c, "NSTimer", timerTarget, timerBlock)
+	c.FinishDealloc("NSTimer", timerTarget, timerBlock)
 }

@@ -105,7 +105,7 @@ func deallocSemaphore(c *builtin.Call) {
 	if c.Mem.U64(c.Self()+counter) < c.Mem.U64(c.Self()+initialCount) {
 		c.Trap(clientBug + "Semaphore object deallocated while in use")
 	}
-	finishDealloc(c, "OS_dispatch_semaphore")
+	c.FinishDealloc("OS_dispatch_semaphore")
 }
 
 // notice is a job that waits for a group to empty.

@@ -28,8 +28,6 @@ var handlerPart = builtin.Header{Module: builtin.CoreFoundation, Start: installH
 	},
 }}}
 
-const invalidArgument = "NSInvalidArgumentException"
-
 func installHandlers(p *builtin.Process) {
 	define := func(exported, private string, stret bool) uint64 {
 		fn := &machine.Function{Name: private, Alias: exported, Exported: exported, Run: p.Bind(func(c *builtin.Call) { forward(c, stret) })}
@@ -180,5 +178,5 @@ func doesNotRecognize(c *builtin.Call) {
 	if name != "NSObject" && c.Runtime.SystemClass(name) == c.Runtime.NonMetaclass(class) {
 		c.Note("note: " + name + " is built in, and rtdb's Foundation is a subset of Apple's, which may have this method")
 	}
-	foundation.Raise(c.Process, invalidArgument, "%s", reason)
+	foundation.Raise(c.Process, foundation.InvalidArgument, "%s", reason)
 }

@@ -55,7 +55,7 @@ const resultIndex = -1
 // newInvocation makes an autoreleased one.
 func newInvocation(p *builtin.Process, signatureObject uint64) invocation {
 	if signatureObject == 0 {
-		foundation.Raise(p, invalidArgument, "+[NSInvocation _invocationWithMethodSignature:frame:]: method signature argument cannot be nil")
+		foundation.Raise(p, foundation.InvalidArgument, "+[NSInvocation _invocationWithMethodSignature:frame:]: method signature argument cannot be nil")
 	}
 	s := signatureOf(p, signatureObject)
 	call := invocation{p, s, p.New("NSInvocation", 0), p.Calloc(s.size)}
@@ -72,7 +72,7 @@ func self(c *builtin.Call) invocation {
 func deallocInvocation(c *builtin.Call) {
 	c.Free(c.Mem.U64(c.Self() + invocationFrame))
 	c.StoreStrong(c.Self()+invocationContainer, 0)
-	c.SendSuper(c.Self(), c.Class("NSInvocation"), "dealloc")
+	c.FinishDealloc("NSInvocation")
 }
 
 func (call invocation) slot(index int, selector string) slot {
@@ -80,7 +80,7 @@ func (call invocation) slot(index int, selector string) slot {
 		return call.result
 	}
 	if index < 0 || index >= len(call.arguments) {
-		foundation.Raise(call.Process, invalidArgument, "-[NSInvocation %s]: index (%d) out of bounds [-1, %d]", selector, index, len(call.arguments)-1)
+		foundation.Raise(call.Process, foundation.InvalidArgument, "-[NSInvocation %s]: index (%d) out of bounds [-1, %d]", selector, index, len(call.arguments)-1)
 	}
 	return call.arguments[index]
 }
@@ -106,7 +106,7 @@ func (call invocation) set(index int, from uint64) {
 
 func (call invocation) requireAddress(addr uint64, selector string) {
 	if addr == 0 {
-		foundation.Raise(call.Process, invalidArgument, "-[NSInvocation %s]: NULL address argument", selector)
+		foundation.Raise(call.Process, foundation.InvalidArgument, "-[NSInvocation %s]: NULL address argument", selector)
 	}
 }
 

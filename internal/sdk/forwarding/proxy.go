@@ -80,11 +80,11 @@ func classConforms(c *builtin.Call) {
 func perform(c *builtin.Call) { c.SendSel(c.Self(), c.Arg(2), c.Arg(3), c.Arg(4)) }
 
 func abstract(c *builtin.Call) {
-	foundation.Raise(c.Process, invalidArgument, "*** -[NSProxy %s] called!", c.SelName(c.Cmd()))
+	foundation.Raise(c.Process, foundation.InvalidArgument, "*** -[NSProxy %s] called!", c.SelName(c.Cmd()))
 }
 
 func proxyDoesNotRecognize(c *builtin.Call) {
-	foundation.Raise(c.Process, invalidArgument, "*** -[NSProxy doesNotRecognizeSelector:%s] called!", c.SelName(c.Arg(2)))
+	foundation.Raise(c.Process, foundation.InvalidArgument, "*** -[NSProxy doesNotRecognizeSelector:%s] called!", c.SelName(c.Arg(2)))
 }
 
 // askTarget goes straight to the last stage of forwarding.
@@ -102,5 +102,5 @@ func askTarget(c *builtin.Call) {
 }
 
 func describeProxy(c *builtin.Call) {
-	c.Return(foundation.String(c.Process, fmt.Sprintf("<%s: %#x>", c.ClassName(c.ClassOf(c.Self())), c.Self())))
+	c.Return(foundation.String(c.Process, fmt.Sprintf("<%s: %#x>", c.ClassNameOf(c.Self()), c.Self())))
 }

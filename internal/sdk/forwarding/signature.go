@@ -68,7 +68,7 @@ func signatureFor(p *builtin.Process, types string) *signature {
 		return known
 	}
 	if types == "" {
-		foundation.Raise(p, invalidArgument, "+[NSMethodSignature signatureWithObjCTypes:]: type signature is empty.")
+		foundation.Raise(p, foundation.InvalidArgument, "+[NSMethodSignature signatureWithObjCTypes:]: type signature is empty.")
 	}
 	s := &signature{}
 	var slots []slot
@@ -76,7 +76,7 @@ func signatureFor(p *builtin.Process, types string) *signature {
 	for rest := types; rest != ""; {
 		t, after, err := layout.Decode(p.Target, rest)
 		if err != nil || t.Size > largestValue {
-			foundation.Raise(p, invalidArgument, "+[NSMethodSignature signatureWithObjCTypes:]: unsupported type encoding spec '%c' in '%s'", rest[0], rest)
+			foundation.Raise(p, foundation.InvalidArgument, "+[NSMethodSignature signatureWithObjCTypes:]: unsupported type encoding spec '%c' in '%s'", rest[0], rest)
 		}
 		if t.Kind == layout.KindArray {
 			t = layout.PointerTo(t.Elem)
@@ -97,7 +97,7 @@ func signatureFor(p *builtin.Process, types string) *signature {
 func signatureOf(p *builtin.Process, object uint64) *signature {
 	s := builtin.StateOf[signatures](p).byObject[object]
 	if s == nil {
-		foundation.Raise(p, invalidArgument, "%#x is not a method signature that has types", object)
+		foundation.Raise(p, foundation.InvalidArgument, "%#x is not a method signature that has types", object)
 	}
 	return s
 }
@@ -109,7 +109,7 @@ func (s *signature) frameLength() uint64 { return 224 + heap.RoundUp(s.plan.Rest
 
 func signatureWithTypes(c *builtin.Call) {
 	if c.Arg(2) == 0 {
-		foundation.Raise(c.Process, invalidArgument, "+[NSMethodSignature signatureWithObjCTypes:]: type signature is empty.")
+		foundation.Raise(c.Process, foundation.InvalidArgument, "+[NSMethodSignature signatureWithObjCTypes:]: type signature is empty.")
 	}
 	c.Return(signatureFor(c.Process, c.StringArg(2)).object)
 }
@@ -117,7 +117,7 @@ func signatureWithTypes(c *builtin.Call) {
 func argumentType(c *builtin.Call) {
 	arguments := selfSignature(c).arguments
 	if c.Arg(2) >= uint64(len(arguments)) {
-		foundation.Raise(c.Process, invalidArgument, "-[NSMethodSignature getArgumentTypeAtIndex:]: index (%d) out of bounds [0, %d]", c.Arg(2), len(arguments)-1)
+		foundation.Raise(c.Process, foundation.InvalidArgument, "-[NSMethodSignature getArgumentTypeAtIndex:]: index (%d) out of bounds [0, %d]", c.Arg(2), len(arguments)-1)
 	}
 	c.Return(arguments[c.Arg(2)].text)
 }

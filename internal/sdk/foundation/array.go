@@ -76,7 +76,7 @@ var sequenceMethods = []row{
 	{"- (BOOL)containsObject:(ObjectType)object", func(c *call) { c.ReturnBool(indexOfObject(c, wholeArray(c)) != notFound) }},
 	{"- (NSUInteger)indexOfObject:(ObjectType)object", func(c *call) { c.Return(indexOfObject(c, wholeArray(c))) }},
 	{"- (void)getObjects:(__unsafe_unretained id *)objects range:(NSRange)range", func(c *call) {
-		setWords(c.Process, c.Arg(2), objectsIn(c, arrayRangeArg(c, 3)))
+		c.SetWords(c.Arg(2), objectsIn(c, arrayRangeArg(c, 3)))
 	}},
 	{"- (NSArray<ObjectType> *)objectsAtIndexes:(NSIndexSet *)indexes", func(c *call) {
 		objects := indexesArg(c, 2, countOf(c.Process, c.Self()))

@@ -191,6 +191,6 @@ func (d deque) splice(old span, objects []uint64) {
 	} else {
 		d.close(span{old.start + n, old.length - n})
 	}
-	setWords(d.p, d.slot(old.start), objects)
+	d.p.SetWords(d.slot(old.start), objects)
 	releaseAll(d.p, removed)
 }

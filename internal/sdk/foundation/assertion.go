@@ -28,7 +28,7 @@ var assertionHeader = builtin.Header{
 				if c.Runtime.IsMetaclass(c.ClassOf(c.Arg(3))) {
 					side = "+"
 				}
-				failAssertion(c, fmt.Sprintf("%s[%s %s]", side, classNameOf(c.Process, c.Arg(3)), c.SelName(c.Arg(2))), 4, reason)
+				failAssertion(c, fmt.Sprintf("%s[%s %s]", side, c.ClassNameOf(c.Arg(3)), c.SelName(c.Arg(2))), 4, reason)
 			}},
 		{"- (void)handleFailureInFunction:(NSString *)function file:(NSString *)file lineNumber:(NSInteger)line description:(NSString *)format, ...",
 			func(c *call) {

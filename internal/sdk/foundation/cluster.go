@@ -37,7 +37,7 @@ func sends(selector string) builtin.Func {
 func abstract(c *call) {
 	_, selector, _ := strings.Cut(strings.TrimSuffix(c.Frame.Fn.Name, "]"), " ")
 	Raise(c.Process, InvalidArgument, "*** %s: method only defined for abstract class.  Define -[%s %s]!",
-		c.Frame.Fn.Name, classNameOf(c.Process, c.Self()), selector)
+		c.Frame.Fn.Name, c.ClassNameOf(c.Self()), selector)
 }
 
 // uninitialized is a primitive method of a placeholder.
@@ -45,27 +45,19 @@ func uninitialized(c *call) {
 	Raise(c.Process, InvalidArgument, "*** %s: method sent to an uninitialized object", c.Frame.Fn.Name)
 }
 
-func classNameOf(p *process, object uint64) string { return p.ClassName(p.ClassOf(object)) }
-
 // method names the running method as Foundation's messages do when they use the receiver's class.
 func method(c *call) string {
-	return "-[" + classNameOf(c.Process, c.Self()) + " " + c.SelName(c.Cmd()) + "]"
+	return "-[" + c.ClassNameOf(c.Self()) + " " + c.SelName(c.Cmd()) + "]"
 }
 
 func retainSelf(c *call) { c.Return(c.Retain(c.Self())) }
 
-// destroy ends the -dealloc of a class whose ancestors below NSObject have none.
-func destroy(c *call) { c.SendSuper(c.Self(), c.Class("NSNull"), "dealloc") }
+// destroy ends the -dealloc of a class whose ancestors below NSObject have none, after releasing the ivars at those offsets.
+// NSNull stands for any class whose superclass is NSObject.
+func destroy(c *call, offsets ...uint64) { c.FinishDealloc("NSNull", offsets...) }
 
 // releasing is the -dealloc of such a class, whose ivars at these offsets are strong.
-func releasing(offsets ...uint64) builtin.Func {
-	return func(c *call) {
-		for _, offset := range offsets {
-			c.StoreStrong(c.Self()+offset, 0)
-		}
-		destroy(c)
-	}
-}
+func releasing(offsets ...uint64) builtin.Func { return func(c *call) { destroy(c, offsets...) } }
 
 // field reads a word of the receiver.
 func field(c *call, offset uint64) uint64 { return c.Mem.U64(c.Self() + offset) }
@@ -92,12 +84,6 @@ func words(p *process, addr, count uint64) []uint64 {
 	return values
 }
 
-func setWords(p *process, addr uint64, values []uint64) {
-	for i, value := range values {
-		p.Mem.SetU64(addr+8*uint64(i), value)
-	}
-}
-
 // withWords lends use a C array of the values.
 func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64 {
 	const stackLimit = 256
@@ -109,7 +95,7 @@ func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64
 	} else {
 		addr = p.Alloca(size)
 	}
-	setWords(p, addr, values)
+	p.SetWords(addr, values)
 	result := use(addr)
 	p.Free(allocated)
 	p.Machine.Release(sp)

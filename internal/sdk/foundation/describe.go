@@ -55,7 +55,7 @@ func describeDictionary(c *call) {
 
 func debugDescribeArray(c *call) {
 	lines := strings.Join(descriptions(c.Process, selfObjects(c)), ",\n")
-	returnString(c, fmt.Sprintf("<%s %#x>(\n%s\n)\n", classNameOf(c.Process, c.Self()), c.Self(), lines))
+	returnString(c, fmt.Sprintf("<%s %#x>(\n%s\n)\n", c.ClassNameOf(c.Self()), c.Self(), lines))
 }
 
 func descriptions(p *process, objects []uint64) []string {
@@ -72,5 +72,5 @@ func describeCountedSet(c *call) {
 	for i, count := range counts {
 		items[i] += fmt.Sprintf(" [%d]", count)
 	}
-	returnString(c, fmt.Sprintf("<%s: %#x> (%s)", classNameOf(c.Process, c.Self()), c.Self(), strings.Join(items, ", ")))
+	returnString(c, fmt.Sprintf("<%s: %#x> (%s)", c.ClassNameOf(c.Self()), c.Self(), strings.Join(items, ", ")))
 }

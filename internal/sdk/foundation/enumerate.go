@@ -58,13 +58,13 @@ var enumeratorMethods = []row{
 
 func enumerator(p *process, sequence uint64) uint64 {
 	e := p.New("__NSFastEnumerationEnumerator", 0)
-	setWords(p, e+enumeratorSource, []uint64{p.Retain(sequence), 0, 1})
+	p.SetWords(e+enumeratorSource, []uint64{p.Retain(sequence), 0, 1})
 	return p.Autorelease(e)
 }
 
 func reverseEnumerator(p *process, sequence uint64) uint64 {
 	e := p.New("__NSArrayReverseEnumerator", 0)
-	setWords(p, e+enumeratorSource, []uint64{p.Retain(sequence), countOf(p, sequence) - 1, ^uint64(0)})
+	p.SetWords(e+enumeratorSource, []uint64{p.Retain(sequence), countOf(p, sequence) - 1, ^uint64(0)})
 	return p.Autorelease(e)
 }
 
@@ -137,7 +137,7 @@ func enumerateFast(p *process, collection uint64) []uint64 {
 }
 
 func raiseMutation(p *process, collection uint64) {
-	Raise(p, Generic, "*** Collection <%s: %#x> was mutated while being enumerated.", classNameOf(p, collection), collection)
+	Raise(p, Generic, "*** Collection <%s: %#x> was mutated while being enumerated.", p.ClassNameOf(collection), collection)
 }
 
 // A visitor calls an enumeration's block, whose last parameter is BOOL *stop.

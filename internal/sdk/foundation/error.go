@@ -42,7 +42,7 @@ var errorHeader = builtin.Header{
 		Methods: []row{
 			{"+ (instancetype)errorWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(NSDictionary *)userInfo", via("initWithDomain:code:userInfo:")},
 			{"- (instancetype)initWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(NSDictionary *)userInfo", func(c *call) {
-				setWords(c.Process, c.Self()+errorCode, []uint64{c.Arg(3), c.Send(c.Arg(2), "copy"), c.Send(c.Arg(4), "copy")})
+				c.SetWords(c.Self()+errorCode, []uint64{c.Arg(3), c.Send(c.Arg(2), "copy"), c.Send(c.Arg(4), "copy")})
 				c.Return(c.Self())
 			}},
 			{"@property (readonly, copy) NSErrorDomain domain", getter(errorDomain)},

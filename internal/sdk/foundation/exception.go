@@ -59,7 +59,7 @@ var exceptionHeader = builtin.Header{
 			{"+ (NSException *)exceptionWithName:(NSExceptionName)name reason:(NSString *)reason userInfo:(NSDictionary *)userInfo",
 				via("initWithName:reason:userInfo:")},
 			{"- (instancetype)initWithName:(NSExceptionName)name reason:(NSString *)reason userInfo:(NSDictionary *)userInfo", func(c *call) {
-				setWords(c.Process, c.Self()+exceptionName, copies(c.Process, []uint64{c.Arg(2), c.Arg(3), c.Arg(4)}))
+				c.SetWords(c.Self()+exceptionName, copies(c.Process, []uint64{c.Arg(2), c.Arg(3), c.Arg(4)}))
 				c.Return(c.Self())
 			}},
 			{"+ (void)raise:(NSExceptionName)name format:(NSString *)format, ...", func(c *call) { raiseFormatted(c, c.Varargs(4)) }},
@@ -164,7 +164,7 @@ func handleUncaught(c *call) {
 		c.Invoke(c.CodeAddress(handler), exception)
 	}
 	if !c.IsKindOf(exception, "NSException") {
-		Log(p, fmt.Sprintf("*** Terminating app due to uncaught exception of class '%s'", classNameOf(p, exception)))
+		Log(p, fmt.Sprintf("*** Terminating app due to uncaught exception of class '%s'", p.ClassNameOf(exception)))
 		return
 	}
 	Log(p, fmt.Sprintf("*** Terminating app due to uncaught exception '%s', reason: '%s'\n*** First throw call stack:\n%s",

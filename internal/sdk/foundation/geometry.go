@@ -159,7 +159,7 @@ func returnsRectInMemory(c *call) bool { return machine.PlaceResult(c.Target.CPU
 
 func returnRect(c *call, fields []uint64) {
 	if returnsRectInMemory(c) {
-		setWords(c.Process, c.Arg(0), fields)
+		c.SetWords(c.Arg(0), fields)
 		c.Return(c.Arg(0))
 		return
 	}

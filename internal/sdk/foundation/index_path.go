@@ -52,8 +52,8 @@ var indexPathHeader = builtin.Header{Path: "Foundation/NSIndexPath.h", Module: b
 
 func fillPath(p *process, path uint64, indexes []uint64) uint64 {
 	list := p.Malloc(8 * uint64(len(indexes)))
-	setWords(p, list, indexes)
-	setWords(p, path+pathIndexes, []uint64{list, uint64(len(indexes))})
+	p.SetWords(list, indexes)
+	p.SetWords(path+pathIndexes, []uint64{list, uint64(len(indexes))})
 	return path
 }
 

@@ -85,7 +85,7 @@ func visitIndexes(c *call, block, options uint64) {
 }
 
 func describeIndexSet(c *call) {
-	r, head := selfRanges(c), fmt.Sprintf("<%s: %#x>", classNameOf(c.Process, c.Self()), c.Self())
+	r, head := selfRanges(c), fmt.Sprintf("<%s: %#x>", c.ClassNameOf(c.Self()), c.Self())
 	if len(r) == 0 {
 		returnString(c, head+"(no indexes)")
 		return

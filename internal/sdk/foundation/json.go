@@ -82,7 +82,7 @@ func (w *jsonWriter) value(object uint64, depth int) error {
 	case p.IsKindOf(object, "NSDictionary"):
 		return w.dictionary(object, depth)
 	default:
-		return fmt.Errorf("type in JSON write (%s)", classNameOf(p, object))
+		return fmt.Errorf("type in JSON write (%s)", p.ClassNameOf(object))
 	}
 	return nil
 }

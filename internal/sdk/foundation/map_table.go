@@ -128,7 +128,7 @@ func makeTable(c *call, keys, values uint64) {
 }
 
 func setOptions(p *process, object, keys, values uint64) uint64 {
-	setWords(p, object+keyOptions, []uint64{keys, values})
+	p.SetWords(object+keyOptions, []uint64{keys, values})
 	return object
 }
 

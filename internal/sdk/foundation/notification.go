@@ -74,7 +74,7 @@ var notificationHeader = builtin.Header{
 // notification makes one from the call's name and object.
 func notification(c *call, userInfo uint64) uint64 {
 	note := c.New("NSConcreteNotification", 0)
-	setWords(c.Process, note+notificationName, []uint64{c.Send(c.Arg(2), "copy"), c.Retain(c.Arg(3)), c.Retain(userInfo)})
+	c.SetWords(note+notificationName, []uint64{c.Send(c.Arg(2), "copy"), c.Retain(c.Arg(3)), c.Retain(userInfo)})
 	return c.Autorelease(note)
 }
 
@@ -103,7 +103,7 @@ func register(c *call, observer, selector, name, sender, block uint64) uint64 {
 		observer = entry
 	}
 	c.Runtime.StoreWeak(entry+observerTarget, observer)
-	setWords(c.Process, entry+observerSelector, []uint64{selector, c.Send(name, "copy"), sender, block})
+	c.SetWords(entry+observerSelector, []uint64{selector, c.Send(name, "copy"), sender, block})
 	list := arrayIvar(c, centerObservers)
 	list.splice(span{list.count(), 0}, []uint64{entry})
 	c.Release(entry)

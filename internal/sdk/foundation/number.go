@@ -116,7 +116,7 @@ func describeNumber(c *call) { returnString(c, numberOf(c.Process, c.Self()).Str
 
 func compareNumbers(c *call) int {
 	if c.Arg(2) == 0 {
-		Raise(c.Process, InvalidArgument, "-[%s compare:]: nil argument", classNameOf(c.Process, c.Self()))
+		Raise(c.Process, InvalidArgument, "-[%s compare:]: nil argument", c.ClassNameOf(c.Self()))
 	}
 	return numberOf(c.Process, c.Self()).compare(numberOf(c.Process, c.Arg(2)))
 }

@@ -56,7 +56,7 @@ var blockDescriptionHeader = builtin.Header{
 
 func describeBlock(c *call) {
 	block := c.Runtime.Block(c.Self())
-	text := fmt.Sprintf("<%s: %#x>", c.ClassName(c.ClassOf(c.Self())), c.Self())
+	text := fmt.Sprintf("<%s: %#x>", c.ClassNameOf(c.Self()), c.Self())
 	if block.Signature != 0 {
 		text += "\n signature: \"" + c.Mem.CString(block.Signature) + `"`
 	}

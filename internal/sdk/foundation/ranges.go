@@ -92,9 +92,9 @@ func storeRanges(p *process, set, first uint64, r ranges) {
 		list = p.Realloc(list, 24*count)
 	}
 	for i, part := range r {
-		setWords(p, list+16*(first+uint64(i)), []uint64{part.start, part.length})
+		p.SetWords(list+16*(first+uint64(i)), []uint64{part.start, part.length})
 	}
-	setWords(p, set+rangesList, []uint64{list, count})
+	p.SetWords(set+rangesList, []uint64{list, count})
 }
 
 // rangeReaching is the index of the first stored span that ends after n.

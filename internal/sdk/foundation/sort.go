@@ -94,7 +94,7 @@ var sortDescriptorHeader = builtin.Header{Path: "Foundation/NSSortDescriptor.h",
 }}}
 
 func initDescriptor(c *call, selector, block uint64) {
-	setWords(c.Process, c.Self()+descriptorAscending, []uint64{machine.Bool(c.BoolArg(3)), c.Send(c.Arg(2), "copy"), selector, block})
+	c.SetWords(c.Self()+descriptorAscending, []uint64{machine.Bool(c.BoolArg(3)), c.Send(c.Arg(2), "copy"), selector, block})
 	c.Return(c.Self())
 }
 

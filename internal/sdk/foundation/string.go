@@ -134,7 +134,7 @@ func finishString(c *call, placeholder uint64, t text) uint64 {
 		return newMutableString(c.Process, t)
 	}
 	Raise(c.Process, InvalidArgument, "*** initialization method -initWithCharactersNoCopy:length:freeWhenDone: cannot be sent "+
-		"to an abstract object of class %s: Create a concrete instance!", classNameOf(c.Process, placeholder))
+		"to an abstract object of class %s: Create a concrete instance!", c.ClassNameOf(placeholder))
 	return 0
 }
 

@@ -249,7 +249,7 @@ func (t table) removeSlot(slot uint64) {
 // clear detaches the slots before it releases anything, since a -dealloc may use the table.
 func (t table) clear() {
 	slots, capacity := t.get(tableSlots), t.get(tableCapacity)
-	setWords(t.p, t.at+tableSlots, []uint64{0, 0, 0})
+	t.p.SetWords(t.at+tableSlots, []uint64{0, 0, 0})
 	t.mutated()
 	for slot := slots; slot < slots+capacity*slotSize; slot += slotSize {
 		if key := t.p.Mem.U64(slot + slotKey); key != 0 {

@@ -15,8 +15,6 @@ func Headers() []builtin.Header {
 	return []builtin.Header{codingHeader, collectionsPart, mutableArrayPart, observingHeader, infoPart}
 }
 
-const invalidArgument = "NSInvalidArgumentException"
-
 type state struct {
 	p *builtin.Process
 	// Like Apple's, a class's accessor for a key is searched for only once.

@@ -33,7 +33,7 @@ func mutableArrayForKey(c *builtin.Call) {
 func deallocArray(c *builtin.Call) {
 	c.StoreStrong(c.Self()+arrayContainer, 0)
 	c.StoreStrong(c.Self()+arrayKey, 0)
-	c.SendSuper(c.Self(), c.Class(arrayClass), "dealloc")
+	c.FinishDealloc(arrayClass)
 }
 
 func arrayValue(c *builtin.Call) uint64 {

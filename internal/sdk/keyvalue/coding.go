@@ -47,7 +47,7 @@ func identify(p *builtin.Process, object uint64) string {
 
 func keyArg(c *builtin.Call, i int, verb string) string {
 	if c.Arg(i) == 0 {
-		foundation.Raise(c.Process, invalidArgument, "-[%s %s]: attempt to %s a value for a nil key", c.ClassName(c.ClassOf(c.Self())), c.SelName(c.Cmd()), verb)
+		foundation.Raise(c.Process, foundation.InvalidArgument, "-[%s %s]: attempt to %s a value for a nil key", c.ClassNameOf(c.Self()), c.SelName(c.Cmd()), verb)
 	}
 	return foundation.GoString(c.Process, c.Arg(i))
 }
@@ -110,7 +110,7 @@ func raiseUndefined(c *builtin.Call, key uint64) {
 }
 
 func setNilValue(c *builtin.Call) {
-	foundation.Raise(c.Process, invalidArgument, "[%s setNilValueForKey]: could not set nil as the value for the key %s.",
+	foundation.Raise(c.Process, foundation.InvalidArgument, "[%s setNilValueForKey]: could not set nil as the value for the key %s.",
 		identify(c.Process, c.Self()), foundation.Describe(c.Process, c.Arg(2)))
 }
 

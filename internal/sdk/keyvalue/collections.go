@@ -31,7 +31,7 @@ var collectionMethods = []builtin.Row{
 }
 
 func cannotObserve(c *builtin.Call) {
-	foundation.Raise(c.Process, invalidArgument, "[%s addObserver:forKeyPath:options:context:] is not supported. Key path: %s",
+	foundation.Raise(c.Process, foundation.InvalidArgument, "[%s addObserver:forKeyPath:options:context:] is not supported. Key path: %s",
 		identify(c.Process, c.Self()), foundation.Describe(c.Process, c.Arg(3)))
 }
 
@@ -130,7 +130,7 @@ func applyOperator(c *builtin.Call) {
 	case "@unionOfObjects", "@distinctUnionOfObjects", "@unionOfArrays", "@distinctUnionOfArrays", "@distinctUnionOfSets":
 		c.Return(union(c, values, operator))
 	default:
-		foundation.Raise(p, invalidArgument, "[%s valueForKeyPath:]: this class does not implement the %s operation.", identify(p, c.Self()), operator[1:])
+		foundation.Raise(p, foundation.InvalidArgument, "[%s valueForKeyPath:]: this class does not implement the %s operation.", identify(p, c.Self()), operator[1:])
 	}
 }
 

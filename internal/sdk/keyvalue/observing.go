@@ -113,7 +113,7 @@ func affectingPaths(c *builtin.Call) {
 
 func notHandled(c *builtin.Call) {
 	describe := func(i int) string { return foundation.Describe(c.Process, c.Arg(i)) }
-	foundation.Raise(c.Process, "NSInternalInconsistencyException",
+	foundation.Raise(c.Process, foundation.Inconsistency,
 		"%s: An -observeValueForKeyPath:ofObject:change:context: message was received but not handled.\nKey path: %s\nObserved object: %s\nChange: %s\nContext: %#x",
 		describe(0), describe(2), describe(3), describe(4), c.Arg(5))
 }
@@ -139,7 +139,7 @@ func removeObserver(c *builtin.Call, matchContext bool) {
 			}
 		}
 	}
-	foundation.Raise(c.Process, "NSRangeException", "Cannot remove an observer %s for the key path \"%s\" from %s because it is not registered as an observer.",
+	foundation.Raise(c.Process, foundation.OutOfRange, "Cannot remove an observer %s for the key path \"%s\" from %s because it is not registered as an observer.",
 		identify(c.Process, c.Arg(2)), path, identify(c.Process, c.Self()))
 }
 

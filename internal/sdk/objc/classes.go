@@ -117,7 +117,7 @@ func metaclassNamed(c *builtin.Call, name uint64) uint64 {
 func getClassList(c *builtin.Call) {
 	classes := c.Runtime.ClassList()
 	if c.Arg(0) != 0 {
-		storeWords(c, c.Arg(0), classes[:min(len(classes), max(c.IntArg(1), 0))])
+		c.SetWords(c.Arg(0), classes[:min(len(classes), max(c.IntArg(1), 0))])
 	}
 	c.ReturnInt(len(classes))
 }

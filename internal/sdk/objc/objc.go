@@ -216,15 +216,9 @@ func returnList(c *builtin.Call, words []uint64, recordWords, outCount int) {
 	var list uint64
 	if len(words) > 0 {
 		list = c.Calloc(wordSize * uint64(len(words)+recordWords))
-		storeWords(c, list, words)
+		c.SetWords(list, words)
 	}
 	c.Return(list)
-}
-
-func storeWords(c *builtin.Call, addr uint64, words []uint64) {
-	for i, word := range words {
-		c.Mem.SetU64(addr+wordSize*uint64(i), word)
-	}
 }
 
 // copies makes a row of the form copySomething(owner, outCount). A null owner has nothing.

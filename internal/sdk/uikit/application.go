@@ -141,7 +141,7 @@ func classArg(c *builtin.Call, i int) uint64 {
 	name := foundation.GoString(c.Process, c.Arg(i))
 	class := c.Runtime.GetClass(name)
 	if class == 0 {
-		foundation.Raise(c.Process, "NSInternalInconsistencyException", "Unable to instantiate the UIApplication delegate instance. No class named %s is loaded.", name)
+		foundation.Raise(c.Process, foundation.Inconsistency, "Unable to instantiate the UIApplication delegate instance. No class named %s is loaded.", name)
 	}
 	return class
 }

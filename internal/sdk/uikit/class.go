@@ -109,5 +109,5 @@ func newAutoreleased(c *builtin.Call) { c.Return(c.Autorelease(c.Send(c.Self(), 
 
 // ownDealloc gives a class a -dealloc, so that swizzling it leaves NSObject's alone.
 func ownDealloc(class string) builtin.Func {
-	return func(c *builtin.Call) { c.SendSuper(c.Self(), c.Class(class), "dealloc") }
+	return func(c *builtin.Call) { c.FinishDealloc(class) }
 }

@@ -225,7 +225,7 @@ func pop(c *builtin.Call) {
 func present(c *builtin.Call) {
 	p := c.Process
 	if c.Arg(2) == 0 {
-		foundation.Raise(p, "NSInvalidArgumentException", "Application tried to present a nil modal view controller on target %s.", foundation.Describe(p, c.Self()))
+		foundation.Raise(p, foundation.InvalidArgument, "Application tried to present a nil modal view controller on target %s.", foundation.Describe(p, c.Self()))
 	}
 	p.StoreStrong(field(p, c.Self(), ownPresented), c.Arg(2))
 	p.Runtime.StoreWeak(field(p, c.Arg(2), ownPresenter), c.Self())

@@ -202,10 +202,7 @@ func (v *Value) Set(expression string) error {
 	}
 	if v.width != 0 {
 		storage = slices.Clone(storage)
-		for i := range v.width {
-			at := v.bit + i
-			storage[at/8] = storage[at/8]&^(1<<(at%8)) | data[i/8]>>(i%8)&1<<(at%8)
-		}
+		ir.BitRange{Shift: uint8(v.bit), Width: uint8(v.width)}.Put(storage, data)
 		data = storage
 	}
 	if err := v.d.WriteMemory(v.addr, data); err != nil {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"math"
-	"math/bits"
 	"strings"
 
 	"rtdb/internal/ast"
@@ -194,17 +193,7 @@ func bitOperation(kind ir.IntrinsicKind, t *layout.Type, x ir.Expr) ir.Expr {
 	if !ok {
 		return intrinsic(kind, t, posOf(x), x)
 	}
-	unused := 64 - 8*k.Type.Size
-	value := bits.ReverseBytes64(k.Value) >> unused
-	switch kind {
-	case ir.CountLeadingZeros:
-		value = uint64(bits.LeadingZeros64(k.Value)) - unused
-	case ir.CountTrailingZeros:
-		value = min(uint64(bits.TrailingZeros64(k.Value)), 64-unused)
-	case ir.CountOnes:
-		value = uint64(bits.OnesCount64(k.Value))
-	}
-	return constant(t, value, k.Pos)
+	return constant(t, kind.BitOperation(8*int(k.Type.Size))(k.Value), k.Pos)
 }
 
 func (c *checker) floatBuiltin(name string, n *ast.Call) ir.Expr {

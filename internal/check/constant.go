@@ -38,18 +38,18 @@ func (c *checker) foldInteger(x ir.Expr) (uint64, bool) {
 func (c *checker) fold(x ir.Expr) ir.Expr {
 	switch x := x.(type) {
 	case *ir.Const:
-		return clone(x)
+		return new(*x)
 	case *ir.FloatConst:
-		return clone(x)
+		return new(*x)
 	case *ir.ObjCString:
-		return clone(x)
+		return new(*x)
 	case *ir.StaticAddr:
-		return clone(x)
+		return new(*x)
 	case *ir.FuncRef:
-		return clone(x)
+		return new(*x)
 	case *ir.Block:
 		if x.Storage == nil {
-			return clone(x)
+			return new(*x)
 		}
 	case *ir.Addr:
 		return c.foldAddress(x.X, x.Type)
@@ -81,11 +81,6 @@ func (c *checker) fold(x ir.Expr) ir.Expr {
 	return nil
 }
 
-func clone[T any](p *T) *T {
-	c := *p
-	return &c
-}
-
 func (c *checker) foldLogical(x *ir.Logical) ir.Expr {
 	holds, ok := truth(c.fold(x.X))
 	if ok && holds != x.Or {
@@ -112,10 +107,10 @@ func (c *checker) foldAddress(place ir.Expr, t *layout.Type) ir.Expr {
 	switch p := place.(type) {
 	case *ir.VarRef:
 		if p.Var.Storage == ir.Static {
-			return &ir.StaticAddr{Node: node(t, p.Pos), Base: clone(p)}
+			return &ir.StaticAddr{Node: node(t, p.Pos), Base: new(*p)}
 		}
 	case *ir.String:
-		return &ir.StaticAddr{Node: node(t, p.Pos), Base: clone(p)}
+		return &ir.StaticAddr{Node: node(t, p.Pos), Base: new(*p)}
 	case *ir.Deref:
 		return displaced(c.fold(p.X), 0, t)
 	case *ir.Field:

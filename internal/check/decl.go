@@ -107,7 +107,7 @@ func (c *checker) deduce(s *ast.Specifiers, d *ast.Declarator) (*layout.Type, *a
 		c.errorf(d.Pos(), "declaration of variable '%s' with deduced type 'auto' requires an initializer", d.Name)
 		return layout.Invalid, d
 	}
-	d = clone(d)
+	d = new(*d)
 	x := c.resolved(c.expr(d.Init))
 	d.Init = &checked{d.Init, x}
 	t := typeOf(x)

@@ -66,22 +66,20 @@ func (l *Loaded) initialize(v *ir.Var) {
 			continue
 		}
 		value := l.constant(init.Value)
+		data := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, value[0]), value[1])
 		if init.Bits.Width > 0 {
-			l.putBits(addr, init.Bits, value[0])
+			l.putBits(addr, init.Bits, data)
 			continue
 		}
-		l.put(addr, binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, value[0]), value[1])[:size])
+		l.put(addr, data[:size])
 	}
 }
 
-func (l *Loaded) putBits(addr uint64, bits ir.BitRange, value uint64) {
+func (l *Loaded) putBits(addr uint64, bits ir.BitRange, value []byte) {
 	var room [9]byte
 	field := room[:(bits.Shift+bits.Width+7)/8]
 	_, _ = l.m.Mem.Peek(addr, field)
-	for i := range bits.Width {
-		at := bits.Shift + i
-		field[at/8] = field[at/8]&^(1<<(at%8)) | byte(value>>i&1)<<(at%8)
-	}
+	bits.Put(field, value)
 	l.put(addr, field)
 }
 

@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"math/bits"
-
 	"rtdb/internal/ir"
 	"rtdb/internal/machine"
 )
@@ -42,7 +40,7 @@ func (b *builder) intrinsic(e *ir.Intrinsic) expr {
 	case ir.ReturnAddress:
 		return func(f *machine.Frame) uint64 { return f.M.Mem.U64(frameAddress(f, x(f)) + 8) }
 	}
-	operation, wrap := bitOperation(e.Kind, 8*int(e.Args[0].Info().Type.Size)), extensionOf(e.Type)
+	operation, wrap := e.Kind.BitOperation(8*int(e.Args[0].Info().Type.Size)), extensionOf(e.Type)
 	return func(f *machine.Frame) uint64 { return wrap.of(operation(x(f))) }
 }
 
@@ -53,18 +51,4 @@ func frameAddress(f *machine.Frame, levels uint64) uint64 {
 		fp = f.M.Mem.U64(fp)
 	}
 	return fp
-}
-
-func bitOperation(kind ir.IntrinsicKind, width int) func(uint64) uint64 {
-	switch kind {
-	case ir.CountLeadingZeros:
-		return func(n uint64) uint64 { return uint64(width - bits.Len64(n)) }
-	case ir.CountTrailingZeros:
-		return func(n uint64) uint64 { return uint64(min(bits.TrailingZeros64(n), width)) }
-	case ir.CountOnes:
-		return func(n uint64) uint64 { return uint64(bits.OnesCount64(n)) }
-	case ir.SwapBytes:
-		return func(n uint64) uint64 { return bits.ReverseBytes64(n) >> (64 - width) }
-	}
-	return func(n uint64) uint64 { return n } // Reinterpret
 }

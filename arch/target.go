@@ -1,7 +1,7 @@
 // Package arch describes what rtdb can simulate: a Target is one CPU, platform and objc4 release, as a table of
 // switches. Other packages ask about a switch and never about a release number.
 //
-// The package also knows each CPU's registers, and assembles, decodes and disassembles its instructions.
+// The package also knows each CPU's registers and calling convention. Package [rtdb/arch/asm] has its instructions.
 package arch
 
 import (

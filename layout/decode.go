@@ -136,7 +136,7 @@ func (d *decoder) unqualified(closer byte) *Type {
 	case '^':
 		return PointerTo(d.decode(closer))
 	case 'j':
-		return ComplexOf(d.sized(d.decode(closer)))
+		return complexOf(d.sized(d.decode(closer)))
 	case '@':
 		return d.object(closer)
 	case '[':

@@ -135,7 +135,7 @@ func (o *ObjC4) Has(name string) bool {
 // Availability says where else a name that Has rejects can be found, as a note for an error: "'class_rw_ext_t' exists
 // in objc4 781, 818.2...". It returns "" if no target has the name.
 func (o *ObjC4) Availability(name string) string {
-	if releases := ReleasesWith(o.Target, name); len(releases) > 0 {
+	if releases := releasesWith(o.Target, name); len(releases) > 0 {
 		return fmt.Sprintf("'%s' exists in objc4 %s; this is %s (choose with --objc4)", name, join(releases), o.Target.Release)
 	}
 	var systems []string
@@ -150,8 +150,8 @@ func (o *ObjC4) Availability(name string) string {
 	return fmt.Sprintf("'%s' exists on %s; this is %s (choose with --arch and --platform)", name, join(systems), o.Target.System())
 }
 
-// ReleasesWith lists the releases that have the name, in the sense of Has, on t's architecture and platform.
-func ReleasesWith(t *arch.Target, name string) []arch.Release {
+// releasesWith lists the releases that have the name, in the sense of Has, on t's architecture and platform.
+func releasesWith(t *arch.Target, name string) []arch.Release {
 	return slices.DeleteFunc(arch.Releases(), func(r arch.Release) bool { return !NewObjC4(t.WithRelease(r)).Has(name) })
 }
 

@@ -146,8 +146,8 @@ func array(elem *Type, bound Bound, n uint64) *Type {
 	}
 }
 
-// ComplexOf returns _Complex elem.
-func ComplexOf(elem *Type) *Type {
+// complexOf returns _Complex elem.
+func complexOf(elem *Type) *Type {
 	return &Type{Kind: KindComplex, Elem: elem, Size: 2 * elem.Size, Align: elem.Align}
 }
 

@@ -28,7 +28,7 @@ func BenchmarkObjects(b *testing.B) {
 		{"MissedSend", func() { w.erase(cls, flush{}); w.Send(obj, w.sel.init) }},
 		{"RetainRelease", func() { w.Release(w.Retain(obj)) }},
 		{"AllocDealloc", func() { w.Release(w.call(allocInit, cls)) }},
-		{"Weak", func() { w.InitWeak(variable, obj); w.Release(w.LoadWeakRetained(variable)); w.DestroyWeak(variable) }},
+		{"Weak", func() { w.initWeak(variable, obj); w.Release(w.loadWeakRetained(variable)); w.destroyWeak(variable) }},
 		{"Autorelease", func() { pool := w.PushPool(); w.Autorelease(w.Retain(obj)); w.PopPool(pool) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -362,7 +362,7 @@ func TestRandomCorruptionNeverPanicsOrHangs(t *testing.T) {
 			for range 100 {
 				m.step()
 			}
-			w.Autorelease(w.InitWeak(variable, w.instance(w.root)))
+			w.Autorelease(w.initWeak(variable, w.instance(w.root)))
 		})
 		m.corrupt(variable)
 		pick := func(from []uint64) uint64 { return from[m.random.IntN(len(from))] }
@@ -376,8 +376,8 @@ func TestRandomCorruptionNeverPanicsOrHangs(t *testing.T) {
 				},
 				func() { w.FlushCaches(0); w.ClassList(); w.CachedEntries(w.Cache(w.Isa(obj))) },
 				func() { w.Release(w.CopyObject(w.CreateInstance(w.Isa(obj), 0), 0)) },
-				func() { w.Release(w.LoadWeakRetained(variable)); w.StoreWeak(variable, obj) },
-				func() { w.PrintPools(); w.PopPool(PoolPlaceholder) },
+				func() { w.Release(w.loadWeakRetained(variable)); w.StoreWeak(variable, obj) },
+				func() { w.PrintPools(); w.PopPool(poolPlaceholder) },
 			}
 			w.Machine.SetStepLimit(w.Machine.Steps + 20000)
 			_ = w.Machine.Try(operations[m.random.IntN(len(operations))])

@@ -253,13 +253,13 @@ func (r *Runtime) RequiresRawIsa(cls uint64) bool {
 	return !r.Target.Isa.Packed || r.hasFlag(cls, flagRawIsa)
 }
 
-// FirstSubclass returns the most recently realized subclass of a realized class.
-func (r *Runtime) FirstSubclass(cls uint64) uint64 {
+// firstSubclass returns the most recently realized subclass of a realized class.
+func (r *Runtime) firstSubclass(cls uint64) uint64 {
 	return r.mem.U64(r.Data(cls) + r.at.rw.firstSubclass)
 }
 
-// NextSibling returns the subclass of a realized class's superclass that was realized before it.
-func (r *Runtime) NextSibling(cls uint64) uint64 { return r.mem.U64(r.Data(cls) + r.at.rw.nextSibling) }
+// nextSibling returns the subclass of a realized class's superclass that was realized before it.
+func (r *Runtime) nextSibling(cls uint64) uint64 { return r.mem.U64(r.Data(cls) + r.at.rw.nextSibling) }
 
 // ClassName returns the name in a class's class_ro_t, or "nil".
 func (r *Runtime) ClassName(cls uint64) string {

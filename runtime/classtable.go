@@ -208,7 +208,7 @@ func (r *Runtime) walkSubtree(top uint64, steps int, visit func(cls uint64) bool
 			return
 		}
 		if descending && visit(cls) {
-			if child := r.FirstSubclass(cls); child != 0 {
+			if child := r.firstSubclass(cls); child != 0 {
 				cls = child
 				continue
 			}
@@ -216,7 +216,7 @@ func (r *Runtime) walkSubtree(top uint64, steps int, visit func(cls uint64) bool
 		if cls == top {
 			return
 		}
-		if sibling := r.NextSibling(cls); sibling != 0 {
+		if sibling := r.nextSibling(cls); sibling != 0 {
 			cls, descending = sibling, true
 		} else {
 			cls, descending = r.Superclass(cls), false

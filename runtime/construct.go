@@ -75,7 +75,7 @@ func (r *Runtime) DisposeClass(cls uint64) {
 	}
 	halves := [...]uint64{r.Isa(cls), cls}
 	for _, half := range halves {
-		if subclass := r.FirstSubclass(half); subclass != 0 {
+		if subclass := r.firstSubclass(half); subclass != 0 {
 			r.Inform("objc_disposeClassPair: class '%s' still has subclasses, including '%s'!", name, r.ClassName(subclass))
 		}
 		r.removeSubclass(r.Superclass(half), half)

@@ -157,7 +157,7 @@ func (d definer) counting() {
 		func(f *machine.Frame) { f.Return(r.call(r.blocks.copy, f.Arg(0))) })
 
 	d.define("objc_autoreleaseReturnValue", id, obj, "Autoreleases a result, unless the caller is about to claim it.",
-		func(f *machine.Frame) { f.Return(r.AutoreleaseResult(f.Arg(0), r.tailCallerClaims())) })
+		func(f *machine.Frame) { f.Return(r.autoreleaseResult(f.Arg(0), r.tailCallerClaims())) })
 	d.define("objc_retainAutoreleaseReturnValue", id, obj, "Retains and autoreleases a result, unless the caller is about to claim it.",
 		func(f *machine.Frame) {
 			if f.Return(f.Arg(0)); !r.tailCallerClaims() {
@@ -183,27 +183,27 @@ func (d definer) counting() {
 	d.define("objc_autoreleasePoolPop", void, param("ctxt", layout.VoidPointer), "Releases every entry above the pool's boundary, newest first.",
 		func(f *machine.Frame) { r.PopPool(f.Arg(0)) })
 	d.define("objc_sync_enter", layout.Int, obj, "Takes the object's recursive lock.", func(f *machine.Frame) {
-		r.SyncEnter(f.Arg(0))
+		r.syncEnter(f.Arg(0))
 		f.Return(0)
 	})
 	d.define("objc_sync_exit", layout.Int, obj, "Gives the object's recursive lock back.",
-		func(f *machine.Frame) { f.Return(machine.Bool(r.SyncExit(f.Arg(0))) - 1) })
+		func(f *machine.Frame) { f.Return(machine.Bool(r.syncExit(f.Arg(0))) - 1) })
 }
 
 func (d definer) weakReferences() {
 	r, id, void, pointer := d.Runtime, layout.ID, layout.Void, layout.PointerTo(layout.ID)
 	location, store, transfer := param("location", pointer), param("location", pointer, and("newObj", id)), param("dst", pointer, and("src", pointer))
 	const initDoc, storeDoc = "Registers a new weak variable in its object's side table.", "Unregisters a weak variable from its old object and registers it with the new one."
-	d.define("objc_initWeak", id, store, initDoc, func(f *machine.Frame) { f.Return(r.InitWeak(f.Arg(0), f.Arg(1))) })
+	d.define("objc_initWeak", id, store, initDoc, func(f *machine.Frame) { f.Return(r.initWeak(f.Arg(0), f.Arg(1))) })
 	d.define("objc_initWeakOrNil", id, store, initDoc, func(f *machine.Frame) { f.Return(r.storeWeak(f.Arg(0), 0, f.Arg(1), true)) })
 	d.define("objc_storeWeak", id, store, storeDoc, func(f *machine.Frame) { f.Return(r.StoreWeak(f.Arg(0), f.Arg(1))) })
-	d.define("objc_storeWeakOrNil", id, store, storeDoc, func(f *machine.Frame) { f.Return(r.StoreWeakOrNil(f.Arg(0), f.Arg(1))) })
+	d.define("objc_storeWeakOrNil", id, store, storeDoc, func(f *machine.Frame) { f.Return(r.storeWeakOrNil(f.Arg(0), f.Arg(1))) })
 	d.define("objc_loadWeak", id, location, "Reads a weak variable and autoreleases its object.", func(f *machine.Frame) { f.Return(r.LoadWeak(f.Arg(0))) })
 	d.define("objc_loadWeakRetained", id, location, "Retains a weak variable's object, or gives nil if that is being deallocated.",
-		func(f *machine.Frame) { f.Return(r.LoadWeakRetained(f.Arg(0))) })
-	d.define("objc_copyWeak", void, transfer, "Registers a new weak variable with another's object.", func(f *machine.Frame) { r.CopyWeak(f.Arg(0), f.Arg(1)) })
-	d.define("objc_moveWeak", void, transfer, "Registers a new weak variable in place of another.", func(f *machine.Frame) { r.MoveWeak(f.Arg(0), f.Arg(1)) })
-	d.define("objc_destroyWeak", void, location, "Unregisters a weak variable.", func(f *machine.Frame) { r.DestroyWeak(f.Arg(0)) })
+		func(f *machine.Frame) { f.Return(r.loadWeakRetained(f.Arg(0))) })
+	d.define("objc_copyWeak", void, transfer, "Registers a new weak variable with another's object.", func(f *machine.Frame) { r.copyWeak(f.Arg(0), f.Arg(1)) })
+	d.define("objc_moveWeak", void, transfer, "Registers a new weak variable in place of another.", func(f *machine.Frame) { r.moveWeak(f.Arg(0), f.Arg(1)) })
+	d.define("objc_destroyWeak", void, location, "Unregisters a weak variable.", func(f *machine.Frame) { r.destroyWeak(f.Arg(0)) })
 	d.fn.weakClear = d.inner("weak_clear_no_lock", void, param("weak_table", layout.PointerTo(r.Types.Type("weak_table_t")), and("referent_id", id)),
 		"Sets every weak variable that points at the object to nil.")
 }

@@ -28,8 +28,8 @@ func (r *Runtime) Rethrow(exception uint64) {
 	r.terminate(exception)
 }
 
-// Guarded is the Source of a function that may have a @try.
-type Guarded interface {
+// guarded is the Source of a function that may have a @try.
+type guarded interface {
 	// TryAt tells the innermost @try around an address from the function's others.
 	TryAt(pc uint64) (try int, ok bool)
 }
@@ -41,7 +41,7 @@ type guard struct {
 }
 
 func guardOf(f *machine.Frame) (g guard, ok bool) {
-	if source, guarded := f.Fn.Source.(Guarded); guarded {
+	if source, isGuarded := f.Fn.Source.(guarded); isGuarded {
 		g.try, ok = source.TryAt(f.PC)
 	}
 	g.depth, g.born = f.Depth, f.Born
@@ -124,8 +124,8 @@ type lock struct {
 	depth  int
 }
 
-// SyncEnter is objc_sync_enter.
-func (r *Runtime) SyncEnter(obj uint64) {
+// syncEnter is objc_sync_enter.
+func (r *Runtime) syncEnter(obj uint64) {
 	if obj == 0 {
 		if r.env.reportNilSync {
 			r.Inform("NIL SYNC DEBUG: @synchronized(nil); set a breakpoint on objc_sync_nil to debug")
@@ -140,8 +140,8 @@ func (r *Runtime) SyncEnter(obj uint64) {
 	r.locks[obj] = lock{r.thread(), held.depth + 1}
 }
 
-// SyncExit is objc_sync_exit. It reports false if the thread does not hold the lock.
-func (r *Runtime) SyncExit(obj uint64) bool {
+// syncExit is objc_sync_exit. It reports false if the thread does not hold the lock.
+func (r *Runtime) syncExit(obj uint64) bool {
 	held := r.locks[obj]
 	if held.depth == 0 || held.thread != r.thread() {
 		return obj == 0

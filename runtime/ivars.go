@@ -36,8 +36,8 @@ func (r *Runtime) IvarOffset(ivar uint64) uint64 { return uint64(int32(r.mem.U32
 // IvarSize returns an ivar's size.
 func (r *Runtime) IvarSize(ivar uint64) uint64 { return uint64(r.mem.U32(ivar + r.at.ivar.width)) }
 
-// IvarAlignment returns an ivar's alignment in bytes.
-func (r *Runtime) IvarAlignment(ivar uint64) uint64 {
+// ivarAlignment returns an ivar's alignment in bytes.
+func (r *Runtime) ivarAlignment(ivar uint64) uint64 {
 	if raw := r.mem.U32(ivar + r.at.ivar.alignment); raw != math.MaxUint32 {
 		return 1 << (raw % 32)
 	}

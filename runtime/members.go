@@ -60,7 +60,7 @@ func (r *Runtime) memberBody(record string, method layout.Method) memberBody {
 	case "protocol_list_t":
 		return getter(func(list uint64) uint64 { return list + wordSize*(1+r.mem.U64(list)*machine.Bool(name == "end")) })
 	case "ivar_t":
-		return getter(r.IvarAlignment)
+		return getter(r.ivarAlignment)
 	case "protocol_t":
 		return getter(r.ProtocolNamePointer)
 	case "category_t":

@@ -275,14 +275,11 @@ func (r *Runtime) Dispose(obj uint64) { r.call(r.fn.dispose, obj) }
 
 func (r *Runtime) dispose(obj uint64) uint64 {
 	if obj != 0 {
-		r.DestructInstance(obj)
+		r.call(r.fn.destructInstance, obj)
 		r.free(obj)
 	}
 	return 0
 }
-
-// DestructInstance is objc_destructInstance.
-func (r *Runtime) DestructInstance(obj uint64) { r.call(r.fn.destructInstance, obj) }
 
 func (r *Runtime) destructInstance(obj uint64) uint64 {
 	if !r.isInMemory(obj) {
@@ -318,7 +315,7 @@ func (r *Runtime) CopyObject(obj, extra uint64) uint64 {
 			r.Retain(r.mem.U64(duplicate + offset))
 		}
 		for _, offset := range r.scannedOffsets(c, true) {
-			r.CopyWeak(duplicate+offset, obj+offset)
+			r.copyWeak(duplicate+offset, obj+offset)
 		}
 	}
 	return duplicate

@@ -59,7 +59,7 @@ func TestWeakReferencesFollowAModel(t *testing.T) {
 			objects[o] = w.instance(w.root)
 		}
 		for i, want := range model {
-			equal(w, "a weak variable", w.LoadWeakRetained(variables+wordSize*uint64(i)), want)
+			equal(w, "a weak variable", w.loadWeakRetained(variables+wordSize*uint64(i)), want)
 		}
 		equal(w, "the complaints", w.stderr.String(), "")
 	})
@@ -68,10 +68,10 @@ func TestWeakReferencesFollowAModel(t *testing.T) {
 func TestADeallocatingObjectRefusesWeakReferences(t *testing.T) {
 	onEveryTarget(t, func(w *world) {
 		obj, variable := w.plain("Ghost"), w.Machine.Calloc(wordSize)
-		w.InitWeak(variable, obj)
+		w.initWeak(variable, obj)
 		equal(w, "the last release", w.RootReleaseWasZero(obj), true)
-		equal(w, "the variable reads", w.LoadWeakRetained(variable), 0)
-		equal(w, "objc_storeWeakOrNil", w.StoreWeakOrNil(variable, obj), 0)
+		equal(w, "the variable reads", w.loadWeakRetained(variable), 0)
+		equal(w, "objc_storeWeakOrNil", w.storeWeakOrNil(variable, obj), 0)
 		w.fails("Cannot form weak reference", func() { w.StoreWeak(variable, obj) })
 	})
 }
@@ -79,7 +79,7 @@ func TestADeallocatingObjectRefusesWeakReferences(t *testing.T) {
 func TestPools(t *testing.T) {
 	onEveryTarget(t, func(w *world) {
 		outer := w.PushPool()
-		equal(w, "the first token", outer, PoolPlaceholder)
+		equal(w, "the first token", outer, poolPlaceholder)
 		w.Autorelease(w.plain("First"))
 		w.Autorelease(w.plain("Second"))
 		inner := w.PushPool()

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// PoolPlaceholder is the token of a thread's first pool while that is empty and has no page.
-	PoolPlaceholder = 1
+	// poolPlaceholder is the token of a thread's first pool while that is empty and has no page.
+	poolPlaceholder = 1
 
 	poolBoundary   = 0
 	poolMagic      = "\xa1\xa1\xa1\xa1AUTORELEASE!"
@@ -22,7 +22,7 @@ const (
 // threadState is libobjc's thread-local storage.
 type threadState struct {
 	id  uint64 // the pthread_t, or 0 on the main thread
-	hot uint64 // the page that takes new entries, PoolPlaceholder or 0
+	hot uint64 // the page that takes new entries, poolPlaceholder or 0
 	// handedOver is an object being returned with the reference that its caller is about to claim.
 	handedOver  uint64
 	altHandlers []altHandler
@@ -44,7 +44,7 @@ func (r *Runtime) OnThread(id uint64, body func()) {
 }
 
 func (r *Runtime) hotPage() uint64 {
-	if r.current.hot == PoolPlaceholder {
+	if r.current.hot == poolPlaceholder {
 		return 0
 	}
 	return r.current.hot
@@ -122,7 +122,7 @@ func (r *Runtime) addToPool(obj uint64, freshPage bool) uint64 {
 }
 
 func (r *Runtime) addToFirstPage(obj uint64) uint64 {
-	pushed := r.current.hot == PoolPlaceholder
+	pushed := r.current.hot == poolPlaceholder
 	switch {
 	case pushed:
 	case obj != poolBoundary && r.env.reportMissingPools:
@@ -131,8 +131,8 @@ func (r *Runtime) addToFirstPage(obj uint64) uint64 {
 		r.call(r.fn.noPool, obj)
 		return 0
 	case obj == poolBoundary && !r.env.pagePerPool:
-		r.current.hot = PoolPlaceholder
-		return PoolPlaceholder
+		r.current.hot = poolPlaceholder
+		return poolPlaceholder
 	}
 	r.current.hot = r.newPage(0)
 	if pushed {
@@ -182,9 +182,9 @@ func (r *Runtime) Autorelease(obj uint64) uint64 {
 	return r.RootAutorelease(obj)
 }
 
-// AutoreleaseResult is objc_autoreleaseReturnValue. If the caller claims the result at once,
+// autoreleaseResult is objc_autoreleaseReturnValue. If the caller claims the result at once,
 // which the callee learns from its Frame.Claims, the object never enters a pool.
-func (r *Runtime) AutoreleaseResult(obj uint64, claimed bool) uint64 {
+func (r *Runtime) autoreleaseResult(obj uint64, claimed bool) uint64 {
 	if !claimed {
 		return r.Autorelease(obj)
 	}
@@ -219,7 +219,7 @@ func (r *Runtime) PushPool() (token uint64) { return r.addToPool(poolBoundary, r
 
 // PopPool is objc_autoreleasePoolPop.
 func (r *Runtime) PopPool(token uint64) {
-	if token == PoolPlaceholder {
+	if token == poolPlaceholder {
 		if r.hotPage() == 0 {
 			r.current.hot = 0
 			return
@@ -306,7 +306,7 @@ func (r *Runtime) PoolPages() (pages []PoolPage, placeholder bool) {
 		}
 		pages = append(pages, page)
 	}
-	return pages, r.current.hot == PoolPlaceholder
+	return pages, r.current.hot == poolPlaceholder
 }
 
 // PrintPools is _objc_autoreleasePoolPrint.
@@ -322,8 +322,8 @@ func (r *Runtime) PrintPools() {
 	r.Inform("AUTORELEASE POOLS for thread %#x", r.thread())
 	r.Inform("%d releases pending.", pending)
 	if placeholder {
-		r.Inform("[%#x]  %s  PAGE (placeholder)", PoolPlaceholder, dots)
-		r.Inform("[%#x]  %s  POOL (placeholder)", PoolPlaceholder, hashes)
+		r.Inform("[%#x]  %s  PAGE (placeholder)", poolPlaceholder, dots)
+		r.Inform("[%#x]  %s  POOL (placeholder)", poolPlaceholder, hashes)
 	}
 	for i, page := range pages {
 		r.Inform("[%#x]  %s  PAGE %s %s %s", page.Addr, dots, label("(full)", page.Full), label("(hot)", page.Hot), label("(cold)", i == 0))

@@ -75,7 +75,7 @@ func (r *Runtime) slideIvars(cls, superSize uint64) {
 	}
 	alignment := uint64(1)
 	for ivar := range r.Ivars(cls) {
-		alignment = max(alignment, r.IvarAlignment(ivar))
+		alignment = max(alignment, r.ivarAlignment(ivar))
 	}
 	slide := uint32(heap.RoundUp(superSize-start, alignment))
 	add := func(field uint64) { r.mem.SetU32(field, r.mem.U32(field)+slide) }
@@ -97,7 +97,7 @@ func (r *Runtime) addSubclass(super, cls uint64) {
 		r.classes.roots = append(r.classes.roots, cls)
 		return
 	}
-	r.mem.SetU64(link, r.FirstSubclass(super))
+	r.mem.SetU64(link, r.firstSubclass(super))
 	r.mem.SetU64(r.Data(super)+r.at.rw.firstSubclass, cls)
 	for _, flag := range [...]classFlag{flagCxxCtor, flagCxxDtor, flagForbidsAssociations} {
 		if r.hasFlag(super, flag) {
@@ -123,7 +123,7 @@ func (r *Runtime) removeSubclass(super, cls uint64) {
 	if super == 0 {
 		if i := slices.Index(r.classes.roots, cls); i >= 0 {
 			if r.classes.roots = slices.Delete(r.classes.roots, i, i+1); i < len(r.classes.roots) {
-				r.mem.SetU64(r.Data(r.classes.roots[i])+r.at.rw.nextSibling, r.NextSibling(cls))
+				r.mem.SetU64(r.Data(r.classes.roots[i])+r.at.rw.nextSibling, r.nextSibling(cls))
 			}
 		}
 		return
@@ -135,7 +135,7 @@ func (r *Runtime) removeSubclass(super, cls uint64) {
 		}
 		link = r.Data(r.mem.U64(link)) + r.at.rw.nextSibling
 	}
-	r.mem.SetU64(link, r.NextSibling(cls))
+	r.mem.SetU64(link, r.nextSibling(cls))
 }
 
 // methodize sorts a class's base methods and attaches its categories.

@@ -274,24 +274,24 @@ func (r *Runtime) storeWeak(variable, old, obj uint64, orNil bool) uint64 {
 	return obj
 }
 
-// InitWeak is objc_initWeak.
-func (r *Runtime) InitWeak(variable, obj uint64) uint64 { return r.storeWeak(variable, 0, obj, false) }
+// initWeak is objc_initWeak.
+func (r *Runtime) initWeak(variable, obj uint64) uint64 { return r.storeWeak(variable, 0, obj, false) }
 
 // StoreWeak is objc_storeWeak.
 func (r *Runtime) StoreWeak(variable, obj uint64) uint64 {
 	return r.storeWeak(variable, r.mem.U64(variable), obj, false)
 }
 
-// StoreWeakOrNil is objc_storeWeakOrNil.
-func (r *Runtime) StoreWeakOrNil(variable, obj uint64) uint64 {
+// storeWeakOrNil is objc_storeWeakOrNil.
+func (r *Runtime) storeWeakOrNil(variable, obj uint64) uint64 {
 	return r.storeWeak(variable, r.mem.U64(variable), obj, true)
 }
 
-// DestroyWeak is objc_destroyWeak.
-func (r *Runtime) DestroyWeak(variable uint64) { r.unregisterWeak(r.mem.U64(variable), variable) }
+// destroyWeak is objc_destroyWeak.
+func (r *Runtime) destroyWeak(variable uint64) { r.unregisterWeak(r.mem.U64(variable), variable) }
 
-// LoadWeakRetained is objc_loadWeakRetained.
-func (r *Runtime) LoadWeakRetained(variable uint64) uint64 {
+// loadWeakRetained is objc_loadWeakRetained.
+func (r *Runtime) loadWeakRetained(variable uint64) uint64 {
 	obj := r.mem.U64(variable)
 	if !r.isInMemory(obj) {
 		return obj
@@ -305,18 +305,18 @@ func (r *Runtime) LoadWeakRetained(variable uint64) uint64 {
 
 // LoadWeak is objc_loadWeak.
 func (r *Runtime) LoadWeak(variable uint64) uint64 {
-	return r.Autorelease(r.LoadWeakRetained(variable))
+	return r.Autorelease(r.loadWeakRetained(variable))
 }
 
-// CopyWeak is objc_copyWeak.
-func (r *Runtime) CopyWeak(to, from uint64) {
-	obj := r.LoadWeakRetained(from)
-	r.InitWeak(to, obj)
+// copyWeak is objc_copyWeak.
+func (r *Runtime) copyWeak(to, from uint64) {
+	obj := r.loadWeakRetained(from)
+	r.initWeak(to, obj)
 	r.Release(obj)
 }
 
-// MoveWeak is objc_moveWeak.
-func (r *Runtime) MoveWeak(to, from uint64) {
+// moveWeak is objc_moveWeak.
+func (r *Runtime) moveWeak(to, from uint64) {
 	obj := r.mem.U64(from)
 	if r.isInMemory(obj) {
 		r.unregisterWeak(obj, from)

@@ -131,7 +131,7 @@ func (c *checker) label(n *ast.Label) {
 		c.errorf(n.Pos(), "redefinition of label '%s'", n.Name).Notef(l.Pos, "previous definition is here")
 		return
 	}
-	l.defined, l.guards, l.Pos, l.Scope = true, c.fn.guards, n.Pos(), c.fn.compound
+	l.defined, l.guards, l.Pos = true, c.fn.guards, n.Pos()
 	c.emit(l.Label)
 }
 
@@ -141,7 +141,7 @@ func (c *checker) caseLabel(n *ast.Label) {
 		c.errorf(n.Pos(), "'%s' statement not in switch statement", pick(n.Low == nil, "default", "case"))
 		return
 	}
-	l := &ir.Label{At: ir.At{Pos: n.Pos()}, Scope: c.fn.compound}
+	l := &ir.Label{At: ir.At{Pos: n.Pos()}}
 	c.emit(l)
 	c.checkJump(s.guards, c.fn.guards, n.Pos(), "cannot jump from switch statement to this case label")
 	if n.Low == nil {

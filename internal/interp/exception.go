@@ -61,7 +61,7 @@ func (c *Code) Handling(f *machine.Frame, exception uint64) machine.Handling {
 	return handling
 }
 
-// TryAt implements runtime.Guarded.
+// TryAt tells the runtime which @try is innermost at an address.
 func (c *Code) TryAt(pc uint64) (try int, ok bool) {
 	for at := c.point(pc).cleanups; at != nil; at = at.outer {
 		if len(at.catches) > 0 {

@@ -87,8 +87,7 @@ type (
 	// body of an If or a loop.
 	Label struct {
 		At
-		Name  string    // empty for a case
-		Scope *Compound // the innermost one around it
+		Name string // empty for a case
 	}
 
 	// Goto leaves the scopes that do not hold Target, and goes there. It never enters a Try,

@@ -18,8 +18,8 @@ import (
 	"rtdb/heap"
 )
 
-// DefaultHeapLimit is how much a program can allocate unless Config says otherwise.
-const DefaultHeapLimit = 1 << 30
+// defaultHeapLimit is how much a program can allocate unless Config says otherwise.
+const defaultHeapLimit = 1 << 30
 
 // Config is all that a run depends on, apart from the program.
 type Config struct {
@@ -117,7 +117,7 @@ const stackHeadroom = 0xb00
 
 // New returns a process with a stack, a heap and no code.
 func New(config Config) (*Machine, error) {
-	config.HeapLimit = cmp.Or(config.HeapLimit, DefaultHeapLimit)
+	config.HeapLimit = cmp.Or(config.HeapLimit, defaultHeapLimit)
 	config.Name = cmp.Or(config.Name, "main")
 	config.Stdout, config.Stderr = cmp.Or(config.Stdout, io.Discard), cmp.Or(config.Stderr, io.Discard)
 	t := config.Target

@@ -44,8 +44,8 @@ func (s *Set) installARM64(lookup uint64) {
 		return s.define(e, &w.Code, func() { w.search(e) })
 	}
 	s.Send = searcher("objc_msgSend", fromIsa)
-	s.SendSuper = searcher("objc_msgSendSuper", fromSuper)
-	s.SendSuper2 = searcher("objc_msgSendSuper2", fromSuper2)
+	searcher("objc_msgSendSuper", fromSuper)
+	searcher("objc_msgSendSuper2", fromSuper2)
 	s.GetImp = searcher("cache_getImp", fromArgument)
 	s.Invoke = plain("method_invoke", w.invoke)
 }

@@ -15,9 +15,8 @@ import (
 
 // A Set is the messengers of one process. Those for x86_64 alone are nil on arm64.
 type Set struct {
-	Send, SendSuper, SendSuper2                *machine.Function
-	SendStret, SendSuperStret, SendSuper2Stret *machine.Function
-	SendFpret, SendFp2ret                      *machine.Function
+	// Send is objc_msgSend. The other sends are found by their names.
+	Send *machine.Function
 	// GetImp is cache_getImp(cls, sel), and Invoke is method_invoke.
 	GetImp, Invoke, InvokeStret            *machine.Function
 	ForwardImpcache, Forward, ForwardStret *machine.Function

@@ -30,8 +30,8 @@ type Process struct {
 	start *machine.Function
 }
 
-// DebuggerModule is the name of Process.Debugger.
-const DebuggerModule = "JIT"
+// debuggerModule is the name of Process.Debugger.
+const debuggerModule = "JIT"
 
 // Load maps everything and runs nothing. selectors may fix the addresses of some selectors.
 // With the same arguments, every address is the same each time.
@@ -73,7 +73,7 @@ func (p *Process) load(selectors map[string]uint64) (err error) {
 	p.start = m.Define(p.SDK.Module(m.Target.StartModule), &machine.Function{Name: "start", Run: p.run})
 
 	room := m.Addresses.Debugger
-	p.Debugger, err = m.NewModule(DebuggerModule, room.Start, room.Size()/2, room.Size()/2)
+	p.Debugger, err = m.NewModule(debuggerModule, room.Start, room.Size()/2, room.Size()/2)
 	return err
 }
 

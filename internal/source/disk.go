@@ -45,7 +45,7 @@ func ReadFile(path string) (string, error) {
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s: not a regular file", path)
 	case info.Size() > MaxFileSize:
-		return "", TooLarge(path)
+		return "", tooLarge(path)
 	}
 	f, err := os.Open(path)
 	if err != nil {

@@ -94,7 +94,7 @@ type Set struct {
 // CRLF and CR into LF. It refuses UTF-16 and text past MaxFileSize.
 func (s *Set) Add(name, text string) (*File, error) {
 	if len(text) > MaxFileSize {
-		return nil, TooLarge(name)
+		return nil, tooLarge(name)
 	}
 	text, err := Normalize(text)
 	if err != nil {

@@ -16,7 +16,7 @@ const (
 	MaxErrors       = 20        // as clang
 )
 
-// TooLarge returns the error for a file past MaxFileSize.
-func TooLarge(name string) error {
+// tooLarge returns the error for a file past MaxFileSize.
+func tooLarge(name string) error {
 	return fmt.Errorf("%s: the file exceeds the size limit of %d MiB", name, MaxFileSize>>20)
 }

@@ -159,7 +159,7 @@ func (a *archive) encodeValue(c *call, object uint64, class string) archived {
 	case "NSData":
 		entry.Bytes = bytesOf(p, object)
 	case "NSDate":
-		entry.Bits = math.Float64bits(DateSeconds(p, object))
+		entry.Bits = math.Float64bits(dateSeconds(p, object))
 	case "NSDictionary":
 		keys, values := Entries(p, object)
 		for i, key := range keys {

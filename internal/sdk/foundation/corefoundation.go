@@ -66,7 +66,7 @@ var coreFoundationHeader = builtin.Header{
 		{"const void *CFArrayGetValueAtIndex(CFArrayRef array, CFIndex index)", func(c *call) { c.Send(c.Arg(0), "objectAtIndex:", c.Arg(1)) }},
 		{"CFIndex CFDictionaryGetCount(CFDictionaryRef dictionary)", func(c *call) { c.Return(countOf(c.Process, c.Arg(0))) }},
 		{"const void *CFDictionaryGetValue(CFDictionaryRef dictionary, const void *key)", func(c *call) {
-			c.Return(ObjectForKey(c.Process, c.Arg(0), c.Arg(1)))
+			c.Return(objectForKey(c.Process, c.Arg(0), c.Arg(1)))
 		}},
 		{"CFNumberRef CFNumberCreate(CFAllocatorRef allocator, CFNumberType type, const void *value)", func(c *call) {
 			encoding := numberTypeArg(c)

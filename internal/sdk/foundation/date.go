@@ -47,7 +47,7 @@ var dateMethods = []row{
 	{"+ (instancetype)dateWithTimeIntervalSinceNow:(NSTimeInterval)seconds", func(c *call) { returnDate(c, now(c.Process)+c.Double(0)) }},
 	{"+ (instancetype)dateWithTimeIntervalSince1970:(NSTimeInterval)seconds", func(c *call) { returnDate(c, c.Double(0)-referenceDate) }},
 	{"+ (instancetype)dateWithTimeInterval:(NSTimeInterval)seconds sinceDate:(NSDate *)date", func(c *call) {
-		returnDate(c, c.Double(0)+DateSeconds(c.Process, c.Arg(2)))
+		returnDate(c, c.Double(0)+dateSeconds(c.Process, c.Arg(2)))
 	}},
 	{"- (instancetype)initWithTimeIntervalSinceNow:(NSTimeInterval)seconds", func(c *call) { initDate(c, now(c.Process)+c.Double(0)) }},
 	{"- (instancetype)initWithTimeIntervalSince1970:(NSTimeInterval)seconds", func(c *call) { initDate(c, c.Double(0)-referenceDate) }},
@@ -55,7 +55,7 @@ var dateMethods = []row{
 
 	{"@property (readonly) NSTimeInterval timeIntervalSince1970", func(c *call) { c.ReturnDouble(selfSeconds(c) + referenceDate) }},
 	{"@property (readonly) NSTimeInterval timeIntervalSinceNow", func(c *call) { c.ReturnDouble(selfSeconds(c) - now(c.Process)) }},
-	{"- (NSTimeInterval)timeIntervalSinceDate:(NSDate *)other", func(c *call) { c.ReturnDouble(selfSeconds(c) - DateSeconds(c.Process, c.Arg(2))) }},
+	{"- (NSTimeInterval)timeIntervalSinceDate:(NSDate *)other", func(c *call) { c.ReturnDouble(selfSeconds(c) - dateSeconds(c.Process, c.Arg(2))) }},
 	{"- (NSComparisonResult)compare:(NSDate *)other", func(c *call) { c.ReturnInt(compareDates(c)) }},
 	{"- (NSDate *)earlierDate:(NSDate *)other", func(c *call) { c.Return(c.Arg(2 * max(compareDates(c), 0))) }},
 	{"- (NSDate *)laterDate:(NSDate *)other", func(c *call) { c.Return(c.Arg(2 * max(-compareDates(c), 0))) }},
@@ -75,8 +75,8 @@ func Date(p *builtin.Process, seconds float64) uint64 {
 	return p.Autorelease(date)
 }
 
-// DateSeconds is the reverse of Date.
-func DateSeconds(p *builtin.Process, date uint64) float64 {
+// dateSeconds is the reverse of Date.
+func dateSeconds(p *builtin.Process, date uint64) float64 {
 	p.Send(date, "timeIntervalSinceReferenceDate")
 	return p.Double(0)
 }
@@ -92,9 +92,9 @@ func toTime(seconds float64) time.Time {
 	return time.Unix(int64(truncate(whole, false))+referenceDate, int64(math.Round((seconds-whole)*1e6))*1e3).UTC()
 }
 
-func selfSeconds(c *call) float64         { return DateSeconds(c.Process, c.Self()) }
+func selfSeconds(c *call) float64         { return dateSeconds(c.Process, c.Self()) }
 func returnDate(c *call, seconds float64) { c.Return(Date(c.Process, seconds)) }
-func compareDates(c *call) int            { return cmp.Compare(selfSeconds(c), DateSeconds(c.Process, c.Arg(2))) }
+func compareDates(c *call) int            { return cmp.Compare(selfSeconds(c), dateSeconds(c.Process, c.Arg(2))) }
 
 func initDate(c *call, seconds float64) {
 	c.SetDouble(0, seconds)

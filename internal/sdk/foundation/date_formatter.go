@@ -19,7 +19,7 @@ var dateFormatterHeader = builtin.Header{Path: "Foundation/NSDateFormatter.h", M
 				c.Return(0)
 				return
 			}
-			date, formatted := toTime(DateSeconds(c.Process, c.Arg(2))), ""
+			date, formatted := toTime(dateSeconds(c.Process, c.Arg(2))), ""
 			for _, part := range dateFields(c) {
 				if part.isField {
 					part.text = strings.TrimPrefix(date.Format(part.text), ".")

@@ -48,7 +48,7 @@ func describeDictionary(c *call) {
 	var out strings.Builder
 	margin := indent(c.Arg(3))
 	for _, key := range keys {
-		fmt.Fprintf(&out, "%s    %s = %s;\n", margin, describeItem(c, key), describeItem(c, ObjectForKey(c.Process, c.Self(), key)))
+		fmt.Fprintf(&out, "%s    %s = %s;\n", margin, describeItem(c, key), describeItem(c, objectForKey(c.Process, c.Self(), key)))
 	}
 	returnString(c, margin+"{\n"+out.String()+margin+"}")
 }

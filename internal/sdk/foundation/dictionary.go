@@ -157,7 +157,7 @@ func copyDictionary(c *call, k kind) {
 	c.Return(newDictionary(c.Process, keys, values, k))
 }
 
-func selfValue(c *call, key uint64) uint64 { return ObjectForKey(c.Process, c.Self(), key) }
+func selfValue(c *call, key uint64) uint64 { return objectForKey(c.Process, c.Self(), key) }
 
 func selfValues(c *call) []uint64 {
 	_, values := Entries(c.Process, c.Self())

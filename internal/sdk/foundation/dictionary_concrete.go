@@ -101,8 +101,8 @@ func MutableDictionary(p *builtin.Process, keys, values []uint64) uint64 {
 	return p.Autorelease(newDictionary(p, keys, values, mutableDictionary))
 }
 
-// ObjectForKey looks in any NSDictionary.
-func ObjectForKey(p *builtin.Process, dictionary, key uint64) uint64 {
+// objectForKey looks in any NSDictionary.
+func objectForKey(p *builtin.Process, dictionary, key uint64) uint64 {
 	if kindOf(p, dictionary).isDictionary() {
 		return tableIn(p, dictionary).value(key)
 	}
@@ -121,7 +121,7 @@ func Entries(p *builtin.Process, dictionary uint64) (keys, values []uint64) {
 func valuesFor(p *process, dictionary uint64, keys []uint64) []uint64 {
 	values := make([]uint64, len(keys))
 	for i, key := range keys {
-		values[i] = ObjectForKey(p, dictionary, key)
+		values[i] = objectForKey(p, dictionary, key)
 	}
 	return values
 }

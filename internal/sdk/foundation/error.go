@@ -74,7 +74,7 @@ func setCocoaError(p *process, out, code uint64, why string) {
 }
 
 func errorInfo(c *call, key string) uint64 {
-	return ObjectForKey(c.Process, field(c, errorUserInfo), Constant(c.Process, key))
+	return objectForKey(c.Process, field(c, errorUserInfo), Constant(c.Process, key))
 }
 
 func localizedDescription(c *call) {

@@ -100,7 +100,7 @@ func (w *jsonWriter) dictionary(object uint64, depth int) error {
 	return w.container("{}", keys, depth, func(key uint64, depth int) error {
 		w.quote(GoString(w.p, key))
 		w.WriteString([...]string{":", " : "}[w.options&prettyPrinted])
-		return w.value(ObjectForKey(w.p, object, key), depth)
+		return w.value(objectForKey(w.p, object, key), depth)
 	})
 }
 

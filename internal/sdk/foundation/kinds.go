@@ -84,7 +84,7 @@ var kinds = [kindCount]kindInfo{
 	abstractMutableString:    {"NSMutableString", placeholderMutableString, true},
 	placeholderString:        {class: "NSPlaceholderString"},
 	placeholderMutableString: {class: "NSPlaceholderMutableString"},
-	constantString:           {ConstantStringClass, placeholderString, false},
+	constantString:           {constantStringClass, placeholderString, false},
 	taggedString:             {"NSTaggedPointerString", placeholderString, false},
 	heapString:               {"__NSCFString", placeholderMutableString, true},
 

@@ -8,9 +8,9 @@ import (
 	"rtdb/internal/sdk/foundation/unistr"
 )
 
-// ConstantStringClass is the class of a string literal, which the compiler calls
+// constantStringClass is the class of a string literal, which the compiler calls
 // __CFConstantStringClassReference.
-const ConstantStringClass = "__NSCFConstantString"
+const constantStringClass = "__NSCFConstantString"
 
 // A literal is these four words, as clang emits it. An immutable __NSCFString has
 // its characters next, and a mutable one the size of its separate buffer.

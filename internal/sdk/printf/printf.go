@@ -22,14 +22,14 @@ type Arguments interface {
 	AppendString(dst []byte, addr uint64, unit, limit int) []byte
 }
 
-// MaxWidth is the largest field width or precision.
-const MaxWidth = 1 << 24
+// maxWidth is the largest field width or precision.
+const maxWidth = 1 << 24
 
 // The formats that Append refuses.
 var (
-	ErrWidth    = errors.New("a format's width or precision is above rtdb's limit of 16777216")
-	ErrCount    = errors.New("the format %n is not supported")
-	ErrPosition = errors.New("a format with numbered arguments must use each of them, and no unnumbered one")
+	errWidth    = errors.New("a format's width or precision is above rtdb's limit of 16777216")
+	errCount    = errors.New("the format %n is not supported")
+	errPosition = errors.New("a format with numbered arguments must use each of them, and no unnumbered one")
 )
 
 // Append formats like printf. If describe is set, the format is a CFString's:
@@ -118,7 +118,7 @@ func (f *formatter) takeNumbered(format string) error {
 		f.numbered = append(f.numbered, f.take(0, class))
 	}
 	if !valid {
-		return ErrPosition
+		return errPosition
 	}
 	return nil
 }
@@ -126,12 +126,12 @@ func (f *formatter) takeNumbered(format string) error {
 // resolve replaces each * by its argument.
 func (f *formatter) resolve(s *spec) error {
 	if s.verb == 'n' {
-		return ErrCount
+		return errCount
 	}
 	for _, n := range [...]*number{&s.width, &s.precision} {
 		if n.star {
 			if n.position > len(f.numbered) {
-				return ErrPosition
+				return errPosition
 			}
 			n.value = int(int32(f.take(n.position, intArgument).bits))
 		}
@@ -139,8 +139,8 @@ func (f *formatter) resolve(s *spec) error {
 	if s.width.value < 0 {
 		s.left, s.width.value = true, -s.width.value
 	}
-	if s.width.value > MaxWidth || s.precision.value > MaxWidth && s.verb != 's' {
-		return ErrWidth
+	if s.width.value > maxWidth || s.precision.value > maxWidth && s.verb != 's' {
+		return errWidth
 	}
 	return nil
 }

@@ -86,8 +86,8 @@ func TestAppleExtensions(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	t.Parallel()
 	for format, want := range map[string]error{
-		"%n": ErrCount, "%99999999999999999999d": ErrWidth, "%2$d": ErrPosition,
-		"%1$d %d": ErrPosition, "%*3$d": ErrPosition, "%9$%": ErrPosition, "%1$d %2$%": ErrPosition,
+		"%n": errCount, "%99999999999999999999d": errWidth, "%2$d": errPosition,
+		"%1$d %d": errPosition, "%*3$d": errPosition, "%9$%": errPosition, "%1$d %2$%": errPosition,
 	} {
 		if _, err := Append(nil, format, &words{}, nil); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", format, err, want)

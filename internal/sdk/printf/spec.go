@@ -114,7 +114,7 @@ func parsePosition(text string) (int, string) {
 func parseDigits(text string) (int, string) {
 	n := 0
 	for ; text != "" && '0' <= text[0] && text[0] <= '9'; text = text[1:] {
-		n = min(n*10+int(text[0]-'0'), MaxWidth+1)
+		n = min(n*10+int(text[0]-'0'), maxWidth+1)
 	}
 	return n, text
 }

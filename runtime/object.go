@@ -59,7 +59,7 @@ func (r *Runtime) ClassOf(obj uint64) uint64 {
 	case r.IsTagged(obj):
 		return r.taggedClass(obj)
 	}
-	return r.Isa(obj)
+	return r.mem.U64(obj) & r.isa.address
 }
 
 // CompiledClass is [obj class] as the release's compiler builds it, which may send no message. obj is not nil.

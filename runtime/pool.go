@@ -103,16 +103,16 @@ func (r *Runtime) addToPool(obj uint64, freshPage bool) uint64 {
 	if page == 0 {
 		return r.addToFirstPage(obj)
 	}
-	for ; freshPage || r.pageIsFull(page); freshPage = false {
+	next := r.mem.U64(page + r.at.page.next)
+	for ; freshPage || next == r.pageEnd(page); freshPage = false {
 		if child := r.pageChild(page); child != 0 {
 			page = child
 		} else {
 			page = r.newPage(page)
 		}
-		r.current.hot = page
+		r.current.hot, next = page, r.pageNext(page)
 		r.Machine.Poll()
 	}
-	next := r.pageNext(page)
 	if obj != poolBoundary && r.Target.Pool.Coalesces && r.coalesce(page, next-wordSize, obj) {
 		return next - wordSize
 	}
@@ -228,7 +228,7 @@ func (r *Runtime) PopPool(token uint64) {
 	}
 	page := token &^ (r.Target.Pool.PageSize - 1)
 	outermost := token == r.pageBegin(page) && r.pageParent(page) == 0
-	if r.mem.U32(page) != poolMagicWord || token > r.pageNext(page) || r.mem.U64(token) != poolBoundary && !outermost {
+	if r.mem.U32(page) != poolMagicWord || token > r.mem.U64(page+r.at.page.next) || r.mem.U64(token) != poolBoundary && !outermost {
 		r.Fatal("Invalid or prematurely-freed autorelease pool %#x.", token)
 	}
 	r.releaseUntil(page, token)
@@ -237,11 +237,10 @@ func (r *Runtime) PopPool(token uint64) {
 
 // trimPages frees the pages that a pop has emptied, but keeps a spare one after a page that is half full.
 func (r *Runtime) trimPages(page uint64) {
-	child, parent := r.pageChild(page), r.pageParent(page)
-	switch {
-	case r.pageIsEmpty(page) && (r.env.pagePerPool || r.env.reportMissingPools && parent == 0):
+	switch child := r.mem.U64(page + r.at.page.child); {
+	case (r.env.pagePerPool || r.env.reportMissingPools && r.pageParent(page) == 0) && r.pageIsEmpty(page):
+		r.current.hot = r.pageParent(page)
 		r.killPages(page)
-		r.current.hot = parent
 	case child == 0:
 	case r.pageNext(page)-r.pageBegin(page) < (r.pageEnd(page)-r.pageBegin(page))/wordSize/2*wordSize:
 		r.killPages(child)
@@ -252,16 +251,17 @@ func (r *Runtime) trimPages(page uint64) {
 
 // releaseUntil starts from the hot page each time, because a -dealloc may autorelease more.
 func (r *Runtime) releaseUntil(page, stop uint64) {
-	for r.pageNext(page) != stop {
-		for r.pageIsEmpty(r.current.hot) {
+	for r.mem.U64(page+r.at.page.next) != stop {
+		top := r.mem.U64(r.current.hot+r.at.page.next) - wordSize
+		for top+wordSize == r.pageBegin(r.current.hot) {
 			r.current.hot = r.pageParent(r.current.hot)
+			top = r.pageNext(r.current.hot) - wordSize
 			r.Machine.Poll()
 		}
-		top := r.pageNext(r.current.hot) - wordSize
 		entry := r.poolEntry(top)
 		r.mem.SetU64(r.current.hot+r.at.page.next, top)
 		r.mem.SetU64(top, poolScribble)
-		for range entry.Count {
+		for left := entry.Count; left > 0 && entry.Object != poolBoundary; left-- {
 			r.Release(entry.Object)
 		}
 		r.Machine.Poll()

@@ -24,6 +24,13 @@ type tagVariables struct {
 	unrecognized                   uint64 // the class
 }
 
+// tagIndex and withTagIndex are Tags.Index's Get and Set, made cheaper by knowing its width.
+func tagIndex(t *arch.Tags, word uint64) uint64 { return word >> (t.Index.Shift & 63) & extendedMarker }
+
+func withTagIndex(t *arch.Tags, word, index uint64) uint64 {
+	return word ^ (tagIndex(t, word)^index)&extendedMarker<<(t.Index.Shift&63)
+}
+
 func (r *Runtime) setUpTags() {
 	t, v := &r.Target.Tags, &r.tags
 	enabled := machine.Bool(!r.env.noTaggedPointers)
@@ -66,47 +73,49 @@ func (r *Runtime) IsTagged(obj uint64) bool { return obj&r.isa.tag != 0 }
 func (r *Runtime) TaggedPointersEnabled() bool { return r.mem.U64(r.tags.mask) != 0 }
 
 // obfuscate is its own inverse. On the split scheme it leaves the upper half of the extended tags alone.
-func (r *Runtime) obfuscate(word uint64) uint64 {
-	if t := &r.Target.Tags; t.Split && word&t.NoObfuscationMask == t.NoObfuscationMask {
+func obfuscate(t *arch.Tags, word, obfuscator uint64) uint64 {
+	if t.Split && word&t.NoObfuscationMask == t.NoObfuscationMask {
 		return word
 	}
-	return word ^ r.mem.U64(r.tags.obfuscator)
+	return word ^ obfuscator
 }
 
 // MakeTagged returns what _objc_makeTaggedPointer does. The payload is cut to fit.
 func (r *Runtime) MakeTagged(tag, payload uint64) uint64 {
 	t := &r.Target.Tags
-	word := t.Index.Set(t.Mask, tag) | payload<<t.PayloadRightShift>>t.PayloadLeftShift
+	word := withTagIndex(t, t.Mask, tag) | payload<<(t.PayloadRightShift&63)>>(t.PayloadLeftShift&63)
 	if tag >= FirstExtendedTag {
 		word = t.ExtSlot.Set(t.ExtMask, tag-FirstExtendedTag) | payload<<t.ExtPayloadRightShift>>t.ExtPayloadLeftShift
 	}
-	if word = r.obfuscate(word); t.Split {
-		word = t.Index.Set(word, uint64(r.mem.U8(r.tags.permutations+t.Index.Get(word))))
+	if word = obfuscate(t, word, r.mem.U64(r.tags.obfuscator)); t.Split {
+		word = withTagIndex(t, word, uint64(r.mem.U8(r.tags.permutations+tagIndex(t, word))))
 	}
 	return word
 }
 
 // DecodeTagged returns a tagged pointer's bits as they were before obfuscation.
 func (r *Runtime) DecodeTagged(obj uint64) uint64 {
-	t, word := &r.Target.Tags, r.obfuscate(obj)
+	t := &r.Target.Tags
+	word := obfuscate(t, obj, r.mem.U64(r.tags.obfuscator))
 	if !t.Split {
 		return word
 	}
 	// The tag is the position of the first byte of the permutation that equals the index.
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	differences := r.mem.U64(r.tags.permutations) ^ ones*t.Index.Get(word)
+	differences := r.mem.U64(r.tags.permutations) ^ ones*tagIndex(t, word)
 	tag := min(uint64(bits.TrailingZeros64((differences-ones)&^differences&highs))/8, extendedMarker)
-	return t.Index.Set(word, tag)
+	return withTagIndex(t, word, tag)
 }
 
 // Untag returns a tagged pointer's tag, and its payload both zero-extended and sign-extended.
 func (r *Runtime) Untag(obj uint64) (tag, payload uint64, signed int64) {
 	t, word := &r.Target.Tags, r.DecodeTagged(obj)
 	left, right := t.PayloadLeftShift, t.PayloadRightShift
-	if tag = t.Index.Get(word); tag == extendedMarker {
+	if tag = tagIndex(t, word); tag == extendedMarker {
 		tag, left, right = FirstExtendedTag+t.ExtSlot.Get(word), t.ExtPayloadLeftShift, t.ExtPayloadRightShift
 	}
-	return tag, word << left >> right, int64(word<<left) >> right
+	word <<= left & 63
+	return tag, word >> (right & 63), int64(word) >> (right & 63)
 }
 
 func (r *Runtime) basicSlot(obj uint64) uint64 {
@@ -118,7 +127,7 @@ func (r *Runtime) extendedSlot(obj uint64) uint64 {
 }
 
 func (r *Runtime) taggedClass(obj uint64) uint64 {
-	if cls := r.dataPointer(r.basicSlot(obj)); cls != r.tags.unrecognized {
+	if cls := r.Machine.Strip(r.mem.U64(r.basicSlot(obj)), machine.KeyDA); cls != r.tags.unrecognized {
 		return cls
 	}
 	return r.dataPointer(r.extendedSlot(obj))

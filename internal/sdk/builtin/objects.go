@@ -28,9 +28,7 @@ func (p *Process) SendSuper(receiver, class uint64, selector string, args ...uin
 		p.sendSuper = p.Function("objc_msgSendSuper2")
 	}
 	p.SetArgs(super, p.Sel(selector))
-	for i, arg := range args {
-		p.Regs.X[p.Target.CPU.Args[i+2]] = arg
-	}
+	p.SetArgsFrom(2, args)
 	p.CallFunction(p.sendSuper)
 	p.Machine.Release(sp)
 	return p.Result()

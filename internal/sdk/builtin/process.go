@@ -11,6 +11,8 @@ type Process struct {
 	Runtime *runtime.Runtime
 	// Thread is the one that the running code seems to be on.
 	Thread Thread
+	// Foundation is that library's State, which it needs too often to search for.
+	Foundation State
 
 	calls     []*Call // by depth
 	sendSuper *machine.Function

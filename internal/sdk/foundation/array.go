@@ -126,6 +126,9 @@ func objectsIn(c *call, part span) []uint64 {
 }
 
 func objectOrNil(c *call, index uint64) uint64 {
+	if slots, count := storedObjects(c.Process, c.Self(), kindOf(c.Process, c.Self())); index < count {
+		return c.Mem.U64(slots + 8*index)
+	}
 	if index >= countOf(c.Process, c.Self()) {
 		return 0
 	}

@@ -69,8 +69,8 @@ func storedObjects(p *process, array uint64, k kind) (slots, count uint64) {
 	case fixedArray:
 		return array + fixedObjects, p.Mem.U64(array + fixedCount)
 	case mutableArray, fixedOrderedSet, mutableOrderedSet:
-		d := deque{p, array}
-		return d.slot(0), d.count()
+		mem := p.Mem
+		return mem.U64(array+dequeList) + 8*uint64(mem.U32(array+dequeOffset)), uint64(mem.U32(array + dequeCount))
 	}
 	return 0, 0
 }
@@ -123,25 +123,27 @@ func (d deque) count() uint64           { return d.get(dequeCount) }
 func (d deque) mutated()                { d.set(dequeMutations, d.get(dequeMutations)+1) }
 
 func (d deque) slot(index uint64) uint64 {
-	return d.p.Mem.U64(d.at+dequeList) + 8*(d.get(dequeOffset)+index)
+	return d.p.Mem.U64(d.at+dequeList) + 8*(uint64(d.p.Mem.U32(d.at+dequeOffset))+index)
 }
 
 // open makes n slots at index, moving the shorter side, and returns the first.
 func (d deque) open(index, n uint64) uint64 {
-	count, offset := d.count(), d.get(dequeOffset)
+	mem := d.p.Mem
+	count, offset := uint64(mem.U32(d.at+dequeCount)), uint64(mem.U32(d.at+dequeOffset))
 	atFront := index < count-index
-	if atFront && offset < n || !atFront && offset+count+n > d.get(dequeCapacity) {
+	if atFront && offset < n || !atFront && offset+count+n > uint64(mem.U32(d.at+dequeCapacity)) {
 		offset = d.grow(n, atFront)
 	}
 	if atFront {
 		d.p.Mem.Copy(d.slot(0)-8*n, d.slot(0), 8*index)
-		d.set(dequeOffset, offset-n)
+		offset -= n
+		d.set(dequeOffset, offset)
 	} else if index < count {
 		d.p.Mem.Copy(d.slot(index+n), d.slot(index), 8*(count-index))
 	}
-	d.set(dequeCount, count+n)
-	d.mutated()
-	return d.slot(index)
+	mem.SetU32(d.at+dequeCount, uint32(count+n))
+	mem.SetU32(d.at+dequeMutations, mem.U32(d.at+dequeMutations)+1)
+	return mem.U64(d.at+dequeList) + 8*(offset+index)
 }
 
 // grow moves to a buffer with room for n more at one end, and returns the new offset.

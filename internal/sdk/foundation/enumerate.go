@@ -158,9 +158,11 @@ func newVisitor(c *call, block uint64) visitor {
 
 // visit reports what a block that is a test returns.
 func (v visitor) visit(args ...uint64) (passed bool) {
-	var room [3]uint64
-	args = append(append(room[:0], args...), v.stop)
-	v.p.WithPool(func() { passed = machine.IsTrue(v.p.CallBlock(v.block, args...)) })
+	rt := v.p.Runtime
+	pool := rt.PushPool()
+	v.p.SetArgsFrom(1+len(args), []uint64{v.stop})
+	passed = machine.IsTrue(rt.CallBlock(v.block, args...))
+	rt.PopPool(pool)
 	return passed
 }
 

@@ -1,12 +1,20 @@
 package foundation
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+
+	"rtdb/internal/sdk/foundation/unistr"
+)
 
 // shortText is how many units a string can have and still be read with no Go allocation.
 const shortText = 64
 
 // hashOf is -hash, with no message for a string or a number.
 func hashOf(p *process, object uint64) uint64 {
+	if n, ok := taggedNumber(p, object); ok {
+		return n.hash()
+	}
 	switch k := kindOf(p, object); {
 	case k.isString():
 		return hashString(p, object)
@@ -17,8 +25,11 @@ func hashOf(p *process, object uint64) uint64 {
 }
 
 func hashString(p *process, s uint64) uint64 {
-	var room [shortText]uint16
-	return appendText(p, room[:0], s).Hash()
+	var room [taggedText]byte
+	if chars, ok := narrowChars(p, s, room[:0]); ok {
+		return unistr.Hash(chars)
+	}
+	return textOf(p, s).Hash()
 }
 
 // equal is identity or else -isEqual:, with no message between strings and numbers.
@@ -36,8 +47,20 @@ func equal(p *process, a, b uint64) bool {
 }
 
 func equalStrings(p *process, a, b uint64) bool {
-	var first, second [shortText]uint16
-	return lengthOf(p, a) == lengthOf(p, b) && slices.Equal(appendText(p, first[:0], a), appendText(p, second[:0], b))
+	if x, y, ok := bothNarrow(p, a, b, new(pairRoom)); ok {
+		return bytes.Equal(x, y)
+	}
+	return lengthOf(p, a) == lengthOf(p, b) && slices.Equal(textOf(p, a), textOf(p, b))
+}
+
+type pairRoom [2][taggedText]byte
+
+// bothNarrow is narrowChars for two strings.
+func bothNarrow(p *process, a, b uint64, room *pairRoom) (x, y []byte, ok bool) {
+	if x, ok = narrowChars(p, a, room[0][:0]); ok {
+		y, ok = narrowChars(p, b, room[1][:0])
+	}
+	return x, y, ok
 }
 
 func equalLists(p *process, a, b []uint64) bool {

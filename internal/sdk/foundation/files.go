@@ -58,7 +58,7 @@ func searchPath(c *call) {
 
 // store is a dictionary that lasts as long as the process.
 func store(p *process, purpose string) table {
-	stores := builtin.StateOf[state](p).shared
+	stores := stateOf(p).shared
 	if stores[purpose] == 0 {
 		stores[purpose] = newDictionary(p, nil, nil, mutableDictionary)
 	}

@@ -23,17 +23,23 @@ func Describe(p *builtin.Process, object uint64) string {
 
 // Format is -[NSString initWithFormat:arguments:], as Go text.
 func Format(p *builtin.Process, format uint64, args printf.Arguments) string {
-	return string(p.AppendFormat(make([]byte, 0, shortText), GoString(p, format), args, func(dst []byte, object uint64) []byte {
+	return string(formatted(p, format, args))
+}
+
+func formatted(p *process, format uint64, args printf.Arguments) []byte {
+	return p.AppendFormat(make([]byte, 0, shortText), GoString(p, format), args, func(dst []byte, object uint64) []byte {
 		return append(dst, Describe(p, object)...)
-	}))
+	})
 }
 
 // formatArg formats a method's first argument.
-func formatArg(c *call, args printf.Arguments) text {
+func formatArg(c *call, args printf.Arguments) text { return unistr.From(string(formatChars(c, args))) }
+
+func formatChars(c *call, args printf.Arguments) []byte {
 	if c.Arg(2) == 0 {
 		Raise(c.Process, InvalidArgument, "*** -[NSPlaceholderString initWithFormat:locale:arguments:]: nil argument")
 	}
-	return unistr.From(Format(c.Process, c.Arg(2), args))
+	return formatted(c.Process, c.Arg(2), args)
 }
 
 // Log writes a line as NSLog does.

@@ -143,9 +143,11 @@ func (k kind) isDictionary() bool { return k >= emptyDictionary && k <= mutableD
 func (k kind) isSet() bool        { return k >= singleSet && k <= countedSet }
 func (k kind) isOrderedSet() bool { return k == fixedOrderedSet || k == mutableOrderedSet }
 
+const recentBits = 9
+
 // state is what Foundation keeps outside the simulated memory: only where to find things in it.
 type state struct {
-	recent [509]struct {
+	recent [1 << recentBits]struct {
 		class uint64
 		kind  kind
 	}
@@ -156,18 +158,32 @@ type state struct {
 }
 
 // Init implements builtin.State.
-func (s *state) Init(*process) { s.constants, s.shared = map[string]uint64{}, map[string]uint64{} }
+func (s *state) Init(p *process) {
+	p.Foundation, s.constants, s.shared = s, map[string]uint64{}, map[string]uint64{}
+}
+
+func stateOf(p *process) *state {
+	if s, ok := p.Foundation.(*state); ok {
+		return s
+	}
+	return builtin.StateOf[state](p)
+}
+
+func recentSlot(class uint64) uint32 { return uint32(class) * 0x9e3779b1 >> (32 - recentBits) }
 
 func kindOf(p *process, object uint64) kind {
 	if object == 0 {
 		return nothing
 	}
-	return kindOfClass(p, p.ClassOf(object))
+	class := p.Runtime.ClassOf(object)
+	if s, ok := p.Foundation.(*state); ok && s.recent[recentSlot(class)].class == class {
+		return s.recent[recentSlot(class)].kind
+	}
+	return kindOfClass(p, class)
 }
 
 func kindOfClass(p *process, class uint64) kind {
-	s := builtin.StateOf[state](p)
-	entry := &s.recent[class/8%uint64(len(s.recent))]
+	entry := &stateOf(p).recent[recentSlot(class)]
 	if entry.class != class {
 		name, found := p.ClassName(class), other
 		if i := slices.IndexFunc(kinds[:], func(info kindInfo) bool { return info.class == name }); i > 0 && !p.Runtime.IsMetaclass(class) {
@@ -189,7 +205,7 @@ const (
 )
 
 func staticObject(p *process, k kind, variant bool) uint64 {
-	object := &builtin.StateOf[state](p).statics[k][machine.Bool(variant)]
+	object := &stateOf(p).statics[k][machine.Bool(variant)]
 	if *object == 0 {
 		*object = defineStatic(p, k, staticSize)
 		p.Mem.SetU64(*object+staticVariant, machine.Bool(variant))
@@ -218,7 +234,7 @@ func immortal(methods ...row) []row {
 
 // shared returns the one instance of a built-in class, such as the default notification center.
 func shared(p *process, class string) uint64 {
-	s := builtin.StateOf[state](p)
+	s := stateOf(p)
 	if s.shared[class] == 0 {
 		s.shared[class] = p.Send(p.Class(class), "new")
 	}

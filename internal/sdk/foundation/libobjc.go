@@ -1,7 +1,6 @@
 package foundation
 
 import (
-	"rtdb/internal/sdk/builtin"
 	"rtdb/runtime"
 )
 
@@ -23,7 +22,7 @@ func makeTagged(p *process, k kind, payload uint64) (uint64, bool) {
 	if k == taggedString {
 		tag = runtime.TagString
 	}
-	if registered := &builtin.StateOf[state](p).tagged[tag]; !*registered {
+	if registered := &stateOf(p).tagged[tag]; !*registered {
 		*registered = true
 		p.Runtime.RegisterTag(tag, p.Class(kinds[k].class))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
+	"rtdb/runtime"
 )
 
 // A number is an NSNumber's value. Its type is one of the encodings c, s, i, q,
@@ -129,6 +130,9 @@ func (n number) compare(m number) int {
 // hash is CFNumber's: the same for equal values of any type.
 func (n number) hash() uint64 {
 	const factor = 2654435761
+	if whole := int64(n.bits); !n.isFloat() && n.typ != 'Q' && whole == int64(int32(whole)) {
+		return uint64(max(whole, -whole)) * factor
+	}
 	magnitude := math.Abs(n.float())
 	whole := math.Floor(magnitude + 0.5)
 	hash := truncate(whole, true) * factor
@@ -162,8 +166,12 @@ func (n number) payload() (uint64, bool) {
 			return 0, false
 		}
 	}
-	index := strings.IndexByte(taggedTypes, n.typ)
-	return uint64(whole)<<8>>4 | uint64(index), index >= 0 && whole<<8>>8 == whole
+	for index := range uint64(len(taggedTypes)) {
+		if taggedTypes[index] == n.typ {
+			return uint64(whole)<<8>>4 | index, whole<<8>>8 == whole
+		}
+	}
+	return 0, false
 }
 
 func fromPayload(payload uint64) number {
@@ -198,7 +206,21 @@ func box(p *process, n number) uint64 {
 	return p.Autorelease(object)
 }
 
-func numberOf(p *process, object uint64) number { return readNumber(p, object, kindOf(p, object)) }
+func numberOf(p *process, object uint64) number {
+	if n, ok := taggedNumber(p, object); ok {
+		return n
+	}
+	return readNumber(p, object, kindOf(p, object))
+}
+
+// taggedNumber goes by the tag, as CoreFoundation does, which spares finding the class.
+func taggedNumber(p *process, object uint64) (number, bool) {
+	if !p.Runtime.IsTagged(object) {
+		return number{}, false
+	}
+	tag, payload, _ := p.Runtime.Untag(object)
+	return fromPayload(payload), tag == runtime.TagNumber
+}
 
 func readNumber(p *process, object uint64, k kind) number {
 	switch {

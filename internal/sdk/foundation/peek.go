@@ -71,7 +71,7 @@ func IsWellFormed(p *builtin.Process, object uint64) bool {
 	if unistr.PackedLength(payload) > longest {
 		return false
 	}
-	again, fits := unistr.Pack(unistr.Unpack(nil, payload))
+	again, fits := unistr.Pack(unistr.Unpack(text(nil), payload))
 	return fits && again == payload
 }
 

@@ -69,18 +69,18 @@ var stringMethods = []row{
 	{"+ (instancetype)stringWithString:(NSString *)string", via("initWithString:")},
 	{"+ (instancetype)stringWithCharacters:(const unichar *)characters length:(NSUInteger)length", via("initWithCharacters:length:")},
 	{"+ (instancetype)stringWithFormat:(NSString *)format, ...", func(c *call) {
-		t := formatArg(c, c.Varargs(3))
-		c.Return(c.Autorelease(finishString(c, allocSelf(c), t)))
+		chars := formatChars(c, c.Varargs(3))
+		c.Return(c.Autorelease(finishUTF8(c, allocSelf(c), chars)))
 	}},
 	{"- (instancetype)initWithString:(NSString *)string", initWithString},
 	{"- (instancetype)initWithCharacters:(const unichar *)characters length:(NSUInteger)length", func(c *call) {
 		c.Return(finishString(c, c.Self(), appendUnits(c.Process, nil, c.Arg(2), c.Arg(3), 2)))
 	}},
 	{"- (instancetype)initWithFormat:(NSString *)format, ...", func(c *call) {
-		c.Return(finishString(c, c.Self(), formatArg(c, c.Varargs(3))))
+		c.Return(finishUTF8(c, c.Self(), formatChars(c, c.Varargs(3))))
 	}},
 	{"- (instancetype)initWithFormat:(NSString *)format arguments:(va_list)arguments", func(c *call) {
-		c.Return(finishString(c, c.Self(), formatArg(c, c.VaListArg(3))))
+		c.Return(finishUTF8(c, c.Self(), formatChars(c, c.VaListArg(3))))
 	}},
 	{"+ (instancetype)stringWithContentsOfFile:(NSString *)path encoding:(NSStringEncoding)encoding error:(NSError **)error", readStringFile},
 	{"- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically encoding:(NSStringEncoding)encoding error:(NSError **)error", writeStringFile},
@@ -103,7 +103,7 @@ var stringMethods = []row{
 	{"- (void)getCharacters:(unichar *)buffer range:(NSRange)range", func(c *call) {
 		writeUnits(c.Process, c.Arg(2), appendPart(c.Process, nil, c.Self(), stringRangeArg(c, 3)), 2)
 	}},
-	{"- (NSString *)stringByAppendingString:(NSString *)string", func(c *call) { returnText(c, append(selfText(c), textArg(c, 2)...)) }},
+	{"- (NSString *)stringByAppendingString:(NSString *)string", stringByAppending},
 	{"- (NSString *)stringByAppendingFormat:(NSString *)format, ...", func(c *call) {
 		tail := formatArg(c, c.Varargs(3))
 		returnText(c, append(selfText(c), tail...))
@@ -138,6 +138,13 @@ func finishString(c *call, placeholder uint64, t text) uint64 {
 	return 0
 }
 
+func finishUTF8(c *call, placeholder uint64, chars []byte) uint64 {
+	if kindOf(c.Process, placeholder) == placeholderString {
+		return newUTF8String(c.Process, chars)
+	}
+	return finishString(c, placeholder, unistr.From(string(chars)))
+}
+
 func initWithString(c *call) {
 	if c.Arg(2) != 0 && kindOf(c.Process, c.Self()) == placeholderString {
 		c.Return(copyString(c.Process, c.Arg(2)))
@@ -153,6 +160,15 @@ func copyString(p *process, s uint64) uint64 {
 	return newString(p, textOf(p, s))
 }
 
+func stringByAppending(c *call) {
+	if head, tail, ok := bothNarrow(c.Process, c.Self(), c.Arg(2), new(pairRoom)); ok {
+		joined := append(append(make([]byte, 0, shortText), head...), tail...)
+		c.Return(c.Autorelease(newUTF8String(c.Process, joined)))
+		return
+	}
+	returnText(c, append(selfText(c), textArg(c, 2)...))
+}
+
 func stringLengthMethod(c *call) { c.Return(lengthOf(c.Process, c.Self())) }
 
 func characterAtIndex(c *call) {
@@ -164,7 +180,8 @@ func characterAtIndex(c *call) {
 }
 
 func isEqualToString(c *call) {
-	c.ReturnBool(c.IsKindOf(c.Arg(2), "NSString") && equalStrings(c.Process, c.Self(), c.Arg(2)))
+	isString := kindOf(c.Process, c.Arg(2)).isString() || c.IsKindOf(c.Arg(2), "NSString")
+	c.ReturnBool(isString && equalStrings(c.Process, c.Self(), c.Arg(2)))
 }
 
 // lengthWithIndex is the receiver's length, which the first argument must not exceed.

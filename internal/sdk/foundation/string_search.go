@@ -1,6 +1,7 @@
 package foundation
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -98,6 +99,9 @@ func collate(c *call, options unistr.Options) {
 }
 
 func hasAffix(c *call, atEnd bool) bool {
+	if whole, affix, ok := bothNarrow(c.Process, c.Self(), c.Arg(2), new(pairRoom)); ok {
+		return len(affix) > 0 && (atEnd && bytes.HasSuffix(whole, affix) || !atEnd && bytes.HasPrefix(whole, affix))
+	}
 	affix, length := textArg(c, 2), lengthOf(c.Process, c.Self())
 	part := span{0, uint64(len(affix))}
 	if part.length == 0 || part.length > length {

@@ -2,6 +2,7 @@ package foundation
 
 import (
 	"encoding/binary"
+	"math"
 
 	"rtdb/internal/machine"
 	"rtdb/internal/sdk/builtin"
@@ -32,26 +33,37 @@ const (
 
 type text = unistr.Text
 
+// taggedText is room for the characters of any tagged string.
+const taggedText = 16
+
 // String makes an autoreleased immutable string.
 func String(p *builtin.Process, s string) uint64 { return p.Autorelease(NewString(p, s)) }
 
 // NewString makes an immutable string, which the caller owns.
-func NewString(p *builtin.Process, s string) uint64 {
-	var room [shortText]uint16
-	return newString(p, unistr.Append(room[:0], s))
+func NewString(p *builtin.Process, s string) uint64 { return newUTF8String(p, []byte(s)) }
+
+func newUTF8String(p *process, chars []byte) uint64 {
+	if !unistr.IsASCII(chars) {
+		return newString(p, unistr.From(string(chars)))
+	}
+	s, data := allocString(p, chars, heapStringFlags)
+	if data != 0 {
+		p.Mem.Write(data, chars)
+	}
+	return s
 }
 
 // Constant gives the one literal with that text. It needs no pool and is never freed.
 func Constant(p *builtin.Process, s string) uint64 {
-	constants := builtin.StateOf[state](p).constants
+	constants := stateOf(p).constants
 	if constants[s] == 0 {
 		t := unistr.From(s)
 		flags := uint64(narrowLiteralFlags)
 		if !t.IsASCII() {
 			flags = wideLiteralFlags
 		}
-		constants[s] = defineStatic(p, constantString, stringSize+storedSize(t, flags))
-		fillInline(p, constants[s], t, flags)
+		constants[s] = defineStatic(p, constantString, stringSize+storedSize(len(t), flags))
+		writeUnits(p, initInline(p, constants[s], len(t), flags), t, unitSize(flags))
 	}
 	return constants[s]
 }
@@ -63,26 +75,51 @@ func Named(s string) func(*builtin.Process, uint64) uint64 {
 
 // GoString reads any NSString. It gives "" for nil.
 func GoString(p *builtin.Process, s uint64) string {
-	var room [shortText]uint16
-	return appendText(p, room[:0], s).String()
+	var room [taggedText]byte
+	if chars, ok := narrowChars(p, s, room[:0]); ok && unistr.IsASCII(chars) {
+		return string(chars)
+	}
+	return textOf(p, s).String()
+}
+
+// narrowChars gives the characters of a string that has a byte for each. They are not a copy, unless it is
+// tagged and they are put in room, so use them at once.
+func narrowChars(p *process, s uint64, room []byte) (chars []byte, ok bool) {
+	switch kindOf(p, s) {
+	case taggedString:
+		return unistr.Unpack(room, taggedPayload(p, s)), true
+	case constantString, heapString:
+		if p.Mem.U64(s+stringFlags)&wideFlag == 0 {
+			return p.Mem.View(p.Mem.U64(s+stringData), p.Mem.U64(s+stringLength)), true
+		}
+	}
+	return nil, false
 }
 
 func newString(p *process, t text) uint64 {
-	if len(t) == 0 {
-		return Constant(p, "")
-	}
-	if payload, ok := unistr.Pack(t); ok {
-		if tagged, ok := makeTagged(p, taggedString, payload); ok {
-			return tagged
-		}
-	}
 	flags := uint64(heapStringFlags)
 	if !t.IsASCII() {
 		flags |= wideFlag
 	}
-	s := newObject(p, heapString, storedSize(t, flags))
-	fillInline(p, s, t, flags)
+	s, data := allocString(p, t, flags)
+	if data != 0 {
+		writeUnits(p, data, t, unitSize(flags))
+	}
 	return s
+}
+
+// allocString makes an immutable string. Unless data is 0, the caller has to write the units there.
+func allocString[U unistr.Unit](p *process, t []U, flags uint64) (s, data uint64) {
+	if len(t) == 0 {
+		return Constant(p, ""), 0
+	}
+	if payload, ok := unistr.Pack(t); ok {
+		if tagged, ok := makeTagged(p, taggedString, payload); ok {
+			return tagged, 0
+		}
+	}
+	s = newObject(p, heapString, storedSize(len(t), flags))
+	return s, initInline(p, s, len(t), flags)
 }
 
 func newMutableString(p *process, t text) uint64 {
@@ -94,16 +131,16 @@ func newMutableString(p *process, t text) uint64 {
 
 func unitSize(flags uint64) uint64 { return 1 + machine.Bool(flags&wideFlag != 0) }
 
-func storedSize(t text, flags uint64) uint64 { return uint64(len(t)+1) * unitSize(flags) }
+func storedSize(length int, flags uint64) uint64 { return uint64(length+1) * unitSize(flags) }
 
-func fillInline(p *process, s uint64, t text, flags uint64) {
+func initInline(p *process, s uint64, length int, flags uint64) (data uint64) {
 	p.Mem.SetU64(s+stringFlags, flags)
 	p.Mem.SetU64(s+stringData, s+stringSize)
-	p.Mem.SetU64(s+stringLength, uint64(len(t)))
-	writeUnits(p, s+stringSize, t, unitSize(flags))
+	p.Mem.SetU64(s+stringLength, uint64(length))
+	return s + stringSize
 }
 
-// Units move to and from the simulated memory this many at a time.
+// Units move to the simulated memory this many at a time.
 const unitBatch = 64
 
 func writeUnits(p *process, addr uint64, t text, size uint64) {
@@ -119,20 +156,11 @@ func writeUnits(p *process, addr uint64, t text, size uint64) {
 }
 
 func appendUnits(p *process, t text, addr, count, size uint64) text {
-	var room [2 * unitBatch]byte
-	for count > 0 {
-		batch := room[:min(count, unitBatch)*size]
-		p.Mem.Read(addr, batch)
-		if size == 1 {
-			for _, unit := range batch {
-				t = append(t, uint16(unit))
-			}
-		} else {
-			for i := 0; i < len(batch); i += 2 {
-				t = append(t, binary.LittleEndian.Uint16(batch[i:]))
-			}
-		}
-		count, addr = count-min(count, unitBatch), addr+uint64(len(batch))
+	if size == 1 {
+		return unistr.Widen(t, p.Mem.View(addr, count))
+	}
+	for wide := p.Mem.View(addr, min(count, math.MaxInt64)*2); len(wide) > 0; wide = wide[2:] {
+		t = append(t, binary.LittleEndian.Uint16(wide))
 	}
 	return t
 }
@@ -163,7 +191,7 @@ func appendText(p *process, t text, s uint64) text {
 func appendPart(p *process, t text, s uint64, part span) text {
 	switch kindOf(p, s) {
 	case taggedString:
-		var room [16]uint16
+		var room [taggedText]uint16
 		return append(t, unistr.Unpack(room[:0], taggedPayload(p, s))[part.start:part.end()]...)
 	case constantString, heapString:
 		size := unitSize(p.Mem.U64(s + stringFlags))

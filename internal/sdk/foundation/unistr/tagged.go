@@ -20,8 +20,8 @@ func bitsPerCharacter(length int) int {
 }
 
 // Pack gives the payload of the NSTaggedPointerString for t, if t fits one.
-func Pack(t Text) (payload uint64, ok bool) {
-	if len(t) > maxFiveBit || !t.IsASCII() {
+func Pack[U Unit](t []U) (payload uint64, ok bool) {
+	if len(t) > maxFiveBit || !IsASCII(t) {
 		return 0, false
 	}
 	bits := bitsPerCharacter(len(t))
@@ -46,14 +46,14 @@ func Pack(t Text) (payload uint64, ok bool) {
 func PackedLength(payload uint64) uint64 { return payload & 0xf }
 
 // Unpack appends the characters of a payload to t.
-func Unpack(t Text, payload uint64) Text {
+func Unpack[T ~[]U, U Unit](t T, payload uint64) T {
 	length, characters := int(PackedLength(payload)), payload>>4
 	bits := bitsPerCharacter(length)
 	for i := range length {
 		if length <= maxPlain {
-			t = append(t, uint16(characters>>(8*i)&0xff))
+			t = append(t, U(characters>>(8*i)&0xff))
 		} else {
-			t = append(t, uint16(alphabet[characters>>(bits*(length-1-i))&(1<<bits-1)]))
+			t = append(t, U(alphabet[characters>>(bits*(length-1-i))&(1<<bits-1)]))
 		}
 	}
 	return t

@@ -42,17 +42,39 @@ func (t Text) String() string {
 }
 
 // IsASCII reports whether t fits in seven bits a unit.
-func (t Text) IsASCII() bool {
-	var all uint16
+func (t Text) IsASCII() bool { return IsASCII(t) }
+
+// A Unit is a UTF-16 code unit, or a byte that stands for one.
+type Unit interface{ byte | uint16 }
+
+// IsASCII is Text.IsASCII for either kind of unit.
+func IsASCII[U Unit](t []U) bool {
+	var all U
+	for ; len(t) >= 4; t = t[4:] {
+		all |= t[0] | t[1] | t[2] | t[3]
+	}
 	for _, unit := range t {
 		all |= unit
 	}
 	return all <= unicode.MaxASCII
 }
 
+// Widen appends a unit for each byte.
+func Widen(t Text, narrow []byte) Text {
+	t = slices.Grow(t, len(narrow))
+	added := t[len(t) : len(t)+len(narrow)][:len(narrow)]
+	for i, unit := range narrow {
+		added[i] = uint16(unit)
+	}
+	return t[:len(t)+len(narrow)]
+}
+
 // Hash is -[NSString hash]. It decides the order in which a set or dictionary
 // is enumerated. A long string counts only its first, middle and last 32 units.
-func (t Text) Hash() uint64 {
+func (t Text) Hash() uint64 { return Hash(t) }
+
+// Hash is Text.Hash for either kind of unit.
+func Hash[U Unit](t []U) uint64 {
 	const part = 32
 	hash := uint64(len(t))
 	if n := len(t); n <= 3*part {
@@ -65,12 +87,9 @@ func (t Text) Hash() uint64 {
 
 // mix takes four units at a time. Their sum wraps at 32 bits, and the factor is
 // 257^4 cut to 32 bits, so it is not the same as four single steps.
-func mix(hash uint64, t Text) uint64 {
+func mix[U Unit](hash uint64, t []U) uint64 {
 	for ; len(t) >= 4; t = t[4:] {
-		var four uint32
-		for _, unit := range t[:4] {
-			four = four*257 + uint32(unit)
-		}
+		four := ((uint32(t[0])*257+uint32(t[1]))*257+uint32(t[2]))*257 + uint32(t[3])
 		hash = hash*67503105 + uint64(four)
 	}
 	for _, unit := range t {

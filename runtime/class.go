@@ -30,6 +30,39 @@ type classFlagBits struct {
 	rw    uint32
 }
 
+// A flagSet is a class's flags read at once: the cache's, and above them class_rw_t's.
+type flagSet uint64
+
+const rwFlagsShift = 16
+
+func (bits classFlagBits) inSet() flagSet {
+	if bits.cache != 0 {
+		return flagSet(bits.cache)
+	}
+	return flagSet(bits.rw) << rwFlagsShift
+}
+
+func (r *Runtime) flagsOf(cls uint64) flagSet {
+	flags := flagSet(r.mem.U32(r.mem.U64(cls+r.at.bits)&r.Target.Class.AddressMask)) << rwFlagsShift
+	if r.at.cacheFlags != 0 {
+		flags |= flagSet(r.mem.U16(cls + r.at.cacheFlags))
+	}
+	return flags
+}
+
+// peekFlags is flagsOf for a caller that must not fault. It gives 0 where it might.
+func (r *Runtime) peekFlags(cls uint64) flagSet {
+	bits, _ := r.mem.Word(cls + r.at.bits)
+	rw, rwRead := r.mem.Word(bits & r.Target.Class.AddressMask)
+	cache, cacheRead := r.mem.Word(cls + r.at.cacheFlags)
+	if !rwRead || !cacheRead {
+		return 0
+	}
+	return flagSet(uint32(rw))<<rwFlagsShift | flagSet(uint16(cache*machine.Bool(r.at.cacheFlags != 0)))
+}
+
+func (r *Runtime) has(flags flagSet, flag classFlag) bool { return flags&r.at.inSet[flag] != 0 }
+
 // extTag marks a class_rw_ext_t in ro_or_rw_ext.
 const extTag = 1
 
@@ -298,11 +331,8 @@ func (r *Runtime) InstanceSize(cls uint64) uint64 {
 }
 
 // fastInstanceSize is the size to allocate as the cache's flags give it, or 0 if they do not.
-func (r *Runtime) fastInstanceSize(cls, extra uint64) uint64 {
-	if r.at.fastSizeMask == 0 {
-		return 0
-	}
-	stored := uint64(r.mem.U16(cls+r.at.cacheFlags)) & r.at.fastSizeMask
+func (r *Runtime) fastInstanceSize(flags flagSet, extra uint64) uint64 {
+	stored := uint64(flags) & r.at.fastSizeMask
 	if stored == 0 {
 		return 0
 	}
@@ -312,7 +342,7 @@ func (r *Runtime) fastInstanceSize(cls, extra uint64) uint64 {
 const minimumObjectSize = 16
 
 func (r *Runtime) allocationSize(cls, extra uint64) uint64 {
-	if size := r.fastInstanceSize(cls, extra); size != 0 {
+	if size := r.fastInstanceSize(r.flagsOf(cls), extra); size != 0 {
 		return size
 	}
 	return max(r.InstanceSize(cls)+extra, minimumObjectSize)

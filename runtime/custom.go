@@ -27,6 +27,11 @@ func (r *Runtime) isCustom(cls uint64, group selectorGroup) bool {
 	return r.mem.U64(cls+r.at.bits)&r.at.defaultRR == 0
 }
 
+// countsItself reports whether an object's class overrides part of reference counting.
+func (r *Runtime) countsItself(obj uint64) bool {
+	return r.mem.U64(r.mem.U64(obj)&r.isa.address+r.at.bits)&r.at.defaultRR == 0
+}
+
 func (r *Runtime) setCustom(cls uint64, group selectorGroup, custom bool) {
 	switch group {
 	case allocGroup:

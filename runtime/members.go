@@ -214,9 +214,9 @@ func (r *Runtime) cacheMember(name string) memberBody {
 			return machine.Bool(r.mem.U16(this-r.at.cache+r.at.cacheFlags)&uint16(bits) != 0)
 		}
 	case "hasFastInstanceSize":
-		return predicate(func(this uint64) bool { return r.fastInstanceSize(this-r.at.cache, 0) != 0 })
+		return predicate(func(this uint64) bool { return r.fastInstanceSize(r.flagsOf(this-r.at.cache), 0) != 0 })
 	case "fastInstanceSize":
-		return func(this, extra, _ uint64) uint64 { return r.fastInstanceSize(this-r.at.cache, extra) }
+		return func(this, extra, _ uint64) uint64 { return r.fastInstanceSize(r.flagsOf(this-r.at.cache), extra) }
 	case "sel", "key":
 		return getter(func(bucket uint64) uint64 { return r.mem.U64(bucket + r.at.bucketSel) })
 	case "rawImp":

@@ -92,12 +92,12 @@ func (r *Runtime) signedClass(obj, cls uint64) uint64 {
 func (r *Runtime) setRawIsa(obj, cls uint64) { r.mem.SetU64(obj, r.signedClass(obj, cls)) }
 
 // instanceIsa gives the isa of a new instance at obj.
-func (r *Runtime) instanceIsa(obj, cls uint64) uint64 {
+func (r *Runtime) instanceIsa(obj, cls uint64, flags flagSet) uint64 {
 	isa := r.signedClass(obj, cls)
-	if r.RequiresRawIsa(cls) {
+	if !r.Target.Isa.Packed || r.has(flags, flagRawIsa) {
 		return isa
 	}
-	return isa | r.isa.fresh | r.isa.hasDtor*machine.Bool(r.hasFlag(cls, flagCxxDtor))
+	return isa | r.isa.fresh | r.isa.hasDtor*machine.Bool(r.has(flags, flagCxxDtor))
 }
 
 // SetClass is object_setClass.
@@ -112,7 +112,7 @@ func (r *Runtime) SetClass(obj, cls uint64) (old uint64) {
 	old = isa & b.address
 	switch packed := isa&b.packed != 0; {
 	case isa == 0:
-		r.mem.SetU64(obj, r.instanceIsa(obj, cls))
+		r.mem.SetU64(obj, r.instanceIsa(obj, cls, r.flagsOf(cls)))
 	case packed && !r.RequiresRawIsa(cls):
 		kept := isa &^ (r.Target.Isa.Mask | b.hasDtor)
 		r.mem.SetU64(obj, kept|r.signedClass(obj, cls)|b.hasDtor*machine.Bool(r.hasFlag(cls, flagCxxDtor)))
@@ -140,12 +140,16 @@ func (r *Runtime) IndexedIvars(obj uint64) uint64 {
 }
 
 // newInstance allocates an object and gives it its isa. It gives 0 at the heap limit.
-func (r *Runtime) newInstance(cls, extra uint64) uint64 {
+func (r *Runtime) newInstance(cls uint64, flags flagSet, extra uint64) uint64 {
 	if extra > r.Machine.HeapLimit {
 		return 0
 	}
-	obj := r.Machine.Calloc(r.allocationSize(cls, extra))
-	r.mem.SetU64(obj, r.instanceIsa(obj, cls))
+	size := r.fastInstanceSize(flags, extra)
+	if size == 0 {
+		size = r.allocationSize(cls, extra)
+	}
+	obj := r.Machine.Calloc(size)
+	r.mem.SetU64(obj, r.instanceIsa(obj, cls, flags))
 	return obj
 }
 
@@ -155,8 +159,9 @@ func (r *Runtime) CreateInstance(cls, extra uint64) uint64 {
 		return 0
 	}
 	f := r.Machine.Enter(r.fn.createInstance, r.Realize(cls), extra)
-	obj := r.newInstance(cls, extra)
-	if obj != 0 && r.hasFlag(cls, flagCxxCtor) && !r.construct(obj, cls) {
+	flags := r.flagsOf(cls)
+	obj := r.newInstance(cls, flags, extra)
+	if obj != 0 && r.has(flags, flagCxxCtor) && !r.construct(obj, cls) {
 		r.Machine.Free(obj)
 		obj = 0
 	}
@@ -170,7 +175,7 @@ func (r *Runtime) ConstructInstance(cls, bytes uint64) uint64 {
 	if cls == 0 || bytes == 0 {
 		return 0
 	}
-	r.mem.SetU64(bytes, r.instanceIsa(bytes, r.Realize(cls)))
+	r.mem.SetU64(bytes, r.instanceIsa(bytes, r.Realize(cls), r.flagsOf(cls)))
 	if r.hasFlag(cls, flagCxxCtor) && !r.construct(bytes, cls) {
 		return 0
 	}
@@ -206,7 +211,31 @@ func (r *Runtime) destructFrom(obj, cls uint64) {
 }
 
 // callAlloc skips the message if the class overrides neither +alloc nor +allocWithZone:.
-func (r *Runtime) callAlloc(cls uint64, checkNil, withZone bool) (obj uint64) {
+func (r *Runtime) callAlloc(cls uint64, checkNil, withZone bool) uint64 {
+	if obj := r.tryAlloc(cls); obj != 0 {
+		return obj
+	}
+	return r.Machine.Quietly(func() uint64 { return r.enterAlloc(cls, checkNil, withZone) })
+}
+
+// tryAlloc is callAlloc with no frames, for a plain class while nothing observes them. If it gives 0, it has changed nothing.
+func (r *Runtime) tryAlloc(cls uint64) uint64 {
+	m, flags := r.Machine, r.peekFlags(cls)
+	isa, _ := r.mem.Word(cls)
+	size := r.fastInstanceSize(flags, 0)
+	if size == 0 || flags>>rwFlagsShift&layout.RWRealized == 0 || r.has(flags, flagCxxCtor) ||
+		!r.has(r.peekFlags(isa&r.isa.address), flagDefaultAlloc) || !m.CanSkip(r.fn.callAlloc, r.fn.rootAllocWithZone, r.fn.createInstance) {
+		return 0
+	}
+	obj := m.Heap.Calloc(size)
+	if obj != 0 {
+		r.mem.SetU64(obj, r.instanceIsa(obj, cls, flags))
+		m.SkipCalls(3 - machine.Bool(r.Target.Shortcuts.CreatesInstance)) // which has no _objc_rootAllocWithZone between
+	}
+	return obj
+}
+
+func (r *Runtime) enterAlloc(cls uint64, checkNil, withZone bool) (obj uint64) {
 	f := r.Machine.Enter(r.fn.callAlloc, cls, machine.Bool(checkNil), machine.Bool(withZone))
 	switch {
 	case checkNil && cls == 0:
@@ -302,7 +331,7 @@ func (r *Runtime) CopyObject(obj, extra uint64) uint64 {
 		return obj
 	}
 	cls := r.Realize(r.Isa(obj))
-	duplicate := r.newInstance(cls, extra)
+	duplicate := r.newInstance(cls, r.flagsOf(cls), extra)
 	if duplicate == 0 {
 		return 0
 	}

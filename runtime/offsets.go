@@ -38,6 +38,7 @@ type offsets struct {
 	page struct{ next, thread, parent, child, depth, entries uint64 }
 
 	flags                       [classFlags]classFlagBits
+	inSet                       [classFlags]flagSet
 	defaultRR                   uint64
 	fastSizeMask, fastSizeDelta uint64
 }
@@ -114,6 +115,7 @@ func (at *offsets) flagBits(o *layout.ObjC4) {
 		flagForbidsAssociations: "FORBIDS_ASSOCIATED_OBJECTS", flagHasAssociations: "INSTANCES_HAVE_ASSOCIATED_OBJECTS",
 	} {
 		at.flags[flag] = classFlagBits{cache: uint16(o.Value("FAST_CACHE_" + name)), rw: uint32(o.Value("RW_" + name))}
+		at.inSet[flag] = at.flags[flag].inSet()
 	}
 	at.defaultRR = o.Value("FAST_HAS_DEFAULT_RR")
 	at.fastSizeMask, at.fastSizeDelta = o.Value("FAST_CACHE_ALLOC_MASK"), o.Value("FAST_CACHE_ALLOC_DELTA16")

@@ -174,7 +174,7 @@ func (r *Runtime) Autorelease(obj uint64) uint64 {
 	switch {
 	case !r.isInMemory(obj):
 		return obj
-	case r.isCustom(r.Isa(obj), retainGroup):
+	case r.countsItself(obj):
 		return r.Send(obj, r.sel.autorelease)
 	case r.mem.U64(obj)&r.isa.packed == 0 && r.isClassWithRawIsa(r.mem.U64(obj)):
 		return obj

@@ -38,10 +38,7 @@ func (r *Runtime) tryCount(obj uint64, change *countChange) bool {
 // TryRelease, which also give up on a watched or uncached page, it depends on the program's state alone.
 func (r *Runtime) isQuiet(obj uint64, release bool) bool {
 	isa := r.mem.U64(obj)
-	if r.isCustom(isa&r.isa.address, retainGroup) {
-		return false
-	}
-	return !release || isa&r.isa.packed != 0 && isa >= r.isa.down.least
+	return (!release || isa&r.isa.packed != 0 && isa >= r.isa.down.least) && !r.countsItself(obj)
 }
 
 // Retain is objc_retain. It shows no frame unless it has to send a message.
@@ -70,7 +67,7 @@ func (r *Runtime) retain(obj uint64) uint64 {
 	switch {
 	case r.TryRetain(obj):
 		return obj
-	case r.isCustom(r.Isa(obj), retainGroup):
+	case r.countsItself(obj):
 		return r.Send(obj, r.sel.retain)
 	}
 	return r.RootRetain(obj)
@@ -79,7 +76,7 @@ func (r *Runtime) retain(obj uint64) uint64 {
 func (r *Runtime) release(obj uint64) {
 	switch {
 	case !r.isInMemory(obj):
-	case r.isCustom(r.Isa(obj), retainGroup):
+	case r.countsItself(obj):
 		r.Send(obj, r.sel.release)
 	default:
 		r.RootRelease(obj)

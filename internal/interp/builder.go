@@ -243,6 +243,13 @@ func sequence(parts ...expr) expr {
 			first(f)
 			return second(f)
 		}
+	case 3:
+		first, second, third := kept[0], kept[1], kept[2]
+		return func(f *machine.Frame) uint64 {
+			first(f)
+			second(f)
+			return third(f)
+		}
 	}
 	return func(f *machine.Frame) (value uint64) {
 		for _, part := range kept {

@@ -14,7 +14,7 @@ type call struct {
 	direct  *machine.Function
 	pointer expr
 
-	args   []expr
+	args   []operand
 	types  []*layout.Type
 	fixed  int // the arguments from here on match an ellipsis
 	result *layout.Type
@@ -25,7 +25,9 @@ type call struct {
 	before, after []expr
 }
 
-func (c *call) add(arg expr, t *layout.Type) {
+func (c *call) add(arg expr, t *layout.Type) { c.addOperand(operand{eval: arg}, t) }
+
+func (c *call) addOperand(arg operand, t *layout.Type) {
 	c.args, c.types = append(c.args, arg), append(c.types, t)
 }
 
@@ -70,7 +72,7 @@ func (b *builder) addArguments(c *call, args []ir.Expr, fixed int, variadic bool
 			narrow := b.value(arg)
 			c.add(func(f *machine.Frame) uint64 { return uint64(uint32(narrow(f))) }, layout.ULong)
 		default:
-			c.add(b.value(arg), t)
+			c.addOperand(b.operand(arg), t)
 		}
 	}
 	return consumed
@@ -126,14 +128,6 @@ func then(x, rest expr) expr {
 	}
 }
 
-// A site is what a call needs at run time, once its arguments are in place.
-type site struct {
-	direct     *machine.Function
-	returnAddr uint64
-	claims     bool
-	wrap       extension
-}
-
 func (b *builder) makeCall(c *call, claims bool) expr {
 	if len(c.args) > 0 {
 		c.before = append(c.before, b.reachLine(c.pos))
@@ -143,17 +137,17 @@ func (b *builder) makeCall(c *call, claims bool) expr {
 	if c.fixed < len(c.args) {
 		b.points[len(b.points)-1].namedArguments = c.fixed
 	}
-	if last := len(c.args) - 1; last >= 0 {
-		c.args[last] = then(c.args[last], sequence(c.before...))
+	if last, before := len(c.args)-1, sequence(c.before...); last >= 0 && before != nil {
+		c.args[last] = operand{eval: then(c.args[last].eval, before)}
 	}
 
 	var kept place
 	if plan.Result.Indirect || c.result.Kind == layout.KindRecord || machine.IsExtended(c.result) {
 		kept = b.temporary(c.result)
 	}
-	invoke := registerCall(s, c, plan)
+	invoke := b.registerCall(s, c, plan)
 	if invoke == nil {
-		invoke = generalCall(s, c, plan, kept.offset)
+		invoke = b.generalCall(s, c, plan, kept.offset)
 	}
 	return b.takeResult(invoke, c, &plan.Result, kept)
 }
@@ -165,10 +159,12 @@ func (b *builder) takeResult(invoke expr, c *call, from *machine.Place, kept pla
 	case from.Indirect:
 		return sequence(invoke, kept.address())
 	case kept.typ != nil:
-		return sequence(invoke, func(f *machine.Frame) uint64 {
-			f.M.Get(from, f.FP+uint64(kept.offset), 0)
-			return 0
-		}, kept.read())
+		read, offset := kept.read(), uint64(kept.offset)
+		return func(f *machine.Frame) uint64 {
+			invoke(f)
+			f.M.Get(from, f.FP+offset, 0)
+			return read(f)
+		}
 	case t.Kind == layout.KindFloat:
 		wrap := extensionOf(t)
 		return func(f *machine.Frame) uint64 {
@@ -177,115 +173,6 @@ func (b *builder) takeResult(invoke expr, c *call, from *machine.Place, kept pla
 		}
 	}
 	return invoke
-}
-
-// registerCall is the common case, a few integer arguments. It is nil for any other.
-func registerCall(s site, c *call, plan *machine.Plan) expr {
-	var r [4]uint8
-	if plan.Result.Indirect || len(c.args) == 0 || len(c.args) > len(r) {
-		return nil
-	}
-	for i := range plan.Args {
-		pieces := plan.Args[i].Pieces()
-		if c.types[i].Kind == layout.KindRecord || len(pieces) != 1 || pieces[0].Bank != machine.InGeneral {
-			return nil
-		}
-		r[i] = uint8(pieces[0].At)
-	}
-	var a [4]expr
-	copy(a[:], c.args)
-	if pointer := c.pointer; pointer != nil {
-		return func(f *machine.Frame) uint64 {
-			var values [len(r)]uint64
-			for i, arg := range a[:len(c.args)] {
-				values[i] = arg(f)
-			}
-			m := f.M
-			for i := range c.args {
-				m.Regs.X[r[i]&31] = values[i]
-			}
-			f.PC, f.Claims = s.returnAddr, s.claims
-			m.CallPointer(pointer(f))
-			return s.wrap.of(m.Result())
-		}
-	}
-	switch len(c.args) {
-	case 1:
-		return func(f *machine.Frame) uint64 {
-			m := f.M
-			m.Regs.X[r[0]&31] = a[0](f)
-			f.PC, f.Claims = s.returnAddr, s.claims
-			if callee := m.Begin(s.direct); callee != nil {
-				callee.Fn.Run(callee)
-				m.Leave(callee)
-			}
-			return s.wrap.of(m.Result())
-		}
-	case 2:
-		return func(f *machine.Frame) uint64 {
-			m, x, y := f.M, a[0](f), a[1](f)
-			m.Regs.X[r[0]&31], m.Regs.X[r[1]&31] = x, y
-			f.PC, f.Claims = s.returnAddr, s.claims
-			if callee := m.Begin(s.direct); callee != nil {
-				callee.Fn.Run(callee)
-				m.Leave(callee)
-			}
-			return s.wrap.of(m.Result())
-		}
-	}
-	return func(f *machine.Frame) uint64 {
-		m, x, y, z := f.M, a[0](f), a[1](f), a[2](f)
-		if a[3] != nil {
-			m.Regs.X[r[3]&31] = a[3](f)
-		}
-		m.Regs.X[r[0]&31], m.Regs.X[r[1]&31], m.Regs.X[r[2]&31] = x, y, z
-		f.PC, f.Claims = s.returnAddr, s.claims
-		if callee := m.Begin(s.direct); callee != nil {
-			callee.Fn.Run(callee)
-			m.Leave(callee)
-		}
-		return s.wrap.of(m.Result())
-	}
-}
-
-//go:noinline
-func generalCall(s site, c *call, plan *machine.Plan, resultOffset int) expr {
-	args, pointer := c.args, c.pointer
-	byAddress := make([]bool, len(args))
-	for i, t := range c.types {
-		byAddress[i] = t.Kind == layout.KindRecord || machine.IsExtended(t)
-	}
-	return func(f *machine.Frame) uint64 {
-		var room [8]uint64
-		m, values := f.M, room[:0]
-		for _, arg := range args {
-			values = append(values, arg(f))
-		}
-		var target uint64
-		if pointer != nil {
-			target = pointer(f)
-		}
-		sp := m.SP()
-		stack := m.Alloca(plan.StackSize)
-		for i, v := range values {
-			if to := &plan.Args[i]; byAddress[i] {
-				m.Put(to, v, stack)
-			} else {
-				m.PutScalar(to.Pieces()[0], v, stack)
-			}
-		}
-		if plan.Result.Indirect {
-			m.PutScalar(plan.Result.Pieces()[0], f.FP+uint64(resultOffset), 0)
-		}
-		f.PC, f.Claims = s.returnAddr, s.claims
-		if pointer != nil {
-			m.CallPointer(target)
-		} else {
-			m.CallFunction(s.direct)
-		}
-		m.Release(sp)
-		return s.wrap.of(m.Result())
-	}
 }
 
 // callEntry calls a function of the runtime, with up to three integer arguments, from the current step's address.

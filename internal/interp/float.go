@@ -31,32 +31,32 @@ func narrow(x expr) expr {
 }
 
 // floatOperation works on floats as doubles: for these operators, rounding twice gives the same result.
-func floatOperation(op ir.Op, t *layout.Type, x, y expr) expr {
+func floatOperation(op ir.Op, t *layout.Type, x, y operand) expr {
 	if t.Size == 4 {
-		x, y = widen(x), widen(y)
+		x, y = operand{eval: widen(x.eval)}, operand{eval: widen(y.eval)}
 	}
 	switch {
 	case op.IsComparison():
-		return compareDoubles(op, x, y)
+		return compareDoubles(op, x.eval, y.eval)
 	case t.Size == 4:
-		return narrow(doubleArithmetic(op, x, y))
+		return narrow(doubleArithmetic(op, &x, &y))
 	case machine.IsExtended(t):
-		return extendedArithmetic(op, x, y)
+		return extendedArithmetic(op, x.eval, y.eval)
 	}
-	return doubleArithmetic(op, x, y)
+	return doubleArithmetic(op, &x, &y)
 }
 
 //go:noinline
-func doubleArithmetic(op ir.Op, x, y expr) expr {
+func doubleArithmetic(op ir.Op, x, y *operand) expr {
 	switch op {
 	case ir.Add:
-		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) + double(y(f))) }
+		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x.get(f)) + double(y.get(f))) }
 	case ir.Sub:
-		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) - double(y(f))) }
+		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x.get(f)) - double(y.get(f))) }
 	case ir.Mul:
-		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) * double(y(f))) }
+		return func(f *machine.Frame) uint64 { return math.Float64bits(double(x.get(f)) * double(y.get(f))) }
 	}
-	return func(f *machine.Frame) uint64 { return math.Float64bits(double(x(f)) / double(y(f))) }
+	return func(f *machine.Frame) uint64 { return math.Float64bits(double(x.get(f)) / double(y.get(f))) }
 }
 
 func compareDoubles(op ir.Op, x, y expr) expr {
@@ -83,7 +83,7 @@ func extendedArithmetic(op ir.Op, x, y expr) expr {
 	}[op]
 	return func(f *machine.Frame) uint64 {
 		left, right := x(f), y(f)
-		result := doubleArithmetic(op, constant(left), constant(right))(f)
+		result := doubleArithmetic(op, &operand{eval: constant(left)}, &operand{eval: constant(right)})(f)
 		if math.IsNaN(double(result)) {
 			return result
 		}

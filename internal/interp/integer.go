@@ -28,43 +28,6 @@ func extensionOfBits(width uint64, signed bool) extension {
 
 func extensionOf(t *layout.Type) extension { return extensionOfBits(8*min(t.Size, 8), isSigned(t)) }
 
-// An operand is an expression with its shape, for the closures that save a call by knowing it.
-type operand struct {
-	eval       expr
-	isConstant bool
-	constant   uint64
-	// localSize is 4 for an int and 8 for any 64-bit variable in the frame, and otherwise 0.
-	localSize uint64
-	offset    int
-}
-
-func (b *builder) operand(e ir.Expr) operand {
-	switch e := e.(type) {
-	case *ir.Const:
-		return operand{eval: constant(e.Value), isConstant: true, constant: e.Value}
-	case *ir.Convert:
-		if from := e.X.Info().Type; e.Kind == ir.IntToInt && keepsBits(from, e.Type) || e.Kind == ir.Bitcast && from.IsPointer() {
-			return b.operand(e.X)
-		}
-	case *ir.Addr:
-		p := b.place(e.X)
-		return operand{eval: p.address(), isConstant: p.base == nil && !p.inFrame, constant: uint64(p.offset)}
-	case *ir.Load:
-		if ref, ok := e.X.(*ir.VarRef); ok && ref.Type.Ownership != layout.Weak && !b.leavesLine(e.Pos) {
-			return b.place(ref).operand()
-		}
-	}
-	return operand{eval: b.value(e)}
-}
-
-func (p place) operand() operand {
-	o := operand{eval: p.read(), offset: p.offset}
-	if t := p.typ; p.inFrame && p.bits.Width == 0 && t.IsScalar() && (t.Size == 8 || t.Size == 4 && isSigned(t)) {
-		o.localSize = t.Size
-	}
-	return o
-}
-
 // keepsBits reports whether converting between two integer types changes none of the 64 bits.
 func keepsBits(from, to *layout.Type) bool {
 	return to.Size == 8 || to.Size == from.Size && to.Signed == from.Signed || to.Size > from.Size && (to.Signed || !from.Signed)
@@ -97,7 +60,7 @@ func (b *builder) binary(e *ir.Binary) expr {
 func (b *builder) operate(op ir.Op, t *layout.Type, x, y operand) expr {
 	switch {
 	case t.Kind == layout.KindFloat:
-		return floatOperation(op, t, x.eval, y.eval)
+		return floatOperation(op, t, x, y)
 	case op.IsComparison():
 		return compare(op, signBias(t), x, y)
 	case y.isConstant:
@@ -108,31 +71,31 @@ func (b *builder) operate(op ir.Op, t *layout.Type, x, y operand) expr {
 	if op == ir.Div || op == ir.Rem {
 		return b.divide(op, t, x.eval, y.eval)
 	}
-	return arithmetic(op, t, x.eval, y.eval)
+	return arithmetic(op, t, &x, &y)
 }
 
 // arithmetic masks a shift's count, as both CPUs do.
-func arithmetic(op ir.Op, t *layout.Type, x, y expr) expr {
+func arithmetic(op ir.Op, t *layout.Type, x, y *operand) expr {
 	wrap, counts := extensionOf(t), 8*t.Size-1
 	switch {
 	case op == ir.Add:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) + y(f)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) + y.get(f)) }
 	case op == ir.Sub:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) - y(f)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) - y.get(f)) }
 	case op == ir.Mul:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) * y(f)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) * y.get(f)) }
 	case op == ir.And:
-		return func(f *machine.Frame) uint64 { return x(f) & y(f) }
+		return func(f *machine.Frame) uint64 { return x.get(f) & y.get(f) }
 	case op == ir.Or:
-		return func(f *machine.Frame) uint64 { return x(f) | y(f) }
+		return func(f *machine.Frame) uint64 { return x.get(f) | y.get(f) }
 	case op == ir.Xor:
-		return func(f *machine.Frame) uint64 { return x(f) ^ y(f) }
+		return func(f *machine.Frame) uint64 { return x.get(f) ^ y.get(f) }
 	case op == ir.Shl:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) << (y(f) & counts)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) << (y.get(f) & counts)) }
 	case t.Signed:
-		return func(f *machine.Frame) uint64 { return uint64(int64(x(f)) >> (y(f) & counts)) }
+		return func(f *machine.Frame) uint64 { return uint64(int64(x.get(f)) >> (y.get(f) & counts)) }
 	}
-	return func(f *machine.Frame) uint64 { return x(f) >> (y(f) & counts) }
+	return func(f *machine.Frame) uint64 { return x.get(f) >> (y.get(f) & counts) }
 }
 
 // operateWithConstant is nil where knowing the constant gains nothing.

@@ -9,26 +9,26 @@ import (
 func (b *builder) send(e *ir.Send) value {
 	if shortcut, receiver, args := b.shortcut(e); shortcut != "" {
 		c := &call{pos: e.Pos, result: e.Type, direct: b.entry(shortcut)}
-		c.add(b.value(receiver), layout.ID)
+		c.addOperand(b.operand(receiver), layout.ID)
 		b.addArguments(c, args, len(args), false, ir.Convention{})
 		return b.finishCall(c, e.Convention)
 	}
 
 	c := &call{pos: e.Pos, result: e.Type, direct: b.entry(b.messenger(e)), zeroResult: true}
-	receiver, selector := b.receiver(e), b.loadWord(b.image.SelectorRef(e.Selector))
+	receiver, selector := b.receiver(e), b.wordAt(b.image.SelectorRef(e.Selector))
 	var kept place
 	if e.Super != "" {
-		receiver = b.superArgument(receiver, e.Super, e.SuperMeta)
+		receiver = operand{eval: b.superArgument(receiver.eval, e.Super, e.SuperMeta)}
 	} else if e.Typed || e.Consumed != 0 {
 		kept = b.temporary(layout.ID)
-		receiver = kept.write(receiver)
+		receiver = operand{eval: kept.write(receiver.eval)}
 	}
-	c.add(receiver, layout.ID)
-	c.add(selector, layout.SEL)
+	c.addOperand(receiver, layout.ID)
+	c.addOperand(selector, layout.SEL)
 	consumed := b.addArguments(c, e.Args, e.Fixed, e.Variadic, e.Convention)
 
 	if kept.typ != nil {
-		b.guardReceiver(c, e, kept.read(), selector, consumed)
+		b.guardReceiver(c, e, kept.read(), selector.eval, consumed)
 	}
 	if !e.DelegateInit {
 		return b.finishCall(c, e.Convention)
@@ -38,11 +38,11 @@ func (b *builder) send(e *ir.Send) value {
 	return value{eval: self.write(b.finishCall(c, e.Convention).eval), typ: e.Type}
 }
 
-func (b *builder) receiver(e *ir.Send) expr {
+func (b *builder) receiver(e *ir.Send) operand {
 	if e.ConsumesSelf && !e.DelegateInit {
-		return b.owned(b.evaluate(e.Receiver))
+		return operand{eval: b.owned(b.evaluate(e.Receiver))}
 	}
-	return b.value(e.Receiver)
+	return b.operand(e.Receiver)
 }
 
 // guardReceiver adds the debugger's check, and releases what a nil receiver would have consumed.

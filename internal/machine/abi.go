@@ -117,10 +117,22 @@ func (c *Cursor) Next(t *layout.Type, variadic bool) Place {
 	if !packed {
 		slot, align = heap.RoundUp(size, 8), max(align, 8)
 	}
-	at := heap.RoundUp(c.Stack, min(align, 16))
-	place.add(Piece{Bank: OnStack, At: at, Size: size})
-	c.Stack = at + slot
+	place.add(c.takeStack(size, slot, align))
 	return place
+}
+
+// nextScalar is Next for a value of up to eight bytes. It is quick for what printf and its kin read on arm64.
+func (c *Cursor) nextScalar(t *layout.Type, variadic bool) Piece {
+	if variadic && c.CPU.VariadicOnStack {
+		return c.takeStack(t.Size, 8, 8)
+	}
+	return c.Next(t, variadic).pieces[0]
+}
+
+func (c *Cursor) takeStack(size, slot, align uint64) Piece {
+	at := heap.RoundUp(c.Stack, min(align, 16))
+	c.Stack = at + slot
+	return Piece{Bank: OnStack, At: at, Size: size}
 }
 
 // takeRegisters gives a value all the registers that it needs, or none.

@@ -11,18 +11,22 @@ import (
 // Put moves the value at addr into its place. stack is where the stack arguments start. An
 // indirect argument is passed as addr itself, so that has to be a copy which the callee may change.
 func (m *Machine) Put(place *Place, addr, stack uint64) {
-	for _, piece := range place.Pieces() {
-		switch {
+	for i := range place.Pieces() {
+		switch piece := &place.pieces[i]; {
 		case place.Indirect:
-			m.PutScalar(piece, addr, stack)
+			m.PutScalar(*piece, addr, stack)
+		case piece.Size == 8 && piece.Bank == InVector:
+			m.Regs.V[piece.At] = Vector{m.Mem.U64(addr + piece.Offset)}
+		case piece.Size == 8 && piece.Bank == InGeneral:
+			m.Regs.X[piece.At] = m.Mem.U64(addr + piece.Offset)
 		case piece.Bank == OnStack:
 			m.Mem.Copy(stack+piece.At, addr, piece.Size)
 		case piece.Size > 8:
 			m.Regs.V[piece.At] = Vector{m.Mem.U64(addr), m.Mem.U64(addr + 8)}
 		case place.Type.IsInteger():
-			m.PutScalar(piece, Extend(m.Mem.Uint(addr, piece.Size), place.Type), stack)
+			m.PutScalar(*piece, Extend(m.Mem.Uint(addr, piece.Size), place.Type), stack)
 		default:
-			m.PutScalar(piece, m.Mem.Uint(addr+piece.Offset, piece.Size), stack)
+			m.PutScalar(*piece, m.Mem.Uint(addr+piece.Offset, piece.Size), stack)
 		}
 	}
 }
@@ -52,17 +56,19 @@ func (m *Machine) Scalar(piece Piece, stack uint64) uint64 {
 
 // Get is the reverse of Put: it copies an argument, or a direct result, to addr.
 func (m *Machine) Get(place *Place, addr, stack uint64) {
-	for _, piece := range place.Pieces() {
-		switch {
+	for i := range place.Pieces() {
+		switch piece := &place.pieces[i]; {
 		case place.Indirect:
-			m.Mem.Copy(addr, m.Scalar(piece, stack), place.Type.Size)
+			m.Mem.Copy(addr, m.Scalar(*piece, stack), place.Type.Size)
+		case piece.Size == 8 && piece.Bank == InVector:
+			m.Mem.SetU64(addr+piece.Offset, m.Regs.V[piece.At][0])
 		case piece.Bank == OnStack:
 			m.Mem.Copy(addr, stack+piece.At, piece.Size)
 		case piece.Size > 8:
 			m.Mem.SetU64(addr, m.Regs.V[piece.At][0])
 			m.Mem.SetU64(addr+8, m.Regs.V[piece.At][1])
 		default:
-			m.Mem.SetUint(addr+piece.Offset, piece.Size, m.Scalar(piece, stack))
+			m.Mem.SetUint(addr+piece.Offset, piece.Size, m.Scalar(*piece, stack))
 		}
 	}
 }
@@ -139,8 +145,7 @@ func (a *Args) LongDouble() float64 {
 }
 
 func (a *Args) scalar(t *layout.Type) uint64 {
-	place := a.cursor.Next(t, a.variadic)
-	return a.m.Mem.Uint(a.addr(place.pieces[0]), t.Size)
+	return a.m.Mem.Uint(a.addr(a.cursor.nextScalar(t, a.variadic)), t.Size)
 }
 
 // Bytes reads an argument of any type.

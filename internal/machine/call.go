@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"unsafe"
-
 	"rtdb/heap"
 )
 
@@ -185,27 +183,4 @@ func (m *Machine) Invoke(addr uint64, args ...uint64) uint64 {
 	m.SetArgs(args...)
 	m.Call(addr)
 	return m.Result()
-}
-
-// SkipCall counts a call whose effect the caller had in line, because it was not Observed.
-func (m *Machine) SkipCall() { m.Steps += eventsPerCall }
-
-// InvokeQuietly is Invoke for a Go function of up to two arguments that is sometimes skipped. It
-// leaves nothing of its own in the registers or on the stack, so the run is the same either way.
-func (m *Machine) InvokeQuietly(fn *Function, first, second uint64) uint64 {
-	const used = frameRecordSize + goArgumentsAt
-	at := m.SP() - used - m.Stack.Start
-	if at > m.Stack.Size-used {
-		m.overflowStack(m.SP()-used, "")
-	}
-	frame, abi := (*[used]byte)(unsafe.Add(m.stackData, at)), &m.abi
-	stack, a, b, lr, earlier := *frame, *abi.argument[0], *abi.argument[1], *abi.lr, m.Result()
-	m.SetArgs(first, second)
-	f := m.Begin(fn)
-	fn.Run(f)
-	m.Leave(f)
-	result := m.Result()
-	*frame = stack
-	*abi.argument[0], *abi.argument[1], *abi.lr, m.Regs.X[0] = a, b, lr, earlier
-	return result
 }

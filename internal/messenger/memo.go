@@ -23,10 +23,10 @@ type reading struct {
 
 func (r *reading) holds() bool { return r.at[0] == r.was[0] && r.at[1] == r.was[1] }
 
-const hitBits = 8
+const hitBits = 9
 
 func (p *fastPath) hitFor(cls, sel uint64) *hit {
-	return &p.hits[uint32(cls+sel)*0x9e3779b1>>(32-hitBits)]
+	return &p.hits[(uint32(cls)*0x85ebca6b+uint32(sel)*0x9e3779b1)>>(32-hitBits)]
 }
 
 // begin empties h for a probe. It reports false if the class's cache cannot be read.

@@ -1,0 +1,82 @@
+package interp
+
+import (
+	"rtdb/internal/ir"
+	"rtdb/internal/machine"
+	"rtdb/layout"
+)
+
+// An operand is an expression with its shape, for the closures that save a call by knowing it.
+type operand struct {
+	eval       expr
+	isConstant bool
+	constant   uint64
+	// localSize is 4 for an int and 8 for any 64-bit variable in the frame, and otherwise 0.
+	localSize uint64
+	offset    int
+	// isWord says that the value is the word at fixed or, without that, at offset in the frame.
+	isWord bool
+	fixed  *uint64
+}
+
+// get is eval, in line for a word.
+func (o *operand) get(f *machine.Frame) uint64 { return o.wordOr(f, o.eval) }
+
+// wordOr takes eval as a parameter because Go would not inline a call of the field.
+func (o *operand) wordOr(f *machine.Frame, eval expr) uint64 {
+	switch {
+	case !o.isWord || f.M.DirectWatched():
+		return eval(f)
+	case o.fixed != nil:
+		return *o.fixed
+	}
+	return *(*uint64)(f.Local(o.offset))
+}
+
+func constantOperand(value uint64) operand {
+	return operand{eval: constant(value), isConstant: true, constant: value, isWord: true, fixed: &value}
+}
+
+func (b *builder) operand(e ir.Expr) operand {
+	switch e := e.(type) {
+	case *ir.Const:
+		return constantOperand(e.Value)
+	case *ir.FloatConst:
+		return constantOperand(floatBits(e.Value, e.Type))
+	case *ir.ClassRef:
+		return b.wordAt(b.image.ClassRef(e.Name, false))
+	case *ir.Convert:
+		if from := e.X.Info().Type; e.Kind == ir.IntToInt && keepsBits(from, e.Type) || e.Kind == ir.Bitcast && from.IsPointer() {
+			return b.operand(e.X)
+		}
+	case *ir.Addr:
+		p := b.place(e.X)
+		if p.base == nil && !p.inFrame {
+			return constantOperand(uint64(p.offset))
+		}
+		return operand{eval: p.address()}
+	case *ir.Load:
+		if e.X.Info().Type.Ownership != layout.Weak {
+			defer b.nest()()
+			return b.place(e.X).operand()
+		}
+	}
+	return operand{eval: b.value(e)}
+}
+
+func (b *builder) wordAt(addr uint64) operand {
+	return place{b: b, typ: layout.ULong, offset: int(addr)}.operand()
+}
+
+func (p place) operand() operand {
+	o, t := operand{eval: p.read(), offset: p.offset}, p.typ
+	switch {
+	case p.bits.Width > 0 || !t.IsScalar():
+	case p.inFrame && (t.Size == 8 || t.Size == 4 && isSigned(t)):
+		o.localSize, o.isWord = t.Size, t.Size == 8
+	case !p.inFrame && p.base == nil && t.Size == 8:
+		o.fixed = pin[uint64](p)
+		o.isWord = o.fixed != nil
+	}
+	return o
+}

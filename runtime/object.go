@@ -223,14 +223,14 @@ func (r *Runtime) tryAlloc(cls uint64) uint64 {
 	m, flags := r.Machine, r.peekFlags(cls)
 	isa, _ := r.mem.Word(cls)
 	size := r.fastInstanceSize(flags, 0)
-	if size == 0 || flags>>rwFlagsShift&layout.RWRealized == 0 || r.has(flags, flagCxxCtor) ||
+	if size == 0 || r.Target.Shortcuts.CreatesInstance || flags>>rwFlagsShift&layout.RWRealized == 0 || r.has(flags, flagCxxCtor) ||
 		!r.has(r.peekFlags(isa&r.isa.address), flagDefaultAlloc) || !m.CanSkip(r.fn.callAlloc, r.fn.rootAllocWithZone, r.fn.createInstance) {
 		return 0
 	}
 	obj := m.Heap.Calloc(size)
 	if obj != 0 {
 		r.mem.SetU64(obj, r.instanceIsa(obj, cls, flags))
-		m.SkipCalls(3 - machine.Bool(r.Target.Shortcuts.CreatesInstance)) // which has no _objc_rootAllocWithZone between
+		m.SkipCalls(3)
 	}
 	return obj
 }

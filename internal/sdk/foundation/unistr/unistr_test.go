@@ -40,7 +40,7 @@ func TestPayloadsRoundTrip(t *testing.T) {
 			text[i] = uint16(alphabet[random.IntN(1<<bitsPerCharacter(len(text)))])
 		}
 		payload, ok := Pack(text)
-		if !ok || payload>>60 != 0 || !slices.Equal(Unpack(nil, payload), text) {
+		if !ok || payload>>60 != 0 || !slices.Equal(Unpack(Text{}, payload), text) {
 			t.Fatalf("%q packs to %#x, %v", text, payload, ok)
 		}
 	}

@@ -9,13 +9,13 @@ import (
 
 // arcEntries are the runtime's functions whose common case runs in line while nothing observes them.
 type arcEntries struct {
-	retain, release, storeStrong, claim, msgSend *machine.Function
+	retain, release, storeStrong, claim, handOver, msgSend *machine.Function
 }
 
 func (p *Process) findARCEntries() arcEntries {
 	return arcEntries{
 		retain: p.entry("objc_retain"), release: p.entry("objc_release"), storeStrong: p.entry("objc_storeStrong"),
-		claim: p.entry("objc_retainAutoreleasedReturnValue"), msgSend: p.entry("objc_msgSend"),
+		claim: p.entry("objc_retainAutoreleasedReturnValue"), handOver: p.entry("objc_autoreleaseReturnValue"), msgSend: p.entry("objc_msgSend"),
 	}
 }
 
@@ -78,6 +78,21 @@ func (b *builder) claim(result expr) expr {
 		}
 		p.m.SkipCall()
 		return object
+	}
+}
+
+// handOver gives up the count of a function's result: to the caller, if that is about to claim it.
+//
+//go:noinline
+func (b *builder) handOver(result expr) expr {
+	rt, fn := b.rt, b.arc.handOver
+	return func(f *machine.Frame) uint64 {
+		object := result(f)
+		if !f.Caller.Claims || f.M.Observed(fn) {
+			return f.M.InvokeQuietly(fn, object, 0)
+		}
+		f.M.SkipCall()
+		return rt.AutoreleaseResult(object, true)
 	}
 }
 

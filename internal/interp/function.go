@@ -252,7 +252,7 @@ func (b *builder) isOwnSelf(e ir.Expr) bool {
 
 func (b *builder) deliverReturned(result expr, autorelease bool) expr {
 	if autorelease {
-		result = b.callEntry("objc_autoreleaseReturnValue", result)
+		result = b.handOver(result)
 	}
 	return b.deliver(result)
 }

@@ -56,7 +56,7 @@ func (b *builder) operand(e ir.Expr) operand {
 		}
 		return operand{eval: p.address()}
 	case *ir.Load:
-		if e.X.Info().Type.Ownership != layout.Weak {
+		if e.X.Info().Type.Ownership != layout.Weak && !b.leavesLine(e.Pos) {
 			defer b.nest()()
 			return b.place(e.X).operand()
 		}

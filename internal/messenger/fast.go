@@ -269,7 +269,7 @@ func (p *fastPath) modifier(buckets, bucket, sel, cls uint64) uint64 {
 
 // probeX86 is probeARM64's twin.
 func (p *fastPath) probeX86(m *machine.Machine, e *entry, cls, sel uint64) (imp uint64) {
-	h := p.hitFor(cls, sel)
+	h := p.hitFor(cls+uint64(e.source), sel)
 	if !p.begin(h, cls) || h.cache.was[0] == 0 {
 		return 0
 	}

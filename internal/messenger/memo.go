@@ -85,7 +85,7 @@ func (p *fastPath) recallARM64(m *machine.Machine, cls uint64) (imp uint64) {
 
 // recallX86 is recallARM64's twin.
 func (p *fastPath) recallX86(m *machine.Machine, e *entry, cls, sel uint64) (imp uint64) {
-	h := p.hitFor(cls, sel)
+	h := p.hitFor(cls+uint64(e.source), sel)
 	if h.entry != e || !h.answers(cls, sel) || !h.stillPasses() {
 		return 0
 	}

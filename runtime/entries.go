@@ -157,7 +157,7 @@ func (d definer) counting() {
 		func(f *machine.Frame) { f.Return(r.call(r.blocks.copy, f.Arg(0))) })
 
 	d.define("objc_autoreleaseReturnValue", id, obj, "Autoreleases a result, unless the caller is about to claim it.",
-		func(f *machine.Frame) { f.Return(r.autoreleaseResult(f.Arg(0), r.tailCallerClaims())) })
+		func(f *machine.Frame) { f.Return(r.AutoreleaseResult(f.Arg(0), r.tailCallerClaims())) })
 	d.define("objc_retainAutoreleaseReturnValue", id, obj, "Retains and autoreleases a result, unless the caller is about to claim it.",
 		func(f *machine.Frame) {
 			if f.Return(f.Arg(0)); !r.tailCallerClaims() {

@@ -182,9 +182,9 @@ func (r *Runtime) Autorelease(obj uint64) uint64 {
 	return r.RootAutorelease(obj)
 }
 
-// autoreleaseResult is objc_autoreleaseReturnValue. If the caller claims the result at once,
+// AutoreleaseResult is objc_autoreleaseReturnValue. If the caller claims the result at once,
 // which the callee learns from its Frame.Claims, the object never enters a pool.
-func (r *Runtime) autoreleaseResult(obj uint64, claimed bool) uint64 {
+func (r *Runtime) AutoreleaseResult(obj uint64, claimed bool) uint64 {
 	if !claimed {
 		return r.Autorelease(obj)
 	}

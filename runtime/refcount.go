@@ -218,7 +218,7 @@ func (r *Runtime) GetProperty(self, offset uint64, atomic bool) uint64 {
 	if !atomic {
 		return value
 	}
-	return r.autoreleaseResult(r.Retain(value), r.tailCallerClaims())
+	return r.AutoreleaseResult(r.Retain(value), r.tailCallerClaims())
 }
 
 // A Copying says what a setter stores.

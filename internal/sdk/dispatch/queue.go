@@ -36,11 +36,13 @@ var queuePart = builtin.Header{
 		{"dispatch_queue_global_t dispatch_get_global_queue(intptr_t priority, uintptr_t flags)", getGlobalQueue},
 		{"dispatch_queue_t dispatch_get_current_queue(void)", func(c *builtin.Call) { c.Return(stateOf(c).currentQueue().object) }},
 		{"__attribute__((ns_returns_retained)) dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t attributes)", createQueue},
+		{"__attribute__((ns_returns_retained)) dispatch_queue_t dispatch_queue_create_with_target(const char *label, dispatch_queue_attr_t attributes, dispatch_queue_t target)", createWithTarget},
+		{"void dispatch_set_target_queue(dispatch_object_t object, dispatch_queue_t target)", setTargetQueue},
 		{"dispatch_queue_attr_t dispatch_queue_attr_make_with_qos_class(dispatch_queue_attr_t attributes, qos_class_t qos, int priority)", builtin.Identity},
 		{"const char *dispatch_queue_get_label(dispatch_queue_t queue)", getLabel},
 		{"void dispatch_queue_set_specific(dispatch_queue_t queue, const void *key, void *value, dispatch_function_t destructor)", setSpecific},
 		{"void *dispatch_queue_get_specific(dispatch_queue_t queue, const void *key)", func(c *builtin.Call) { c.Return(queueArg(c, 0).specific[c.Arg(1)].value) }},
-		{"void *dispatch_get_specific(const void *key)", func(c *builtin.Call) { c.Return(stateOf(c).currentQueue().specific[c.Arg(0)].value) }},
+		{"void *dispatch_get_specific(const void *key)", getSpecific},
 		{"void dispatch_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) { async(c, false) }},
 		{"void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) { async(c, true) }},
 		{"void dispatch_async_f(dispatch_queue_t queue, void *context, dispatch_function_t work)", asyncFunction},
@@ -79,6 +81,7 @@ type queue struct {
 	lane     *threads.Lane
 	isGlobal bool // so it ignores barriers and suspension
 	specific map[uint64]specific
+	target   *queue // retained
 }
 
 type specific struct{ value, destructor uint64 }
@@ -197,6 +200,9 @@ func describeQueue(c *builtin.Call) {
 }
 
 func deallocQueue(c *builtin.Call) {
+	if q := stateOf(c).queues[c.Self()]; q != nil && q.target != nil {
+		c.Release(q.target.object)
+	}
 	delete(stateOf(c).queues, c.Self())
 	c.Free(c.Mem.U64(c.Self() + queueLabel))
 	c.FinishDealloc("OS_dispatch_queue")
@@ -237,7 +243,7 @@ func async(c *builtin.Call, barrier bool) {
 	s, q := stateOf(c), queueArg(c, 0)
 	job := s.blockJob(q, c.Arg(1), nil)
 	job.Barrier = barrier && !q.isGlobal
-	s.Submit(q.lane, job)
+	s.Offer(q.lane, job)
 }
 
 func asyncFunction(c *builtin.Call) {

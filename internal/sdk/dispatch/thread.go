@@ -215,14 +215,23 @@ func performOn(c *builtin.Call, t *threads.Thread, argument uint64, wait bool) {
 	}
 	p, receiver, sel := c.Process, c.Retain(c.Self()), c.Arg(2)
 	p.Retain(argument)
+	done := false
 	job := s.job(builtin.Foundation, "__NSThreadPerformPerform", func() {
 		p.SendSel(receiver, sel, argument)
 		p.Release(receiver)
 		p.Release(argument)
+		done = true
 	})
-	if wait {
-		s.Sync(&t.Loop, false, "another thread's run loop to perform "+c.SelName(sel), job.Run)
-	} else {
-		s.Submit(&t.Loop, &job)
+	if s.Submit(&t.Loop, &job); !wait {
+		return
+	}
+	object := p.Retain(s.threadObject(t))
+	s.Wait(&threads.Wait{
+		For: "another thread's run loop to perform " + c.SelName(sel), Until: threads.Forever,
+		Done: func() bool { return done || p.Mem.U8(object+threadFinished) != 0 },
+	})
+	if p.Release(object); !done {
+		foundation.Raise(p, "NSDestinationInvalidException",
+			"*** -[%s performSelector:onThread:withObject:waitUntilDone:modes:]: target thread exited while waiting for the perform", c.ClassName(c.ClassOf(receiver)))
 	}
 }

@@ -54,6 +54,8 @@ type Lane struct {
 	Object uint64
 	// Started counts the jobs that have left the lane.
 	Started int
+	// Target, if set, is a lane that this one's jobs also occupy while they run.
+	Target *Lane
 
 	loopOf    *Thread
 	jobs      []*Job
@@ -96,17 +98,35 @@ func (s *Scheduler) Submit(lane *Lane, job *Job) {
 	lane.jobs = append(lane.jobs, job)
 }
 
+// Offer is Submit for a program's own call. A loop that queues blocks until one has
+// run never waits, so a long backlog gives a turn to the threads that would have begun it.
+func (s *Scheduler) Offer(lane *Lane, job *Job) {
+	const longestBacklog = 1 << 16
+	if s.Submit(lane, job); len(lane.jobs) > longestBacklog && len(s.waits) < mostSleepers {
+		s.Sleep(s.p.Uptime())
+	}
+}
+
+// loopThread is the thread whose run loop runs the lane's jobs, or nil if any thread can.
+func (lane *Lane) loopThread() *Thread {
+	for lane.Target != nil {
+		lane = lane.Target
+	}
+	return lane.loopOf
+}
+
 // IsEmpty reports whether no job waits in the lane.
 func (lane *Lane) IsEmpty() bool { return len(lane.jobs) == 0 }
 
 // Owns reports whether a job that the current thread waited for in the lane could never start.
 func (s *Scheduler) Owns(lane *Lane, barrier bool) bool {
-	return lane.loopOf == s.Current || (lane.Serial || lane.exclusive || barrier) && slices.Contains(lane.running, s.Current)
+	return lane.loopOf == s.Current || (lane.Serial || lane.exclusive || barrier) && slices.Contains(lane.running, s.Current) ||
+		lane.Target != nil && s.Owns(lane.Target, false)
 }
 
 func (lane *Lane) admits(job *Job) bool {
 	switch {
-	case lane.Suspended > 0:
+	case lane.Suspended > 0, lane.Target != nil && !lane.Target.admits(&Job{}):
 		return false
 	case lane.loopOf != nil:
 		return lane.loopOf.idle
@@ -117,7 +137,7 @@ func (lane *Lane) admits(job *Job) bool {
 // ready finds a lane whose first job can start. A job with no Run is a turn that a thread is waiting for.
 func (s *Scheduler) ready(preferred *Lane) *Lane {
 	canStart := func(lane *Lane) bool { return !lane.IsEmpty() && lane.jobs[0].Run != nil && lane.admits(lane.jobs[0]) }
-	if preferred != nil && canStart(preferred) {
+	if preferred != nil && preferred.Target == nil && canStart(preferred) {
 		return preferred
 	}
 	if i := slices.IndexFunc(s.lanes, canStart); i >= 0 {
@@ -148,8 +168,8 @@ func (s *Scheduler) start(lane *Lane, job *Job) {
 	thread := job.Thread
 	switch {
 	case thread != nil:
-	case lane.loopOf != nil:
-		thread = lane.loopOf
+	case lane.loopThread() != nil:
+		thread = lane.loopThread()
 	default:
 		if len(s.workers) == 0 {
 			s.workers = append(s.workers, s.NewThread())
@@ -176,6 +196,14 @@ func (s *Scheduler) Handle(t *Thread) uint64 {
 }
 
 func (s *Scheduler) occupy(lane *Lane, barrier bool, run func()) {
+	if lane.Target != nil {
+		s.occupy(lane.Target, false, func() { s.occupyOnly(lane, barrier, run) })
+	} else {
+		s.occupyOnly(lane, barrier, run)
+	}
+}
+
+func (s *Scheduler) occupyOnly(lane *Lane, barrier bool, run func()) {
 	thread := s.Current
 	outer := thread.Lane
 	thread.Lane, lane.running, lane.exclusive = lane, append(lane.running, thread), barrier
@@ -185,7 +213,7 @@ func (s *Scheduler) occupy(lane *Lane, barrier bool, run func()) {
 
 // Sync runs a job in its turn and returns after it. That is on the current thread, unless the lane is a run loop's.
 func (s *Scheduler) Sync(lane *Lane, barrier bool, what string, run func()) {
-	if lane.loopOf != nil {
+	if lane.loopThread() != nil {
 		done := false
 		s.Submit(lane, &Job{Run: func() { run(); done = true }})
 		s.Wait(&Wait{For: what, Until: Forever, Done: func() bool { return done }})

@@ -97,7 +97,7 @@ type fragment struct {
 	statements    []ast.Stmt    // outside any function
 	declared      map[string]bool
 	selectors     map[string]bool
-	controller    string // a class with a viewDidLoad
+	controller    string // the class that an app would show
 }
 
 func (f *fragment) complete(classes []string) *ast.File {
@@ -248,7 +248,7 @@ func (f *fragment) placeImplementation(d *ast.Implementation) {
 			declaration := *m
 			declaration.Body = nil
 			header.Members, members = append(header.Members, &declaration), append(members, m)
-			if m.Selector == "viewDidLoad" && d.Category == "" && f.controller != defaultController {
+			if startsApp(m.Selector, d.Name) && d.Category == "" && f.controller != defaultController {
 				f.controller = d.Name
 			}
 		case *ast.Function:
@@ -262,6 +262,12 @@ func (f *fragment) placeImplementation(d *ast.Implementation) {
 	d.Members = members
 	f.declareClass(&d.Container)
 	f.heads, f.bodies = append(f.heads, header), append(f.bodies, d)
+}
+
+// startsApp reports whether a class's method is one that only a launched app would call.
+func startsApp(selector, class string) bool {
+	return selector == "viewDidLoad" ||
+		class == defaultController && (selector == "viewWillAppear:" || selector == "viewDidAppear:" || selector == "touchesBegan:withEvent:")
 }
 
 // declareClass makes up the @interface of a class that has none.

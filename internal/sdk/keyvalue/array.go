@@ -7,6 +7,7 @@ import (
 
 const (
 	arrayClass               = "NSKeyValueNotifyingMutableArray"
+	indexedClass             = "NSKeyValueArray"
 	arrayContainer, arrayKey = 8, 16
 )
 
@@ -19,21 +20,54 @@ var mutableArrayPart = builtin.Header{Module: builtin.Foundation, Classes: []bui
 		{"- (void)insertObject:(id)object atIndex:(NSUInteger)index", func(c *builtin.Call) { changeArray(c, insertion, c.Arg(3)) }},
 		{"- (void)removeObjectAtIndex:(NSUInteger)index", func(c *builtin.Call) { changeArray(c, removal, c.Arg(2)) }},
 		{"- (void)replaceObjectAtIndex:(NSUInteger)index withObject:(id)object", func(c *builtin.Call) { changeArray(c, replacement, c.Arg(2)) }},
-		{"- (void)dealloc", deallocArray},
+		{"- (void)dealloc", func(c *builtin.Call) { deallocArray(c, arrayClass) }},
+	},
+}, {
+	Decl: "@interface " + indexedClass + " : NSArray", Hidden: true, Size: arrayKey + 8,
+	Ivars: []builtin.Ivar{{"id _container", arrayContainer}, {"NSString *_key", arrayKey}},
+	Methods: []builtin.Row{
+		{"- (NSUInteger)count", indexedCount},
+		{"- (id)objectAtIndex:(NSUInteger)index", indexedObject},
+		{"- (void)dealloc", func(c *builtin.Call) { deallocArray(c, indexedClass) }},
 	},
 }}}
 
-func mutableArrayForKey(c *builtin.Call) {
-	proxy := c.New(arrayClass, 0)
+// hasIndexedAccessors reports whether an object offers the key as a count and its elements.
+func hasIndexedAccessors(p *builtin.Process, object uint64, key string) bool {
+	has := func(name string) bool {
+		return p.Runtime.InstanceMethod(p.ClassOf(object), p.Runtime.RegisterName(name)) != 0
+	}
+	return has("countOf"+capitalized(key)) && (has("objectIn"+capitalized(key)+"AtIndex:") || has(key+"AtIndexes:"))
+}
+
+func containerAndKey(c *builtin.Call) (uint64, string) {
+	return c.Mem.U64(c.Self() + arrayContainer), foundation.GoString(c.Process, c.Mem.U64(c.Self()+arrayKey))
+}
+
+func indexedCount(c *builtin.Call) {
+	container, key := containerAndKey(c)
+	c.Send(container, "countOf"+capitalized(key))
+}
+
+func indexedObject(c *builtin.Call) {
+	container, key := containerAndKey(c)
+	if _, done := sendIfImplemented(c.Process, container, "objectIn"+capitalized(key)+"AtIndex:", c.Arg(2)); !done {
+		indexes := c.Send(c.Class("NSIndexSet"), "indexSetWithIndex:", c.Arg(2))
+		c.Send(c.Send(container, key+"AtIndexes:", indexes), "objectAtIndex:", 0)
+	}
+}
+
+func newArrayProxy(c *builtin.Call, class string) {
+	proxy := c.New(class, 0)
 	c.StoreStrong(proxy+arrayContainer, c.Self())
 	c.Mem.SetU64(proxy+arrayKey, c.Send(c.Arg(2), "copy"))
 	c.Return(c.Autorelease(proxy))
 }
 
-func deallocArray(c *builtin.Call) {
+func deallocArray(c *builtin.Call, class string) {
 	c.StoreStrong(c.Self()+arrayContainer, 0)
 	c.StoreStrong(c.Self()+arrayKey, 0)
-	c.FinishDealloc(arrayClass)
+	c.FinishDealloc(class)
 }
 
 func arrayValue(c *builtin.Call) uint64 {

@@ -30,7 +30,7 @@ var codingHeader = builtin.Header{
 			{"- (void)setValue:(id)value forUndefinedKey:(NSString *)key", func(c *builtin.Call) { raiseUndefined(c, c.Arg(3)) }},
 			{"- (void)setNilValueForKey:(NSString *)key", setNilValue},
 			{"- (BOOL)validateValue:(id *)value forKey:(NSString *)key error:(NSError **)error", validate},
-			{"- (NSMutableArray *)mutableArrayValueForKey:(NSString *)key", mutableArrayForKey},
+			{"- (NSMutableArray *)mutableArrayValueForKey:(NSString *)key", func(c *builtin.Call) { newArrayProxy(c, arrayClass) }},
 			{"- (NSMutableArray *)mutableArrayValueForKeyPath:(NSString *)path", func(c *builtin.Call) { followPath(c, 2, "mutableArrayValueForKey:") }},
 			{"- (NSDictionary *)dictionaryWithValuesForKeys:(NSArray *)keys", dictionaryWithValues},
 			{"- (void)setValuesForKeysWithDictionary:(NSDictionary *)values", setValuesWithDictionary},
@@ -53,9 +53,13 @@ func keyArg(c *builtin.Call, i int, verb string) string {
 }
 
 func valueForKey(c *builtin.Call) {
-	if getter := stateOf(c).getter(c.Self(), keyArg(c, 2, "retrieve")); getter != nil {
+	key := keyArg(c, 2, "retrieve")
+	switch getter := stateOf(c).getter(c.Self(), key); {
+	case (getter == nil || getter.ivar != 0) && hasIndexedAccessors(c.Process, c.Self(), key):
+		newArrayProxy(c, indexedClass)
+	case getter != nil:
 		c.Return(getter.get(c.Self()))
-	} else {
+	default:
 		c.Send(c.Self(), "valueForUndefinedKey:", c.Arg(2))
 	}
 }

@@ -55,6 +55,7 @@ func (d *declarations) application() {
 		{"- (void)touchesMoved:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
 		{"- (void)touchesEnded:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
 		{"- (void)touchesCancelled:(NSSet<UITouch *> *)touches withEvent:(UIEvent *)event", builtin.Nothing},
+		{"@property (nonatomic, readonly) UIResponder *nextResponder", nextResponder},
 		{"- (BOOL)becomeFirstResponder", builtin.Nothing},
 		{"- (BOOL)resignFirstResponder", builtin.Yes},
 		{"- (void)awakeFromNib", builtin.Nothing},

@@ -1,6 +1,7 @@
 package uikit
 
 import (
+	"cmp"
 	"slices"
 
 	"rtdb/internal/machine"
@@ -20,7 +21,7 @@ func (d *declarations) controllers() {
 		{"- (instancetype)initWithNibName:(NSString *)name bundle:(NSBundle *)bundle", builtin.Identity},
 		{"- (instancetype)initWithCoder:(NSCoder *)coder", builtin.Identity},
 		{"@property (nonatomic, strong) UIView *view", view},
-		{"- (void)setView:(UIView *)view", func(c *builtin.Call) { c.StoreStrong(field(c.Process, c.Self(), ownView), c.Arg(2)) }},
+		{"- (void)setView:(UIView *)view", func(c *builtin.Call) { setView(c.Process, c.Self(), c.Arg(2)) }},
 		{"@property (nonatomic, readonly, strong) UIView *viewIfLoaded", nil},
 		{"@property (nonatomic, readonly, getter=isViewLoaded) BOOL viewLoaded", func(c *builtin.Call) { c.ReturnBool(get(c.Process, c.Self(), ownView) != 0) }},
 		{"- (void)loadView", loadView},
@@ -109,7 +110,18 @@ func view(c *builtin.Call) {
 
 func loadView(c *builtin.Call) {
 	p := c.Process
-	setFrame(p, lazily(p, c.Self(), ownView, "UIView"), screenBounds)
+	made := lazily(p, c.Self(), ownView, "UIView")
+	setFrame(p, made, screenBounds)
+	setView(p, c.Self(), made)
+}
+
+func setView(p *builtin.Process, controller, view uint64) {
+	if old := get(p, controller, ownView); old != 0 {
+		p.Runtime.StoreWeak(field(p, old, ownController), 0)
+	}
+	if p.StoreStrong(field(p, controller, ownView), view); view != 0 {
+		p.Runtime.StoreWeak(field(p, view, ownController), controller)
+	}
 }
 
 func children(p *builtin.Process, controller uint64) []uint64 {
@@ -241,4 +253,31 @@ func dismiss(c *builtin.Call) {
 		later(p, get(p, presenter, ownPresented), 0, c.BoolArg(2), c.Arg(3))
 		p.StoreStrong(field(p, presenter, ownPresented), 0)
 	}
+}
+
+// nextResponder climbs from a view to its controller, superview and window, and then to the application and its delegate.
+func nextResponder(c *builtin.Call) {
+	p, self, application := c.Process, c.Self(), stateOf(c).application
+	switch {
+	case p.IsKindOf(self, "UIWindow"):
+		c.Return(application)
+	case p.IsKindOf(self, "UIView"):
+		c.Return(cmp.Or(get(p, self, ownController), get(p, self, ownSuperview)))
+	case p.IsKindOf(self, "UIViewController"):
+		c.Return(aboveController(c, application))
+	case self == application && p.IsKindOf(p.Send(self, "delegate"), "UIResponder"):
+		p.Send(self, "delegate")
+	default:
+		c.Return(0)
+	}
+}
+
+// aboveController leaves out the private views that UIKit puts between a controller and what shows it.
+func aboveController(c *builtin.Call, application uint64) uint64 {
+	p, self := c.Process, c.Self()
+	window := p.Send(application, "keyWindow")
+	if p.Send(window, "rootViewController") != self {
+		window = 0
+	}
+	return cmp.Or(p.Send(get(p, self, ownView), "superview"), get(p, self, ownParent), get(p, self, ownPresenter), window)
 }

@@ -14,6 +14,7 @@ import (
 const (
 	ownFrame, ownBounds, ownCenter = "UIView._frame", "UIView._bounds", "UIView._center"
 	ownSuperview, ownSubviews      = "UIView._superview", "UIView._subviews"
+	ownController                  = "UIView._viewDelegate"
 	rectSize                       = 32
 )
 
@@ -32,6 +33,7 @@ func (d *declarations) views() {
 		{"@property (nonatomic, assign) NSInteger tag", nil},
 		{"@property (nonatomic, strong) UIColor *backgroundColor", nil},
 		{"@property (nonatomic, readonly, weak) UIView *superview", nil},
+		{"@property (nonatomic, readonly, weak) UIViewController *viewDelegate", nil},
 		{"@property (nonatomic, readonly, copy) NSArray<UIView *> *subviews", nil},
 		{"@property (nonatomic, getter=isHidden) BOOL hidden", nil},
 		{"@property (nonatomic, getter=isUserInteractionEnabled) BOOL userInteractionEnabled", nil},

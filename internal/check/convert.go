@@ -145,6 +145,8 @@ func (c *checker) variadicArgument(x ir.Expr) ir.Expr {
 		return c.fail(posOf(x), "argument type 'void' is incomplete")
 	case t.Basic == layout.BasicFloat:
 		return convert(x, layout.Double)
+	case t.Kind == layout.KindBlock && c.arc: // the callee may keep it as an object
+		return c.pointerCast(x, layout.ID)
 	}
 	return c.promote(x)
 }

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"rtdb/arch"
 	"rtdb/heap"
 )
@@ -13,6 +15,8 @@ type Record struct {
 	Where       string // "main.m:3:9", which names a record that has neither
 	Union       bool
 	CXX         bool // C++: spelled without its keyword, and never of size 0
+
+	NotPOD bool // C++: it has a constructor, an initializer or fields of the wrong access; Define adds what the fields imply
 
 	Packed   bool   // __attribute__((packed))
 	MinAlign uint64 // __attribute__((aligned(N))), or 0
@@ -97,6 +101,7 @@ func (r *Record) Define(fields []Field) {
 		p.place(&fields[i])
 	}
 	r.Fields, r.DataSize, r.Complete = fields, p.size(), true
+	r.NotPOD = !r.isPOD()
 	size := heap.RoundUp(max(r.DataSize, pick[uint64](r.CXX, 1, 0)), p.align)
 	for _, t := range r.uses {
 		t.Size, t.Align = size, p.align
@@ -130,7 +135,7 @@ func (p *placer) place(f *Field) {
 	}
 	align := p.capped(max(pick(p.Packed && !f.Base || f.Packed, 1, f.Type.Align), f.MinAlign))
 	size := f.Type.Size
-	if base := f.Type.Record; f.Base && (f.Type.Kind == KindInterface || base.DataSize == 0 || base.hasBase()) {
+	if base := f.Type.Record; f.Base && (f.Type.Kind == KindInterface || base.DataSize == 0 || base.NotPOD) {
 		size = base.DataSize // tail padding is reused unless the base is plain old data
 	}
 	f.Offset = pick(p.Union || f.Base && size == 0, 0, heap.RoundUp(p.size(), align))
@@ -165,7 +170,16 @@ func (p *placer) capped(align uint64) uint64 {
 	return pick(p.MaxAlign > 0, min(align, p.MaxAlign), align)
 }
 
-func (r *Record) hasBase() bool { return len(r.Fields) > 0 && r.Fields[0].Base }
+// isPOD reports whether r is plain old data, which layout depends on.
+func (r *Record) isPOD() bool {
+	return !r.NotPOD && !slices.ContainsFunc(r.Fields, func(f Field) bool {
+		t := f.Type
+		for t.Kind == KindArray {
+			t = t.Elem
+		}
+		return f.Base || t.Kind == KindReference || t.Ownership == Strong || t.Ownership == Weak || t.Kind == KindRecord && t.Record.NotPOD
+	})
+}
 
 // IsAnonymous reports whether f is a struct or union whose members count as its parent's.
 func (f Field) IsAnonymous() bool { return f.Name == "" && !f.Base && !f.BitField }

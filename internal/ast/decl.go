@@ -24,6 +24,13 @@ type Function struct {
 	Body       *Compound
 }
 
+// Constructor is a C++ constructor. Only its presence is kept: a mirror struct is never constructed.
+type Constructor struct {
+	At
+	Default bool // it has no parameters
+	Empty   bool // it has no initializers and no statements
+}
+
 // StaticAssert is _Static_assert. It is also a Stmt.
 type StaticAssert struct {
 	At
@@ -141,6 +148,7 @@ type PropertyImpl struct {
 
 func (*Declaration) decl()      {}
 func (*Function) decl()         {}
+func (*Constructor) decl()      {}
 func (*StaticAssert) decl()     {}
 func (*ForwardClasses) decl()   {}
 func (*ForwardProtocols) decl() {}

@@ -48,6 +48,9 @@ func (c *checker) castTo(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 		return discard(x)
 	case n.Kind >= ast.Bridge && n.Kind <= ast.BridgeRetained && c.arc:
 		return c.bridge(n, x, t)
+	case c.constructionOf(t).inBraces && !sameRecord(from, t):
+		c.refuseConstruction(t, n.Pos())
+		return invalid()
 	case t.Kind == layout.KindRecord:
 		return c.recordCast(n, x, t)
 	case !t.IsScalar() || !t.IsComplete() || !from.IsScalar():

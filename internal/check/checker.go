@@ -30,7 +30,8 @@ type File struct {
 	// locals has the types and enumerators declared inside functions, for the prompt.
 	locals map[localName]*entity
 	// members has the nested names, static members and member functions of each C++ record.
-	members map[*layout.Record]*scope
+	members       map[*layout.Record]*scope
+	constructions map[*layout.Record]construction
 	// constants has the values of const locals, which clang folds.
 	constants map[*ir.Var]ir.Expr
 	lengths   []*ir.Var // of variable-length arrays, by their type's Len

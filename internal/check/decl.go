@@ -90,6 +90,9 @@ func (c *checker) objectType(t *layout.Type, s *ast.Specifiers, d *ast.Declarato
 	case t.ClassName() == "NSAutoreleasePool" && c.arc && !c.builtin:
 		c.errorf(s.Pos(), "'NSAutoreleasePool' is unavailable: not available in automatic reference counting mode")
 	default:
+		if d.Init == nil && s.Storage != ast.Extern {
+			c.defaultInitialize(t, d.Pos())
+		}
 		return c.inferOwnership(t)
 	}
 	return layout.Invalid

@@ -105,6 +105,10 @@ func (in *initializer) list(p part, list *ast.InitList) uint64 {
 		in.scalarList(p, list)
 		return 1
 	}
+	if in.constructionOf(p.typ).inBraces {
+		in.refuseConstruction(p.typ, list.Pos())
+		return 1
+	}
 	if p.typ.Kind == layout.KindArray && p.typ.Elem.Kind == layout.KindInt && len(list.Items) == 1 && list.Items[0].Designators == nil {
 		if _, ok := unparen(list.Items[0].Value).(*ast.StringLit); ok {
 			return in.object(p, list.Items[0].Value)

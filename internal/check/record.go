@@ -2,7 +2,9 @@ package check
 
 import (
 	"math"
+	"slices"
 
+	"rtdb/arch"
 	"rtdb/internal/ast"
 	"rtdb/internal/ir"
 	"rtdb/internal/source"
@@ -85,9 +87,16 @@ func (c *checker) defineRecord(t *layout.Type, r *ast.Record) {
 	for _, base := range r.Bases {
 		c.baseClass(&list, base)
 	}
+	var accesses []ast.Access // of the fields
 	for _, m := range r.Members {
+		before := len(list.fields)
 		c.member(&list, m.Decl)
+		if len(list.fields) > before {
+			accesses = append(accesses, pick(m.Access != ast.DefaultAccess, m.Access, pick(r.Class, ast.Private, ast.Public)))
+		}
 	}
+	record.NotPOD = c.accessRulesOutPOD(accesses)
+	c.noteConstruction(record, r, list.fields)
 	var total uint64
 	for i := range list.fields {
 		f := &list.fields[i]
@@ -101,6 +110,13 @@ func (c *checker) defineRecord(t *layout.Type, r *ast.Record) {
 		}
 	}
 	record.Define(list.fields)
+}
+
+// accessRulesOutPOD follows C++03 on x86_64, where every field must be public, and C++11 on arm64, where they need only agree.
+func (c *checker) accessRulesOutPOD(accesses []ast.Access) bool {
+	return slices.ContainsFunc(accesses, func(access ast.Access) bool {
+		return access != pick(c.sys.target.Arch == arch.X86_64, ast.Public, accesses[0])
+	})
 }
 
 func (c *checker) member(list *fieldList, d ast.Decl) {
@@ -130,7 +146,7 @@ func (c *checker) memberDeclarator(list *fieldList, base *layout.Type, s *ast.Sp
 		c.memberFunction(base, s, d, nil)
 	case c.record != nil && s.Storage == ast.Static:
 		c.staticMember(base, s, d)
-	case d.Init != nil:
+	case d.Init != nil && c.record == nil:
 		c.lacks(d.Equals, "C++ default member initializers")
 	case s.Storage != ast.NoStorage:
 		c.errorf(s.Pos(), "type name does not allow storage class to be specified")
@@ -141,6 +157,9 @@ func (c *checker) memberDeclarator(list *fieldList, base *layout.Type, s *ast.Sp
 		}
 		if d.Width != nil && !isBad(f.Type) {
 			c.bitField(&f, d)
+		}
+		if c.record == nil { // an ivar
+			c.defaultInitialize(f.Type, d.Pos())
 		}
 		c.addField(list, f, d.Pos())
 	}

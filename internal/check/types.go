@@ -162,7 +162,9 @@ func (c *checker) namedType(n *ast.Named) *layout.Type {
 		c.lacks(n.Pos(), "__int128")
 		return layout.Invalid
 	case t == nil:
-		c.explainMissing(c.errorf(n.Pos(), "unknown type name '%s'", n.Name), n.Name)
+		if !c.diags.HasErrorAt(n.Pos()) { // the parser may have said so
+			c.explainMissing(c.errorf(n.Pos(), "unknown type name '%s'", n.Name), n.Name)
+		}
 		return layout.Invalid
 	case isBad(t) || n.TypeArgs == nil && n.Protocols == nil:
 		return t

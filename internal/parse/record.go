@@ -108,13 +108,57 @@ func (p *parser) access() ast.Access {
 }
 
 func (p *parser) member() ast.Decl {
-	if p.cpp && (p.is(token.Tilde) || p.tok.Text == p.record && p.peek(1).Kind == token.LParen) {
-		p.lacks("C++ constructors and destructors are")
+	if p.cpp && p.is(token.Tilde) {
+		p.lacks("C++ destructors are")
+	}
+	if p.cpp && p.tok.Text == p.record && p.peek(1).Kind == token.LParen && p.peek(2).Kind != token.Mul {
+		return p.constructor()
 	}
 	if !p.is(token.Ident) {
 		p.fail("type name requires a specifier or qualifier")
 	}
 	return p.declaration(inRecord)
+}
+
+// constructor: tag ( parameters ) (; | = default ; | [: name ( arguments ), ...] { statements })
+func (p *parser) constructor() *ast.Constructor {
+	c := &ast.Constructor{At: p.next()}
+	if p.peek(1).Text == p.record || p.peek(2).Text == p.record {
+		p.failAt(c.At, "C++ copy constructors are not supported by rtdb")
+	}
+	c.Default = p.skipGroup(token.LParen, token.RParen) == 0
+	switch {
+	case p.accept(token.Semicolon):
+	case p.accept(token.Assign):
+		c.Empty = p.word().Text == "default"
+		p.semicolon("at end of declaration list")
+	default:
+		initializes := p.accept(token.Colon)
+		for more := initializes; more; more = p.accept(token.Comma) {
+			if p.name(); p.is(token.LBrace) {
+				p.skipGroup(token.LBrace, token.RBrace)
+			} else {
+				p.skipGroup(token.LParen, token.RParen)
+			}
+		}
+		c.Empty = p.skipGroup(token.LBrace, token.RBrace) == 0 && !initializes
+	}
+	return c
+}
+
+// skipGroup passes over a pair of brackets, and returns the number of tokens between them.
+func (p *parser) skipGroup(left, right token.Kind) (length int) {
+	open := p.expect(left)
+	for depth := 0; !p.is(token.EOF) && (depth > 0 || !p.is(right)); length++ {
+		if p.is(left) {
+			depth++
+		} else if p.is(right) {
+			depth--
+		}
+		p.next()
+	}
+	p.closing(right, open)
+	return length
 }
 
 // enumType: enum [tag] [: type] [{ name [= constant], ... }]

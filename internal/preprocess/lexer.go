@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -154,12 +155,14 @@ func (l *lexer) next() token.Token {
 		t.Kind, n = token.Number, numberLength(rest)
 	case c == '"' || c == '\'':
 		t.Kind, n = quoted(rest, 0)
-	case isLetter(c) || c >= utf8.RuneSelf:
+	case isLetter(c) || c >= utf8.RuneSelf || c == '\\':
 		t.Kind, n = word(rest)
 	default:
 		t.Kind, n = punctuator(rest)
 	}
-	t.Text = rest[:n]
+	if t.Text = rest[:n]; t.Kind == token.Ident && strings.IndexByte(t.Text, '\\') >= 0 {
+		t.Text, _ = strconv.Unquote(`"` + t.Text + `"`) // word has checked the escapes
+	}
 	l.at += n
 	l.flags = 0
 	return t
@@ -176,10 +179,10 @@ func word(s string) (token.Kind, int) {
 		if c := s[n]; isLetter(c) || isDigit(c) {
 			n++
 			continue
-		} else if c < utf8.RuneSelf {
+		} else if c < utf8.RuneSelf && c != '\\' {
 			break
 		}
-		r, size := utf8.DecodeRuneInString(s[n:])
+		r, size := identifierRune(s[n:])
 		if !isIdentifierRune(r) {
 			if n == 0 {
 				return token.Invalid, size
@@ -195,6 +198,16 @@ func word(s string) (token.Kind, int) {
 		}
 	}
 	return token.Ident, n
+}
+
+// identifierRune decodes a character, which may be written \u00e9 or \U000000e9.
+func identifierRune(s string) (rune, int) {
+	if strings.HasPrefix(s, `\u`) || strings.HasPrefix(s, `\U`) {
+		if r, _, rest, err := strconv.UnquoteChar(s, 0); err == nil && r >= utf8.RuneSelf {
+			return r, len(s) - len(rest)
+		}
+	}
+	return utf8.DecodeRuneInString(s)
 }
 
 // isIdentifierRune admits the letters of every script and, as C11 does, emoji.

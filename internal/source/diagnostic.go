@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,8 +84,27 @@ func (ds *Diagnostics) add(severity Severity, pos Pos, format string, args ...an
 	return d
 }
 
-// Merge adds another unit's messages, but not those that a shared header has already given.
+// sortByLine puts each file's messages in the order of its text, whichever stage found them.
+// A fatal error stays last.
+func (ds *Diagnostics) sortByLine() {
+	places := map[*File][]int{}
+	for i, d := range ds.List {
+		if file := ds.Files.Position(d.Pos).File; file != nil && d.Severity != Fatal {
+			places[file] = append(places[file], i)
+		}
+	}
+	found := slices.Clone(ds.List)
+	for _, indexes := range places {
+		sorted := slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return cmp.Compare(found[a].Pos, found[b].Pos) })
+		for i, from := range sorted {
+			ds.List[indexes[i]] = found[from]
+		}
+	}
+}
+
+// Merge adds another unit's messages, in order, but not those that a shared header has already given.
 func (ds *Diagnostics) Merge(other *Diagnostics) {
+	other.sortByLine()
 	earlier := ds.List
 	for _, d := range other.List {
 		if !slices.ContainsFunc(earlier, func(e *Diagnostic) bool { return e.Pos == d.Pos && e.Message == d.Message }) {
@@ -92,6 +112,11 @@ func (ds *Diagnostics) Merge(other *Diagnostics) {
 		}
 	}
 	ds.errors += other.errors
+}
+
+// HasErrorAt reports whether there is already an error at a position.
+func (ds *Diagnostics) HasErrorAt(pos Pos) bool {
+	return slices.ContainsFunc(ds.List, func(d *Diagnostic) bool { return d.Pos == pos && d.Severity >= Error })
 }
 
 // ErrorCount returns the number of errors so far.

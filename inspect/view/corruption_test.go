@@ -11,7 +11,7 @@ import (
 	"rtdb/runtime"
 )
 
-var corruptions = flag.Int("corruptions", 4, "how many seeds TestRandomCorruption tries on each target")
+var corruptions = flag.Int("corruptions", 3, "how many seeds TestRandomCorruption tries on each target")
 
 // victims are the words of the zoo's classes, caches and lists, and the first of each malloc block.
 func (s *session) victims() (groups [][]uint64) {

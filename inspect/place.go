@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -172,69 +171,4 @@ func (d *Debugger) Symbols(match func(name string) bool) (places []Place) {
 		}
 	}
 	return places
-}
-
-// SourceFiles names the program's files, its own headers included.
-func (d *Debugger) SourceFiles() (names []string) {
-	for _, file := range d.files {
-		if !strings.HasPrefix(file.Name, "<") {
-			names = append(names, file.Name)
-		}
-	}
-	return names
-}
-
-// filesOf leaves out the built-in headers and the prompt's texts, and lists a header once.
-func filesOf(set *source.Set) (files []*source.File) {
-	seen := map[string]bool{}
-	for _, file := range set.Files() {
-		if !seen[file.Name] && (!strings.HasPrefix(file.Name, "<") || file.Name == "<main>") {
-			files, seen[file.Name] = append(files, file), true
-		}
-	}
-	return files
-}
-
-func (d *Debugger) sourceFile(name string) *source.File {
-	var found *source.File
-	for _, file := range d.files {
-		if file.Name == name {
-			return file
-		}
-		if found == nil && isSameFile(file.Name, name) {
-			found = file
-		}
-	}
-	return found
-}
-
-// SourceLines returns a file's full name and its lines. The name may be the end of a path.
-func (d *Debugger) SourceLines(name string) (path string, lines []string, ok bool) {
-	file := d.sourceFile(name)
-	if file == nil {
-		return "", nil, false
-	}
-	return file.Name, strings.Split(strings.TrimSuffix(file.Text, "\n"), "\n"), true
-}
-
-// SourceLine returns one line of a file, counting from 1, or "" if there is none.
-func (d *Debugger) SourceLine(name string, line int) string {
-	if file := d.sourceFile(name); file != nil {
-		return file.Line(line)
-	}
-	return ""
-}
-
-// isSameFile reports whether what was typed names a path: it is its end, or both lead to one place.
-func isSameFile(path, typed string) bool {
-	path, typed = filepath.Clean(path), filepath.Clean(typed)
-	if path == typed || strings.HasSuffix(path, string(filepath.Separator)+typed) {
-		return true
-	}
-	if filepath.Base(path) != filepath.Base(typed) {
-		return false
-	}
-	first, firstErr := os.Stat(path)
-	second, secondErr := os.Stat(typed)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

@@ -45,26 +45,6 @@ func uninitialized(c *call) {
 	Raise(c.Process, InvalidArgument, "*** %s: method sent to an uninitialized object", c.Frame.Fn.Name)
 }
 
-// method names the running method as Foundation's messages do when they use the receiver's class.
-func method(c *call) string {
-	return "-[" + c.ClassNameOf(c.Self()) + " " + c.SelName(c.Cmd()) + "]"
-}
-
-func retainSelf(c *call) { c.Return(c.Retain(c.Self())) }
-
-// destroy ends the -dealloc of a class whose ancestors below NSObject have none, after releasing the ivars at those offsets.
-// NSNull stands for any class whose superclass is NSObject.
-func destroy(c *call, offsets ...uint64) { c.FinishDealloc("NSNull", offsets...) }
-
-// releasing is the -dealloc of such a class, whose ivars at these offsets are strong.
-func releasing(offsets ...uint64) builtin.Func { return func(c *call) { destroy(c, offsets...) } }
-
-// field reads a word of the receiver.
-func field(c *call, offset uint64) uint64 { return c.Mem.U64(c.Self() + offset) }
-
-// getter is a method that returns the word at that offset.
-func getter(offset uint64) builtin.Func { return func(c *call) { c.Return(field(c, offset)) } }
-
 // nilTerminated reads a method's first argument and the variadic ones after it, up to a nil.
 func nilTerminated(c *call) []uint64 {
 	var objects []uint64
@@ -73,33 +53,6 @@ func nilTerminated(c *call) []uint64 {
 		objects = append(objects, object)
 	}
 	return objects
-}
-
-// words reads a C array of pointers.
-func words(p *process, addr, count uint64) []uint64 {
-	values := make([]uint64, 0, min(count, 1<<16))
-	for i := range count {
-		values = append(values, p.Mem.U64(addr+8*i))
-	}
-	return values
-}
-
-// withWords lends use a C array of the values.
-func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64 {
-	const stackLimit = 256
-	sp, size := p.SP(), 8*uint64(len(values))
-	var addr, allocated uint64
-	if len(values) > stackLimit {
-		allocated = p.Malloc(size)
-		addr = allocated
-	} else {
-		addr = p.Alloca(size)
-	}
-	p.SetWords(addr, values)
-	result := use(addr)
-	p.Free(allocated)
-	p.Machine.Release(sp)
-	return result
 }
 
 // initWithObjects sends the designated initializer of an array, a set or an ordered set.
@@ -154,12 +107,5 @@ func copies(p *process, objects []uint64) []uint64 {
 func releaseAll(p *process, objects []uint64) {
 	for _, object := range objects {
 		p.Release(object)
-	}
-}
-
-// setOut stores through an optional out parameter.
-func setOut(p *process, addr, value uint64) {
-	if addr != 0 {
-		p.Mem.SetU64(addr, value)
 	}
 }

@@ -1,4 +1,3 @@
-// Package keyvalue is key-value coding, and key-value observing by isa swizzling.
 package keyvalue
 
 import (
@@ -9,35 +8,6 @@ import (
 	"rtdb/internal/sdk/foundation"
 	"rtdb/layout"
 )
-
-// Headers lists the library's headers.
-func Headers() []builtin.Header {
-	return []builtin.Header{codingHeader, collectionsPart, mutableArrayPart, observingHeader, infoPart}
-}
-
-type state struct {
-	p *builtin.Process
-	// Like Apple's, a class's accessor for a key is searched for only once.
-	getters, setters map[classKey]*accessor
-
-	observed  map[uint64]*observed
-	notifying map[uint64]*notifyingClass // by that class and by the original
-	pending   []pendingChange
-}
-
-type classKey struct {
-	class uint64
-	key   string
-}
-
-func (s *state) Init(p *builtin.Process) {
-	*s = state{
-		p: p, getters: map[classKey]*accessor{}, setters: map[classKey]*accessor{},
-		observed: map[uint64]*observed{}, notifying: map[uint64]*notifyingClass{},
-	}
-}
-
-func stateOf(c *builtin.Call) *state { return builtin.StateOf[state](c.Process) }
 
 // accessor is a method or an ivar that holds a key's value.
 type accessor struct {

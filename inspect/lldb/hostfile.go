@@ -1,0 +1,55 @@
+package lldb
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const errSealed = failure("this command would use a file of the host, which is not allowed here")
+
+func (s *Session) readHostFile(path string) ([]byte, error) {
+	if s.options.Sealed {
+		return nil, errSealed
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, failf("'%s' is not an ordinary file", path)
+	}
+	return os.ReadFile(path)
+}
+
+// writeHostFile saves a command's output, but never over one of the program's sources.
+func (s *Session) writeHostFile(path string, data []byte, add bool) error {
+	if s.options.Sealed {
+		return errSealed
+	}
+	return WriteFile(path, data, add, s.debugger.SourceFiles())
+}
+
+// WriteFile saves output to a file of the host, or adds to it. It refuses one of the sources, and any other file of code that exists.
+func WriteFile(path string, data []byte, add bool, sources []string) error {
+	if existing, err := os.Stat(path); err == nil {
+		for _, name := range sources {
+			if source, err := os.Stat(name); err == nil && os.SameFile(existing, source) {
+				return failf("'%s' is one of the program's source files, so it was not overwritten", path)
+			}
+		}
+		if slices.Contains([]string{".m", ".mm", ".c", ".cc", ".cpp", ".h", ".hpp", ".pch", ".swift", ".pbxproj"}, strings.ToLower(filepath.Ext(path))) {
+			return failf("'%s' is a source file, so it was not overwritten", path)
+		}
+	}
+	mode := os.O_TRUNC
+	if add {
+		mode = os.O_APPEND
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}

@@ -1,0 +1,35 @@
+package foundation
+
+// words reads a C array of pointers.
+func words(p *process, addr, count uint64) []uint64 {
+	values := make([]uint64, 0, min(count, 1<<16))
+	for i := range count {
+		values = append(values, p.Mem.U64(addr+8*i))
+	}
+	return values
+}
+
+// withWords lends use a C array of the values.
+func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64 {
+	const stackLimit = 256
+	sp, size := p.SP(), 8*uint64(len(values))
+	var addr, allocated uint64
+	if len(values) > stackLimit {
+		allocated = p.Malloc(size)
+		addr = allocated
+	} else {
+		addr = p.Alloca(size)
+	}
+	p.SetWords(addr, values)
+	result := use(addr)
+	p.Free(allocated)
+	p.Machine.Release(sp)
+	return result
+}
+
+// setOut stores through an optional out parameter.
+func setOut(p *process, addr, value uint64) {
+	if addr != 0 {
+		p.Mem.SetU64(addr, value)
+	}
+}

@@ -1,0 +1,25 @@
+package foundation
+
+import (
+	"rtdb/internal/sdk/builtin"
+)
+
+// method names the running method as Foundation's messages do when they use the receiver's class.
+func method(c *call) string {
+	return "-[" + c.ClassNameOf(c.Self()) + " " + c.SelName(c.Cmd()) + "]"
+}
+
+func retainSelf(c *call) { c.Return(c.Retain(c.Self())) }
+
+// destroy ends the -dealloc of a class whose ancestors below NSObject have none, after releasing the ivars at those offsets.
+// NSNull stands for any class whose superclass is NSObject.
+func destroy(c *call, offsets ...uint64) { c.FinishDealloc("NSNull", offsets...) }
+
+// releasing is the -dealloc of such a class, whose ivars at these offsets are strong.
+func releasing(offsets ...uint64) builtin.Func { return func(c *call) { destroy(c, offsets...) } }
+
+// field reads a word of the receiver.
+func field(c *call, offset uint64) uint64 { return c.Mem.U64(c.Self() + offset) }
+
+// getter is a method that returns the word at that offset.
+func getter(offset uint64) builtin.Func { return func(c *call) { c.Return(field(c, offset)) } }

@@ -1,0 +1,35 @@
+// Package keyvalue is key-value coding, and key-value observing by isa swizzling.
+package keyvalue
+
+import (
+	"rtdb/internal/sdk/builtin"
+)
+
+// Headers lists the library's headers.
+func Headers() []builtin.Header {
+	return []builtin.Header{codingHeader, collectionsPart, mutableArrayPart, observingHeader, infoPart}
+}
+
+type state struct {
+	p *builtin.Process
+	// Like Apple's, a class's accessor for a key is searched for only once.
+	getters, setters map[classKey]*accessor
+
+	observed  map[uint64]*observed
+	notifying map[uint64]*notifyingClass // by that class and by the original
+	pending   []pendingChange
+}
+
+type classKey struct {
+	class uint64
+	key   string
+}
+
+func (s *state) Init(p *builtin.Process) {
+	*s = state{
+		p: p, getters: map[classKey]*accessor{}, setters: map[classKey]*accessor{},
+		observed: map[uint64]*observed{}, notifying: map[uint64]*notifyingClass{},
+	}
+}
+
+func stateOf(c *builtin.Call) *state { return builtin.StateOf[state](c.Process) }

@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 
+	"rtdb/internal/plural"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/layout"
 )
@@ -33,13 +34,13 @@ func (v *Value) objectSummary() string {
 	case foundation.BooleanFamily:
 		return boolSummary(int64(contents.Value))
 	case foundation.ArrayFamily:
-		return `@"` + counted(contents.Count, "element") + `"`
+		return `@"` + plural.Count(contents.Count, "element", "elements") + `"`
 	case foundation.DictionaryFamily:
-		return counted(contents.Count, "key/value pair")
+		return plural.Count(contents.Count, "key/value pair", "key/value pairs")
 	case foundation.SetFamily:
-		return counted(contents.Count, "element")
+		return plural.Count(contents.Count, "element", "elements")
 	}
-	return counted(contents.Count, "byte")
+	return plural.Count(contents.Count, "byte", "bytes")
 }
 
 func (v *Value) exceptionSummary() string {
@@ -59,13 +60,6 @@ func numberSummary(number foundation.Contents) string {
 		return fmt.Sprintf("(double)%.6g", number.Value)
 	}
 	return "(" + number.CType + ")" + number.Text
-}
-
-func counted(n uint64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // A collection is the contents of an array, a set or a dictionary.

@@ -9,6 +9,7 @@ import (
 	"rtdb/heap"
 	"rtdb/internal/machine"
 	"rtdb/layout"
+	"rtdb/runtime"
 )
 
 // StepOver runs to the next line of the selected frame, or into its caller. Where there is no source it is StepInstruction.
@@ -34,7 +35,7 @@ func (d *Debugger) stepLine(description string, enters func(*machine.Function) b
 		case callOf(f) == start:
 			return p.startsStatement(f) && p.lineAt(f) != line
 		case f.Depth <= start.depth:
-			return p.settles(f) && !isShortcut(f.Fn)
+			return p.settles(f) && !runtime.IsShortcut(f.Fn)
 		case enters == nil || !leadsToMethod(f, start.depth) || f.Fn.Source != nil && !enters(f.Fn):
 			pl.skipTo(p, f, f.Depth-1)
 			return false
@@ -55,12 +56,7 @@ func leadsToMethod(f *machine.Frame, depth int) bool {
 			return false
 		}
 	}
-	return isShortcut(f.Fn)
-}
-
-// isShortcut reports a function that the compiler calls in place of a send. In a system's libobjc it ends in a jump, and leaves no frame.
-func isShortcut(fn *machine.Function) bool {
-	return fn.Source == nil && (strings.HasPrefix(fn.Name, "objc_alloc") || strings.HasPrefix(fn.Name, "objc_opt_"))
+	return runtime.IsShortcut(f.Fn)
 }
 
 // settles reports whether a step that has left its frame ends at this event. A call that ends its
@@ -101,7 +97,7 @@ func (d *Debugger) StepOut() (*Stop, error) {
 	}
 	result := d.process.resultType(from.Fn)
 	caller := callOf(from.Caller)
-	if from.Fn.Source != nil && isShortcut(from.Caller.Fn) {
+	if from.Fn.Source != nil && runtime.IsShortcut(from.Caller.Fn) {
 		caller = callOf(from.Caller.Caller)
 	}
 	pl := &plan{reason: ReasonStep, description: "step out"}

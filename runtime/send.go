@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"rtdb/internal/machine"
 	"rtdb/internal/messenger"
@@ -59,4 +61,11 @@ func (r *Runtime) refuseForward(first int) func(*machine.Frame) {
 		r.Fatal("%s: unrecognized selector sent to instance %#x (no message forward handler is installed)",
 			r.methodTitle(r.ClassOf(self), sel), self)
 	}
+}
+
+// IsShortcut reports a function that the compiler calls in place of a message. In a system's libobjc it
+// ends in a jump, and leaves no frame.
+func IsShortcut(fn *machine.Function) bool {
+	return fn.Source == nil && (strings.HasPrefix(fn.Name, "objc_opt_") ||
+		slices.Contains([]string{"objc_alloc", "objc_alloc_init", "objc_allocWithZone"}, fn.Name))
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"rtdb/inspect"
 	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/internal/plural"
 )
 
 const breakpointIDs = "[<id> | <id>.<location> | <id>-<id> | <name> ...]"
@@ -118,7 +118,7 @@ func deleteBreakpoints(s *Session, c *call) (err error) {
 		for _, b := range all {
 			s.debugger.DeleteBreakpoint(b)
 		}
-		s.printf("All breakpoints removed. (%s)\n", counted(len(all), "breakpoint", "breakpoints"))
+		s.printf("All breakpoints removed. (%s)\n", plural.Count(len(all), "breakpoint", "breakpoints"))
 		return nil
 	}
 	if spared := refs; c.Has("disabled") {
@@ -140,13 +140,6 @@ func deleteBreakpoints(s *Session, c *call) (err error) {
 	}
 	s.printf("%d breakpoints deleted; %d breakpoint locations disabled.\n", len(all)-len(s.debugger.Breakpoints()), disabled)
 	return nil
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
 }
 
 func clearBreakpoints(s *Session, c *call) error {

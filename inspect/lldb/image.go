@@ -8,6 +8,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/internal/plural"
 )
 
 var imageCommands = []command{
@@ -131,7 +132,7 @@ func (s *Session) printMatches(c *call, places []inspect.Place, one, many, tail 
 		if len(inside) == 0 || len(c.Args) > 0 && !slices.Contains(c.Args, m.Name) {
 			continue
 		}
-		s.printf("%s%s %s:\n", counted(len(inside), one, many), tail, m.Path)
+		s.printf("%s%s %s:\n", plural.Count(len(inside), one, many), tail, m.Path)
 		for _, p := range inside {
 			s.printPlace(c, "        ", p)
 		}

@@ -7,6 +7,7 @@ import (
 	"rtdb/arch"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
 
@@ -121,7 +122,7 @@ func (v *viewer) buckets(c runtime.Cache, nameOf func(sel uint64) string) *repor
 		return t
 	}
 	if used != c.Occupied {
-		v.Problemf("occupied is %d, but %s in use", c.Occupied, counted(used, "bucket is", "buckets are"))
+		v.Problemf("occupied is %d, but %s in use", c.Occupied, plural.Count(used, "bucket is", "buckets are"))
 	}
 	if !hasVacancy && c.Occupied < v.rt.Target.Cache.Limit(c.Capacity()) {
 		v.Problemf("no bucket is empty, so the next insert will abort")

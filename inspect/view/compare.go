@@ -11,6 +11,7 @@ import (
 	"rtdb/arch"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
 
@@ -99,7 +100,7 @@ func Compare(transcripts ...*Transcript) *report.Report {
 		summary.Add(report.Text("*"), report.Text(command), report.Text("differs"))
 		r.Tables = append(r.Tables, differenceTables(command, targets, differences)...)
 	}
-	r.Notef("%d of %s differ, apart from addresses. Lines that all targets print are left out.", differing, counted(len(commands), "output", "outputs"))
+	r.Notef("%d of %s differ, apart from addresses. Lines that all targets print are left out.", differing, plural.Count(len(commands), "output", "outputs"))
 	return r
 }
 

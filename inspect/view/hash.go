@@ -9,6 +9,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
 
@@ -68,7 +69,7 @@ func Hash(target *arch.Target, selectors []Selector) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &viewer{Report: &report.Report{Title: "hashing " + counted(len(selectors), "selector", "selectors"), Target: target.String()}, rt: rt, m: rt.Machine}
+	v := &viewer{Report: &report.Report{Title: "hashing " + plural.Count(len(selectors), "selector", "selectors"), Target: target.String()}, rt: rt, m: rt.Machine}
 	v.Limit = math.MaxInt
 	h := &hashing{viewer: v, names: map[uint64]string{}}
 	h.steps = v.table("steps", "selector", "sel", "hash", "home", "probes", "slot", "mask", "capacity", "occupied", "growth", "dropped")

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"rtdb/inspect"
@@ -81,7 +80,7 @@ func (v *viewer) cause(c runtime.Cause) string {
 	}
 	switch {
 	case c.Via == nil || strings.HasPrefix(c.Via.Name, "_objc_msgSend"):
-	case isShortcut(c.Via.Name):
+	case runtime.IsShortcut(c.Via):
 		parts = append(parts, "shortcut "+c.Via.Name)
 	default:
 		parts = append(parts, "in "+c.Via.Name)
@@ -90,9 +89,4 @@ func (v *viewer) cause(c runtime.Cause) string {
 		return "the system"
 	}
 	return strings.Join(parts, ", ")
-}
-
-// isShortcut reports a function that the compiler calls in place of a message.
-func isShortcut(name string) bool {
-	return strings.HasPrefix(name, "objc_opt_") || slices.Contains([]string{"objc_alloc", "objc_alloc_init", "objc_allocWithZone"}, name)
 }

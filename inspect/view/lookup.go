@@ -8,6 +8,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
 
@@ -183,7 +184,7 @@ func (r *dryRun) searchLists(cls uint64) (method, list uint64) {
 	const mostSpelledOut = 3
 	lists := r.methodLists(cls)
 	describe := func(list uint64) string {
-		return counted(r.rt.ListCount(list), "method", "methods") + " " + r.listOrigin(cls, list)
+		return plural.Count(r.rt.ListCount(list), "method", "methods") + " " + r.listOrigin(cls, list)
 	}
 	var missed []uint64
 	var total uint64
@@ -281,7 +282,7 @@ func (r *dryRun) fill(cls uint64) string {
 	case !r.rt.IsInitialized(cls) && (r.rt.Target.Lookup.SkipsFillOnFirstSend || r.rt.IsInitializing(cls)):
 		return "not cached, as the class is not yet initialized"
 	case !r.rt.IsConstantEmpty(c) && c.Occupied >= r.rt.Target.Cache.Limit(c.Capacity()):
-		return fmt.Sprintf("cached in %s, whose table grows and drops %s", r.className(cls), counted(c.Occupied, "entry", "entries"))
+		return fmt.Sprintf("cached in %s, whose table grows and drops %s", r.className(cls), plural.Count(c.Occupied, "entry", "entries"))
 	}
 	return "cached in " + r.className(cls)
 }

@@ -8,11 +8,11 @@ package view
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
 	"rtdb/internal/machine"
+	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
 
@@ -126,11 +126,4 @@ func (v *viewer) hasRoom(t *report.Table) bool {
 	return false
 }
 
-func counted[T int | uint32 | uint64](n T, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}
-
-func bytesOf(n uint64) string { return counted(n, "byte", "bytes") }
+func bytesOf(n uint64) string { return plural.Count(n, "byte", "bytes") }

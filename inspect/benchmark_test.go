@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"rtdb/inspect"
+	"rtdb/internal/expect"
 )
 
 // Each turn of the loop is five statements, one of them in the method.
@@ -47,7 +48,7 @@ func BenchmarkExpression(b *testing.B) {
 func BenchmarkNext(b *testing.B) {
 	s := openCounting(b, 1<<40, send)
 	for b.Loop() {
-		must(s.StepOver())
+		expect.Must(s.StepOver())
 	}
 }
 
@@ -55,7 +56,7 @@ func BenchmarkWatchpointStop(b *testing.B) {
 	s := openCounting(b, 1<<40, sum)
 	s.watch("total")
 	for b.Loop() {
-		must(s.Continue())
+		expect.Must(s.Continue())
 	}
 }
 
@@ -77,7 +78,7 @@ func BenchmarkTurn(b *testing.B) {
 			s := openCounting(b, b.N, c.body)
 			c.observe(s)
 			b.ResetTimer()
-			must(s.Continue())
+			expect.Must(s.Continue())
 		})
 	}
 }
@@ -92,7 +93,7 @@ func BenchmarkReverseStep(b *testing.B) {
 			s := openCounting(b, c.turns, c.body)
 			s.runTo("last")
 			for b.Loop() {
-				must(s.ReverseStepOver())
+				expect.Must(s.ReverseStepOver())
 			}
 		})
 	}

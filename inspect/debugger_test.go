@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rtdb/inspect"
+	"rtdb/internal/expect"
 )
 
 func TestMemoryIsTheOnlyTruth(t *testing.T) {
@@ -25,11 +26,11 @@ func TestMemoryIsTheOnlyTruth(t *testing.T) {
 		for i := range buckets.Count {
 			if b := buckets.At(i); b.SEL.Summary() == `"wave"` {
 				addr, _ := b.Raw.Member("_imp").Address()
-				equal(t, "the write's error", s.WriteMemory(addr, binary.LittleEndian.AppendUint64(nil, stored)), nil)
+				expect.Equal(t, "the write's error", s.WriteMemory(addr, binary.LittleEndian.AppendUint64(nil, stored)), nil)
 			}
 		}
 		s.arrives("more")(s.StepOver())
-		equal(t, target+": the output", s.output.String(), "wave\nbow\n")
+		expect.Equal(t, target+": the output", s.output.String(), "wave\nbow\n")
 	}
 }
 
@@ -41,15 +42,15 @@ func TestStepping(t *testing.T) {
 		s.arrives("wave")(s.StepIn(""))
 		// The call was all of its statement, so it returns to the next.
 		s.arrives("again")(s.StepOut())
-		must(s.StepInstruction(false))
-		equal(t, "the function after si", s.Frame(0).Symbol, "objc_msgSend")
+		expect.Must(s.StepInstruction(false))
+		expect.Equal(t, "the function after si", s.Frame(0).Symbol, "objc_msgSend")
 		s.arrives("more")(s.StepOut())
 		s.runTo("four")
 		s.arrives("doubled")(s.StepIn(""))
-		equal(t, "the result", s.arrives("four")(s.StepOut()).Returned.Uint(), 4)
+		expect.Equal(t, "the result", s.arrives("four")(s.StepOut()).Returned.Uint(), 4)
 
 		s.runTo("try")
-		must(s.StepOver())
+		expect.Must(s.StepOver())
 		if line := s.Frame(0).Line; s.Frame(0).Symbol != "main" || line <= s.line("try") || line > s.line("caught") {
 			t.Errorf("a step over a throw ended in %v", s.stack())
 		}
@@ -61,9 +62,9 @@ func TestWatchpointFiresInsideTheRuntime(t *testing.T) {
 	s := openRobot(t, "x86_64/818.2")
 	s.runTo("send")
 	s.watch("((objc_class *)cls)->cache._occupied")
-	hit := must(s.Continue()).Watches[0]
-	equal(t, "the function", s.Frame(0).Symbol, "cache_t::insert")
-	equal(t, "the values", [2]uint64{hit.Old.Uint(), hit.New.Uint()}, [2]uint64{0, 1})
+	hit := expect.Must(s.Continue()).Watches[0]
+	expect.Equal(t, "the function", s.Frame(0).Symbol, "cache_t::insert")
+	expect.Equal(t, "the values", [2]uint64{hit.Old.Uint(), hit.New.Uint()}, [2]uint64{0, 1})
 	s.expect("sel", `"wave"`)
 }
 
@@ -72,8 +73,8 @@ func TestWatchpointOnALocalEndsWithItsFrame(t *testing.T) {
 	s := openRobot(t, "arm64")
 	s.runTo("add")
 	w := s.watch("n")
-	equal(t, "the reason", must(s.Continue()).Reason, inspect.ReasonExit)
-	equal(t, "the watchpoint's being disabled", w.Disabled, true)
+	expect.Equal(t, "the reason", expect.Must(s.Continue()).Reason, inspect.ReasonExit)
+	expect.Equal(t, "the watchpoint's being disabled", w.Disabled, true)
 }
 
 func TestConditions(t *testing.T) {
@@ -81,9 +82,9 @@ func TestConditions(t *testing.T) {
 	s := openRobot(t, "arm64")
 	b := s.breakIn("lookUpImpOrForward")
 	b.Condition = "sel == @selector(bow)"
-	must(s.Launch())
-	must(s.Continue())
-	equal(t, "the sender's line", s.Frame(2).Line, s.line("more"))
+	expect.Must(s.Launch())
+	expect.Must(s.Continue())
+	expect.Equal(t, "the sender's line", s.Frame(2).Line, s.line("more"))
 	s.DeleteBreakpoint(b)
 
 	b = s.breakAt("add")
@@ -94,7 +95,7 @@ func TestConditions(t *testing.T) {
 	b.Condition = "n == 7"
 	s.arrives("add")(s.Continue())
 	s.expect("total", "21")
-	equal(t, "the first result's name after conditions", s.eval("$0").Name, "$0")
+	expect.Equal(t, "the first result's name after conditions", s.eval("$0").Name, "$0")
 }
 
 func TestExpressionsThatFailLeaveTheStop(t *testing.T) {
@@ -107,8 +108,8 @@ func TestExpressionsThatFailLeaveTheStop(t *testing.T) {
 	s.refuses("fail()", inspect.EvalOptions{}, `@"on purpose"`)
 	s.refuses("(void)abort()", inspect.EvalOptions{}, "signal SIGABRT")
 	s.refuses("[robot wave]", inspect.EvalOptions{ReadOnly: true}, "could change the program")
-	equal(t, "the stop", fmt.Sprint(s.stack(), s.eval("$sp").Uint()), before)
-	equal(t, "the status", must(s.Continue()).Status, 147)
+	expect.Equal(t, "the stop", fmt.Sprint(s.stack(), s.eval("$sp").Uint()), before)
+	expect.Equal(t, "the status", expect.Must(s.Continue()).Status, 147)
 }
 
 func TestStopsNest(t *testing.T) {
@@ -121,15 +122,15 @@ func TestStopsNest(t *testing.T) {
 	s.expect("n", "6")
 	s.arrives("add")(s.UnwindExpression())
 	s.expect("n", "5")
-	equal(t, "the result", s.arrives("send")(s.Continue()).Returned.Uint(), 5)
+	expect.Equal(t, "the result", s.arrives("send")(s.Continue()).Returned.Uint(), 5)
 
 	// The expressions are part of the history.
 	s.arrives("again")(s.StepOver())
 	s.arrives("add")(s.ReverseContinue())
 	s.expect("n", "6")
 	s.DeleteBreakpoint(s.Breakpoints()[0])
-	must(s.ReverseContinue())
-	equal(t, "the status", must(s.Continue()).Status, 152)
+	expect.Must(s.ReverseContinue())
+	expect.Equal(t, "the status", expect.Must(s.Continue()).Status, 152)
 }
 
 func TestResultsOutliveTheProcess(t *testing.T) {
@@ -146,21 +147,21 @@ func TestObjects(t *testing.T) {
 	s := openRobot(t, "arm64e/906")
 	s.runTo("loop")
 	f := s.Frame(0)
-	equal(t, "the ivar", must(f.Variable("robot->_name")).Summary(), `@"unit 4 of the line"`)
-	equal(t, "the isa", must(f.Variable("robot->isa")).Line(inspect.FormatDefault), "Robot")
-	equal(t, "the array", must(f.Variable("parts")).Summary(), `@"2 elements"`)
-	equal(t, "the element", must(f.Variable("parts[1]")).Summary(), "(int)7")
-	equal(t, "the dynamic type", s.eval("(id)robot").TypeName(), "Robot *")
-	equal(t, "a member of the object", s.eval("*robot").Member("waves").Uint(), 2)
-	equal(t, "the description", must(s.eval("robot.name").Description()), "unit 4 of the line")
+	expect.Equal(t, "the ivar", expect.Must(f.Variable("robot->_name")).Summary(), `@"unit 4 of the line"`)
+	expect.Equal(t, "the isa", expect.Must(f.Variable("robot->isa")).Line(inspect.FormatDefault), "Robot")
+	expect.Equal(t, "the array", expect.Must(f.Variable("parts")).Summary(), `@"2 elements"`)
+	expect.Equal(t, "the element", expect.Must(f.Variable("parts[1]")).Summary(), "(int)7")
+	expect.Equal(t, "the dynamic type", s.eval("(id)robot").TypeName(), "Robot *")
+	expect.Equal(t, "a member of the object", s.eval("*robot").Member("waves").Uint(), 2)
+	expect.Equal(t, "the description", expect.Must(s.eval("robot.name").Description()), "unit 4 of the line")
 }
 
 func TestVariableLengthArray(t *testing.T) {
 	t.Parallel()
 	s := open(t, "main.c", "int main(int n, char **argv) {\n int items[n + 2];\n items[2] = 7;\n return 0; // @stop\n}\n", inspect.Options{})
 	s.runTo("stop")
-	items := must(s.Frame(0).Variable("items"))
-	equal(t, "the array", fmt.Sprint(items.TypeName(), items.NumChildren(), items.Child(2).Uint()), "int[]3 7")
+	items := expect.Must(s.Frame(0).Variable("items"))
+	expect.Equal(t, "the array", fmt.Sprint(items.TypeName(), items.NumChildren(), items.Child(2).Uint()), "int[]3 7")
 }
 
 func TestCompletion(t *testing.T) {
@@ -213,9 +214,9 @@ func TestInterrupt(t *testing.T) {
 	s.breakAt("turn").Condition = "turns < 0"
 	stop := s.interrupting()
 	s.refuses("forever()", inspect.EvalOptions{}, "signal SIGSTOP")
-	halted := must(s.Continue())
+	halted := expect.Must(s.Continue())
 	stop()
-	equal(t, "the function", s.Frame(0).Symbol, "main")
+	expect.Equal(t, "the function", s.Frame(0).Symbol, "main")
 	if halted.Reason != inspect.ReasonInterrupt && len(halted.Notes) == 0 {
 		t.Errorf("stopped for %q", halted.Description)
 	}
@@ -223,15 +224,15 @@ func TestInterrupt(t *testing.T) {
 	// The interrupted expression gets exactly as far in a re-run.
 	s.DeleteBreakpoint(s.Breakpoints()[0])
 	turns := s.eval("turns").Uint()
-	must(s.StepInstruction(false))
-	must(s.ReverseStepInstruction())
-	equal(t, "turns", s.eval("turns").Uint(), turns)
+	expect.Must(s.StepInstruction(false))
+	expect.Must(s.ReverseStepInstruction())
+	expect.Equal(t, "turns", s.eval("turns").Uint(), turns)
 }
 
 func TestStepBudget(t *testing.T) {
 	t.Parallel()
 	s := open(t, "main.c", endless, inspect.Options{StepBudget: 10000})
-	equal(t, "the reason", must(s.Run()).Reason, inspect.ReasonBudget)
+	expect.Equal(t, "the reason", expect.Must(s.Run()).Reason, inspect.ReasonBudget)
 	s.refuses("forever()", inspect.EvalOptions{}, "step limit")
 	s.refuses("while (1) {}", inspect.EvalOptions{}, "step limit")
 	s.expect("turns > 0", "true")
@@ -240,9 +241,9 @@ func TestStepBudget(t *testing.T) {
 func TestExpressionsWorkAtAStackOverflow(t *testing.T) {
 	t.Parallel()
 	s := open(t, "main.c", endless, inspect.Options{Args: []string{"deep"}})
-	equal(t, "the status", must(s.Run()).Status, 139)
-	must(s.SelectFrame(1))
-	equal(t, "n + 4, the depth", s.eval("n + 4").Uint(), uint64(s.NumFrames()))
+	expect.Equal(t, "the status", expect.Must(s.Run()).Status, 139)
+	expect.Must(s.SelectFrame(1))
+	expect.Equal(t, "n + 4, the depth", s.eval("n + 4").Uint(), uint64(s.NumFrames()))
 }
 
 func TestBuildError(t *testing.T) {
@@ -252,5 +253,5 @@ func TestBuildError(t *testing.T) {
 	if !errors.As(err, &build) || len(build.Diagnostics) != 1 {
 		t.Fatalf("got %#v", err)
 	}
-	equal(t, "the diagnostic", build.Diagnostics[0], inspect.Diagnostic{File: "main.c", Line: 2, Column: 10, Message: "use of undeclared identifier 'x'"})
+	expect.Equal(t, "the diagnostic", build.Diagnostics[0], inspect.Diagnostic{File: "main.c", Line: 2, Column: 10, Message: "use of undeclared identifier 'x'"})
 }

@@ -10,18 +10,19 @@ import (
 
 	"rtdb/arch"
 	"rtdb/inspect"
+	"rtdb/internal/expect"
 )
 
 func openDispatch(t *testing.T, target *arch.Target) *session {
 	t.Helper()
-	return open(t, "dispatch.m", string(must(os.ReadFile("testdata/dispatch.m"))), inspect.Options{Target: target})
+	return open(t, "dispatch.m", string(expect.Must(os.ReadFile("testdata/dispatch.m"))), inspect.Options{Target: target})
 }
 
 // narrate steps to the end of the send that is under way, or of the next.
 func (s *session) narrate() string {
 	var lines []string
 	for first := true; first || s.InDispatch(); first = false {
-		stop := must(s.StepDispatch())
+		stop := expect.Must(s.StepDispatch())
 		if stop.Reason != inspect.ReasonStep || len(stop.Narration) == 0 {
 			s.t.Fatalf("after %q, stopped with %q and %q", lines, stop.Description, stop.Narration)
 		}
@@ -97,7 +98,7 @@ func TestStepDispatchEndsInTheMethod(t *testing.T) {
 			}
 			s.runTo("unrecognized")
 			s.expectInOrder(s.narrate(), "cannot become an NSInvocation", "nothing took the message")
-			equal(t, "the last frame", s.Frame(0).Symbol, "-[NSObject(NSObject) doesNotRecognizeSelector:]")
+			expect.Equal(t, "the last frame", s.Frame(0).Symbol, "-[NSObject(NSObject) doesNotRecognizeSelector:]")
 		})
 	}
 }
@@ -120,7 +121,7 @@ func TestStepDispatchThroughACollision(t *testing.T) {
 		"arm64/ios/781": `hash: 0x100200006 & 3 = 2|bucket 2 holds "wave", not "bow": try bucket 1|bucket 1 is empty: miss`,
 		"arm64/818.2":   `hash: 0x100200006 & 1 = 0|bucket 0 holds "wave", not "bow": wrap around|wrap: go on from bucket 1|bucket 1 is empty: miss`,
 	} {
-		s := open(t, "dispatch.m", string(must(os.ReadFile("testdata/dispatch.m"))), inspect.Options{
+		s := open(t, "dispatch.m", string(expect.Must(os.ReadFile("testdata/dispatch.m"))), inspect.Options{
 			Target: arch.MustParse(spec), Selectors: map[string]uint64{"wave": 0x100200022, "bow": 0x100200006},
 		})
 		s.runTo("collision")
@@ -134,10 +135,10 @@ func TestStepDispatchFromAnywhere(t *testing.T) {
 	for _, spec := range []string{"arm64e", "x86_64/750"} {
 		s := openDispatch(t, arch.MustParse(spec))
 		for skipped := 1; skipped < 200; skipped += 13 {
-			must(s.Launch())
+			expect.Must(s.Launch())
 			s.runTo("redirected")
 			for range skipped {
-				must(s.StepInstruction(false))
+				expect.Must(s.StepInstruction(false))
 			}
 			if s.InDispatch() {
 				story := s.narrate()
@@ -146,9 +147,9 @@ func TestStepDispatchFromAnywhere(t *testing.T) {
 				}
 			}
 		}
-		must(s.Launch())
+		expect.Must(s.Launch())
 		s.runTo("resolver")
 		s.expectInOrder(s.narrate(), "go to dance")
-		equal(t, "the stack", fmt.Sprint(len(s.Frames())), "3")
+		expect.Equal(t, "the stack", fmt.Sprint(len(s.Frames())), "3")
 	}
 }

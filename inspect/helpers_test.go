@@ -7,6 +7,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/inspect"
+	"rtdb/internal/expect"
 )
 
 // A session is a debugger on a program whose lines are named by "// @label" comments.
@@ -21,22 +22,15 @@ func open(t testing.TB, name, source string, options inspect.Options) *session {
 	t.Helper()
 	s := &session{t: t, source: source}
 	options.Files, options.Stdout, options.Stderr = []inspect.File{{Name: name, Text: source}}, &s.output, &s.output
-	s.Debugger = must(inspect.Open(options))
+	s.Debugger = expect.Must(inspect.Open(options))
 	t.Cleanup(s.Close)
 	return s
 }
 
 func openRobot(t testing.TB, target string, args ...string) *session {
 	t.Helper()
-	source := must(os.ReadFile("testdata/robot.m"))
+	source := expect.Must(os.ReadFile("testdata/robot.m"))
 	return open(t, "robot.m", string(source), inspect.Options{Target: arch.MustParse(target), Args: args})
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func (s *session) line(label string) int {
@@ -48,11 +42,11 @@ func (s *session) line(label string) int {
 }
 
 func (s *session) breakAt(label string) *inspect.Breakpoint {
-	return must(s.SetBreakpoint(inspect.BreakpointSpec{File: s.SourceFiles()[0], Line: s.line(label)}))
+	return expect.Must(s.SetBreakpoint(inspect.BreakpointSpec{File: s.SourceFiles()[0], Line: s.line(label)}))
 }
 
 func (s *session) breakIn(function string) *inspect.Breakpoint {
-	return must(s.SetBreakpoint(inspect.BreakpointSpec{Names: []string{function}}))
+	return expect.Must(s.SetBreakpoint(inspect.BreakpointSpec{Names: []string{function}}))
 }
 
 // runTo continues to a line, launching first if need be.
@@ -60,7 +54,7 @@ func (s *session) runTo(label string) {
 	s.t.Helper()
 	b := s.breakAt(label)
 	if s.State() != inspect.Stopped {
-		must(s.Launch())
+		expect.Must(s.Launch())
 	}
 	s.arrives(label)(s.Continue())
 	s.DeleteBreakpoint(b)
@@ -111,14 +105,7 @@ func (s *session) refuses(expression string, options inspect.EvalOptions, want s
 }
 
 func (s *session) watch(expression string) *inspect.Watchpoint {
-	v := must(s.Evaluate(expression, inspect.EvalOptions{Unnumbered: true})).Value
+	v := expect.Must(s.Evaluate(expression, inspect.EvalOptions{Unnumbered: true})).Value
 	addr, _ := v.Address()
-	return must(s.SetWatchpoint(addr, v.Type.Size, v.Type, inspect.WatchModify))
-}
-
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %#v, want %#v", what, got, want)
-	}
+	return expect.Must(s.SetWatchpoint(addr, v.Type.Size, v.Type, inspect.WatchModify))
 }

@@ -10,6 +10,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/inspect"
+	"rtdb/internal/expect"
 )
 
 func TestReverseSteps(t *testing.T) {
@@ -18,15 +19,15 @@ func TestReverseSteps(t *testing.T) {
 	s.runTo("more")
 	s.arrives("again")(s.ReverseStepOver())
 	s.expect("robot->waves", "1")
-	must(s.ReverseStepIn())
-	equal(t, "the function", s.Frame(0).Symbol, "-[Robot wave]")
+	expect.Must(s.ReverseStepIn())
+	expect.Equal(t, "the function", s.Frame(0).Symbol, "-[Robot wave]")
 	s.arrives("send")(s.ReverseStepOut())
 	s.expect("robot->waves", "0")
 	s.runTo("wave")
 	s.arrives("send")(s.ReverseStepOver())
-	equal(t, "the reason", must(s.ReverseContinue()).Reason, inspect.ReasonHistoryStart)
-	equal(t, "the status", must(s.Continue()).Status, 147)
-	equal(t, "the output", s.output.String(), "wave\nwave\nbow\n")
+	expect.Equal(t, "the reason", expect.Must(s.ReverseContinue()).Reason, inspect.ReasonHistoryStart)
+	expect.Equal(t, "the status", expect.Must(s.Continue()).Status, 147)
+	expect.Equal(t, "the output", s.output.String(), "wave\nwave\nbow\n")
 
 	s.breakAt("add").Condition = "n == 4"
 	s.arrives("add")(s.ReverseContinue())
@@ -36,18 +37,18 @@ func TestReverseSteps(t *testing.T) {
 func TestReverseFromACrash(t *testing.T) {
 	t.Parallel()
 	s := openRobot(t, "x86_64", "crash")
-	must(s.Launch())
-	equal(t, "the reason", s.arrives("crash")(s.Continue()).Reason, inspect.ReasonCrash)
+	expect.Must(s.Launch())
+	expect.Equal(t, "the reason", s.arrives("crash")(s.Continue()).Reason, inspect.ReasonCrash)
 	s.watch("total")
 	for _, want := range []struct {
 		label    string
 		old, new uint64
 	}{{"caught", 45, 145}, {"add", 36, 45}, {"add", 28, 36}} {
 		hit := s.arrives(want.label)(s.ReverseContinue()).Watches[0]
-		equal(t, "the values", [2]uint64{hit.Old.Uint(), hit.New.Uint()}, [2]uint64{want.old, want.new})
+		expect.Equal(t, "the values", [2]uint64{hit.Old.Uint(), hit.New.Uint()}, [2]uint64{want.old, want.new})
 	}
-	equal(t, "the next hit forwards", must(s.Continue()).Watches[0].New.Uint(), 45)
-	equal(t, "the one before that", must(s.ReverseContinue()).Watches[0].New.Uint(), 36)
+	expect.Equal(t, "the next hit forwards", expect.Must(s.Continue()).Watches[0].New.Uint(), 45)
+	expect.Equal(t, "the one before that", expect.Must(s.ReverseContinue()).Watches[0].New.Uint(), 36)
 }
 
 func TestReverseToWhatDroppedABucket(t *testing.T) {
@@ -58,8 +59,8 @@ func TestReverseToWhatDroppedABucket(t *testing.T) {
 		s.eval("((objc_class *)cls)->cache.buckets()")
 		s.runTo("loop")
 		w := s.watch("$0[0]")
-		stop := must(s.ReverseContinue())
-		equal(t, target+": the function", s.Frame(0).Symbol, "cache_t::reallocate")
+		stop := expect.Must(s.ReverseContinue())
+		expect.Equal(t, target+": the function", s.Frame(0).Symbol, "cache_t::reallocate")
 		if len(stop.Notes) != 1 || !strings.Contains(stop.Notes[0], "wave") {
 			t.Errorf("%s: the notes are %q", target, stop.Notes)
 		}
@@ -67,7 +68,7 @@ func TestReverseToWhatDroppedABucket(t *testing.T) {
 
 		s.runTo("last")
 		s.watch("((objc_class *)cls)->cache.buckets()[1]")
-		must(s.ReverseContinue())
+		expect.Must(s.ReverseContinue())
 		if !slices.ContainsFunc(s.Frames(), func(f *inspect.Frame) bool { return f.Line == s.line("flush") }) {
 			t.Errorf("%s: the flush was at %v", target, s.stack())
 		}
@@ -86,11 +87,11 @@ func TestChangesArePartOfTheHistory(t *testing.T) {
 	s.arrives("four")(s.Return("9"))
 	s.runTo("last")
 
-	equal(t, "the reason", must(s.ReverseContinue()).Reason, inspect.ReasonHistoryStart)
+	expect.Equal(t, "the reason", expect.Must(s.ReverseContinue()).Reason, inspect.ReasonHistoryStart)
 	s.expect("total + $bonus", "50")
 	s.runTo("last")
 	s.expect("total * 100 + four", "14809")
-	equal(t, "the output", s.output.String(), "bow\nwave\nwave\nbow\n")
+	expect.Equal(t, "the output", s.output.String(), "bow\nwave\nwave\nbow\n")
 
 	// A change in the past drops the later ones, and what follows is news.
 	s.breakAt("more").OneShot = true
@@ -99,7 +100,7 @@ func TestChangesArePartOfTheHistory(t *testing.T) {
 	s.eval("total = 0")
 	s.runTo("last")
 	s.expect("total * 100 + four", "14504")
-	equal(t, "the output", s.output.String(), "bow\nwave\nwave\nbow\nbow\n")
+	expect.Equal(t, "the output", s.output.String(), "bow\nwave\nwave\nbow\nbow\n")
 }
 
 func TestAForcedReturnCanBeTakenBack(t *testing.T) {
@@ -109,7 +110,7 @@ func TestAForcedReturnCanBeTakenBack(t *testing.T) {
 	s.arrives("four")(s.Return("9"))
 	s.arrives("doubled")(s.ReverseStepIn())
 	s.eval("n = 3")
-	equal(t, "the result", s.arrives("four")(s.StepOut()).Returned.Uint(), 6)
+	expect.Equal(t, "the result", s.arrives("four")(s.StepOut()).Returned.Uint(), 6)
 }
 
 func TestConditionsWithEffectsRunOnce(t *testing.T) {
@@ -147,7 +148,7 @@ func (s *session) state() string {
 			region.Start, region.Size = region.End()-depth, depth
 		}
 		if !s.Target().Addresses.Debugger.Contains(region.Start) {
-			fmt.Fprintf(&state, "%s=%x\n", region.Name, crc32.ChecksumIEEE(must(s.ReadMemory(region.Start, min(region.Size, 256<<10)))))
+			fmt.Fprintf(&state, "%s=%x\n", region.Name, crc32.ChecksumIEEE(expect.Must(s.ReadMemory(region.Start, min(region.Size, 256<<10)))))
 		}
 	}
 	return state.String() + strings.Join(s.stack(), "\n")
@@ -169,7 +170,7 @@ func TestBackAndForth(t *testing.T) {
 		t.Run(fmt.Sprint(seed, "/", target), func(t *testing.T) {
 			t.Parallel()
 			s := openRobot(t, target.String())
-			s.Debugger = must(s.Fork(inspect.Options{Seed: seed}))
+			s.Debugger = expect.Must(s.Fork(inspect.Options{Seed: seed}))
 			t.Cleanup(s.Close)
 			s.runTo("send")
 			for range 12 {
@@ -179,10 +180,10 @@ func TestBackAndForth(t *testing.T) {
 				}
 				want, back := s.state(), 1+random.IntN(3)
 				for range back {
-					must(s.ReverseStepInstruction())
+					expect.Must(s.ReverseStepInstruction())
 				}
 				for range back {
-					must(s.StepInstruction(false))
+					expect.Must(s.StepInstruction(false))
 				}
 				if got := s.state(); got != want {
 					t.Fatalf("in %v, %q became %q", s.stack(), differences(want, got), differences(got, want))
@@ -196,9 +197,9 @@ func (s *session) wander(random *rand.Rand) {
 	for n := 1 + random.IntN(4); n > 0 && s.State() == inspect.Stopped; n-- {
 		switch random.IntN(7) {
 		case 0:
-			must(s.StepOver())
+			expect.Must(s.StepOver())
 		case 1:
-			must(s.StepIn(""))
+			expect.Must(s.StepIn(""))
 		case 2:
 			s.eval(fmt.Sprintf("total += %d", random.IntN(9)))
 		case 3:
@@ -209,7 +210,7 @@ func (s *session) wander(random *rand.Rand) {
 			s.eval("total + strlen(sel_getName(@selector(unheardOf)))")
 		default:
 			for n := random.IntN(12); n > 0 && s.State() == inspect.Stopped; n-- {
-				must(s.StepInstruction(false))
+				expect.Must(s.StepInstruction(false))
 			}
 		}
 	}
@@ -219,7 +220,7 @@ func TestSeedsRepeat(t *testing.T) {
 	t.Parallel()
 	s := openRobot(t, "arm64")
 	addresses := func(seed uint64) [2]uint64 {
-		s.Debugger = must(s.Fork(inspect.Options{Seed: seed}))
+		s.Debugger = expect.Must(s.Fork(inspect.Options{Seed: seed}))
 		defer s.Close()
 		s.runTo("send")
 		return [2]uint64{s.eval("robot").Uint(), s.eval("cls").Uint()}

@@ -13,12 +13,6 @@ import (
 
 var updateTargets = flag.Bool("update-targets", false, "rewrite the generated parts of docs/targets.md")
 
-func targetsOutput(args ...string) (string, int) {
-	var out strings.Builder
-	status := run(append([]string{"targets"}, args...), nil, &out, &out)
-	return out.String(), status
-}
-
 func TestTargetsCommand(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -30,7 +24,7 @@ func TestTargetsCommand(t *testing.T) {
 		{"arm64/781", "arm64/macos/781 (never shipped)", 0},
 		{"x86_64/ios", "ios does not run on x86_64: choose arm64 or arm64e", 2},
 	} {
-		out, status := targetsOutput(strings.Fields(c.args)...)
+		out, status := invoke("", strings.Fields("targets "+c.args)...)
 		if status != c.status || !strings.Contains(strings.Join(strings.Fields(out), " "), c.want) {
 			t.Errorf("targets %s: status %d, and no %q in:\n%s", c.args, status, c.want, out)
 		}
@@ -104,7 +98,7 @@ func TestTargetsPageIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	page := strings.ReplaceAll(string(data), "\r", "")
-	list, _ := targetsOutput()
+	list, _ := invoke("", "targets")
 	want := page
 	for name, text := range map[string]string{"list": "```\n$ rtdb targets\n" + list + "```\n", "differences": differences()} {
 		before, rest, _ := strings.Cut(want, begin+name)

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"rtdb/internal/expect"
 )
 
 // TestTranscripts runs every case under testdata, whose README gives the format.
@@ -55,11 +57,7 @@ var (
 )
 
 func loadTranscript(t *testing.T, folder string) transcript {
-	text, err := os.ReadFile(filepath.Join(folder, "transcript.txt"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return parseTranscript(t, folder, string(text))
+	return parseTranscript(t, folder, expect.File(t, filepath.Join(folder, "transcript.txt")))
 }
 
 func parseTranscript(t *testing.T, folder, text string) (c transcript) {

@@ -16,11 +16,11 @@ const robots = "../../docs/robots.m"
 
 func outputOf(t *testing.T, stdin string, args ...string) string {
 	t.Helper()
-	var out strings.Builder
-	if status := run(args, strings.NewReader(stdin), &out, &out); status != 0 {
-		t.Fatalf("rtdb %q exits %d:\n%s", args, status, &out)
+	out, status := invoke(stdin, args...)
+	if status != 0 {
+		t.Fatalf("rtdb %q exits %d:\n%s", args, status, out)
 	}
-	return out.String()
+	return out
 }
 
 // TestInspectingPage holds the manual's pictures to what rtdb draws now, apart from addresses.

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"rtdb/internal/expect"
+
 	protocol "github.com/google/go-dap"
 )
 
@@ -20,7 +22,7 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
-	folder := must(os.MkdirTemp("", "rtdb-dap"))
+	folder := expect.Must(os.MkdirTemp("", "rtdb-dap"))
 	binary = filepath.Join(folder, "rtdb.exe")
 	status := 1
 	if output, err := exec.Command("go", "build", "-o", binary, "rtdb/cmd/rtdb").CombinedOutput(); err != nil {
@@ -30,20 +32,6 @@ func TestMain(m *testing.M) {
 	}
 	_ = os.RemoveAll(folder)
 	os.Exit(status)
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %#v, want %#v", what, got, want)
-	}
 }
 
 type object = map[string]any
@@ -73,9 +61,9 @@ type client struct {
 }
 
 func start(t testing.TB, path string, capabilities object) *client {
-	c := &client{t: t, process: exec.Command(binary, "dap"), path: must(filepath.Abs(path)), printed: map[string]string{}}
+	c := &client{t: t, process: exec.Command(binary, "dap"), path: expect.Must(filepath.Abs(path)), printed: map[string]string{}}
 	c.process.Stderr = os.Stderr
-	c.in, c.out = must(c.process.StdinPipe()), bufio.NewReader(must(c.process.StdoutPipe()))
+	c.in, c.out = expect.Must(c.process.StdinPipe()), bufio.NewReader(expect.Must(c.process.StdoutPipe()))
 	if err := c.process.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +91,7 @@ func (c *client) end() {
 	}
 }
 
-func (c *client) write(text string) { must(io.WriteString(c.in, text)) }
+func (c *client) write(text string) { expect.Must(io.WriteString(c.in, text)) }
 
 func framed(content string) string {
 	return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(content), content)
@@ -146,9 +134,9 @@ func (c *client) response() message {
 func (c *client) try(command string, arguments object) message {
 	c.t.Helper()
 	c.seq++
-	c.write(framed(string(must(json.Marshal(object{"seq": c.seq, "type": "request", "command": command, "arguments": arguments})))))
+	c.write(framed(string(expect.Must(json.Marshal(object{"seq": c.seq, "type": "request", "command": command, "arguments": arguments})))))
 	m := c.response()
-	equal(c.t, "the request answered", m.RequestSeq, c.seq)
+	expect.Equal(c.t, "the request answered", m.RequestSeq, c.seq)
 	return m
 }
 
@@ -177,7 +165,7 @@ func (c *client) await(event string) message {
 
 // line is the number of the line that ends in "// @label".
 func (c *client) line(label string) int {
-	before, _, found := strings.Cut(string(must(os.ReadFile(c.path))), "// @"+label+"\n")
+	before, _, found := strings.Cut(string(expect.Must(os.ReadFile(c.path))), "// @"+label+"\n")
 	if !found {
 		c.t.Fatalf("no line is marked @%s", label)
 	}
@@ -205,7 +193,7 @@ func (c *client) move(command string, arguments object, reason string) protocol.
 	if slices.ContainsFunc(c.events, func(m message) bool { return m.Event == "stopped" }) {
 		c.t.Errorf("the stop came before the response to %s", command)
 	}
-	equal(c.t, "the reason after "+command, decode[protocol.StoppedEventBody](c.await("stopped")).Reason, reason)
+	expect.Equal(c.t, "the reason after "+command, decode[protocol.StoppedEventBody](c.await("stopped")).Reason, reason)
 	return c.stack()[0]
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"rtdb/internal/expect"
+
 	protocol "github.com/google/go-dap"
 )
 
@@ -16,49 +18,49 @@ const robot = "../testdata/robot.m"
 func TestWholeRun(t *testing.T) {
 	t.Parallel()
 	c, frame := launchTo(t, robot, "send", object{"arch": "x86_64", "objc4": 781})
-	equal(t, "the file", frame.Source.Path, c.path)
-	equal(t, "the function", c.move("stepIn", nil, "step").Name, "-[Robot wave]")
+	expect.Equal(t, "the file", frame.Source.Path, c.path)
+	expect.Equal(t, "the function", c.move("stepIn", nil, "step").Name, "-[Robot wave]")
 	frame = c.move("stepOut", nil, "step")
-	equal(t, "the line", frame.Line, c.line("again"))
-	equal(t, "the output", c.printed["stdout"], "wave\n")
+	expect.Equal(t, "the line", frame.Line, c.line("again"))
+	expect.Equal(t, "the output", c.printed["stdout"], "wave\n")
 
 	instance := c.expand(c.scope(frame, "Locals"), "robot")
-	equal(t, "the type", instance.Type, "Robot *")
+	expect.Equal(t, "the type", instance.Type, "Robot *")
 	cache := c.expand(instance, "isa", "cache")
-	equal(t, "the mask", c.expand(cache, "_mask").Value, "3")
+	expect.Equal(t, "the mask", c.expand(cache, "_mask").Value, "3")
 	buckets := c.children(c.expand(cache, "buckets"))
-	equal(t, "the last bucket", buckets[3].Value, "end marker")
+	expect.Equal(t, "the last bucket", buckets[3].Value, "end marker")
 	i := slices.IndexFunc(buckets, func(b protocol.Variable) bool { return strings.HasPrefix(b.Value, `"wave"`) })
 	if i < 0 || !strings.Contains(c.expand(buckets[i], "imp").Value, "-[Robot wave]") {
 		t.Errorf("the buckets are %+v", buckets)
 	}
 
 	set := c.call("setVariable", object{"variablesReference": instance.VariablesReference, "name": "waves", "value": "0x40 + 1.5"})
-	equal(t, "the new value", decode[protocol.SetVariableResponseBody](set).Value, "65")
+	expect.Equal(t, "the new value", decode[protocol.SetVariableResponseBody](set).Value, "65")
 	memory := c.call("readMemory", object{"memoryReference": instance.MemoryReference, "offset": 8, "count": 3})
-	equal(t, "the ivar's bytes", decode[protocol.ReadMemoryResponseBody](memory).Data, "QQAA")
+	expect.Equal(t, "the ivar's bytes", decode[protocol.ReadMemoryResponseBody](memory).Data, "QQAA")
 
 	frame = c.move("stepIn", object{"granularity": "instruction"}, "step")
-	equal(t, "the function", frame.Name, "objc_msgSend")
-	equal(t, "a reference from the last stop being accepted", c.try("variables", object{"variablesReference": cache.VariablesReference}).Success, false)
+	expect.Equal(t, "the function", frame.Name, "objc_msgSend")
+	expect.Equal(t, "a reference from the last stop being accepted", c.try("variables", object{"variablesReference": cache.VariablesReference}).Success, false)
 	if rsi := c.expand(c.scope(frame, "Registers"), "rsi").Value; !strings.HasSuffix(rsi, `"wave"`) {
 		t.Errorf("rsi is %s", rsi)
 	}
 	rows := decode[protocol.DisassembleResponseBody](c.call("disassemble", object{
 		"memoryReference": frame.InstructionPointerReference, "instructionOffset": -3, "instructionCount": 500,
 	})).Instructions
-	equal(t, "the number of rows", len(rows), 500)
-	equal(t, "the row at the pc", rows[3].Address+" "+rows[3].Instruction, frame.InstructionPointerReference+" testq  %rdi, %rdi")
+	expect.Equal(t, "the number of rows", len(rows), 500)
+	expect.Equal(t, "the row at the pc", rows[3].Address+" "+rows[3].Instruction, frame.InstructionPointerReference+" testq  %rdi, %rdi")
 
 	c.move("stepOut", nil, "step")
-	equal(t, "the line after a step back", c.move("stepBack", nil, "step").Line, c.line("again"))
-	equal(t, "the ivar there", c.evaluate("watch", "robot->waves"), "65")
-	equal(t, "the line after running back", c.move("reverseContinue", nil, "breakpoint").Line, c.line("send"))
+	expect.Equal(t, "the line after a step back", c.move("stepBack", nil, "step").Line, c.line("again"))
+	expect.Equal(t, "the ivar there", c.evaluate("watch", "robot->waves"), "65")
+	expect.Equal(t, "the line after running back", c.move("reverseContinue", nil, "breakpoint").Line, c.line("send"))
 
 	c.call("continue", nil)
-	equal(t, "the status", decode[protocol.ExitedEventBody](c.await("exited")).ExitCode, 147)
+	expect.Equal(t, "the status", decode[protocol.ExitedEventBody](c.await("exited")).ExitCode, 147)
 	c.await("terminated")
-	equal(t, "the output", c.printed["stdout"], "wave\nwave\nbow\n")
+	expect.Equal(t, "the output", c.printed["stdout"], "wave\nwave\nbow\n")
 	c.call("disconnect", nil)
 }
 
@@ -69,47 +71,47 @@ func TestBreakpoints(t *testing.T) {
 		object{"line": c.line("add"), "condition": "n % 2", "hitCondition": "3"},
 		object{"line": c.line("loop"), "condition": "i < 2", "logMessage": "turn {i} of {robot.name} {"},
 		object{"line": 999})
-	equal(t, "a breakpoint's being verified before the launch", early[0].Verified, false)
+	expect.Equal(t, "a breakpoint's being verified before the launch", early[0].Verified, false)
 	c.call("launch", object{"program": c.path, "stopOnEntry": true, "args": []string{"crash"}})
 	changed := decode[protocol.BreakpointEventBody](c.await("breakpoint")).Breakpoint
-	equal(t, "the breakpoint", [2]int{changed.Id, changed.Line}, [2]int{early[0].Id, c.line("add")})
+	expect.Equal(t, "the breakpoint", [2]int{changed.Id, changed.Line}, [2]int{early[0].Id, c.line("add")})
 	c.call("setExceptionBreakpoints", object{"filters": []string{"objc_throw"}})
 	c.call("setFunctionBreakpoints", object{"breakpoints": []object{{"name": "cache_t::insert", "condition": "sel == @selector(bow)"}}})
-	equal(t, "the first line", c.move("configurationDone", nil, "entry").Line, c.line("first"))
+	expect.Equal(t, "the first line", c.move("configurationDone", nil, "entry").Line, c.line("first"))
 
 	frame := c.move("continue", nil, "function breakpoint")
-	equal(t, "the runtime's argument", c.expand(c.scope(frame, "Locals"), "sel").Value, `"bow"`)
+	expect.Equal(t, "the runtime's argument", c.expand(c.scope(frame, "Locals"), "sel").Value, `"bow"`)
 	frame = c.move("continue", nil, "breakpoint")
-	equal(t, "n at the third odd one", c.evaluate("hover", "n"), "5")
-	equal(t, "the log", c.printed["console"], "turn 0 of @\"unit 4 of the line\" {\nturn 1 of @\"unit 4 of the line\" {\n")
+	expect.Equal(t, "n at the third odd one", c.evaluate("hover", "n"), "5")
+	expect.Equal(t, "the log", c.printed["console"], "turn 0 of @\"unit 4 of the line\" {\nturn 1 of @\"unit 4 of the line\" {\n")
 
 	c.setBreakpoints()
 	info := c.call("dataBreakpointInfo", object{"variablesReference": c.scope(frame, "Globals").VariablesReference, "name": "total"})
 	c.call("setDataBreakpoints", object{"breakpoints": []object{{"dataId": decode[protocol.DataBreakpointInfoResponseBody](info).DataId}}})
 	c.move("continue", nil, "data breakpoint")
-	equal(t, "total", c.evaluate("hover", "total"), "15")
+	expect.Equal(t, "total", c.evaluate("hover", "total"), "15")
 	c.call("setDataBreakpoints", object{"breakpoints": []object{}})
 
-	equal(t, "the function", c.move("continue", nil, "exception").Name, "objc_exception_throw")
+	expect.Equal(t, "the function", c.move("continue", nil, "exception").Name, "objc_exception_throw")
 	if thrown := decode[protocol.ExceptionInfoResponseBody](c.call("exceptionInfo", nil)); !strings.Contains(thrown.Description, "on purpose") {
 		t.Errorf("the exception is %+v", thrown)
 	}
-	equal(t, "the line of the crash", c.move("continue", nil, "exception").Line, c.line("crash"))
+	expect.Equal(t, "the line of the crash", c.move("continue", nil, "exception").Line, c.line("crash"))
 	c.call("continue", nil)
-	equal(t, "the status", decode[protocol.ExitedEventBody](c.await("exited")).ExitCode, 139)
+	expect.Equal(t, "the status", decode[protocol.ExitedEventBody](c.await("exited")).ExitCode, 139)
 }
 
 func TestConsole(t *testing.T) {
 	t.Parallel()
 	c, _ := launchTo(t, robot, "add", object{})
-	equal(t, "a variable with a command's name", c.evaluate("repl", "n + 2"), "2")
-	equal(t, "p", c.evaluate("repl", "p/x n + 2"), "(int) $0 = 0x00000002")
-	equal(t, "a hover that calls being evaluated", c.try("evaluate", object{"expression": "add(1)", "context": "hover"}).Success, false)
-	equal(t, "an error", c.try("evaluate", object{"expression": "frame select 99", "context": "repl"}).Message, "Frame index (99) out of range.")
-	equal(t, "the line after a step in the console", c.move("evaluate", object{"expression": "`n", "context": "repl"}, "step").Line, c.line("add")+1)
+	expect.Equal(t, "a variable with a command's name", c.evaluate("repl", "n + 2"), "2")
+	expect.Equal(t, "p", c.evaluate("repl", "p/x n + 2"), "(int) $0 = 0x00000002")
+	expect.Equal(t, "a hover that calls being evaluated", c.try("evaluate", object{"expression": "add(1)", "context": "hover"}).Success, false)
+	expect.Equal(t, "an error", c.try("evaluate", object{"expression": "frame select 99", "context": "repl"}).Message, "Frame index (99) out of range.")
+	expect.Equal(t, "the line after a step in the console", c.move("evaluate", object{"expression": "`n", "context": "repl"}, "step").Line, c.line("add")+1)
 
 	targets := decode[protocol.CompletionsResponseBody](c.call("completions", object{"text": "p 1 + tot", "column": 10})).Targets
-	equal(t, "the completion", targets[0], protocol.CompletionItem{Label: "total", Start: 7, Length: 3})
+	expect.Equal(t, "the completion", targets[0], protocol.CompletionItem{Label: "total", Start: 7, Length: 3})
 }
 
 func writeProgram(t testing.TB, text string) string {
@@ -133,14 +135,14 @@ func TestLongArraysArePaged(t *testing.T) {
 	t.Parallel()
 	c, frame := launchTo(t, writeProgram(t, endless), "stop", object{})
 	big := c.expand(c.scope(frame, "Globals"), "big")
-	equal(t, "the length", big.IndexedVariables, 1000000)
+	expect.Equal(t, "the length", big.IndexedVariables, 1000000)
 	page := decode[protocol.VariablesResponseBody](c.call("variables", object{
 		"variablesReference": big.VariablesReference, "filter": "indexed", "start": 999998, "count": 100,
 	})).Variables
-	equal(t, "the page's length", len(page), 2)
-	equal(t, "its end", page[1].EvaluateName+" = "+page[1].Value, "big[999999] = 7")
-	equal(t, "the rows for a client that does not page", len(c.children(big)), 1000)
-	equal(t, "the element in the last range", c.expand(big, "[999000..999999]", "[999999]").Value, "7")
+	expect.Equal(t, "the page's length", len(page), 2)
+	expect.Equal(t, "its end", page[1].EvaluateName+" = "+page[1].Value, "big[999999] = 7")
+	expect.Equal(t, "the rows for a client that does not page", len(c.children(big)), 1000)
+	expect.Equal(t, "the element in the last range", c.expand(big, "[999000..999999]", "[999999]").Value, "7")
 }
 
 func TestRequestsWhileRunning(t *testing.T) {
@@ -148,11 +150,11 @@ func TestRequestsWhileRunning(t *testing.T) {
 	c, _ := launchTo(t, writeProgram(t, endless), "stop", object{})
 	c.call("continue", nil)
 	c.call("threads", nil)
-	equal(t, "the refusal", c.try("stackTrace", object{"threadId": 1}).Message, "notStopped")
-	equal(t, "the function", c.move("pause", nil, "pause").Name, "main")
+	expect.Equal(t, "the refusal", c.try("stackTrace", object{"threadId": 1}).Message, "notStopped")
+	expect.Equal(t, "the function", c.move("pause", nil, "pause").Name, "main")
 	c.call("continue", nil)
 	c.setBreakpoints(object{"line": c.line("turn")})
-	equal(t, "the reason", decode[protocol.StoppedEventBody](c.await("stopped")).Reason, "breakpoint")
+	expect.Equal(t, "the reason", decode[protocol.StoppedEventBody](c.await("stopped")).Reason, "breakpoint")
 	c.setBreakpoints()
 	c.call("continue", nil)
 	c.end()
@@ -165,8 +167,8 @@ func TestClientsThatCountFromZero(t *testing.T) {
 	uri := "file:///" + strings.TrimPrefix(filepath.ToSlash(c.path), "/")
 	c.call("setBreakpoints", object{"source": object{"path": uri}, "breakpoints": []object{{"line": 3}}})
 	frame := c.move("configurationDone", nil, "breakpoint")
-	equal(t, "the path", frame.Source.Path, uri)
-	equal(t, "the line", frame.Line, 3)
+	expect.Equal(t, "the path", frame.Source.Path, uri)
+	expect.Equal(t, "the line", frame.Line, 3)
 	if operand, operator := len("    /* .. */ "), len("    /* .. */ big[1] "); frame.Column != operand && frame.Column != operator {
 		t.Errorf("the column is %d, which does not count UTF-16 units", frame.Column)
 	}
@@ -177,14 +179,14 @@ func TestBadRequests(t *testing.T) {
 	c := start(t, writeProgram(t, "int main(void) {\n  return x;\n}\n"), nil)
 	for _, text := range []string{framed("{"), framed(`{"seq":"x","type":"request"}`), framed(`[]`), "Content-Length: many\r\n\r\n{}"} {
 		c.write(text)
-		equal(t, "the success of "+text, c.response().Success, false)
+		expect.Equal(t, "the success of "+text, c.response().Success, false)
 	}
 	for _, command := range []string{"frobnicate", "next", "variables", "launch", "attach"} {
-		equal(t, "the success of "+command, c.try(command, nil).Success, false)
+		expect.Equal(t, "the success of "+command, c.try(command, nil).Success, false)
 	}
-	equal(t, "the success of wrong types", c.try("launch", object{"program": 3}).Success, false)
-	equal(t, "the success of a wrong target", c.try("launch", object{"program": c.path, "arch": "z80"}).Success, false)
-	equal(t, "the refusal", c.try("launch", object{"program": c.path}).Message, c.path+":2:10: error: use of undeclared identifier 'x'")
+	expect.Equal(t, "the success of wrong types", c.try("launch", object{"program": 3}).Success, false)
+	expect.Equal(t, "the success of a wrong target", c.try("launch", object{"program": c.path, "arch": "z80"}).Success, false)
+	expect.Equal(t, "the refusal", c.try("launch", object{"program": c.path}).Message, c.path+":2:10: error: use of undeclared identifier 'x'")
 	if !strings.Contains(c.printed["stderr"], "return x;") {
 		t.Errorf("the compiler's output is %q", c.printed)
 	}
@@ -193,7 +195,7 @@ func TestBadRequests(t *testing.T) {
 // TestDocumentedSettings launches with the manual's example, and holds the manual's table to the extension's manifest.
 func TestDocumentedSettings(t *testing.T) {
 	t.Parallel()
-	manual := string(must(os.ReadFile("../../docs/editors.md")))
+	manual := string(expect.Must(os.ReadFile("../../docs/editors.md")))
 	_, example, _ := strings.Cut(manual, "```json\n")
 	example, _, _ = strings.Cut(example, "```")
 	launchTo(t, robot, "send", decode[object](message{Body: json.RawMessage(example)}))
@@ -204,9 +206,9 @@ func TestDocumentedSettings(t *testing.T) {
 				ConfigurationAttributes struct{ Launch struct{ Properties object } }
 			}
 		}
-	}](message{Body: must(os.ReadFile("../../editors/vscode/package.json"))})
+	}](message{Body: expect.Must(os.ReadFile("../../editors/vscode/package.json"))})
 	for name := range manifest.Contributes.Debuggers[0].ConfigurationAttributes.Launch.Properties {
-		equal(t, "the manual's naming "+name, strings.Contains(manual, "`"+name+"`"), true)
+		expect.Equal(t, "the manual's naming "+name, strings.Contains(manual, "`"+name+"`"), true)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"rtdb/inspect/view/report"
+	"rtdb/internal/expect"
 )
 
 const (
@@ -71,8 +72,8 @@ func TestNamesStayText(t *testing.T) {
 		}
 	}
 	methods := s.view("objc class odd").rows("methods")
-	equal(t, "a name in JSON", methods[0]["method"], any("-"+strings.ToValidUTF8(control, "\ufffd")))
-	equal(t, "a name in JSON", methods[1]["method"], any("-"+markup))
+	expect.Equal(t, "a name in JSON", methods[0]["method"], any("-"+strings.ToValidUTF8(control, "\ufffd")))
+	expect.Equal(t, "a name in JSON", methods[1]["method"], any("-"+markup))
 	s.says(s.view("objc cache base --how").rows("how")[0]["command"].(string), "(Class) $0 = 0x0000")
 }
 
@@ -111,7 +112,7 @@ func TestTablesAlignChineseAndFitThePage(t *testing.T) {
 			t.Errorf("out of line: %s", line)
 		}
 	}
-	equal(t, "the characters kept", strings.Count(text, "很"), 30)
+	expect.Equal(t, "the characters kept", strings.Count(text, "很"), 30)
 }
 
 func TestOutputSparesSources(t *testing.T) {

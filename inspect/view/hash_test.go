@@ -10,6 +10,7 @@ import (
 	"rtdb/arch"
 	"rtdb/inspect/view"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/expect"
 )
 
 // TestHashGivesObjC4sSteps compares with what objc4's own cache code did.
@@ -81,7 +82,7 @@ func TestParseSelectors(t *testing.T) {
 	}
 	first := got[0].Address
 	for i, want := range []uint64{first, 0x1ca6b541f, first + 5, first, 0x1ca6b541f, 0x1f3a4c2d1, first + 12} {
-		equal(t, got[i].Name, got[i].Address, want)
+		expect.Equal(t, got[i].Name, got[i].Address, want)
 	}
 	for _, words := range [][]string{{""}, {"=0x10"}, {"a=b"}, {"0x"}, {"0x1"}, {"a=0x10", "a=0x20"}} {
 		if _, err := view.ParseSelectors(words); err == nil {

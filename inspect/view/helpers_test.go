@@ -140,13 +140,6 @@ func (s *session) value(expression string) uint64 {
 	return result.Value.Uint()
 }
 
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %v, want %v", what, got, want)
-	}
-}
-
 // everyView has each view of the zoo, on each kind of argument.
 var everyView = []string{
 	"layout Robot", "layout robot", "layout mixed", "layout [Robot class]", "layout block", "layout class_rw_t",

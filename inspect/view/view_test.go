@@ -10,6 +10,7 @@ import (
 	"rtdb/inspect"
 	"rtdb/inspect/view"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/expect"
 )
 
 // rawFacts are how objc4's source lays things out, written apart from the tables that rtdb reads.
@@ -98,9 +99,9 @@ func (z zoo) checkCache() {
 		table, mask = table&(1<<44-1), table>>48
 	}
 	cache := z.view("objc cache Robot")
-	equal(z, "the table", cache.number("table"), table)
-	equal(z, "the mask", cache.number("mask"), mask)
-	equal(z, "occupied", cache.number("occupied"), z.word(z.class+z.occupiedAt)&0xffff)
+	expect.Equal(z, "the table", cache.number("table"), table)
+	expect.Equal(z, "the mask", cache.number("mask"), mask)
+	expect.Equal(z, "occupied", cache.number("occupied"), z.word(z.class+z.occupiedAt)&0xffff)
 	var used uint64
 	for _, b := range cache.rows("buckets") {
 		addr := table + 16*b.number("slot")
@@ -108,11 +109,11 @@ func (z zoo) checkCache() {
 		if z.selLast {
 			sel, stored = stored, sel
 		}
-		equal(z, "a bucket's address", b.number("address"), addr)
-		equal(z, "a bucket's selector", b.number("sel"), sel)
-		equal(z, "a stored word", b.number("stored"), stored)
+		expect.Equal(z, "a bucket's address", b.number("address"), addr)
+		expect.Equal(z, "a bucket's selector", b.number("sel"), sel)
+		expect.Equal(z, "a stored word", b.number("stored"), stored)
 		if sel <= 1 {
-			equal(z, "a bucket's state", b["state"], []any{"empty", "end marker"}[sel])
+			expect.Equal(z, "a bucket's state", b["state"], []any{"empty", "end marker"}[sel])
 			continue
 		}
 		if used++; z.xorsIMP {
@@ -125,53 +126,53 @@ func (z zoo) checkCache() {
 		if z.selLast {
 			distance = -distance
 		}
-		equal(z, "an IMP", b.number("imp"), stored&(1<<36-1))
-		equal(z, "a home", b.number("home"), sel&mask)
+		expect.Equal(z, "an IMP", b.number("imp"), stored&(1<<36-1))
+		expect.Equal(z, "a home", b.number("home"), sel&mask)
 		if z.target != "x86_64/macos/750" { // whose end marker is not one of the slots
-			equal(z, "the probes", b.number("probes"), distance&mask+1)
+			expect.Equal(z, "the probes", b.number("probes"), distance&mask+1)
 		}
-		equal(z, "a function", b["function"], any(z.d.PlaceOf(b.number("imp")).Symbol))
+		expect.Equal(z, "a function", b["function"], any(z.d.PlaceOf(b.number("imp")).Symbol))
 	}
-	equal(z, "the buckets in use", used, cache.number("occupied"))
-	equal(z, "the end marker", len(cache.row("buckets", "state", "end marker")) > 0, !z.selLast)
+	expect.Equal(z, "the buckets in use", used, cache.number("occupied"))
+	expect.Equal(z, "the end marker", len(cache.row("buckets", "state", "end marker")) > 0, !z.selLast)
 
 	changes := z.view("objc history Robot").rows("changes")
 	last := changes[len(changes)-1]
-	equal(z, "the last mask", last.number("mask"), mask)
-	equal(z, "the last count", last.number("occupied"), used)
-	equal(z, "the last slot", last["slot"], cache.row("buckets", "selector", last["selector"])["slot"])
+	expect.Equal(z, "the last mask", last.number("mask"), mask)
+	expect.Equal(z, "the last count", last.number("occupied"), used)
+	expect.Equal(z, "the last slot", last["slot"], cache.row("buckets", "selector", last["selector"])["slot"])
 }
 
 func (z zoo) checkClass() {
 	class := z.view("objc class Robot")
 	ro := class.number("ro")
-	equal(z, "rw", class.number("rw"), z.word(z.class+32)&(1<<47-8)&z.d.Target().Class.AddressMask)
-	equal(z, "instanceStart", class.number("instance_start"), z.word(ro)>>32)
-	equal(z, "instanceSize", class.number("instance_size"), z.word(ro+8)&0xffffffff)
-	equal(z, "the flags", fmt.Sprint(class["ro_flags"]), "[RO_HAS_CXX_STRUCTORS RO_IS_ARC RO_HAS_CXX_DTOR_ONLY]")
-	equal(z, "a signature", class.row("methods", "types", "i28@0:8i16d20")["signature"], "int (id, SEL, int, double)")
-	equal(z, "a folded category", class.row("methods", "method", "-dance")["category"], "Dance")
-	equal(z, "a class method", class.row("methods", "method", "+shared")["function"], "+[Robot shared]")
-	equal(z, "a weak ivar", class.row("ivars", "ivar", "_owner")["ownership"], "weak")
-	equal(z, "a property", fmt.Sprint(class.row("properties", "property", "name")["meaning"]), "[NSString * copy nonatomic ivar _name]")
-	equal(z, "a protocol", class.rows("protocols")[0]["protocol"], "Walker")
-	equal(z, "an attached category", z.view("objc class NSObject").row("methods", "method", "-greet")["category"], "Greeting")
+	expect.Equal(z, "rw", class.number("rw"), z.word(z.class+32)&(1<<47-8)&z.d.Target().Class.AddressMask)
+	expect.Equal(z, "instanceStart", class.number("instance_start"), z.word(ro)>>32)
+	expect.Equal(z, "instanceSize", class.number("instance_size"), z.word(ro+8)&0xffffffff)
+	expect.Equal(z, "the flags", fmt.Sprint(class["ro_flags"]), "[RO_HAS_CXX_STRUCTORS RO_IS_ARC RO_HAS_CXX_DTOR_ONLY]")
+	expect.Equal(z, "a signature", class.row("methods", "types", "i28@0:8i16d20")["signature"], "int (id, SEL, int, double)")
+	expect.Equal(z, "a folded category", class.row("methods", "method", "-dance")["category"], "Dance")
+	expect.Equal(z, "a class method", class.row("methods", "method", "+shared")["function"], "+[Robot shared]")
+	expect.Equal(z, "a weak ivar", class.row("ivars", "ivar", "_owner")["ownership"], "weak")
+	expect.Equal(z, "a property", fmt.Sprint(class.row("properties", "property", "name")["meaning"]), "[NSString * copy nonatomic ivar _name]")
+	expect.Equal(z, "a protocol", class.rows("protocols")[0]["protocol"], "Walker")
+	expect.Equal(z, "an attached category", z.view("objc class NSObject").row("methods", "method", "-greet")["category"], "Greeting")
 }
 
 func (z zoo) checkObjects() {
 	object, isa := z.view("objc object robot"), z.word(z.robot)
-	equal(z, "the isa", object.number("isa"), isa)
+	expect.Equal(z, "the isa", object.number("isa"), isa)
 	if z.countShift != 0 {
-		equal(z, "extra_rc", object.row("isa_bits", "isa_field", "extra_rc").number("value"), isa>>z.countShift)
-		equal(z, "the count", object.number("retain_count"), isa>>z.countShift+z.countBias)
+		expect.Equal(z, "extra_rc", object.row("isa_bits", "isa_field", "extra_rc").number("value"), isa>>z.countShift)
+		expect.Equal(z, "the count", object.number("retain_count"), isa>>z.countShift+z.countBias)
 	}
 	count := object.row("fields", "name", "_count")
-	equal(z, "_count", count["value"], "7")
-	equal(z, "_count's bytes", z.word(z.robot+count.number("offset"))&0xffffffff, 7)
+	expect.Equal(z, "_count", count["value"], "7")
+	expect.Equal(z, "_count's bytes", z.word(z.robot+count.number("offset"))&0xffffffff, 7)
 	for _, weak := range object.rows("weak_references") {
-		equal(z, "a weak reference", z.word(weak.number("weak_reference")), z.robot)
+		expect.Equal(z, "a weak reference", z.word(weak.number("weak_reference")), z.robot)
 	}
-	equal(z, "the weak references", len(object.rows("weak_references")), 2)
+	expect.Equal(z, "the weak references", len(object.rows("weak_references")), 2)
 	z.says("objc object helper", fmt.Sprintf("key retain <Robot: %#x>", z.robot))
 	z.says("objc object seven", "(int)7", "tag 3", "payload 0x72")
 	z.says("objc object block", "0xc3000002", "int (^)(int)", fmt.Sprintf("<Robot: %#x>", z.robot))
@@ -185,39 +186,39 @@ func (z zoo) checkObjects() {
 
 func (z zoo) checkGraph() {
 	nodes := z.view("objc graph robot").rows("nodes")
-	equal(z, "the nodes", len(nodes), 6)
+	expect.Equal(z, "the nodes", len(nodes), 6)
 	for _, n := range nodes {
-		equal(z, "an isa", n.number("isa"), z.word(n.number("address"))&z.isaMask)
-		equal(z, "a superclass", n.number("superclass"), z.word(n.number("address")+8)&z.isaMask)
+		expect.Equal(z, "an isa", n.number("isa"), z.word(n.number("address"))&z.isaMask)
+		expect.Equal(z, "a superclass", n.number("superclass"), z.word(n.number("address")+8)&z.isaMask)
 	}
 }
 
 func (z zoo) checkHeap() {
 	// One more Robot was a forwarding target, and waits in the pool.
-	equal(z, "the Robots", z.view("objc heap").row("classes", "class", "Robot").number("count"), 3)
+	expect.Equal(z, "the Robots", z.view("objc heap").row("classes", "class", "Robot").number("count"), 3)
 	instances := z.view("objc heap Machine").rows("instances")
-	equal(z, "the instances", len(instances), 3)
+	expect.Equal(z, "the instances", len(instances), 3)
 	for _, instance := range instances {
-		equal(z, "an instance's class", z.word(instance.number("address"))&z.isaMask, z.class)
+		expect.Equal(z, "an instance's class", z.word(instance.number("address"))&z.isaMask, z.class)
 	}
 	z.says("objc heap Machine --count 1", "2 more not shown; --all shows them")
 	for _, reference := range z.view("objc refs robot").rows("references") {
 		if reference["kind"] != "associated" {
-			equal(z, "a reference", z.word(reference.number("address")), z.robot)
+			expect.Equal(z, "a reference", z.word(reference.number("address")), z.robot)
 		}
 	}
 	z.says("objc refs robot", "stack robot in frame #0, main", "weak weakRobot in", "data global", "+ 0x20: _owner", "associated <Robot", "<__NSMallocBlock__")
 	z.says("objc refs helper", "autoreleased autorelease pool page")
 	entries := z.view("objc pool").rows("entries")
 	for _, entry := range entries {
-		equal(z, "a pool's entry", entry.number("object"), z.word(entry.number("address")))
+		expect.Equal(z, "a pool's entry", entry.number("object"), z.word(entry.number("address")))
 	}
-	equal(z, "the last entry", entries[len(entries)-1].number("object"), z.value("helper"))
+	expect.Equal(z, "the last entry", entries[len(entries)-1].number("object"), z.value("helper"))
 }
 
 func (z zoo) checkWords() {
 	for i, row := range z.view("objc words Robot 5").rows("words") {
-		equal(z, "a word", row.number("word"), z.word(z.class+8*uint64(i)))
+		expect.Equal(z, "a word", row.number("word"), z.word(z.class+8*uint64(i)))
 	}
 	z.says("objc words Robot 5", "Robot + 0x8: superclass Machine", "class_rw_t of Robot")
 	z.says("objc whatis Robot + 0x10", "Robot + 0x10: cache._")
@@ -234,11 +235,11 @@ func (z zoo) checkWords() {
 func (z zoo) checkLookup() {
 	for _, selector := range []string{"wave", "start", "greet", "add:to:", "hash", "dance", "walk", "owner", "hash"} {
 		before, dry := z.view("objc cache Robot"), z.view("objc lookup robot "+selector)
-		equal(z, selector+"'s hit", dry["outcome"] == "a cache hit", len(before.row("buckets", "selector", selector)) > 0)
+		expect.Equal(z, selector+"'s hit", dry["outcome"] == "a cache hit", len(before.row("buckets", "selector", selector)) > 0)
 		z.run("p (void)class_getMethodImplementation(object_getClass(robot), @selector(" + selector + "))")
 		after := z.view("objc cache Robot")
-		equal(z, selector+"'s IMP", dry["imp"], after.row("buckets", "selector", selector)["imp"])
-		equal(z, selector+"'s growth", strings.Contains(dry["outcome"].(string), "grows"), after["mask"] != before["mask"])
+		expect.Equal(z, selector+"'s IMP", dry["imp"], after.row("buckets", "selector", selector)["imp"])
+		expect.Equal(z, selector+"'s growth", strings.Contains(dry["outcome"].(string), "grows"), after["mask"] != before["mask"])
 	}
 	z.says("objc lookup robot greet", "category Greeting")
 	z.says("objc lookup chinese walk", "the message is forwarded", "may add the method", "may name another receiver")
@@ -315,11 +316,11 @@ func TestTrace(t *testing.T) {
 			t.Errorf("no %q in:\n%s", want, trace)
 		}
 	}
-	equal(t, "going back traces", strings.Contains(s.run("reverse-continue"), "miss"), false)
+	expect.Equal(t, "going back traces", strings.Contains(s.run("reverse-continue"), "miss"), false)
 	s.run("objc trace on -[Robot st*]")
-	equal(t, "the sends that match", strings.Count(s.run("continue"), "  miss"), 2)
+	expect.Equal(t, "the sends that match", strings.Count(s.run("continue"), "  miss"), 2)
 	s.run("objc trace off")
-	equal(t, "tracing when off", strings.Contains(s.run("run"), "miss"), false)
+	expect.Equal(t, "tracing when off", strings.Contains(s.run("run"), "miss"), false)
 }
 
 func Example() {

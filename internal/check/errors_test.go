@@ -2,7 +2,6 @@ package check_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/internal/check"
+	"rtdb/internal/expect"
 	"rtdb/internal/header"
 	"rtdb/internal/parse"
 	"rtdb/internal/preprocess"
@@ -24,22 +24,13 @@ type sample struct {
 	flags      []string
 }
 
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 func (s sample) isObjC() bool { return filepath.Ext(s.name) != ".c" }
 func (s sample) isARC() bool  { return s.isObjC() && !slices.Contains(s.flags, "-fno-objc-arc") }
 
 func (s sample) check(t testing.TB) (*check.System, *check.File, *source.Diagnostics) {
 	t.Helper()
 	env := preprocess.NewEnv(&source.Set{}, header.NewIndex(nil), arch.Default())
-	env.Memory = map[string]string{s.name: s.text, "prelude.h": readFile(t, "testdata/prelude.h")}
+	env.Memory = map[string]string{s.name: s.text, "prelude.h": expect.File(t, "testdata/prelude.h")}
 	options := preprocess.Options{ObjC: s.isObjC(), CPlusPlus: filepath.Ext(s.name) == ".mm", ARC: s.isARC(), Weak: slices.Contains(s.flags, "-fobjc-weak")}
 	if s.isObjC() {
 		options.Includes = []string{"prelude.h"}
@@ -74,7 +65,7 @@ func (s sample) clang(t *testing.T, args ...string) string {
 // line numbers.
 func chunks(t *testing.T, path string) []sample {
 	list := []sample{{name: filepath.Base(path)}}
-	for i, line := range strings.Split(readFile(t, path), "\n") {
+	for i, line := range strings.Split(expect.File(t, path), "\n") {
 		if flags, ok := strings.CutPrefix(line, "---"); ok {
 			list = append(list, sample{filepath.Base(path), strings.Repeat("\n", i+1), strings.Fields(flags)})
 		} else {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rtdb/internal/check"
+	"rtdb/internal/expect"
 	"rtdb/internal/machine"
 )
 
@@ -44,11 +45,11 @@ func FuzzProgram(f *testing.F) {
 	suffixes := []string{".c", ".m", ".mm", "-manual.m"}
 	whole, _ := filepath.Glob("testdata/*.[cm]*")
 	for i, path := range whole {
-		f.Add(readFile(f, "testdata/expect.h")+readFile(f, path), uint8(1+i%3), uint64(i))
+		f.Add(expect.File(f, "testdata/expect.h")+expect.File(f, path), uint8(1+i%3), uint64(i))
 	}
 	mistaken, _ := filepath.Glob("../check/testdata/*/*")
 	for _, path := range mistaken {
-		for chunk := range strings.SplitSeq(readFile(f, path), "\n---") {
+		for chunk := range strings.SplitSeq(expect.File(f, path), "\n---") {
 			f.Add("#import <Foundation/Foundation.h>\n//"+chunk, uint8(len(filepath.Ext(path))-1), uint64(1))
 		}
 	}
@@ -70,7 +71,7 @@ func FuzzPrompt(f *testing.F) {
 	} {
 		f.Add(text, uint64(0))
 	}
-	p, err := compile("arm64", "classes.m", readFile(f, "testdata/expect.h")+readFile(f, "testdata/classes.m"))
+	p, err := compile("arm64", "classes.m", expect.File(f, "testdata/expect.h")+expect.File(f, "testdata/classes.m"))
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -3,13 +3,13 @@ package languagetest
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"rtdb/arch"
+	"rtdb/internal/expect"
 	"rtdb/internal/machine"
 	"rtdb/internal/program"
 	"rtdb/internal/project"
@@ -81,15 +81,6 @@ func native(t *testing.T, text string) string {
 	return string(output)
 }
 
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 func eachProgram(t *testing.T, pattern string, run func(t *testing.T, name, text string)) {
 	paths, err := filepath.Glob(filepath.Join("testdata", pattern))
 	if err != nil || len(paths) == 0 {
@@ -98,7 +89,7 @@ func eachProgram(t *testing.T, pattern string, run func(t *testing.T, name, text
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			run(t, filepath.Base(path), readFile(t, "testdata/expect.h")+"#line 1\n"+readFile(t, path))
+			run(t, filepath.Base(path), expect.File(t, "testdata/expect.h")+"#line 1\n"+expect.File(t, path))
 		})
 	}
 }

@@ -169,10 +169,11 @@ func (p *process) link(c *code) error {
 		return nil
 	}
 	linked, err := p.place(c)
-	if err == nil {
-		p.linked[c] = linked
+	if err != nil {
+		return promptError(err)
 	}
-	return err
+	p.linked[c] = linked
+	return nil
 }
 
 func (p *process) place(c *code) (linked *interp.Prompt, err error) {

@@ -81,7 +81,7 @@ func (r *Runtime) initialize(cls uint64) {
 // A +initialize that the program has put in a category waits for the program's first message.
 func (r *Runtime) initializeRoot() {
 	meta := r.nsObject(true)
-	if meta == 0 || r.IsInitialized(meta) {
+	if !r.HasFrameworks || meta == 0 || r.IsInitialized(meta) {
 		return
 	}
 	for list := range r.Lists(meta, MethodList) {

@@ -66,6 +66,8 @@ type Runtime struct {
 	Locate func(pc uint64) string
 	// Actor is set while the debugger runs code of its own, to what cache history should blame.
 	Actor string
+	// HasFrameworks says that libraries above libobjc are linked. Their start-up initializes NSObject.
+	HasFrameworks bool
 	// MainThread is the main thread's pthread_t, as pool pages record it.
 	MainThread uint64
 	// Hooks are the C function pointers that a program can install.

@@ -3,6 +3,7 @@ package image
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rtdb/heap"
 	"rtdb/internal/ir"
@@ -148,7 +149,11 @@ func (l *Loaded) defineFunctions() {
 
 func (l *Loaded) undefined(pos source.Pos, symbol string, system bool) {
 	if l.parent != nil {
-		l.diagnostics.Errorf(source.NoPos, "Couldn't look up symbols:\n  _%s", symbol)
+		note := ""
+		if strings.Contains(symbol, "::") {
+			note = "\nnote: an inline member function has code only if the program calls it"
+		}
+		l.diagnostics.Errorf(source.NoPos, "Couldn't look up symbols:\n  _%s%s", symbol, note)
 	} else if system {
 		l.diagnostics.Errorf(pos, "'%s' is not simulated", symbol)
 	} else {

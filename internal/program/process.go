@@ -67,6 +67,7 @@ func (p *Process) load(selectors map[string]uint64) (err error) {
 	if !program.usesFoundation && p.RT.FindSelector("forwardingTargetForSelector:") == 0 && p.RT.FindSelector("forwardInvocation:") == 0 {
 		p.RT.ResetForwardHandler()
 	}
+	p.RT.HasFrameworks = program.usesFoundation
 	p.Interp = interp.New(m, p.RT)
 	p.Interp.Bind(p.Image)
 	p.RT.Locate = p.locate

@@ -221,7 +221,7 @@ func cppKeyword(word string) keyword {
 		return kwThreadLocal
 	case "alignas":
 		return kwAlignas
-	case "mutable":
+	case "mutable", "explicit":
 		return kwIgnored
 	case "static_assert":
 		return kwStaticAssert
@@ -266,8 +266,6 @@ func unsupported(word string, cpp bool) string {
 		return "C++ virtual functions and bases are"
 	case "operator":
 		return "C++ operator overloading is"
-	case "explicit":
-		return "C++ constructors are"
 	case "try", "catch", "throw":
 		return "C++ exceptions are"
 	case "new", "delete", "friend", "dynamic_cast", "typeid":

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"rtdb/internal/ast"
 	"rtdb/internal/token"
 )
@@ -111,7 +113,12 @@ func (p *parser) member() ast.Decl {
 	if p.cpp && p.is(token.Tilde) {
 		p.lacks("C++ destructors are")
 	}
-	if p.cpp && p.tok.Text == p.record && p.peek(1).Kind == token.LParen && p.peek(2).Kind != token.Mul {
+	words := 0
+	for slices.Contains([]string{"explicit", "constexpr", "inline"}, p.peek(words).Text) {
+		words++
+	}
+	if p.cpp && p.peek(words).Text == p.record && p.peek(words+1).Kind == token.LParen && p.peek(words+2).Kind != token.Mul {
+		p.skip(words)
 		return p.constructor()
 	}
 	if !p.is(token.Ident) {

@@ -137,6 +137,8 @@ func (a *accessor) call(class, object, addr uint64) {
 func (a *accessor) get(object uint64) uint64 {
 	p, isObject := a.p, a.valueType.IsRetainable()
 	switch {
+	case a.ivar != 0 && p.Runtime.IvarOffset(a.ivar) == 0: // the isa, which may be packed
+		return p.ClassOf(object)
 	case a.ivar != 0 && isObject:
 		return p.Runtime.GetIvar(object, a.ivar)
 	case a.ivar != 0:

@@ -101,8 +101,11 @@ func (s *Scheduler) Submit(lane *Lane, job *Job) {
 // Offer is Submit for a program's own call. A loop that queues blocks until one has
 // run never waits, so a long backlog gives a turn to the threads that would have begun it.
 func (s *Scheduler) Offer(lane *Lane, job *Job) {
-	const longestBacklog = 1 << 16
-	if s.Submit(lane, job); len(lane.jobs) > longestBacklog && len(s.waits) < mostSleepers {
+	const longBacklog, longestBacklog = 1 << 16, 1 << 20
+	if len(lane.jobs) == longestBacklog {
+		s.p.NotSimulated("more than 1,048,576 blocks are waiting in one queue, which is rtdb's limit")
+	}
+	if s.Submit(lane, job); len(lane.jobs) > longBacklog && lane.admits(job) && len(s.waits) < mostSleepers {
 		s.Sleep(s.p.Uptime())
 	}
 }

@@ -10,6 +10,7 @@
 @end
 
 int main(void) {
+    NSLog(@"%@", [[Box new] valueForKey:@"isa"]);
     NSArray *pens = [[Box new] valueForKey:@"pens"];
     NSLog(@"%@ %@ %@", [pens class], [pens componentsJoinedByString:@","], [[[Box new] valueForKey:@"inks"] firstObject]);
 }

@@ -45,8 +45,6 @@ func (pp *Preprocessor) languageMacro(name string) string {
 		return when(o.ObjC, " ")
 	case "IBAction":
 		return when(o.ObjC, "void")
-	case "and", "or", "not": // C++'s words for operators
-		return when(o.CPlusPlus, map[string]string{"and": "&&", "or": "||", "not": "!"}[name])
 	case "__cplusplus":
 		return when(o.CPlusPlus, "201402L")
 	case "__STDC_VERSION__":

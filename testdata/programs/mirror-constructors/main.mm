@@ -25,7 +25,7 @@ struct OnImpl : Impl { int last; };
 struct OnPlain : Plain { int last; };
 struct OnClosed : Closed { int last; };
 struct OnHolder : Holder { int last; };
-static_assert(sizeof(OnImpl) == 16 and not (sizeof(OnPlain) != 24) && sizeof(OnClosed) == 16 && sizeof(OnHolder) == 24, "tail padding");
+static_assert(sizeof(OnImpl) == 16 && sizeof(OnPlain) == 24 && sizeof(OnClosed) == 16 && sizeof(OnHolder) == 24, "tail padding");
 
 int main() {
     long words[2] = {0, 5};

@@ -91,6 +91,21 @@ func LongDouble(t *arch.Target) *Type {
 	return pick(t.LongDoubleSize == longDouble80.Size, longDouble80, longDouble64)
 }
 
+// IsExtended reports whether t is x86_64's long double.
+func (t *Type) IsExtended() bool { return t.Kind == KindFloat && t.Size > Double.Size }
+
+// Extend cuts bits to the size of an integer type, and widens them to 64 again as its sign says.
+func (t *Type) Extend(bits uint64) uint64 {
+	if t.Size == 0 || t.Size >= 8 {
+		return bits
+	}
+	shift := 64 - 8*t.Size
+	if t.Signed {
+		return uint64(int64(bits<<shift) >> shift)
+	}
+	return bits << shift >> shift
+}
+
 // BOOL returns the target's BOOL.
 func BOOL(t *arch.Target) *Type { return pick(t.BoolIsBool, boolAsBool, boolAsChar) }
 

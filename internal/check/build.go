@@ -9,7 +9,7 @@ import (
 // The constructors of nodes. They trust their operands' types, and fold constants.
 
 func constant(t *layout.Type, value uint64, pos source.Pos) *ir.Const {
-	return &ir.Const{Node: node(t, pos), Value: truncate(value, t)}
+	return &ir.Const{Node: node(t, pos), Value: t.Extend(value)}
 }
 
 func floatConstant(t *layout.Type, value float64, pos source.Pos) *ir.FloatConst {
@@ -20,18 +20,6 @@ func floatConstant(t *layout.Type, value float64, pos source.Pos) *ir.FloatConst
 }
 
 func bit(condition bool) uint64 { return pick[uint64](condition, 1, 0) }
-
-// truncate cuts an integer to a type's size and extends it again.
-func truncate(value uint64, t *layout.Type) uint64 {
-	if t.Size == 0 || t.Size >= 8 {
-		return value
-	}
-	shift := 64 - 8*t.Size
-	if t.Signed {
-		return uint64(int64(value<<shift) >> shift)
-	}
-	return value << shift >> shift
-}
 
 func varRef(v *ir.Var, pos source.Pos) *ir.VarRef { return &ir.VarRef{Node: node(v.Type, pos), Var: v} }
 

@@ -247,7 +247,7 @@ func (c *checker) overflowBuiltin(name string, n *ast.Call) ir.Expr {
 func fitsIn(x ir.Expr, t *layout.Type) bool {
 	from := typeOf(x)
 	if k, ok := x.(*ir.Const); ok {
-		return truncate(k.Value, t) == k.Value && (from.Signed == t.Signed || int64(k.Value) >= 0)
+		return t.Extend(k.Value) == k.Value && (from.Signed == t.Signed || int64(k.Value) >= 0)
 	}
 	return from.Signed == t.Signed && from.Size <= t.Size || !from.Signed && from.Size < t.Size
 }

@@ -218,7 +218,7 @@ func foldFromInteger(kind ir.Conversion, x *ir.Const, t *layout.Type) ir.Expr {
 		return constant(t, bit(x.Value != 0), x.Pos)
 	case kind != ir.IntToFloat:
 		return constant(t, x.Value, x.Pos)
-	case isExtended(t) && !isExactInteger(x):
+	case t.IsExtended() && !isExactInteger(x):
 		return nil
 	case t.Size == layout.Float.Size: // rounded once, not through a double
 		return floatConstant(t, float64(pick(x.Type.Signed, float32(int64(x.Value)), float32(x.Value))), x.Pos)
@@ -334,7 +334,7 @@ func floatOperation(op ir.Op, t *layout.Type, x *ir.FloatConst, y float64) ir.Ex
 		value := [...]float64{x.Value + y, x.Value - y, x.Value * y, x.Value / y}[op-ir.Add]
 		if math.IsNaN(value) {
 			value = quietNaN()
-		} else if isExtended(t) && !isExactResult(op, x.Value, y, value) {
+		} else if t.IsExtended() && !isExactResult(op, x.Value, y, value) {
 			return nil
 		}
 		return floatConstant(t, value, x.Pos)

@@ -5,7 +5,6 @@ import (
 	"math/big"
 
 	"rtdb/internal/ir"
-	"rtdb/layout"
 )
 
 // x86_64's long double is held as a double. A constant that would lose bits that way is not folded, so
@@ -14,10 +13,6 @@ import (
 const inexactExtended = "on x86_64 a long double value that a double cannot hold"
 
 const extendedPrecision = 64
-
-func isExtended(t *layout.Type) bool {
-	return t.Kind == layout.KindFloat && t.Size > layout.Double.Size
-}
 
 func isExactInteger(x *ir.Const) bool {
 	magnitude := pick(x.Type.Signed && int64(x.Value) < 0, -x.Value, x.Value)

@@ -333,7 +333,7 @@ func (c *checker) initializeStatic(v *ir.Var, value ast.Expr) {
 		var ok bool
 		if folded, ok = c.appendFolded(folded, init); !ok {
 			switch {
-			case isExtended(init.Type):
+			case init.Type.IsExtended():
 				c.lacks(posOf(init.Value), inexactExtended+", or one that is not constant")
 			case c.cxx:
 				c.lacks(posOf(init.Value), "initializing a static variable with a value that is not constant")

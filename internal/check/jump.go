@@ -157,7 +157,7 @@ func (c *checker) caseLabel(n *ast.Label) {
 	if ok && n.High != nil {
 		high, ok = c.integerConstant(n.High)
 	}
-	if low, high = truncate(low, t), truncate(high, t); ok && compareAs(t, low, high) <= 0 {
+	if low, high = t.Extend(low), t.Extend(high); ok && compareAs(t, low, high) <= 0 {
 		s.Cases = append(s.Cases, ir.Case{Low: low, High: high, Label: l})
 	}
 }

@@ -22,7 +22,7 @@ func (c *checker) literal(x ast.Expr) ir.Expr {
 		return constant(integerLiteralType(x), x.Value, pos)
 	case *ast.FloatLit:
 		t := c.arithmeticType(x.Kind)
-		if x.Rounded && isExtended(t) && c.unevaluated == 0 {
+		if x.Rounded && t.IsExtended() && c.unevaluated == 0 {
 			c.lacks(pos, inexactExtended)
 			return invalid()
 		}
@@ -67,7 +67,7 @@ func (c *checker) character(x *ast.CharLit) ir.Expr {
 	case x.Multi:
 		return constant(layout.Int, uint64(x.Value), x.Pos())
 	}
-	return constant(pick(c.cxx, c.char(), layout.Int), truncate(uint64(x.Value), c.char()), x.Pos())
+	return constant(pick(c.cxx, c.char(), layout.Int), c.char().Extend(uint64(x.Value)), x.Pos())
 }
 
 func (c *checker) stringLiteral(text string, pos source.Pos) *ir.String {

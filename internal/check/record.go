@@ -348,14 +348,14 @@ func (c *checker) defineEnum(t *layout.Type, n *ast.Enum) {
 			if v, ok := c.requireInteger(x); ok {
 				value, valueType = v, promotedType(typeOf(x))
 			}
-		} else if truncate(value, valueType) != value {
+		} else if valueType.Extend(value) != value {
 			valueType = layout.Long
 		}
 		e := &entity{kind: constantEntity, typ: valueType, value: value, pos: item.Pos()}
 		switch {
 		case t.Enum.Fixed:
-			e.typ, e.value = t, truncate(value, t)
-		case truncate(value, layout.Int) == value && (valueType.Signed || int64(value) >= 0):
+			e.typ, e.value = t, t.Extend(value)
+		case layout.Int.Extend(value) == value && (valueType.Signed || int64(value) >= 0):
 			e.typ, valueType = layout.Int, layout.Int
 		default:
 			huge = huge || !valueType.Signed && int64(value) < 0

@@ -89,7 +89,7 @@ func (l *Loaded) constant(e ir.Expr) machine.Vector {
 	case *ir.Const:
 		return machine.Vector{e.Value}
 	case *ir.FloatConst:
-		if machine.IsExtended(e.Type) {
+		if e.Type.IsExtended() {
 			return machine.ToExtended(e.Value)
 		}
 		if e.Type.Size == 4 {

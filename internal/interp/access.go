@@ -18,7 +18,7 @@ func (p place) read() expr {
 		return p.readBits()
 	case t.Kind == layout.KindVoid || t.Kind == layout.KindRecord || t.Kind == layout.KindArray:
 		return p.address()
-	case machine.IsExtended(t):
+	case t.IsExtended():
 		return p.readExtended()
 	case t.Size == 8:
 		return reader[uint64](p)
@@ -106,7 +106,7 @@ func (p place) write(value expr) expr {
 		return p.writeBits(value)
 	case t.Kind == layout.KindRecord || t.Kind == layout.KindArray:
 		return p.copyFrom(value, t.Size)
-	case machine.IsExtended(t):
+	case t.IsExtended():
 		return p.writeExtended(value)
 	case t.Size == 8:
 		return writer[uint64](p, value)

@@ -65,7 +65,7 @@ func (b *builder) addArguments(c *call, args []ir.Expr, fixed int, variadic bool
 			kept := b.temporary(layout.ID)
 			c.add(kept.write(b.owned(b.evaluate(arg))), t)
 			consumed = append(consumed, kept.read())
-		case machine.IsExtended(t):
+		case t.IsExtended():
 			c.add(b.inMemory(b.value(arg), t), t)
 		case i >= fixed && t.IsInteger() && t.Size == 4:
 			// Both CPUs zero the upper half of the slot, which a %ld given an int then reads.
@@ -142,7 +142,7 @@ func (b *builder) makeCall(c *call, claims bool) expr {
 	}
 
 	var kept place
-	if plan.Result.Indirect || c.result.Kind == layout.KindRecord || machine.IsExtended(c.result) {
+	if plan.Result.Indirect || c.result.Kind == layout.KindRecord || c.result.IsExtended() {
 		kept = b.temporary(c.result)
 	}
 	invoke := b.registerCall(s, c, plan)

@@ -71,7 +71,7 @@ func intToFloat(x expr, from, to *layout.Type) expr {
 		return func(f *machine.Frame) uint64 { return uint64(math.Float32bits(float32(int64(x(f))))) }
 	case to.Size == 4:
 		return func(f *machine.Frame) uint64 { return uint64(math.Float32bits(float32(x(f)))) }
-	case machine.IsExtended(to):
+	case to.IsExtended():
 		x = exactInDouble(x, signed)
 	}
 	if signed {

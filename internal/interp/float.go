@@ -40,7 +40,7 @@ func floatOperation(op ir.Op, t *layout.Type, x, y operand) expr {
 		return compareDoubles(op, x.eval, y.eval)
 	case t.Size == 4:
 		return narrow(doubleArithmetic(op, &x, &y))
-	case machine.IsExtended(t):
+	case t.IsExtended():
 		return extendedArithmetic(op, x.eval, y.eval)
 	}
 	return doubleArithmetic(op, &x, &y)

@@ -269,7 +269,7 @@ func (b *builder) deliver(result expr) expr {
 	switch t := to.Type; {
 	case to.Indirect:
 		return b.resultPlace().write(result)
-	case t.Kind == layout.KindRecord || machine.IsExtended(t):
+	case t.Kind == layout.KindRecord || t.IsExtended():
 		address := b.inMemory(result, t)
 		return func(f *machine.Frame) uint64 {
 			f.M.Put(to, address(f), 0)

@@ -101,7 +101,7 @@ type argument struct {
 func (p *Process) generalCall(s site, c *call, plan *machine.Plan, resultOffset int) expr {
 	m, args, pointer := p.m, make([]argument, len(c.args)), c.pointer
 	for i, t := range c.types {
-		args[i] = argument{operand: c.args[i], place: &plan.Args[i], byAddress: t.Kind == layout.KindRecord || machine.IsExtended(t)}
+		args[i] = argument{operand: c.args[i], place: &plan.Args[i], byAddress: t.Kind == layout.KindRecord || t.IsExtended()}
 		if !args[i].byAddress {
 			args[i].piece = plan.Args[i].Pieces()[0]
 		}

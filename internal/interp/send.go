@@ -75,7 +75,7 @@ func (b *builder) messenger(e *ir.Send) string {
 	case !target.Messenger.Stret:
 	case machine.PlaceResult(target.CPU, e.Type).Indirect:
 		name += "_stret"
-	case machine.IsExtended(e.Type) && e.Super == "":
+	case e.Type.IsExtended() && e.Super == "":
 		name += "_fpret"
 	}
 	return name

@@ -191,13 +191,10 @@ func PlaceResult(cpu *arch.CPU, t *layout.Type) Place {
 	return place
 }
 
-// IsExtended reports whether t is x86_64's long double.
-func IsExtended(t *layout.Type) bool { return t.Kind == layout.KindFloat && t.Size > 8 }
-
 func isOnlyExtended(t *layout.Type) bool {
 	found := false
 	if t.Size == 16 {
-		visitScalars(t, 0, func(scalar *layout.Type, _, _ uint64) { found = found || IsExtended(scalar) })
+		visitScalars(t, 0, func(scalar *layout.Type, _, _ uint64) { found = found || scalar.IsExtended() })
 	}
 	return found
 }
@@ -212,7 +209,7 @@ func classify(cpu *arch.CPU, t *layout.Type) (parts Place, inMemory bool) {
 	switch {
 	case t.Size == 0:
 		return parts, false
-	case t.Size > 32 || IsExtended(t):
+	case t.Size > 32 || t.IsExtended():
 		return parts, true
 	case t.Kind == layout.KindFloat:
 		return single(InVector, t.Size), false
@@ -252,7 +249,7 @@ func classifyX86(t *layout.Type) (parts Place, inMemory bool) {
 		size := scalar.Size
 		if bitFieldSpan > 0 {
 			size = bitFieldSpan
-		} else if offset%scalar.Align != 0 || IsExtended(scalar) {
+		} else if offset%scalar.Align != 0 || scalar.IsExtended() {
 			inMemory = true
 		}
 		for word := offset / 8; word <= (offset+size-1)/8 && word < 2; word++ {

@@ -24,7 +24,7 @@ func (m *Machine) Put(place *Place, addr, stack uint64) {
 		case piece.Size > 8:
 			m.Regs.V[piece.At] = Vector{m.Mem.U64(addr), m.Mem.U64(addr + 8)}
 		case place.Type.IsInteger():
-			m.PutScalar(*piece, Extend(m.Mem.Uint(addr, piece.Size), place.Type), stack)
+			m.PutScalar(*piece, place.Type.Extend(m.Mem.Uint(addr, piece.Size)), stack)
 		default:
 			m.PutScalar(*piece, m.Mem.Uint(addr+piece.Offset, piece.Size), stack)
 		}
@@ -88,15 +88,6 @@ func (m *Machine) ResultBytes(t *layout.Type) ([]byte, bool) {
 	return value, true
 }
 
-// Extend widens the low bytes of bits to 64, as the integer type's size and sign say.
-func Extend(bits uint64, t *layout.Type) uint64 {
-	shift := 64 - 8*min(t.Size, 8)
-	if t.Signed {
-		return uint64(int64(bits<<shift) >> shift)
-	}
-	return bits << shift >> shift
-}
-
 // Args reads a function's arguments in order, from where it saved its registers. A va_list is one too.
 type Args struct {
 	m                        *Machine
@@ -136,7 +127,7 @@ func (a *Args) Double() float64 { return math.Float64frombits(a.scalar(layout.Do
 // LongDouble reads a long double, rounded to a double.
 func (a *Args) LongDouble() float64 {
 	t := layout.LongDouble(a.m.Target)
-	if !IsExtended(t) {
+	if !t.IsExtended() {
 		return a.Double()
 	}
 	value := a.Bytes(t)

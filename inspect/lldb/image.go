@@ -45,7 +45,7 @@ func listModules(s *Session, c *call) error {
 		if c.Has("basename") {
 			m.Path = m.Name
 		}
-		s.printf("[%3d] %s %s\n", shown, pointer(m.Address), m.Path)
+		s.printf("[%3d] %s %s\n", shown, pointerText(m.Address), m.Path)
 		shown++
 	}
 	if shown == 0 {
@@ -142,7 +142,7 @@ func (s *Session) printMatches(c *call, places []inspect.Place, one, many, tail 
 }
 
 func (s *Session) printPlace(c *call, indent string, p inspect.Place) {
-	s.printf("%sAddress: %s[%s] (%[2]s.%[4]s + %d)\n", indent, p.Module, pointer(p.Address), p.Section, p.SectionOffset)
+	s.printf("%sAddress: %s[%s] (%[2]s.%[4]s + %d)\n", indent, p.Module, pointerText(p.Address), p.Section, p.SectionOffset)
 	s.printf("%sSummary: %s\n", indent, p)
 	if !c.Has("verbose") {
 		return
@@ -150,7 +150,7 @@ func (s *Session) printPlace(c *call, indent string, p inspect.Place) {
 	bounds := functionRange(p)
 	s.printf("%s Module: file = %q, arch = %q\n", indent, p.Module, s.debugger.Target().Arch)
 	if p.Line > 0 {
-		s.printf("%sLineEntry: [%s-%s): %s:%s\n", indent[2:], pointer(p.Address), pointer(s.endOfLine(p)), p.File, lineAndColumn(p))
+		s.printf("%sLineEntry: [%s-%s): %s:%s\n", indent[2:], pointerText(p.Address), pointerText(s.endOfLine(p)), p.File, lineAndColumn(p))
 	}
-	s.printf("%s Symbol: range = [%s-%s), name=%q\n", indent, pointer(bounds.start), pointer(bounds.end), p.Symbol)
+	s.printf("%s Symbol: range = [%s-%s), name=%q\n", indent, pointerText(bounds.start), pointerText(bounds.end), p.Symbol)
 }

@@ -89,15 +89,15 @@ func describeTaggedPointers(s *Session, c *call) error {
 
 func (s *Session) printTagged(rt *runtime.Runtime, word uint64) error {
 	if !rt.IsTagged(word) {
-		s.printf("%s is not tagged\n", pointer(word))
+		s.printf("%s is not tagged\n", pointerText(word))
 		return nil
 	}
 	tag, payload, _ := rt.Untag(word)
 	class := rt.ClassForTag(tag)
 	if class == 0 {
-		return failf("could not get class descriptor for %s", pointer(word))
+		return failf("could not get class descriptor for %s", pointerText(word))
 	}
 	s.printf("%#x is tagged\n\tpayload = %s\n\tvalue = %s\n\tinfo bits = %s\n\tclass = %s\n",
-		word, pointer(payload), pointer(payload>>4), pointer(payload&0xf), rt.ClassName(class))
+		word, pointerText(payload), pointerText(payload>>4), pointerText(payload&0xf), rt.ClassName(class))
 	return nil
 }

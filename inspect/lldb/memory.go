@@ -233,7 +233,7 @@ func showRegion(s *Session, c *call) (err error) {
 	}
 	for {
 		region := s.regionAt(address)
-		s.println(strings.TrimSpace("[" + pointer(region.Start) + "-" + pointer(region.End()) + ") " + region.Perm.String() + " " + region.Name))
+		s.println(strings.TrimSpace("[" + pointerText(region.Start) + "-" + pointerText(region.End()) + ") " + region.Perm.String() + " " + region.Name))
 		if address = region.End(); address == math.MaxUint64 || !c.Has("all") {
 			s.memory.nextRegion, s.repeat = address, "memory region"
 			return nil
@@ -241,7 +241,7 @@ func showRegion(s *Session, c *call) (err error) {
 	}
 }
 
-func pointer(address uint64) string {
+func pointerText(address uint64) string {
 	return inspect.FormatPointer.Item(binary.LittleEndian.AppendUint64(nil, address))
 }
 

@@ -27,7 +27,7 @@ var sourceCommands = []command{
 		if f.Line == 0 {
 			return failure("No debug info for the selected frame.")
 		}
-		s.printf("Lines found in module `%s\n[%s-%s): %s:%s\n", f.Module, pointer(f.Address), pointer(s.endOfLine(f.Place)), f.File, lineAndColumn(f.Place))
+		s.printf("Lines found in module `%s\n[%s-%s): %s:%s\n", f.Module, pointerText(f.Address), pointerText(s.endOfLine(f.Place)), f.File, lineAndColumn(f.Place))
 		return nil
 	}},
 }
@@ -88,7 +88,7 @@ func listSource(s *Session, c *call) error {
 		}
 		p := s.debugger.PlaceOf(address)
 		if p.Line == 0 {
-			return failf("address resolves to %s, but there is no line table information available for this address.", cmp.Or(p.String(), pointer(address)))
+			return failf("address resolves to %s, but there is no line table information available for this address.", cmp.Or(p.String(), pointerText(address)))
 		}
 		s.println(p.String())
 		s.printSource(p.File, max(1, p.Line-min(count/2, 5)), count+1, p)

@@ -69,7 +69,10 @@ func transcribe(options inspect.Options, script string) (_ *view.Transcript, sou
 		return nil, nil, err
 	}
 	defer debugger.Close()
-	lines := strings.FieldsFunc(strings.TrimPrefix(script, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' })
+	lines, err := lldb.ScriptLines(script)
+	if err != nil {
+		return nil, nil, err
+	}
 	next := func(string) (line string, ok bool) {
 		if ok = len(lines) > 0; ok {
 			line, lines = strings.TrimSpace(lines[0]), lines[1:]

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/internal/source"
 )
 
 var sessionCommands = []command{
@@ -32,13 +33,22 @@ func (s *Session) Source(script string) error {
 	return s.source(script, &call{})
 }
 
-func (s *Session) source(script string, c *call) error {
+// ScriptLines splits a script, whatever system saved it. Empty lines stay, as one may end an expression.
+func ScriptLines(script string) ([]string, error) {
 	if strings.ContainsRune(script, 0) {
-		return s.complain(failure("the script holds NUL bytes; if it was saved as UTF-16, save it as UTF-8"))
+		return nil, failure("the script holds NUL bytes; if it was saved as UTF-16, save it as UTF-8")
+	}
+	script, err := source.Normalize(script)
+	return strings.Split(script, "\n"), err
+}
+
+func (s *Session) source(script string, c *call) error {
+	lines, err := ScriptLines(script)
+	if err != nil {
+		return s.complain(err)
 	}
 	outer := s.options
 	defer func() { s.options = outer }()
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(script), "\n")
 	s.options.Interactive = false
 	s.options.ReadLine = func(string) (line string, ok bool) {
 		if ok = len(lines) > 0; ok {

@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"rtdb/internal/ir"
+	"rtdb/internal/sdk/keyvalue"
 	"rtdb/layout"
 )
-
-// kvoPrefix starts the name of a class that observing makes. LLDB looks past those.
-const kvoPrefix = "NSKVONotifying_"
 
 // A memo keeps what would otherwise be read again for each child of a value, until the process moves or is changed.
 type memo struct {
@@ -58,7 +56,7 @@ func (v *Value) dynamicClass() (classInfo, bool) {
 		return classInfo{}, false
 	}
 	class, ok := v.d.classOf(v.Uint())
-	if ok && strings.HasPrefix(class.name, kvoPrefix) {
+	if ok && strings.HasPrefix(class.name, keyvalue.NotifyingPrefix) { // LLDB looks past such a class
 		class, ok = v.d.superclassOf(class)
 	}
 	return class, ok && !class.isMeta

@@ -99,3 +99,17 @@ func TestLayoutOfATypeThatOneTargetLacks(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestCompareReadsScriptsAsThePromptDoes(t *testing.T) {
+	t.Parallel()
+	compare := func(script string) string {
+		out, _ := invoke("", "compare", "--on", "x86_64", "--on", "arm64", "-o", script, "../../inspect/testdata/robot.m")
+		return out
+	}
+	if out := compare("\ufeffexpression\r\n1 + 1\r\n\r\np sizeof(long double)"); !strings.Contains(out, "= 16") {
+		t.Errorf("the command after an expression's empty line did not run:\n%s", out)
+	}
+	if out := compare("\xff\xfep\x00"); !strings.Contains(out, "UTF-16") {
+		t.Errorf("a UTF-16 script gives:\n%s", out)
+	}
+}

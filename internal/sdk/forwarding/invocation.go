@@ -225,9 +225,9 @@ func (call invocation) describe(title string, s slot) string {
 	case s.IsPointer():
 		value = fmt.Sprintf("%#x", bits)
 	case s.IsInteger() && s.Signed:
-		value = fmt.Sprint(int64(s.Type.Extend(bits)))
+		value = fmt.Sprint(int64(s.Extend(bits)))
 	case s.IsInteger():
-		value = fmt.Sprint(s.Type.Extend(bits))
+		value = fmt.Sprint(s.Extend(bits))
 	case s.code() == 'f':
 		value = fmt.Sprintf("%f", math.Float32frombits(uint32(bits)))
 	case s.code() == 'd':

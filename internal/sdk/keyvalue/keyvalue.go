@@ -10,6 +10,9 @@ func Headers() []builtin.Header {
 	return []builtin.Header{codingHeader, collectionsPart, mutableArrayPart, observingHeader, infoPart}
 }
 
+// NotifyingPrefix starts the name of a class that observing makes.
+const NotifyingPrefix = "NSKVONotifying_"
+
 type state struct {
 	p *builtin.Process
 	// Like Apple's, a class's accessor for a key is searched for only once.

@@ -92,7 +92,7 @@ func (s *state) subclass(original uint64) *notifyingClass {
 	if n := s.notifying[original]; n != nil {
 		return n
 	}
-	p, name := s.p, "NSKVONotifying_"+s.p.ClassName(original)
+	p, name := s.p, NotifyingPrefix+s.p.ClassName(original)
 	class := p.Runtime.AllocateClass(original, name, 0)
 	if class == 0 {
 		foundation.Log(p, "[general] KVO failed to allocate class pair for name "+name+", automatic key-value observing will not work for this class")

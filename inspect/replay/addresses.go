@@ -53,6 +53,11 @@ func (b *addressBook) learnAddress(theirs, ours uint64) {
 	b.anchors = append(b.anchors[max(0, len(b.anchors)-maxAnchors):], pair{theirs, ours})
 }
 
+// isMisfit reports whether two words have been found to hold the same address with other flags.
+func (b *addressBook) isMisfit(theirs, ours uint64) bool {
+	return slices.Contains(b.misfits, pair{theirs, ours})
+}
+
 // translate returns rtdb's number for the author's: one that was learned, or an
 // address that the author worked out from one, within the same object.
 func (b *addressBook) translate(theirs uint64) (ours uint64, ok bool) {

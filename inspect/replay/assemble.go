@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/article"
 	"rtdb/inspect/replay/internal/pattern"
+	"rtdb/layout"
 )
 
 // Most of an article's code is objc4's, and the rest comes in several versions.
@@ -29,6 +29,7 @@ const (
 var (
 	identifier  = pattern.Lazy(`[\pL_][\pL\w]*`)
 	quotedName  = pattern.Lazy(`'(?:const )?(?:struct |union |enum )?([\pL_][\pL\w]*)[ *]*'`)
+	structName  = pattern.Lazy(`\bstruct +(\w+) *\*`)
 	declaration = pattern.Lazy(`^\s*[-+]\s*\(([^)]*)\)[^;{]*`)
 )
 
@@ -42,19 +43,24 @@ func pieceText(p article.Piece) string {
 
 // assembler chooses pieces for one run.
 type assembler struct {
-	pieces []article.Piece // the nearest to the run first
-	wanted []string        // the names in the run's commands and results
-	end    int             // the line of the run's last command
+	text    string // the whole article
+	steps   []*step
+	pieces  []article.Piece // the nearest to the run first
+	wanted  []string        // the names in the run's commands and results
+	end     int             // the line of the run's last command
+	options inspect.Options
+	target  *arch.Target
+	work    *int // the replayer's
+	types   *layout.ObjC4
+	// passOver takes the second nearest version of each part of a class, and passedOver tells that there was one.
+	passOver, passedOver bool
 
-	entry   article.Piece
-	chosen  []article.Piece
-	classes map[string]bool
-	notes   []string
+	draft
 }
 
-// assemble returns the programs that the article offers for a run, the likeliest first, or says what the article lacks.
-func (r *replayer) assemble(steps []*step, target *arch.Target) (programs []*program, missing string) {
-	a := assembler{pieces: byNearness(r.pieces, steps), end: steps[len(steps)-1].Line}
+func (r *replayer) newAssembler(steps []*step, target *arch.Target) *assembler {
+	a := &assembler{text: r.text, steps: steps, pieces: byNearness(r.pieces, steps), end: steps[len(steps)-1].Line, options: r.options.Program, target: target}
+	a.types, a.work = r.targets.typesOf(target), &r.work
 	// An entry between this run and a later one is that one's.
 	a.pieces = slices.DeleteFunc(a.pieces, func(p article.Piece) bool {
 		return (p.Kind == article.Main || p.Kind == article.Statements) && p.Lines[0].Number > a.end && p.Lines[0].Number < r.lastLine
@@ -71,21 +77,55 @@ func (r *replayer) assemble(steps []*step, target *arch.Target) (programs []*pro
 	}
 	slices.Sort(a.wanted)
 	a.wanted = slices.Compact(a.wanted)
+	r.work += len(r.text) / 4096
+	return a
+}
+
+// listed returns the programs that the article's listings make as they are, the likeliest first, and what the others lack.
+func (a *assembler) listed() (programs []*program, missing string) {
 	for _, entry := range a.entries() {
-		built, failure := a.tryEntry(entry, r.options.Program, target)
-		if missing = cmp.Or(missing, failure); built != nil {
-			built.doubtful, programs = missing != "", append(programs, built)
+		a.begin(entry)
+		built, failure := a.compile(false)
+		if built != nil && missing != "" {
+			built.doubt = "the listing nearest to the transcript does not compile, and this is another"
 		}
-	}
-	if programs == nil {
-		empty := article.Piece{Kind: article.Main, Listing: -1, Lines: []article.Line{{Text: "int main(void) { return 0; }"}}}
-		if built, _ := a.tryEntry(empty, r.options.Program, target); built != nil && len(a.chosen) > 1 {
-			built.notes[0], built.doubtful = "program: the article's classes; it has no main that compiles, and its commands need none", true
+		if missing = cmp.Or(missing, failure); built != nil {
 			programs = append(programs, built)
 		}
 	}
-	missing = cmp.Or(missing, "the article shows no main, viewDidLoad or statements that make what its commands look at")
-	return programs, missing + ". Name the sources: rtdb replay ARTICLE SOURCE..."
+	return programs, cmp.Or(missing, "the article shows no main, viewDidLoad or statements that make what its commands look at")
+}
+
+// otherVersions returns the listed programs with other versions of their classes, if the article has any.
+func (a *assembler) otherVersions() []*program {
+	a.passOver = true
+	programs, _ := a.listed()
+	if a.passOver = false; !a.passedOver {
+		return nil
+	}
+	return programs
+}
+
+// sketched returns programs with stand-ins for what the article lacks: its entries made to compile, then mains of replay's own.
+func (a *assembler) sketched() (programs []*program) {
+	keep := func(doubt string) {
+		if built, _ := a.compile(true); built != nil && (len(a.standIns) > 0 || a.dropped != nil || a.entry.Listing < 0) {
+			built.doubt, built.sketched, programs = doubt, true, append(programs, built)
+		}
+	}
+	for _, entry := range a.entries() {
+		a.begin(entry)
+		a.readClasses()
+		a.fillLists()
+		keep("the article does not list all of its program")
+	}
+	for _, maker := range []string{"alloc", "new"} {
+		a.begin(article.Piece{})
+		a.entry = a.writeMain(maker)
+		a.take(a.entry)
+		keep("the article does not list the program that it ran")
+	}
+	return programs
 }
 
 // byNearness puts first what comes just before the run, then what is inside it or after it.
@@ -147,34 +187,6 @@ func isCommonWord(name string) bool {
 	return strings.Contains(" class Class const int long unsigned char void id nil self struct SEL IMP ", " "+name+" ")
 }
 
-// tryEntry builds a program around one entry, or says why it does not compile.
-func (a *assembler) tryEntry(entry article.Piece, options inspect.Options, target *arch.Target) (*program, string) {
-	a.entry, a.chosen, a.classes, a.notes = entry, nil, map[string]bool{}, nil
-	a.take(entry)
-	for _, name := range a.wanted {
-		a.takeClass(name)
-		if p, ok := a.find(name, article.Helper); ok && strings.HasPrefix(strings.TrimSpace(p.Lines[0].Text), "#") && !strings.HasSuffix(name, "_MASK") {
-			a.take(p)
-		}
-	}
-	for repairs := 0; ; repairs++ {
-		built := a.write(options)
-		_, err := built.build(target)
-		if err == nil {
-			built.notes = append([]string{fmt.Sprintf("program: the article's own code, from line %d", entry.Lines[0].Number)}, a.notes...)
-			return built, ""
-		}
-		failure := inspect.Diagnostic{Message: strings.TrimSpace(err.Error())}
-		if build, ok := errors.AsType[*inspect.BuildError](err); ok && len(build.Diagnostics) > 0 {
-			failure = build.Diagnostics[0]
-		}
-		if repairs == maxRepairs || !a.repair(failure.Message) {
-			line := cmp.Or(built.articleLine(failure.File, failure.Line), entry.Lines[0].Number)
-			return nil, fmt.Sprintf("the article's code is incomplete at line %d: %s", line, failure.Message)
-		}
-	}
-}
-
 func (a *assembler) has(p article.Piece) bool {
 	return slices.ContainsFunc(a.chosen, func(q article.Piece) bool { return q.Listing == p.Listing && q.Row == p.Row })
 }
@@ -209,13 +221,7 @@ func (a *assembler) takeClass(name string) {
 		return
 	}
 	a.classes[name] = true
-	var parts []article.Piece
-	for _, p := range append([]article.Piece{a.entry}, a.pieces...) {
-		if isClassPiece(p) && p.Names[0] == name && !slices.ContainsFunc(parts, func(q article.Piece) bool { return q.Kind == p.Kind && q.Category == p.Category }) {
-			parts = append(parts, p)
-		}
-	}
-	parts = a.contemporaries(parts)
+	parts := a.contemporaries(a.partsOf(name))
 	slices.SortStableFunc(parts, func(x, y article.Piece) int {
 		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(min(len(x.Category), 3), min(len(y.Category), 3)))
 	})
@@ -223,8 +229,26 @@ func (a *assembler) takeClass(name string) {
 		a.take(p)
 	}
 	if len(parts) > 0 && !slices.ContainsFunc(parts, func(p article.Piece) bool { return p.Kind == article.Implementation && p.Category == "" }) {
-		a.standIn(parts[0])
+		a.implement(parts[0])
 	}
+}
+
+// partsOf returns one version of each part of a class.
+func (a *assembler) partsOf(name string) (parts []article.Piece) {
+	replaced := map[int]bool{}
+	for _, p := range append([]article.Piece{a.entry}, a.pieces...) {
+		if p.Lines == nil || !isClassPiece(p) || p.Names[0] != name {
+			continue
+		}
+		i := slices.IndexFunc(parts, func(q article.Piece) bool { return q.Kind == p.Kind && q.Category == p.Category })
+		if i < 0 {
+			parts = append(parts, p)
+		} else if a.passOver && !replaced[i] && parts[i].Listing != a.entry.Listing && pieceText(p) != pieceText(parts[i]) {
+			parts[i], replaced[i], a.passedOver = p, true, true
+			a.notes = append(a.notes, fmt.Sprintf("  %s is taken from line %d, which fits the output better than its nearest listing", name, p.Lines[0].Number))
+		}
+	}
+	return parts
 }
 
 // contemporaries drops the categories that belong to another version of a class: those
@@ -242,12 +266,13 @@ func (a *assembler) contemporaries(parts []article.Piece) []article.Piece {
 	})
 }
 
-// standIn gives empty bodies to the methods of a class that the article only declares.
-func (a *assembler) standIn(declared article.Piece) {
+// implement gives empty bodies to the methods of a class that the article only declares.
+func (a *assembler) implement(declared article.Piece) {
 	if !strings.Contains(declared.Lines[0].Text, "@interface") {
 		return
 	}
 	name := declared.Names[0]
+	a.hollow = true
 	p := article.Piece{Kind: article.Implementation, Names: declared.Names, Listing: -2 - len(a.chosen)}
 	p.Lines = []article.Line{{Text: "@implementation " + name}}
 	for _, l := range declared.Lines {
@@ -292,49 +317,4 @@ func (a *assembler) findMethod(word string) (article.Piece, bool) {
 		}
 	}
 	return a.find(word, article.Method)
-}
-
-// sourceFile is a file being put together.
-type sourceFile struct {
-	text    strings.Builder
-	origins []int
-}
-
-func (f *sourceFile) add(lines ...article.Line) {
-	for _, l := range lines {
-		f.text.WriteString(l.Text + "\n")
-		f.origins = append(f.origins, l.Number)
-	}
-}
-
-// write lays the chosen pieces out. Those of the entry's listing keep their line
-// numbers in main.m, since the transcript may set breakpoints by them.
-func (a *assembler) write(options inspect.Options) *program {
-	var rest, main sourceFile
-	var own, bodies []article.Piece
-	for _, p := range a.chosen {
-		switch {
-		case p.Listing == a.entry.Listing:
-			own = append(own, p)
-		case p.Kind == article.Implementation || p.Kind == article.Method:
-			bodies = append(bodies, p)
-		default:
-			rest.add(p.Lines...)
-		}
-	}
-	slices.SortFunc(own, func(x, y article.Piece) int { return x.Row - y.Row })
-	for _, p := range own {
-		main.add(make([]article.Line, max(0, p.Row-len(main.origins)))...)
-		main.add(p.Lines...)
-	}
-	for _, p := range bodies {
-		main.add(p.Lines...)
-	}
-	main.add(article.Line{Text: "// Bare statements end here."})
-	options.Pasted, options.Name = true, "demo"
-	options.Files = []inspect.File{{Name: mainFile, Text: main.text.String()}, {Name: restFile, Text: rest.text.String()}}
-	options.Includes = []string{restFile}
-	built := newProgram(options)
-	built.origins = map[string][]int{mainFile: main.origins, restFile: rest.origins}
-	return built
 }

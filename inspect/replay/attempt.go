@@ -12,14 +12,15 @@ import (
 
 // attempt is the outcome of running the steps under one plan.
 type attempt struct {
-	plan    plan
-	results []Step
-	flawed  []bool // the step is not the same, and under another plan it might be
-	same    int
-	skipped int
-	wrong   int // values that differ
-	notes   []string
-	failure error // the program does not build for this target
+	plan       plan
+	results    []Step
+	flawed     []bool // the step is not the same, and under another plan it might be
+	same       int
+	skipped    int
+	wrong      int // values that differ
+	notes      []string
+	hasAssumed bool  // what a $N is
+	failure    error // the program does not build for this target
 
 	sightings sightings
 }
@@ -140,7 +141,7 @@ func (pl *player) playStep(s *step) (result Step, flawed bool) {
 		worked.Ran, worked.Output = result.Ran, result.Output
 		return worked, false
 	}
-	return result, result.Verdict == Differs || result.Verdict == Skipped && strings.HasPrefix(result.Reason, notInScope)
+	return result, result.Verdict == Differs || result.isOutOfScope()
 }
 
 // execute runs a command that has been rewritten, and compares its output.

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +12,11 @@ import (
 // comparison sets the article's facts against rtdb's. Whatever the article leaves out is no difference.
 type comparison struct {
 	*player
+	operand     string
 	want, got   output.Output
+	reported    []pair // words whose wrong flags an earlier step has shown
 	differences []Difference
+	shapes      int // values that differ as instance variables decide
 	reason      string
 }
 
@@ -28,7 +32,11 @@ func (c *comparison) fields() {
 		switch i := slices.IndexFunc(c.got.Facts[next:], named); {
 		case i >= 0:
 			ours := c.got.Facts[next+i]
-			if next += i + 1; !c.field(theirs, ours) && !dependsOnSystem(theirs.Name) {
+			switch next += i + 1; {
+			case c.field(theirs, ours) || dependsOnSystem(theirs.Name):
+			case c.isShape(cmp.Or(theirs.Name, c.operand[strings.LastIndexAny(c.operand, ".>")+1:]), theirs, ours):
+				c.differInShape(theirs.Name, theirs.Text, ours.Text)
+			default:
 				c.differ(theirs.Name, theirs.Text, ours.Text)
 			}
 		case theirs.Optional || theirs.Name == "" && c.got.Kind == output.Result:
@@ -139,8 +147,15 @@ func (c *comparison) memory() {
 		}
 		ours := c.got.Facts[i]
 		isIMP := isTable && (addr%bucketSize == 0) == p.Target().Cache.IMPFirst
-		if isIMP && !c.encoded(theirs.Number, ours.Number) || !isIMP && !c.value(theirs.Value, ours.Value) {
-			c.differ(fmt.Sprintf("+%#x", addr-object.start), theirs.Text, ours.Text)
+		if isIMP && c.encoded(theirs.Number, ours.Number) || !isIMP && c.value(theirs.Value, ours.Value) {
+			continue
+		}
+		offset := addr - object.start
+		field, isInstance := fmt.Sprintf("+%#x", offset), !object.isClass && p.isInstance(object.start)
+		if object.isClass && offset == 24 && c.isShape(cacheWord, theirs, ours) || isInstance && (offset == 0 && c.isShape("isa", theirs, ours) || offset > 0 && c.program.doubt != "") {
+			c.differInShape(field, theirs.Text, ours.Text)
+		} else {
+			c.differ(field, theirs.Text, ours.Text)
 		}
 	}
 }
@@ -212,7 +227,7 @@ func (c *comparison) line(theirs, ours string) bool {
 		want = want[:len(got)]
 	}
 	return slices.EqualFunc(want, got, func(x, y output.Value) bool {
-		return x.Text == y.Text && !x.HasNumber || x.HasNumber && y.HasNumber && c.addresses.matchWord(x.Number, y.Number)
+		return x.Text == y.Text && !x.HasNumber || x.HasNumber && y.HasNumber && (slices.Contains(c.reported, pair{x.Number, y.Number}) || c.addresses.matchWord(x.Number, y.Number))
 	})
 }
 

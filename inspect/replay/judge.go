@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rtdb/inspect/replay/internal/output"
@@ -13,12 +14,16 @@ import (
 // notInScope starts the reason for a skip that another stop might mend.
 const notInScope = "not in the program at this stop"
 
+func (s Step) isOutOfScope() bool {
+	return s.Verdict == Skipped && strings.HasPrefix(s.Reason, notInScope)
+}
+
 // judge compares what a step printed with what the article shows. Ours is the result's $N, if it has one.
 func (pl *player) judge(s *step, got output.Output, ours string) Step {
 	if result, decided := pl.judgeShape(s, got); decided {
 		return result
 	}
-	c := comparison{player: pl, want: s.want, got: got}
+	c := comparison{player: pl, operand: s.operand, reported: pl.addresses.misfits, want: s.want, got: got}
 	switch s.want.Kind {
 	case output.Result:
 		if pl.isStray(ours) || isFalseList(got) {
@@ -41,22 +46,29 @@ func (pl *player) judge(s *step, got output.Output, ours string) Step {
 		c.text()
 	}
 	c.logs()
-	if c.differences == nil {
+	switch {
+	case c.differences != nil:
+	case c.shapes == 0:
 		return s.outcome(Same, "")
+	case len(s.want.Facts) > 1 || s.want.Facts[0].Size == 8 || holdsAddress(s.want.Facts[0].Number):
+		return s.outcome(Same, "but for what the class's instance variables decide, which is not compared")
+	default:
+		return s.outcome(Skipped, "no verdict: "+pl.program.doubt)
 	}
 	if s.describes() && pl.isMisreadAsTagged(s, c.differences[0]) {
 		return s.outcome(Skipped, "the author's LLDB took this number for a tagged pointer, and printed what its random key made of it")
 	}
 	result := s.outcome(Differs, cmp.Or(c.reason, pl.explain(c.differences, got, ours)))
-	result.Differences = c.differences[:min(len(c.differences), 8)]
+	result.Differences, result.onlyShape = c.differences[:min(len(c.differences), 8)], c.shapes == len(c.differences)
 	return result
 }
 
 // isMisreadAsTagged reports whether `po NUMBER` gave the author another number, as it does for a packed isa on Intel.
 func (pl *player) isMisreadAsTagged(s *step, d Difference) bool {
 	typed, _, _ := parseLiteral(s.operand)
-	shown, isNumber := output.ParseNumber(d.Article)
-	return isNumber && shown != typed && holdsAddress(typed) && typed&pl.plan.target.Tags.Mask != 0 && !pl.process.isTagged(typed)
+	shown, _ := output.ParseNumber(d.Article)
+	_, err := strconv.ParseFloat(d.Article, 64)
+	return err == nil && shown != typed && holdsAddress(typed) && typed&pl.plan.target.Tags.Mask != 0 && !pl.process.isTagged(typed)
 }
 
 func containsAny(text string, parts ...string) bool {
@@ -78,11 +90,11 @@ func (pl *player) judgeShape(s *step, got output.Output) (result Step, decided b
 		return s.outcome(Same, ""), true
 	case failed && containsAny(got.Message, "undeclared identifier", "no variable named", "unrecognized selector", "no known", "not found on object", "does not have a member", "unknown type"):
 		return s.outcome(Skipped, notInScope+": "+got.Message), true
-	case failed && (!s.evaluates() || want.Kind == output.Nothing || containsAny(got.Message, "not simulated", "not supported", "process")):
+	case failed && (!s.evaluates() || want.Kind == output.Nothing || containsAny(got.Message, "not simulated", "not supported", "process") || !isAboutTheProgram(got.Message)):
 		return s.outcome(Skipped, "rtdb cannot run it: "+got.Message), true
 	case failed:
 		return differs(brief(want), "an error: "+got.Message)
-	case want.Kind == output.Error && !containsAny(want.Message, "no member", "too few", "too many", "interrupted", "read"):
+	case want.Kind == output.Error && !isAboutTheProgram(want.Message):
 		return s.outcome(Skipped, "the author's LLDB refused it, and rtdb does not: "+want.Message), true
 	case want.Kind == output.Error:
 		return differs("an error: "+want.Message, brief(got))
@@ -98,6 +110,11 @@ func (pl *player) judgeShape(s *step, got output.Output) (result Step, decided b
 		return differs(brief(want), brief(got))
 	}
 	return result, false
+}
+
+// isAboutTheProgram reports whether an error tells of objc4's records or of memory, and not of what a debugger can parse.
+func isAboutTheProgram(message string) bool {
+	return containsAny(message, "no member", "too few", "too many", "interrupted", "read")
 }
 
 func brief(out output.Output) string {

@@ -56,6 +56,14 @@ func (p process) extentOf(addr uint64) (e extent) {
 	return e
 }
 
+// isInstance reports whether a block of the heap starts with an isa.
+func (p process) isInstance(addr uint64) (is bool) {
+	p.read(func(r *runtime.Runtime) {
+		is = p.onHeap(addr) && r.IsKnownClass(r.Machine.Mem.U64(addr)&p.Target().Isa.AddressMask)
+	})
+	return is
+}
+
 func (p process) isSelector(word uint64) (is bool) {
 	p.read(func(r *runtime.Runtime) { is = r.IsSelector(word) })
 	return is

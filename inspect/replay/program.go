@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,9 +18,20 @@ type program struct {
 	// origins gives, for each file put together from the article, the article's line for each of its own, or 0.
 	origins map[string][]int
 	notes   []string
-	// doubtful says that this is not the code which the article gives for the run, only the best
-	// that compiles. It can prove nothing wrong, so it counts only if no step differs.
-	doubtful bool
+	// doubt, if set, says why this is not likely to be the program that the author ran.
+	doubt string
+	// partial marks one made from excerpts, and hollow one with a class that the article only declares.
+	partial, hollow bool
+	sketched        bool // it has stand-ins
+	// copied has the steps from whose output a name was taken for a stand-in.
+	copied map[*step]string
+}
+
+// doubted returns the same program under a doubt.
+func (p *program) doubted(why string) *program {
+	again := *p
+	again.doubt = why
+	return &again
 }
 
 func newProgram(options inspect.Options) *program {
@@ -36,10 +48,10 @@ func (p *program) withoutARC() *program {
 	if p.origins == nil || p.options.NoARC || p.options.ForceARC {
 		return nil
 	}
-	manual := newProgram(p.options)
-	manual.options.NoARC, manual.origins, manual.doubtful = true, p.origins, p.doubtful
+	manual := *p
+	manual.options.NoARC, manual.built = true, map[*arch.Target]*inspect.Debugger{}
 	manual.notes = append(slices.Clip(p.notes), "  it is built with -fno-objc-arc, which fits the output better")
-	return manual
+	return &manual
 }
 
 // build returns a debugger that is never launched, only forked.
@@ -63,6 +75,21 @@ func (p *program) open(target *arch.Target, selectors map[string]uint64) (*inspe
 	options := p.options
 	options.Selectors = selectors
 	return d.Fork(options)
+}
+
+// log runs the program to its end, and returns the start of what it logs.
+func (p *program) log(target *arch.Target) string {
+	d, err := p.open(target, nil)
+	if err != nil {
+		return ""
+	}
+	defer d.Close()
+	var logged clipped
+	d.SetOutput(io.Discard, &logged)
+	if _, err := d.Launch(); err == nil {
+		runTo(d, nil)
+	}
+	return logged.String()
 }
 
 // articleLine returns the line of the article from which a line of source came, or 0.

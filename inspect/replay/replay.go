@@ -9,7 +9,6 @@
 package replay
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -63,10 +62,12 @@ func Run(text string, options Options) (*Report, error) {
 		return nil, fmt.Errorf("the article has %d commands; the limit is %d", len(read.Steps), MaxSteps)
 	}
 	steps := parseSteps(read.Steps)
-	r := replayer{options: options, pieces: read.Pieces, targets: newTargetList(options.Targets, text, steps), classes: classAddresses(steps)}
+	r := replayer{options: options, text: text, pieces: read.Pieces, targets: newTargetList(options.Targets, text, steps), classes: classAddresses(steps)}
 	r.lastLine = steps[len(steps)-1].Line
 	report := &Report{}
-	for _, run := range splitRuns(steps, read.Pieces) {
+	runs := splitRuns(steps, read.Pieces)
+	r.runs = len(runs)
+	for _, run := range runs {
 		if err := r.replay(run, report); err != nil {
 			return nil, err
 		}
@@ -77,80 +78,27 @@ func Run(text string, options Options) (*Report, error) {
 // replayer holds what the runs of one article share.
 type replayer struct {
 	options  Options
+	text     string
 	pieces   []article.Piece
 	targets  *targetList
 	classes  map[uint64]string // the author's class addresses, from anywhere in the article
 	lastLine int               // of the last command
-	previous *program          // of the last run that had one
-	work     int               // done so far, in commands
+	runs     int
+	previous *search // of the last run that had a program
+	work     int     // done so far, in commands
 }
 
 // replay adds one run to the report.
 func (r *replayer) replay(steps []*step, report *Report) error {
 	targets, clues := r.targets.narrow(steps)
-	programs, missing := r.programs(steps, targets[0])
-	var chosen *search
-	var failure error
-	for _, built := range programs {
-		s, err := r.searchEitherARC(built, steps, targets)
-		if err != nil {
-			failure = cmp.Or(failure, err)
-			continue
-		}
-		if built.doubtful && (s.best.wrong > 0 || s.best.same*2 <= len(steps)) {
-			continue
-		}
-		if chosen == nil || s.best.same > chosen.best.same {
-			chosen = s
-		}
-		if s.best.perfect() || s.tired() {
-			break
-		}
-	}
-	if chosen == nil {
+	c := choice{replayer: r, steps: steps, targets: targets}
+	if missing := c.choose(); c.chosen == nil {
 		report.add(skippedRun(steps, missing))
-		return failure
+		return c.failure
 	}
-	r.previous = chosen.program
-	r.targets.prefer(chosen.best.plan.target)
-	report.add(chosen.describe(clues))
-	report.resume = chosen.resume
+	r.previous = c.chosen
+	r.targets.prefer(c.chosen.best.plan.target)
+	report.add(c.chosen.describe(clues))
+	report.resume = c.chosen.resume
 	return nil
-}
-
-// programs returns those that a run may have been made with, or says what the article lacks.
-func (r *replayer) programs(steps []*step, target *arch.Target) (programs []*program, missing string) {
-	if options := r.options.Program; len(options.Sources) > 0 || len(options.Files) > 0 {
-		return []*program{cmp.Or(r.previous, newProgram(options))}, ""
-	}
-	if r.work > 2*maxWork {
-		return nil, "the article has too many runs and listings to search; name the sources"
-	}
-	programs, missing = r.assemble(steps, target)
-	if r.previous != nil && (programs == nil || programs[0].doubtful) {
-		again := *r.previous
-		again.doubtful, programs = true, append(programs, &again)
-	}
-	return programs, missing
-}
-
-// searchEitherARC also tries an article's code without ARC. A listing does not show
-// whether it was on, but a class's flags and methods do.
-func (r *replayer) searchEitherARC(built *program, steps []*step, targets []*arch.Target) (*search, error) {
-	s, err := r.search(built, steps, targets)
-	if manual := built.withoutARC(); err == nil && manual != nil && s.best.hintsAtARC() {
-		if other, err := r.search(manual, steps, targets); err == nil && other.best.same > s.best.same {
-			return other, nil
-		}
-	}
-	return s, err
-}
-
-func (r *replayer) search(built *program, steps []*step, targets []*arch.Target) (*search, error) {
-	s := &search{replayer: r, program: built, steps: steps, endless: map[*step]bool{}}
-	if err := s.findStops(targets[0]); err != nil {
-		return nil, err
-	}
-	s.chooseTarget(targets)
-	return s, s.best.failure
 }

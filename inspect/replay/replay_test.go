@@ -178,10 +178,10 @@ func TestOneAlteredValueIsFoundAtItsStep(t *testing.T) {
 	}
 }
 
-// Each chunk of habits.txtar is an article, a line ==>, and lines that the report must have.
+// Each chunk of these archives is an article, a line ==>, and lines that the report must have.
 func TestAuthorsHabits(t *testing.T) {
 	t.Parallel()
-	for _, f := range txtar.Parse([]byte(load(t, "habits.txtar"))).Files {
+	for _, f := range txtar.Parse([]byte(load(t, "habits.txtar") + load(t, "standins.txtar"))).Files {
 		t.Run(f.Name, func(t *testing.T) {
 			text, want, _ := strings.Cut(string(f.Data), "==>\n")
 			_, out := run(t, text, intel())
@@ -254,7 +254,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	t.Parallel()
 	const transcript = "```\n(lldb) po lamp\n<Lamp: 0x100701000>\n```\n"
 	_, out := run(t, transcript, intel())
-	expect(t, out, "no main", "0 same, 0 differ, 1 skipped")
+	expect(t, out, "no main", "Lamp *lamp = [Lamp alloc];", "took Lamp for its stand-in from this output", "0 same, 0 differ, 1 skipped")
 	_, out = run(t, "```\nLamp *lamp = [Lamp new];\n```\n"+transcript, intel())
 	expect(t, out, "incomplete at line 2", "'Lamp'")
 	if _, err := replay.Run("Only prose, and (lldb) in passing.", intel()); !errors.Is(err, replay.ErrNoTranscript) {

@@ -54,8 +54,10 @@ type Step struct {
 	Output      string       `json:"output,omitempty"`
 	Verdict     Verdict      `json:"verdict"`
 	Differences []Difference `json:"differences,omitempty"`
-	// Reason says why the step was skipped or, where replay knows, why it differs.
+	// Reason says why the step was skipped, why it differs where replay knows, or what was left out of a comparison.
 	Reason string `json:"reason,omitempty"`
+
+	onlyShape bool // all that differs follows from a class's instance variables
 }
 
 // A Difference is one value on which the article and rtdb disagree.

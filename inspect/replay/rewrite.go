@@ -117,6 +117,8 @@ func isIntegerType(name string) bool {
 	return name != ""
 }
 
+const ownNumbers = "worked out with the article's own numbers"
+
 // checkArithmetic judges a step that only computes with numbers. That is done
 // with the author's own, since a shifted address can be translated in no other way.
 func (pl *player) checkArithmetic(s *step) (result Step, ok bool) {
@@ -145,7 +147,7 @@ func (pl *player) checkArithmetic(s *step) (result Step, ok bool) {
 	if unused := 64 - 8*min(v.Type.Size, 8); (v.Uint()^want.Number)<<unused == 0 {
 		return s.outcome(Same, ""), true
 	}
-	result = s.outcome(Differs, "worked out with the article's own numbers")
+	result = s.outcome(Differs, ownNumbers)
 	result.Differences = []Difference{{Article: want.Text, Rtdb: like(want.Text, v.Uint())}}
 	return result, true
 }
@@ -185,6 +187,8 @@ func (pl *player) guess(s *step, missing *unknown) Step {
 		reason := fmt.Sprintf("it uses %s, which the article does not show", missing.result)
 		if n, _ := resultNumber(missing.result); pl.bound[n].shown != nil {
 			reason = fmt.Sprintf("it uses %s, which step %d did not produce", missing.result, pl.bound[n].shown.number)
+		} else if result, ok := pl.guessResult(s, n); ok {
+			return result
 		}
 		return s.outcome(Skipped, reason)
 	}
@@ -245,7 +249,7 @@ func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
 				list = append(list, candidate{name, address, offset})
 			}
 		}
-		slices.SortStableFunc(classes, func(x, y uint64) int { return pl.mentions(r.ClassName(y), s) - pl.mentions(r.ClassName(x), s) })
+		pl.sortByMention(r, classes, s)
 		// The program's own image comes first in the address space, and the heap after it.
 		if frame != nil && !onlyClasses && theirs%16 == 0 && theirs > 0x100100000 {
 			for _, v := range frame.Variables() {
@@ -262,6 +266,10 @@ func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
 	})
 	const maxGuesses = 12
 	return list[:min(len(list), maxGuesses)]
+}
+
+func (pl *player) sortByMention(r *runtime.Runtime, classes []uint64, from *step) {
+	slices.SortStableFunc(classes, func(x, y uint64) int { return pl.mentions(r.ClassName(y), from) - pl.mentions(r.ClassName(x), from) })
 }
 
 // mentions counts the steps, from this one on, that name a class.

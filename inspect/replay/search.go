@@ -27,6 +27,7 @@ type search struct {
 	steps   []*step
 	stops   []stop
 	endless map[*step]bool // these used up the budget once, and are not run again
+	rebuilt bool           // the author's program has changed since the last run, and ours has not
 
 	best  *attempt
 	tried []*attempt // the best one's stops, on each target
@@ -127,7 +128,7 @@ func (s *search) moveOn(a *attempt) *attempt {
 			}
 		}
 		// Any wrong count is right at some other moment, so a move needs more evidence than one value that it mends.
-		if best != nil && (told || s.steps[flaw].revisits || a.results[flaw].Verdict == Skipped || best.wrong < a.wrong-1) {
+		if best != nil && (told || s.steps[flaw].revisits || s.steps[best.plan.moves[len(best.plan.moves)-1].step].MovedOn || a.results[flaw].Verdict == Skipped || best.wrong < a.wrong-1) {
 			a = best
 		}
 	}
@@ -245,6 +246,7 @@ func (s *search) describe(clues []string) Session {
 		run.Steps[m.step].Stop = s.stops[m.stop].label
 	}
 	s.doubtRegisters(run.Steps)
+	s.withdraw(run.Steps)
 	return run
 }
 

@@ -55,7 +55,7 @@ func (pl *player) sight(s *step, command string, got output.Output, ours string)
 		return
 	}
 	bucket := ""
-	if m := bucketMember().FindStringSubmatch(commandParts().FindStringSubmatch(command)[2]); m != nil && !strings.Contains(m[1], " ") || m != nil && strings.Contains(m[1], "+") {
+	if m := bucketMember().FindStringSubmatch(commandParts().FindStringSubmatch(command)[2]); m != nil && (!strings.Contains(m[1], " ") || containsAny(m[1], "+", "buckets")) {
 		bucket = m[1]
 	} else if strings.HasSuffix(want.Type, "bucket_t") {
 		bucket = ours

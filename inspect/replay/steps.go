@@ -138,15 +138,27 @@ func splitRuns(steps []*step, pieces []article.Piece) [][]*step {
 
 // classHasMoved reports whether a step shows a class at another address than the same command did before.
 func classHasMoved(steps []*step, s *step) bool {
-	address := func(s *step) uint64 {
-		if s.want.Kind == output.Result && len(s.want.Facts) > 0 {
-			return s.want.Facts[0].Number
-		}
-		return s.want.Address
-	}
-	return className().MatchString(s.operand) && isAddress(address(s)) && slices.ContainsFunc(steps, func(earlier *step) bool {
-		return earlier.operand == s.operand && isAddress(address(earlier)) && address(earlier) != address(s)
+	return className().MatchString(s.operand) && isAddress(s.address()) && slices.ContainsFunc(steps, func(earlier *step) bool {
+		return earlier.operand == s.operand && isAddress(earlier.address()) && earlier.address() != s.address()
 	})
+}
+
+// address returns the pointer that a step prints, or where its dump starts.
+func (s *step) address() uint64 {
+	if s.want.Kind == output.Result && len(s.want.Facts) > 0 {
+		return s.want.Facts[0].Number
+	}
+	return s.want.Address
+}
+
+// firstClassAddress returns where a run first shows a class to be, or 0.
+func firstClassAddress(steps []*step) uint64 {
+	for _, s := range steps {
+		if (className().MatchString(s.operand) || isClassVariable(s.operand)) && isAddress(s.address()) {
+			return s.address()
+		}
+	}
+	return 0
 }
 
 // startsProgram reports whether a main, or statements that make an object, stand between two lines.

@@ -13,6 +13,7 @@ import (
 
 // targetList is the targets to choose from, the likeliest first.
 type targetList struct {
+	isFree bool // the user has ruled none out
 	all    []*arch.Target
 	types  map[*arch.Target]*layout.ObjC4
 	fields map[recordOn][]string
@@ -33,9 +34,11 @@ type clue struct {
 
 func newTargetList(given []*arch.Target, text string, steps []*step) *targetList {
 	l := &targetList{all: slices.Clone(given), types: map[*arch.Target]*layout.ObjC4{}, fields: map[recordOn][]string{}}
+	shipped := filter(arch.All(), func(t *arch.Target) bool { return !t.NeverShipped })
 	if len(given) == 0 {
-		l.all = slices.DeleteFunc(arch.All(), func(t *arch.Target) bool { return t.NeverShipped })
+		l.all = shipped
 	}
+	l.isFree = len(l.all) >= len(shipped)
 	// Among equals, take what the rest of the article points to, then the release that
 	// it names (authors are often wrong), then the machine that most articles used.
 	likely, _ := l.narrow(steps)
@@ -139,14 +142,18 @@ func isPackedIsa(t *arch.Target, word uint64) bool {
 		(t.PointerAuth || word&isa.Mask&^isa.AddressMask == 0)
 }
 
+func (l *targetList) typesOf(t *arch.Target) *layout.ObjC4 {
+	if l.types[t] == nil {
+		l.types[t] = layout.NewObjC4(t)
+	}
+	return l.types[t]
+}
+
 // fieldsOf lists the names in one of objc4's records, at any depth, in order.
 func (l *targetList) fieldsOf(record string, t *arch.Target) []string {
 	names, ok := l.fields[recordOn{record, t}]
 	if !ok {
-		if l.types[t] == nil {
-			l.types[t] = layout.NewObjC4(t)
-		}
-		names = appendFields(nil, l.types[t].Type(record))
+		names = appendFields(nil, l.typesOf(t).Type(record))
 		l.fields[recordOn{record, t}] = names
 	}
 	return names

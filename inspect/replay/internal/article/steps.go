@@ -17,6 +17,8 @@ type Step struct {
 	// AfterBreak says that a new listing, a comment or an empty prompt comes before
 	// the command, where the author may have let the program move on.
 	AfterBreak bool
+	// MovedOn says that the words since the last command tell of letting the program run.
+	MovedOn bool
 }
 
 var (
@@ -25,7 +27,8 @@ var (
 	// outputStart matches the first line of a value, a memory dump, a backtrace or an error.
 	outputStart = pattern.Lazy(`^(?:\(.+\) (?:\$\d+ =|0x[0-9a-f]+)|0x[0-9a-fA-F]+:\s|\* thread #|error: |General Purpose Registers)`)
 	// note finds words in another script after a whole command, with no comment marker.
-	note = pattern.Lazy(`(\s.*[\w)\]])\s+\[?[^\x00-\x7f][^\s"()\]]*(?:\d\])?$`)
+	note     = pattern.Lazy(`^(\S+\s[^"]*?[\w)\]])\s+\[?[^\x00-\x7f][^"()\]]*(?:\d\])?$`)
+	movingOn = pattern.Lazy(`(?i)过掉|跳过断点|放[开过]断点|下一?个断点|继续(?:运行|执行)|单步|往下[走执]|(?:执行|调用|运行)完|step(?:ping|ped)? over|next breakpoint|let (?:it|the program) (?:run|continue)`)
 	// runOn finds output on the command's own line.
 	runOn = pattern.Lazy(`:?\s+(\([^()]+\) \$\d+ = |0x[0-9a-fA-F]+: )`)
 )
@@ -37,6 +40,7 @@ type stepFinder struct {
 	steps  []Step
 	open   bool   // lines go to the last step's output
 	broken bool   // since the last command
+	moved  bool   // so the words since then say
 	margin string // the comment marker before each line of this transcript
 }
 
@@ -75,9 +79,12 @@ func (f *stepFinder) read(b block, i int) int {
 	text := strings.TrimSpace(b.lines[i].Text)
 	margin, rest := cutMargin(text)
 	command, isCommand := f.command(b, i, margin, rest)
+	if !isCommand && !f.moved && len(f.steps) > 0 && (!b.isCode || margin != "") {
+		f.moved = movingOn().MatchString(rest)
+	}
 	switch {
 	case isCommand:
-		step := Step{Line: b.lines[i].Number, AfterBreak: f.broken}
+		step := Step{Line: b.lines[i].Number, AfterBreak: f.broken || f.moved, MovedOn: f.moved}
 		var joined strings.Builder
 		for strings.HasSuffix(command, `\`) && i+1 < len(b.lines) {
 			joined.WriteString(strings.TrimSpace(strings.TrimSuffix(command, `\`)) + " ")
@@ -149,7 +156,7 @@ func (f *stepFinder) add(step Step, command string) {
 	if f.open = step.Command != ""; f.open {
 		f.steps = append(f.steps, step)
 	}
-	f.broken = !f.open
+	f.broken, f.moved = !f.open, f.moved && !f.open
 }
 
 func straightenQuotes(command string) string {

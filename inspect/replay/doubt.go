@@ -1,0 +1,145 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/inspect/replay/internal/output"
+	"rtdb/layout"
+)
+
+// A program that is not the author's can prove nothing wrong. One wrong value is
+// a difference, since that is what a slip looks like. Values that are wrong
+// together show another program or another stop, and are withdrawn.
+
+// suspicion says why the best attempt's program or stop is unlikely to be the author's, or returns "".
+func (s *search) suspicion() string {
+	var wrong, shapes, members, counts int
+	for i, result := range s.best.results {
+		if result.Verdict != Differs || s.steps[i].holdsAnywhere(result) {
+			continue
+		}
+		if wrong++; hasOtherMaskAndCount(result.Differences) {
+			wrong++
+		}
+		if result.onlyShape {
+			shapes++
+		} else if s.steps[i].showsMembers() {
+			members++
+			if slices.ContainsFunc(result.Differences, func(d Difference) bool { return d.Field == "count" }) {
+				counts++
+			}
+		}
+	}
+	p, guessedStop := s.program, len(s.options.At) == 0
+	switch {
+	case shapes > 1 || shapes+members > 2 || shapes+members > 1 && p.partial:
+		return "several steps show a class of another size or with other members than this program's"
+	case shapes+members > 0 && s.rebuilt:
+		return "the class has moved since the last run, so the author changed it, and no listing shows how"
+	case wrong > 0 && s.best.hasAssumed:
+		return "replay had to guess a result that the article does not show"
+	case counts > 0 && p.hollow:
+		return "the class's @implementation is missing, and may have more in it"
+	case wrong > 1 && guessedStop && s.standsInRuntime():
+		return "replay found no stop inside the runtime that fits; the author's may be between two of its lines"
+	case guessedStop && s.targets.isFree && (wrong > 2 || wrong > 1 && (p.partial || s.runs > 1)):
+		return "several values fit no stop, so the author's program did more than its listing shows"
+	}
+	return ""
+}
+
+// hasOtherMaskAndCount reports whether both of a cache's numbers differ, in a record or in one word of a dump.
+func hasOtherMaskAndCount(differences []Difference) bool {
+	var mask, count bool
+	for _, d := range differences {
+		mask, count = mask || d.Field == "_mask" || d.Field == "_maybeMask", count || d.Field == "_occupied"
+		theirs, _ := output.ParseNumber(d.Article)
+		if ours, _ := output.ParseNumber(d.Rtdb); d.Field == "+0x18" && isConstant(theirs) && isConstant(ours) {
+			mask, count = uint32(theirs) != uint32(ours), theirs>>32 != ours>>32
+		}
+	}
+	return mask && count
+}
+
+// disputesClass reports whether something differs that a class's declaration decides.
+func (s *search) disputesClass() bool {
+	for i, result := range s.best.results {
+		if result.Verdict == Differs && (result.onlyShape || s.steps[i].showsMembers()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) standsInRuntime() bool {
+	return slices.ContainsFunc(s.best.plan.moves, func(m move) bool { return s.stops[m.stop].spec.Names != nil })
+}
+
+// showsMembers reports whether the output follows from a class's declaration alone.
+func (s *step) showsMembers() bool {
+	return containsAny(s.want.Type, "list", "array_t", "property_t", "ivar_t", "method_t", "class_ro_t", "protocol_")
+}
+
+// holdsAnywhere reports whether a step's result is the same in every program:
+// arithmetic, and the size of one of objc4's records.
+func (s *step) holdsAnywhere(result Step) bool {
+	return result.Reason == ownNumbers || strings.HasPrefix(s.operand, "sizeof(") && strings.HasSuffix(s.operand, "_t)")
+}
+
+// withdraw skips the steps that a program in doubt cannot decide, and returns how many of them had agreed.
+func (s *search) withdraw(results []Step) (agreed int) {
+	for i := range results {
+		r, step := &results[i], s.steps[i]
+		if name := s.program.copied[step]; name != "" && r.Verdict == Same {
+			r.Verdict, r.Reason = Skipped, fmt.Sprintf("replay took %s for its stand-in from this output, so agreeing proves nothing", name)
+			agreed++
+		} else if s.program.doubt != "" && r.Verdict == Differs && !step.holdsAnywhere(*r) {
+			r.Verdict, r.Reason = Skipped, "no verdict: "+s.program.doubt
+		}
+	}
+	return agreed
+}
+
+// proven counts the steps that will be reported as the same.
+func (s *search) proven() int { return s.best.same - s.withdraw(slices.Clone(s.best.results)) }
+
+// shapeBits returns the bits of a cache's flags that follow from a class's instance
+// variables, and their place in the cache's second word.
+func shapeBits(types *layout.ObjC4) (flags, shift uint64) {
+	if !types.Has("FAST_CACHE_ALLOC_MASK") {
+		return 0, 0
+	}
+	flags = types.Value("FAST_CACHE_ALLOC_MASK") | types.Value("FAST_CACHE_HAS_CXX_DTOR") | types.Value("FAST_CACHE_HAS_CXX_CTOR")
+	return flags, (types.Offset("cache_t", "_flags") - 8) * 8
+}
+
+// cacheWord is the name under which a record shows a cache's mask, flags and count as one word.
+const cacheWord = "_originalPreoptCache"
+
+// isShape reports whether two values of a field differ only in the instance size or in having a destructor.
+func (c *comparison) isShape(field string, theirs, ours output.Fact) bool {
+	if !theirs.HasNumber || !ours.HasNumber {
+		return false
+	}
+	target, changed := c.plan.target, theirs.Number^ours.Number
+	flags, shift := shapeBits(c.targets.typesOf(target))
+	switch field {
+	case "_flags":
+		return changed&^flags == 0
+	case cacheWord:
+		return changed&^(flags<<shift) == 0
+	case "has_cxx_dtor":
+		return true
+	}
+	isa := &target.Isa
+	return changed&^isa.Mask == isa.HasCxxDtor.Mask() && c.addresses.isMisfit(theirs.Number, ours.Number)
+}
+
+// differInShape notes a value that follows from instance variables. If the class is in doubt, it is left out.
+func (c *comparison) differInShape(field, theirs, ours string) {
+	if c.shapes++; c.program.doubt == "" {
+		c.differ(field, theirs, ours)
+	}
+}

@@ -1,0 +1,157 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rtdb/inspect"
+	"rtdb/inspect/replay/internal/article"
+)
+
+// draft is one program being put together.
+type draft struct {
+	entry    article.Piece
+	chosen   []article.Piece
+	classes  map[string]bool
+	notes    []string
+	hollow   bool
+	standIns []*standIn
+	copied   map[*step]string
+	dropped  []int // lines of the article
+}
+
+// begin starts a draft with an entry, if it has lines, and the classes and macros that the run names.
+func (a *assembler) begin(entry article.Piece) {
+	a.draft = draft{entry: entry, classes: map[string]bool{}, copied: map[*step]string{}}
+	if entry.Lines != nil {
+		a.take(entry)
+	}
+	// A pointer to a struct compiles without it, but the commands will want its fields.
+	for _, m := range structName().FindAllStringSubmatch(pieceText(entry), -1) {
+		if p, ok := a.find(m[1], article.Helper); ok && a.types.Type(m[1]) == nil {
+			a.chosen = append([]article.Piece{p}, a.chosen...)
+		}
+	}
+	for _, name := range a.wanted {
+		a.takeClass(name)
+		if p, ok := a.find(name, article.Helper); ok && strings.HasPrefix(strings.TrimSpace(p.Lines[0].Text), "#") && !strings.HasSuffix(name, "_MASK") {
+			a.take(p)
+		}
+	}
+}
+
+// compile builds the draft, adding what the compiler misses, or says why it cannot. With
+// mayInvent, stand-ins supply what no listing has, and a statement that still fails is left out.
+func (a *assembler) compile(mayInvent bool) (*program, string) {
+	for repairs := 0; ; repairs++ {
+		built := a.write()
+		*a.work += launchWork
+		_, err := built.build(a.target)
+		if err == nil && a.standIns != nil && repairs < maxRepairs && a.answer(built.log(a.target)) {
+			continue
+		}
+		if err == nil {
+			a.describe(built)
+			return built, ""
+		}
+		failure := inspect.Diagnostic{Message: strings.TrimSpace(err.Error())}
+		if build, ok := errors.AsType[*inspect.BuildError](err); ok && len(build.Diagnostics) > 0 {
+			failure = build.Diagnostics[0]
+		}
+		line := built.articleLine(failure.File, failure.Line)
+		text := a.lineAt(line)
+		if repairs >= maxRepairs || !a.repair(failure.Message) && (!mayInvent || !a.invent(failure.Message, text) && !a.drop(line, text)) {
+			return nil, fmt.Sprintf("the article's code is incomplete at line %d: %s", cmp.Or(line, a.entry.Lines[0].Number), failure.Message)
+		}
+	}
+}
+
+// lineAt returns the text of a chosen line of the article.
+func (a *assembler) lineAt(number int) string {
+	for _, p := range a.chosen {
+		if i := slices.IndexFunc(p.Lines, func(l article.Line) bool { return l.Number == number }); i >= 0 && number > 0 {
+			return p.Lines[i].Text
+		}
+	}
+	return ""
+}
+
+// drop leaves out a line, if it is a statement by itself.
+func (a *assembler) drop(number int, text string) bool {
+	if !strings.HasSuffix(text, ";") || strings.ContainsAny(text, "{}") || slices.Contains(a.dropped, number) {
+		return false
+	}
+	a.dropped = append(a.dropped, number)
+	return true
+}
+
+// describe tells a program where it came from.
+func (a *assembler) describe(built *program) {
+	first := fmt.Sprintf("program: the article's own code, from line %d", a.entry.Lines[0].Number)
+	if a.entry.Listing < 0 {
+		first = "program: the article lists none that fits, so replay wrote " + strings.ReplaceAll(strings.TrimSpace(pieceText(a.entry)), "\n", " ")
+	}
+	built.notes = append([]string{first}, a.notes...)
+	for _, c := range a.standIns {
+		built.notes = append(built.notes, fmt.Sprintf("  %s is not listed; a subclass of %s stands in for it, with the members that the article uses", c.name, c.super))
+	}
+	for _, line := range a.dropped {
+		built.notes = append(built.notes, fmt.Sprintf("  line %d does not compile, and is left out", line))
+	}
+	built.hollow, built.partial, built.copied = a.hollow, a.hollow || a.entry.Kind == article.Statements, a.copied
+}
+
+// sourceFile is a file being put together.
+type sourceFile struct {
+	text    strings.Builder
+	origins []int
+	dropped []int
+}
+
+func (f *sourceFile) add(lines ...article.Line) {
+	for _, l := range lines {
+		if slices.Contains(f.dropped, l.Number) {
+			l.Text = ""
+		}
+		f.text.WriteString(l.Text + "\n")
+		f.origins = append(f.origins, l.Number)
+	}
+}
+
+// write lays the chosen pieces out. Those of the entry's listing keep their line
+// numbers in main.m, since the transcript may set breakpoints by them.
+func (a *assembler) write() *program {
+	options, rest, main := a.options, sourceFile{dropped: a.dropped}, sourceFile{dropped: a.dropped}
+	for _, c := range a.standIns {
+		rest.add(article.Line{Text: c.source()})
+	}
+	var own, bodies []article.Piece
+	for _, p := range a.chosen {
+		switch {
+		case p.Listing == a.entry.Listing:
+			own = append(own, p)
+		case p.Kind == article.Implementation || p.Kind == article.Method:
+			bodies = append(bodies, p)
+		default:
+			rest.add(p.Lines...)
+		}
+	}
+	slices.SortFunc(own, func(x, y article.Piece) int { return x.Row - y.Row })
+	for _, p := range own {
+		main.add(make([]article.Line, max(0, p.Row-len(main.origins)))...)
+		main.add(p.Lines...)
+	}
+	for _, p := range bodies {
+		main.add(p.Lines...)
+	}
+	main.add(article.Line{Text: "// Bare statements end here."})
+	options.Pasted, options.Name = true, "demo"
+	options.Files = []inspect.File{{Name: mainFile, Text: main.text.String()}, {Name: restFile, Text: rest.text.String()}}
+	options.Includes = []string{restFile}
+	built := newProgram(options)
+	built.origins = map[string][]int{mainFile: main.origins, restFile: rest.origins}
+	return built
+}

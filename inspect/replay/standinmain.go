@@ -1,0 +1,156 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rtdb/inspect/replay/internal/article"
+	"rtdb/inspect/replay/internal/output"
+	"rtdb/inspect/replay/internal/pattern"
+)
+
+// unnamedClass stands in for a class that the article does not even name.
+const unnamedClass = "Unnamed"
+
+var (
+	// receiver finds a variable that a command treats as an object.
+	receiver = pattern.Lazy(`\[ *([a-z]\w*) +\w|(?:^|[( ])([a-z]\w*)(?:->isa|\.class)\b|object_getClass\(([a-z]\w*)\)|imp\((?:[^,]*, *)?([a-z]\w*)\)|objc_class *\*\) *([a-z]\w*)\b(?:[^(]|$)`)
+	// typedMessage finds a message with no arguments, as a whole command.
+	typedMessage = pattern.Lazy(`^\[ *([a-z]\w*) +(\w+) *\];?$`)
+)
+
+// objectIn returns the variable that a step shows to be an object or a class, or "".
+func objectIn(s *step) string {
+	if m := receiver().FindStringSubmatch(s.operand); m != nil {
+		return strings.Join(m[1:], "")
+	}
+	name := s.operand
+	if plainName().MatchString(name) && !isOwnClass(name) && s.evaluates() && !strings.HasSuffix(s.want.Type, "_t") && (s.want.Kind == output.Memory || s.want.Type == "NSObject *" || s.want.Type == "Class" || isClassVariable(name) || len(classesIn(s)) > 0) {
+		return name
+	}
+	return ""
+}
+
+func isClassVariable(name string) bool {
+	return plainName().MatchString(name) && containsAny(strings.ToLower(name), "cls", "class", "meta")
+}
+
+// classValue returns what a variable's name, such as rootMetaClass, says that it holds.
+func classValue(name, class string) string {
+	if name = strings.ToLower(name); strings.Contains(name, "root") {
+		class = "NSObject"
+	}
+	value := "[" + class + " class]"
+	if strings.Contains(name, "meta") {
+		value = "object_getClass(" + value + ")"
+	}
+	if strings.Contains(name, "super") {
+		value = "class_getSuperclass(" + value + ")"
+	}
+	return value
+}
+
+// classOf works out the class of the variable that step i uses first: from a
+// declaration anywhere in the article, from its name, or from the next class that is shown.
+func (a *assembler) classOf(name string, i int) string {
+	var shown []string
+	for _, s := range slices.Concat(a.steps[i:], a.steps[:i]) {
+		shown = append(shown, classesIn(s)...)
+	}
+	if len(classesIn(a.steps[i])) > 0 {
+		return shown[0]
+	}
+	declared := regexp.MustCompile(`(\w+) *\* *` + name + ` *=|Class +` + name + ` *= *\[?([A-Z]\w+)`)
+	for _, m := range declared.FindAllStringSubmatch(a.text, -1) {
+		if class := m[1] + m[2]; slices.Contains(shown, class) || class == "NSObject" || shown == nil && isOwnClass(class) {
+			return class
+		}
+	}
+	var listed []string
+	for _, p := range a.pieces {
+		if isClassPiece(p) && isOwnClass(p.Names[0]) && !slices.Contains(listed, p.Names[0]) {
+			listed = append(listed, p.Names[0])
+		}
+	}
+	for _, class := range slices.Concat(shown, listed, []string{"NSObject"}) {
+		if len(name) > 3 && strings.HasSuffix(strings.ToLower(class), strings.ToLower(name)) {
+			return class
+		}
+	}
+	return slices.Concat(shown, listed, []string{unnamedClass})[0]
+}
+
+// writeMain returns a main that makes the transcript's variables with a message such
+// as alloc, and sends the first object each message that its buckets show.
+func (a *assembler) writeMain(maker string) article.Piece {
+	a.readClasses()
+	var lines, made []string
+	classes := map[string]string{}
+	declare := func(name, class string) {
+		if classes[name] != "" || name == "self" || name == "nil" {
+			return
+		}
+		classes[name] = class
+		a.standInFor(class)
+		if isClassVariable(name) {
+			lines = append(lines, fmt.Sprintf("Class %s = %s;", name, classValue(name, class)))
+		} else {
+			lines, made = append(lines, fmt.Sprintf("%s *%s = [%[1]s %[3]s];", class, name, maker)), append(made, class)
+		}
+	}
+	for i, s := range a.steps {
+		if name := objectIn(s); name != "" && classes[name] == "" {
+			declare(name, a.classOf(name, i))
+		}
+		if m := typedMessage().FindStringSubmatch(s.operand); m != nil && s.want.Kind == output.Nothing {
+			if c := a.standInFor(classes[m[1]]); c != nil {
+				c.add(member{kind: method, name: "-" + m[2]})
+			}
+		}
+	}
+	for _, s := range a.steps {
+		for _, class := range classesIn(s) {
+			if !slices.Contains(made, class) {
+				declare(fmt.Sprint("unnamed", len(made)), class)
+			}
+		}
+	}
+	// A transcript may know its object or class by an address alone.
+	if made == nil && slices.ContainsFunc(a.steps, (*step).hasAddress) {
+		declare("unnamed", a.classOf("unnamed", 0))
+	}
+	a.readClasses() // members whose class only a variable has brought
+	a.fillLists()
+	lines = append(lines, a.cachedSends(classes)...)
+	main := article.Piece{Kind: article.Main, Listing: -1}
+	for _, text := range slices.Concat([]string{"int main(void) {"}, lines, []string{"return 0;", "}"}) {
+		main.Lines = append(main.Lines, article.Line{Text: text})
+	}
+	return main
+}
+
+// cachedSends returns a send for each method that the transcript finds in a bucket and does not send itself.
+func (a *assembler) cachedSends(classes map[string]string) (sends []string) {
+	var typed string
+	for _, s := range a.steps {
+		typed += s.operand
+		m, class, ok := memberIn(s)
+		if !ok || m.kind != method || s.showsMembers() || m.name[0] != '-' || strings.Contains(m.name, ":") || strings.Contains(typed, m.name[1:]+"]") {
+			continue
+		}
+		object := ""
+		for name, of := range classes {
+			if of == class && !isClassVariable(name) {
+				object = min(cmp.Or(object, name), name)
+			}
+		}
+		if send := fmt.Sprintf("[%s %s];", object, m.name[1:]); object != "" && !slices.Contains(sends, send) {
+			sends = append(sends, send)
+			a.noteCopy(m.name[1:], true)
+		}
+	}
+	return sends
+}

@@ -304,7 +304,7 @@ func (r *Runtime) ClassName(cls uint64) string {
 
 func (r *Runtime) mangledName(cls uint64) uint64 { return r.mem.U64(r.RO(cls) + r.at.ro.name) }
 
-// NamePointer is class_getName for a class that is not Nil. Like it, it may remember the answer in the class.
+// NamePointer is class_getName for a class that is not 0. Like it, it may remember the answer in the class.
 func (r *Runtime) NamePointer(cls uint64) uint64 {
 	mangled, data := r.mangledName(cls), &r.Target.Class
 	if !r.IsRealized(cls) || data.HasRWExt && (!data.MetaNameInExt || !r.IsMetaclass(cls)) {

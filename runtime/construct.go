@@ -6,7 +6,7 @@ import (
 	"rtdb/layout"
 )
 
-// AllocateClass is objc_allocateClassPair. super is Nil for a new root class.
+// AllocateClass is objc_allocateClassPair. super is 0 for a new root class.
 func (r *Runtime) AllocateClass(super uint64, name string, extra uint64) uint64 {
 	if r.FindClass(name) != 0 || super != 0 && r.dataFlags(r.Realize(super))&layout.RWConstructing != 0 {
 		return 0

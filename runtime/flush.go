@@ -19,7 +19,7 @@ func (r *Runtime) staleOnly(reason string, entries ...cacheEntry) flush {
 	return flush{reason, entries}
 }
 
-// FlushCaches is _objc_flush_caches. It takes Nil for every class.
+// FlushCaches is _objc_flush_caches. It takes 0 for every class.
 func (r *Runtime) FlushCaches(cls uint64) {
 	f := flush{reason: "the program asked for a flush"}
 	if cls == 0 {
@@ -121,7 +121,7 @@ func (r *Runtime) buildCacheIndex() *cacheIndex {
 	return x
 }
 
-// flushIndexed flushes the subtree of top, or with Nil everything, by way of the index.
+// flushIndexed flushes the subtree of top, or with 0 everything, by way of the index.
 func (r *Runtime) flushIndexed(top uint64, f flush) {
 	if r.caches.index == nil {
 		r.caches.index = r.buildCacheIndex()

@@ -160,7 +160,7 @@ func (r *Runtime) SetImplementation(method, imp uint64) (old uint64) {
 	return r.setImplementation(0, r.methodAddr(method), imp)
 }
 
-// setImplementation takes Nil if the method's class is not known, and then has to flush everywhere.
+// setImplementation takes 0 if the method's class is not known, and then has to flush everywhere.
 func (r *Runtime) setImplementation(cls, method, imp uint64) uint64 {
 	if method == 0 || imp == 0 {
 		return 0

@@ -12,7 +12,7 @@ import (
 // dispatchRoot is the superclass of libdispatch's objects, which read their isa as a pointer.
 const dispatchRoot = "OS_object"
 
-// Realize gives a class, and those that it depends on, what dispatch needs. It returns cls, which may be Nil.
+// Realize gives a class, and those that it depends on, what dispatch needs. It returns cls, which may be 0.
 func (r *Runtime) Realize(cls uint64) uint64 {
 	if cls == 0 || r.IsRealized(cls) {
 		return cls

@@ -73,10 +73,7 @@ func (d *Debugger) SetBreakpoint(spec BreakpointSpec) (*Breakpoint, error) {
 		return nil, err
 	}
 	d.lastBreakpoint++
-	b.ID, b.Note = d.lastBreakpoint, d.shortcutNote(spec)
-	if len(b.Locations) == 0 && isObjC4File(spec.File) {
-		b.Note = "libobjc has no source lines here. Name the function instead, as in: b lookUpImpOrForward"
-	}
+	b.ID, b.Note = d.lastBreakpoint, d.noteOn(b)
 	d.breakpoints = append(d.breakpoints, b)
 	return b, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -279,36 +278,4 @@ func (d *Debugger) sourceRegexPlaces(spec BreakpointSpec) (places []Place, err e
 		}
 	}
 	return places, nil
-}
-
-// shortcutNote warns of a breakpoint that compiled code can go past without sending the message.
-func (d *Debugger) shortcutNote(spec BreakpointSpec) string {
-	for _, name := range append([]string{spec.Selector}, spec.Names...) {
-		method := parseMethodName(name)
-		selector := cmp.Or(method.selector, name)
-		shortcut := d.shortcutFor(selector)
-		if shortcut == "" || method.class != "" && method.class != "NSObject" {
-			continue
-		}
-		return fmt.Sprintf("compiled code calls %[1]s instead of sending %[2]s, and that skips NSObject's method once the class "+
-			"is initialized, unless the class overrides it. To stop at each call: b %[1]s", shortcut, selector)
-	}
-	return ""
-}
-
-func isObjC4File(path string) bool {
-	name := filepath.Base(path)
-	return name == "NSObject.mm" || strings.HasPrefix(name, "objc-")
-}
-
-func (d *Debugger) shortcutFor(selector string) string {
-	switch selector {
-	case "alloc", "allocWithZone:", "retain", "release", "autorelease":
-		return "objc_" + strings.TrimSuffix(selector, ":")
-	case "new", "class", "self", "isKindOfClass:", "respondsToSelector:":
-		if d.Target().Shortcuts.Opt {
-			return "objc_opt_" + strings.TrimSuffix(selector, ":")
-		}
-	}
-	return ""
 }

@@ -33,9 +33,10 @@ type entity struct {
 func (e *entity) isType() bool { return e.kind == typeEntity || e.kind == classEntity }
 
 type scope struct {
-	parent *scope
-	names  map[string]*entity
-	tags   map[string]*entity
+	parent  *scope
+	names   map[string]*entity
+	tags    map[string]*entity
+	isBlock bool
 }
 
 func (c *checker) openScope()  { c.scope = &scope{parent: c.scope} }

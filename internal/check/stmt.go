@@ -17,9 +17,16 @@ func (c *checker) openCompound(pos, end source.Pos) *ir.Compound {
 // scoped runs fill in a new scope, and returns the statements that it emits.
 func (c *checker) scoped(pos, end source.Pos, fill func()) *ir.Compound {
 	block, guards := c.openCompound(pos, end), c.fn.guards
-	c.openScope()
-	fill()
-	c.closeScope()
+	if s := c.scope; s.isBlock && s.names == nil && s.tags == nil {
+		// Borrowing an empty scope keeps a lookup short at the end of a long chain of else ifs.
+		fill()
+		s.names, s.tags = nil, nil
+	} else {
+		c.openScope()
+		c.scope.isBlock = true
+		fill()
+		c.closeScope()
+	}
 	c.fn.compound, c.fn.guards = block.Parent, guards
 	return block
 }

@@ -147,13 +147,14 @@ func (c *checker) reopen(p *property) {
 // accessors returns a property's getter and, unless it is readonly, its setter, as methods of owner.
 func (p *property) accessors(owner *container) []*method {
 	isClass := p.has(ast.PropertyClass)
-	getter := &method{methodKey: methodKey{p.getter, isClass}, result: p.typ, written: []layout.Param{{Type: p.typ}}}
+	value := pick(p.typ.Quals&layout.Atomic != 0, p.typ.Unqualified(), p.typ) // only the ivar is _Atomic
+	getter := &method{methodKey: methodKey{p.getter, isClass}, result: value, written: []layout.Param{{Type: value}}}
 	getter.classify(p.attributes)
 	list := []*method{getter}
 	if !p.has(ast.PropertyReadonly) {
 		list = append(list, &method{
 			methodKey: methodKey{p.setter, isClass}, result: layout.Void, params: []*layout.Type{p.typ.Unqualified()},
-			written: []layout.Param{{Type: layout.Void}, {Type: p.typ}},
+			written: []layout.Param{{Type: layout.Void}, {Type: value}},
 		})
 	}
 	for _, m := range list {

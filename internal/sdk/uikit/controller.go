@@ -173,20 +173,23 @@ func visible(p *builtin.Process, controller uint64) uint64 {
 
 func appear(p *builtin.Process, controller uint64) { transition(p, 0, controller, 0) }
 
-// transition shows one controller in place of another. Either may be nil.
+// transition shows one controller in place of another. Either may be nil. As on a device,
+// what viewDidLoad autoreleased lives until viewWillAppear: and is gone by viewDidAppear:.
 func transition(p *builtin.Process, from, to, animated uint64) {
 	var arriving []uint64
-	for ; to != 0 && !slices.Contains(arriving, to); to = shownChild(p, to) {
-		arriving = append(arriving, p.Autorelease(p.Retain(to)))
-		p.Send(to, "view")
-	}
-	p.Send(from, "viewWillDisappear:", animated)
-	for _, controller := range arriving {
-		p.Send(controller, "viewWillAppear:", animated)
-	}
+	p.WithPool(func() {
+		for ; to != 0 && !slices.Contains(arriving, to); to = shownChild(p, to) {
+			arriving = append(arriving, p.Retain(to))
+			p.Send(to, "view")
+		}
+		p.Send(from, "viewWillDisappear:", animated)
+		for _, controller := range arriving {
+			p.Send(controller, "viewWillAppear:", animated)
+		}
+	})
 	p.Send(from, "viewDidDisappear:", animated)
 	for _, controller := range arriving {
-		p.Send(controller, "viewDidAppear:", animated)
+		p.Send(p.Autorelease(controller), "viewDidAppear:", animated)
 	}
 }
 

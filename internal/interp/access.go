@@ -43,11 +43,16 @@ func isSigned(t *layout.Type) bool { return t.Signed && t.Kind != layout.KindFlo
 // local reads a variable of the frame, straight from the stack's bytes.
 func local[T heap.Scalar](f *machine.Frame, offset int) uint64 { return uint64(*(*T)(f.Local(offset))) }
 
+// touched reports an access to a variable of the frame, and gives value. A closure that
+// ends with it has nothing to save across the call, which makes its usual way shorter too.
+//
 //go:noinline
-func touch[T heap.Scalar](f *machine.Frame, offset int, kind heap.Perm) {
-	var sized T
-	f.M.Mem.Touch(f.FP+uint64(offset), uint64(unsafe.Sizeof(sized)), kind)
+func touched(f *machine.Frame, offset int, size uint64, kind heap.Perm, value uint64) uint64 {
+	f.M.Mem.Touch(f.FP+uint64(offset), size, kind)
+	return value
 }
+
+func sizeOf[T heap.Scalar]() uint64 { return uint64(unsafe.Sizeof(T(0))) }
 
 //go:noinline
 func reader[T heap.Scalar](p place) expr {
@@ -56,7 +61,7 @@ func reader[T heap.Scalar](p place) expr {
 	case p.inFrame:
 		return func(f *machine.Frame) uint64 {
 			if f.M.DirectWatched() {
-				touch[T](f, offset, heap.Read)
+				return touched(f, offset, sizeOf[T](), heap.Read, local[T](f, offset))
 			}
 			return local[T](f, offset)
 		}
@@ -128,7 +133,7 @@ func writer[T heap.Scalar](p place, value expr) expr {
 			v := value(f)
 			*(*T)(f.Local(offset)) = T(v)
 			if f.M.DirectWatched() {
-				touch[T](f, offset, heap.Write)
+				return touched(f, offset, sizeOf[T](), heap.Write, v)
 			}
 			return v
 		}

@@ -132,10 +132,11 @@ func addConstant(wrap extension, left operand, c uint64) expr {
 //go:noinline
 func addToLocal[T heap.Scalar](wrap extension, offset int, c uint64) expr {
 	return func(f *machine.Frame) uint64 {
+		sum := wrap.of(local[T](f, offset) + c)
 		if f.M.DirectWatched() {
-			touch[T](f, offset, heap.Read)
+			return touched(f, offset, sizeOf[T](), heap.Read, sum)
 		}
-		return wrap.of(local[T](f, offset) + c)
+		return sum
 	}
 }
 
@@ -185,11 +186,11 @@ func compare(op ir.Op, bias uint64, left, right operand) expr {
 //go:noinline
 func localBelow[T heap.Scalar](left, right int, bias, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
+		holds := truth(local[T](f, left)^bias < local[T](f, right)^bias) ^ negate
 		if f.M.DirectWatched() {
-			touch[T](f, left, heap.Read)
-			touch[T](f, right, heap.Read)
+			return touched(f, right, sizeOf[T](), heap.Read, touched(f, left, sizeOf[T](), heap.Read, holds))
 		}
-		return truth(local[T](f, left)^bias < local[T](f, right)^bias) ^ negate
+		return holds
 	}
 }
 
@@ -217,10 +218,11 @@ func (b *builder) compareWithConstant(op ir.Op, e ir.Expr, c uint64) expr {
 //go:noinline
 func localWithin[T heap.Scalar](offset int, low, span, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
+		holds := truth(local[T](f, offset)-low <= span) ^ negate
 		if f.M.DirectWatched() {
-			touch[T](f, offset, heap.Read)
+			return touched(f, offset, sizeOf[T](), heap.Read, holds)
 		}
-		return truth(local[T](f, offset)-low <= span) ^ negate
+		return holds
 	}
 }
 
@@ -247,18 +249,22 @@ func scaledAdd(pointer, index operand, scale uint64) expr {
 
 //go:noinline
 func indexByLocal[T heap.Scalar](pointer operand, index int, scale uint64) expr {
-	x, start := pointer.eval, pointer.constant
-	if pointer.isConstant {
-		x = nil
+	if start := pointer.constant; pointer.isConstant {
+		return func(f *machine.Frame) uint64 {
+			addr := start + local[T](f, index)*scale
+			if f.M.DirectWatched() {
+				return touched(f, index, sizeOf[T](), heap.Read, addr)
+			}
+			return addr
+		}
 	}
+	x := &pointer
 	return func(f *machine.Frame) uint64 {
-		addr := start
-		if x != nil {
-			addr = x(f)
-		}
+		addr := x.get(f)
+		addr += local[T](f, index) * scale
 		if f.M.DirectWatched() {
-			touch[T](f, index, heap.Read)
+			return touched(f, index, sizeOf[T](), heap.Read, addr)
 		}
-		return addr + local[T](f, index)*scale
+		return addr
 	}
 }

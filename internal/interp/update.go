@@ -43,7 +43,7 @@ func (b *builder) update(e *ir.Update) expr {
 
 // incrementLocal is the whole of i++ and total += x in one closure, or nil for any other update.
 func incrementLocal(e *ir.Update, left, right operand) expr {
-	if e.Compute.Kind == layout.KindFloat || e.Op != ir.Add && e.Op != ir.Sub {
+	if e.Compute.Kind == layout.KindFloat || e.Post && !right.isConstant || e.Op != ir.Add && e.Op != ir.Sub {
 		return nil
 	}
 	scale := uint64(1)
@@ -63,24 +63,26 @@ func incrementLocal(e *ir.Update, left, right operand) expr {
 
 //go:noinline
 func increment[T heap.Scalar](offset int, by operand, scale uint64, post bool) expr {
-	amount, fixed := by.eval, by.constant*scale
 	if by.isConstant {
-		amount = nil
+		delta, shown := T(by.constant*scale), T(by.constant*scale*truth(!post))
+		return func(f *machine.Frame) uint64 {
+			variable := (*T)(f.Local(offset))
+			earlier := *variable
+			*variable += delta
+			if f.M.DirectWatched() {
+				return touched(f, offset, sizeOf[T](), heap.ReadWrite, uint64(earlier+shown))
+			}
+			return uint64(earlier + shown)
+		}
 	}
+	amount := by.eval
 	return func(f *machine.Frame) uint64 {
-		delta := fixed
-		if amount != nil {
-			delta = amount(f) * scale
-		}
+		delta := T(amount(f) * scale)
 		variable := (*T)(f.Local(offset))
-		earlier := *variable
-		*variable += T(delta)
+		*variable += delta
 		if f.M.DirectWatched() {
-			touch[T](f, offset, heap.ReadWrite)
+			return touched(f, offset, sizeOf[T](), heap.ReadWrite, uint64(*variable))
 		}
-		if post {
-			return uint64(earlier)
-		}
-		return uint64(earlier + T(delta))
+		return uint64(*variable)
 	}
 }

@@ -97,21 +97,28 @@ func (r *Runtime) MakeTagged(tag, payload uint64) uint64 {
 func (r *Runtime) DecodeTagged(obj uint64) uint64 {
 	t := &r.Target.Tags
 	word := obfuscate(t, obj, r.mem.U64(r.tags.obfuscator))
-	if !t.Split {
-		return word
+	if t.Split {
+		word = withTagIndex(t, word, unpermute(tagIndex(t, word), r.mem.U64(r.tags.permutations)))
 	}
-	// The tag is the position of the first byte of the permutation that equals the index.
+	return word
+}
+
+// unpermute gives the position of the first byte of the permutation that equals the index.
+func unpermute(index, permutation uint64) uint64 {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	differences := r.mem.U64(r.tags.permutations) ^ ones*tagIndex(t, word)
-	tag := min(uint64(bits.TrailingZeros64((differences-ones)&^differences&highs))/8, extendedMarker)
-	return withTagIndex(t, word, tag)
+	differences := permutation ^ ones*index
+	return uint64(bits.TrailingZeros64((differences-ones)&^differences&highs|1<<63)) / 8
 }
 
 // Untag returns a tagged pointer's tag, and its payload both zero-extended and sign-extended.
 func (r *Runtime) Untag(obj uint64) (tag, payload uint64, signed int64) {
-	t, word := &r.Target.Tags, r.DecodeTagged(obj)
+	t := &r.Target.Tags
+	word := obfuscate(t, obj, r.mem.U64(r.tags.obfuscator))
+	if tag = tagIndex(t, word); t.Split {
+		tag = unpermute(tag, r.mem.U64(r.tags.permutations))
+	}
 	left, right := t.PayloadLeftShift, t.PayloadRightShift
-	if tag = tagIndex(t, word); tag == extendedMarker {
+	if tag == extendedMarker {
 		tag, left, right = FirstExtendedTag+t.ExtSlot.Get(word), t.ExtPayloadLeftShift, t.ExtPayloadRightShift
 	}
 	word <<= left & 63

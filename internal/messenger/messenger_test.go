@@ -70,6 +70,9 @@ func TestMachineCodeAndShortcutAgree(t *testing.T) {
 			if slow != fast {
 				t.Fatalf("%s:\n     CPU %x\nshortcut %x", e.name, slow, fast)
 			}
+			if again, _ := w.call(e.fn, regs, false); again != slow {
+				t.Fatalf("%s:\n       CPU %x\nremembered %x", e.name, slow, again)
+			}
 			if !taken && cached[sel] != nil {
 				declined++
 			}
@@ -148,9 +151,11 @@ func TestTheyAgreeOnDamagedCaches(t *testing.T) {
 		for range 200 {
 			cls, _, sels := w.randomClass()
 			object, buckets := w.instance(cls), mem.U64(cls+w.buckets)&w.t.Cache.BucketsMask
+			regs := w.registers(e, object, sels[w.random.IntN(len(sels))])
+			w.call(e.fn, regs, true)
+			w.call(e.fn, regs, false) // the hit that this remembers must not outlive the damage
 			word := []uint64{object, cls + w.buckets, cls + w.mask, buckets, buckets + 8, buckets + 16, buckets + 24}[w.random.IntN(7)]
 			mem.SetU64(word, []uint64{0, 1, mem.U64(word) ^ 1<<w.random.IntN(64)}[w.random.IntN(3)])
-			regs := w.registers(e, object, sels[w.random.IntN(len(sels))])
 			slow, _ := w.call(e.fn, regs, true)
 			if fast, _ := w.call(e.fn, regs, false); slow != fast {
 				t.Fatalf("\n     CPU %x\nshortcut %x", slow, fast)

@@ -22,6 +22,8 @@ type number struct {
 // taggedTypes is indexed by the low four bits of a tagged number's payload.
 const taggedTypes = "csiqfd"
 
+var taggedIndexes = [256]uint8{'c': 0, 's': 1, 'i': 2, 'q': 3, 'f': 4, 'd': 5}
+
 const (
 	numberType = 8
 	numberBits = 16
@@ -166,12 +168,8 @@ func (n number) payload() (uint64, bool) {
 			return 0, false
 		}
 	}
-	for index := range uint64(len(taggedTypes)) {
-		if taggedTypes[index] == n.typ {
-			return uint64(whole)<<8>>4 | index, whole<<8>>8 == whole
-		}
-	}
-	return 0, false
+	index := uint64(taggedIndexes[n.typ])
+	return uint64(whole)<<8>>4 | index, taggedTypes[index] == n.typ && whole<<8>>8 == whole
 }
 
 func fromPayload(payload uint64) number {

@@ -115,7 +115,7 @@ func TestUnwindingHidesNoGoBug(t *testing.T) {
 			t.Errorf("the panic that came out of Try is %v", cause)
 		}
 	}()
-	m.Try(func() {
+	_ = m.Try(func() {
 		defer panic("a bug")
 		m.Mem.U64(0)
 	})

@@ -2,7 +2,7 @@ package foundation
 
 import (
 	"fmt"
-	"path"
+	"path/filepath"
 
 	"rtdb/internal/sdk/builtin"
 )
@@ -40,6 +40,6 @@ var assertionHeader = builtin.Header{
 
 // failAssertion takes the index of the file argument, which the line follows.
 func failAssertion(c *call, where string, file int, reason string) {
-	Log(c.Process, fmt.Sprintf("*** Assertion failure in %s, %s:%d", where, path.Base(stringArg(c, file)), c.Arg(file+1)))
+	Log(c.Process, fmt.Sprintf("*** Assertion failure in %s, %s:%d", where, filepath.Base(stringArg(c, file)), c.Arg(file+1)))
 	Raise(c.Process, Inconsistency, "%s", reason)
 }

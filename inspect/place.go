@@ -172,3 +172,9 @@ func (d *Debugger) Symbols(match func(name string) bool) (places []Place) {
 	}
 	return places
 }
+
+// SelectorOf returns "wave" for the symbol "-[Robot wave]". It reports false for one that is not a method's.
+func SelectorOf(symbol string) (string, bool) {
+	_, selector, _ := strings.Cut(symbol, " ")
+	return strings.CutSuffix(selector, "]")
+}

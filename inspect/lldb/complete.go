@@ -145,17 +145,11 @@ func completeFunction(s *Session, text string) (_ int, names []string) {
 
 func completeSelector(s *Session, text string) (_ int, names []string) {
 	for _, p := range s.debugger.Symbols(func(name string) bool { return strings.Contains(name, " "+text) }) {
-		if selector, ok := selectorOf(p.Symbol); ok {
+		if selector, ok := inspect.SelectorOf(p.Symbol); ok {
 			names = append(names, selector)
 		}
 	}
 	return 0, names
-}
-
-// selectorOf returns "wave" for "-[Robot wave]".
-func selectorOf(symbol string) (string, bool) {
-	_, selector, _ := strings.Cut(symbol, " ")
-	return strings.CutSuffix(selector, "]")
 }
 
 // completePlace offers what "b" and "list" take.

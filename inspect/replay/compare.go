@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/output"
 )
 
@@ -107,17 +108,11 @@ func (c *comparison) value(theirs, ours output.Value) bool {
 
 // sameSummary passes over a category's name, which the linker may drop from a method's symbol.
 func sameSummary(theirs, ours string) bool {
-	if selector, ok := methodSelector(theirs); ok {
-		other, isMethod := methodSelector(ours)
+	if selector, ok := inspect.SelectorOf(theirs); ok {
+		other, isMethod := inspect.SelectorOf(ours)
 		return isMethod && selector == other && theirs[:strings.IndexAny(theirs, "( ")] == ours[:strings.IndexAny(ours, "( ")]
 	}
 	return theirs == ours
-}
-
-// methodSelector returns the selector of "-[Kettle boil]".
-func methodSelector(symbol string) (string, bool) {
-	_, selector, ok := strings.Cut(symbol, " ")
-	return strings.TrimSuffix(selector, "]"), ok && strings.HasSuffix(symbol, "]")
 }
 
 // memory compares a dump up to the end of the object in which it starts, since the neighbours are chance.

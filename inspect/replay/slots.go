@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/pattern"
 )
@@ -72,7 +73,7 @@ func (pl *player) sight(s *step, command string, got output.Output, ours string)
 
 // selectorIn returns the selector that a SEL or an IMP shows, or "".
 func selectorIn(v output.Value) string {
-	if selector, ok := methodSelector(v.Summary); ok {
+	if selector, ok := inspect.SelectorOf(v.Summary); ok {
 		return selector
 	}
 	if strings.HasPrefix(v.Summary, `"`) {

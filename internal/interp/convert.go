@@ -48,7 +48,7 @@ func (b *builder) convertNumber(x expr, from, to *layout.Type) expr {
 	case to.Kind == layout.KindBool && fromFloat:
 		return compareDoubles(ir.Ne, x, nothing)
 	case to.Kind == layout.KindBool:
-		return func(f *machine.Frame) uint64 { return truth(x(f) != 0) }
+		return func(f *machine.Frame) uint64 { return machine.Bool(x(f) != 0) }
 	case fromFloat && toFloat && to.Size == 4 && from.Size > 4:
 		return narrow(x)
 	case fromFloat && toFloat, !fromFloat && !toFloat && keepsBits(from, to):

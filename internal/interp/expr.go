@@ -170,7 +170,7 @@ func (b *builder) logical(e *ir.Logical) expr {
 	b.conditional++
 	y := b.condition(e.Y)
 	b.conditional--
-	decisive := truth(e.Or)
+	decisive := machine.Bool(e.Or)
 	return func(f *machine.Frame) uint64 {
 		if x(f) == decisive {
 			return decisive
@@ -205,11 +205,4 @@ func withoutBitcasts(e ir.Expr) ir.Expr {
 		}
 		e = conversion.X
 	}
-}
-
-func truth(holds bool) uint64 {
-	if holds {
-		return 1
-	}
-	return 0
 }

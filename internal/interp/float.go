@@ -60,8 +60,8 @@ func doubleArithmetic(op ir.Op, x, y *operand) expr {
 }
 
 func compareDoubles(op ir.Op, x, y expr) expr {
-	less, equal := truth(op == ir.Lt || op == ir.Le || op == ir.Ne), truth(op == ir.Le || op == ir.Eq || op == ir.Ge)
-	greater, unordered := truth(op == ir.Gt || op == ir.Ge || op == ir.Ne), truth(op == ir.Ne)
+	less, equal := machine.Bool(op == ir.Lt || op == ir.Le || op == ir.Ne), machine.Bool(op == ir.Le || op == ir.Eq || op == ir.Ge)
+	greater, unordered := machine.Bool(op == ir.Gt || op == ir.Ge || op == ir.Ne), machine.Bool(op == ir.Ne)
 	return func(f *machine.Frame) uint64 {
 		switch left, right := double(x(f)), double(y(f)); {
 		case left < right:

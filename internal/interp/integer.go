@@ -167,7 +167,7 @@ func (b *builder) divide(op ir.Op, t *layout.Type, x, y expr) expr {
 }
 
 func compare(op ir.Op, bias uint64, left, right operand) expr {
-	x, y, negate := left.eval, right.eval, truth(op == ir.Ne || op == ir.Ge || op == ir.Le)
+	x, y, negate := left.eval, right.eval, machine.Bool(op == ir.Ne || op == ir.Ge || op == ir.Le)
 	switch sizes := [...]uint64{left.localSize, right.localSize}; {
 	case (op == ir.Lt || op == ir.Ge) && sizes == [...]uint64{4, 4}:
 		return localBelow[int32](left.offset, right.offset, bias, negate)
@@ -176,17 +176,17 @@ func compare(op ir.Op, bias uint64, left, right operand) expr {
 	}
 	switch op {
 	case ir.Eq, ir.Ne:
-		return func(f *machine.Frame) uint64 { return truth(x(f) == y(f)) ^ negate }
+		return func(f *machine.Frame) uint64 { return machine.Bool(x(f) == y(f)) ^ negate }
 	case ir.Lt, ir.Ge:
-		return func(f *machine.Frame) uint64 { return truth(x(f)^bias < y(f)^bias) ^ negate }
+		return func(f *machine.Frame) uint64 { return machine.Bool(x(f)^bias < y(f)^bias) ^ negate }
 	}
-	return func(f *machine.Frame) uint64 { return truth(x(f)^bias > y(f)^bias) ^ negate }
+	return func(f *machine.Frame) uint64 { return machine.Bool(x(f)^bias > y(f)^bias) ^ negate }
 }
 
 //go:noinline
 func localBelow[T heap.Scalar](left, right int, bias, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
-		holds := truth(local[T](f, left)^bias < local[T](f, right)^bias) ^ negate
+		holds := machine.Bool(local[T](f, left)^bias < local[T](f, right)^bias) ^ negate
 		if f.M.DirectWatched() {
 			return touched(f, right, sizeOf[T](), heap.Read, touched(f, left, sizeOf[T](), heap.Read, holds))
 		}
@@ -197,7 +197,7 @@ func localBelow[T heap.Scalar](left, right int, bias, negate uint64) expr {
 // compareWithConstant turns each comparison into one test: is x within span of low?
 func (b *builder) compareWithConstant(op ir.Op, e ir.Expr, c uint64) expr {
 	least := signBias(e.Info().Type)
-	low, span, negate := c, uint64(0), truth(op == ir.Ne || op == ir.Lt || op == ir.Gt)
+	low, span, negate := c, uint64(0), machine.Bool(op == ir.Ne || op == ir.Lt || op == ir.Gt)
 	switch op {
 	case ir.Ge, ir.Lt:
 		span = least - 1 - c
@@ -212,13 +212,13 @@ func (b *builder) compareWithConstant(op ir.Op, e ir.Expr, c uint64) expr {
 		return localWithin[uint64](left.offset, low, span, negate)
 	}
 	x := left.eval
-	return func(f *machine.Frame) uint64 { return truth(x(f)-low <= span) ^ negate }
+	return func(f *machine.Frame) uint64 { return machine.Bool(x(f)-low <= span) ^ negate }
 }
 
 //go:noinline
 func localWithin[T heap.Scalar](offset int, low, span, negate uint64) expr {
 	return func(f *machine.Frame) uint64 {
-		holds := truth(local[T](f, offset)-low <= span) ^ negate
+		holds := machine.Bool(local[T](f, offset)-low <= span) ^ negate
 		if f.M.DirectWatched() {
 			return touched(f, offset, sizeOf[T](), heap.Read, holds)
 		}

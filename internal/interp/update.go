@@ -64,7 +64,7 @@ func incrementLocal(e *ir.Update, left, right operand) expr {
 //go:noinline
 func increment[T heap.Scalar](offset int, by operand, scale uint64, post bool) expr {
 	if by.isConstant {
-		delta, shown := T(by.constant*scale), T(by.constant*scale*truth(!post))
+		delta, shown := T(by.constant*scale), T(by.constant*scale*machine.Bool(!post))
 		return func(f *machine.Frame) uint64 {
 			variable := (*T)(f.Local(offset))
 			earlier := *variable

@@ -71,31 +71,31 @@ func (b *builder) operate(op ir.Op, t *layout.Type, x, y operand) expr {
 	if op == ir.Div || op == ir.Rem {
 		return b.divide(op, t, x.eval, y.eval)
 	}
-	return arithmetic(op, t, &x, &y)
+	return arithmetic(op, t, x.eval, y.eval)
 }
 
 // arithmetic masks a shift's count, as both CPUs do.
-func arithmetic(op ir.Op, t *layout.Type, x, y *operand) expr {
+func arithmetic(op ir.Op, t *layout.Type, x, y expr) expr {
 	wrap, counts := extensionOf(t), 8*t.Size-1
 	switch {
 	case op == ir.Add:
-		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) + y.get(f)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) + y(f)) }
 	case op == ir.Sub:
-		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) - y.get(f)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) - y(f)) }
 	case op == ir.Mul:
-		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) * y.get(f)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) * y(f)) }
 	case op == ir.And:
-		return func(f *machine.Frame) uint64 { return x.get(f) & y.get(f) }
+		return func(f *machine.Frame) uint64 { return x(f) & y(f) }
 	case op == ir.Or:
-		return func(f *machine.Frame) uint64 { return x.get(f) | y.get(f) }
+		return func(f *machine.Frame) uint64 { return x(f) | y(f) }
 	case op == ir.Xor:
-		return func(f *machine.Frame) uint64 { return x.get(f) ^ y.get(f) }
+		return func(f *machine.Frame) uint64 { return x(f) ^ y(f) }
 	case op == ir.Shl:
-		return func(f *machine.Frame) uint64 { return wrap.of(x.get(f) << (y.get(f) & counts)) }
+		return func(f *machine.Frame) uint64 { return wrap.of(x(f) << (y(f) & counts)) }
 	case t.Signed:
-		return func(f *machine.Frame) uint64 { return uint64(int64(x.get(f)) >> (y.get(f) & counts)) }
+		return func(f *machine.Frame) uint64 { return uint64(int64(x(f)) >> (y(f) & counts)) }
 	}
-	return func(f *machine.Frame) uint64 { return x.get(f) >> (y.get(f) & counts) }
+	return func(f *machine.Frame) uint64 { return x(f) >> (y(f) & counts) }
 }
 
 // operateWithConstant is nil where knowing the constant gains nothing.

@@ -19,7 +19,8 @@ var queuePart = builtin.Header{
 		"typedef dispatch_queue_t dispatch_queue_main_t;", "typedef dispatch_queue_t dispatch_queue_global_t;",
 		"typedef struct dispatch_queue_attr_s *dispatch_queue_attr_t;", "typedef uint64_t dispatch_time_t;",
 		"typedef void (^dispatch_block_t)(void);", "typedef void (*dispatch_function_t)(void *);",
-		"typedef long dispatch_queue_priority_t;",
+		"typedef dispatch_queue_t dispatch_queue_serial_t;", "typedef dispatch_queue_t dispatch_queue_concurrent_t;",
+		"typedef long dispatch_queue_priority_t;", "#define DISPATCH_NOESCAPE",
 		"typedef enum { QOS_CLASS_USER_INTERACTIVE = 0x21, QOS_CLASS_USER_INITIATED = 0x19, QOS_CLASS_DEFAULT = 0x15, " +
 			"QOS_CLASS_UTILITY = 0x11, QOS_CLASS_BACKGROUND = 0x09, QOS_CLASS_UNSPECIFIED = 0 } qos_class_t;",
 		"#define OS_OBJECT_USE_OBJC 1",

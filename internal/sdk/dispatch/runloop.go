@@ -38,6 +38,7 @@ var runLoopHeader = builtin.Header{
 		Decl: "@interface NSObject (NSDelayedPerforming)",
 		Methods: []builtin.Row{
 			{"- (void)performSelector:(SEL)sel withObject:(id)argument afterDelay:(NSTimeInterval)delay", performAfterDelay},
+			{"- (void)performSelector:(SEL)sel withObject:(id)argument afterDelay:(NSTimeInterval)delay inModes:(NSArray<NSRunLoopMode> *)modes", performInModes},
 			{"+ (void)cancelPreviousPerformRequestsWithTarget:(id)target", func(c *builtin.Call) { cancelPerforms(c, false) }},
 			{"+ (void)cancelPreviousPerformRequestsWithTarget:(id)target selector:(SEL)sel object:(id)argument", func(c *builtin.Call) { cancelPerforms(c, true) }},
 		},
@@ -162,6 +163,18 @@ func performAfterDelay(c *builtin.Call) {
 	}
 	t.delayed = append(t.delayed, request)
 	s.Set(&request.Timer)
+}
+
+// performInModes drops a request for modes that no run loop here runs in.
+func performInModes(c *builtin.Call) {
+	delay := c.Double(0)
+	if slices.ContainsFunc(foundation.Elements(c.Process, c.Arg(4)), func(mode uint64) bool {
+		name := foundation.GoString(c.Process, mode)
+		return name == defaultMode || name == commonModes
+	}) {
+		c.SetDouble(0, delay)
+		performAfterDelay(c)
+	}
 }
 
 func (request *delayedPerform) release(p *builtin.Process) {

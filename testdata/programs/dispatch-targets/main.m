@@ -16,6 +16,12 @@ int main(void) {
     while (count < 5) dispatch_async(dispatch_get_global_queue(0, 0), ^{ count++; });
     printf("at least five: %d\n", count >= 5);
 
+    NSMutableArray *ran = [NSMutableArray array];
+    [ran performSelector:@selector(addObject:) withObject:@"common" afterDelay:0.1 inModes:@[NSRunLoopCommonModes]];
+    [ran performSelector:@selector(addObject:) withObject:@"other" afterDelay:0.1 inModes:@[@"Other"]];
+    [NSRunLoop.mainRunLoop runUntilDate:[NSDate dateWithTimeIntervalSinceNow:1]];
+    NSLog(@"%@", [ran componentsJoinedByString:@" "]);
+
     NSThread *brief = [[NSThread alloc] initWithBlock:^{ puts("no run loop"); }];
     [brief start];
     @try {

@@ -260,8 +260,8 @@ func (p *parser) identifier() ast.Expr {
 			return p.functionalCast()
 		}
 	}
-	if p.pasted != nil && (name == "self" || name == "super") {
-		p.pasted.UsesSelf = true
+	if p.pasted != nil && !p.scopes.isLocal(name) {
+		p.pasted.names = append(p.pasted.names, name)
 	}
 	x := &ast.Ident{At: p.here(), Name: name}
 	p.skip(length)

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/internal/ast"
@@ -55,6 +56,10 @@ func (s *scopes) declare(name string, kind NameKind) {
 		s.undo = append(s.undo, shadowed{name, s.kinds[name]})
 	}
 	s.declareGlobal(name, kind)
+}
+
+func (s *scopes) isLocal(name string) bool {
+	return slices.ContainsFunc(s.undo, func(inner shadowed) bool { return inner.name == name })
 }
 
 func (s *scopes) declareGlobal(name string, kind NameKind) {

@@ -26,8 +26,11 @@ func File(pp *preprocess.Preprocessor) *ast.File {
 
 // Pasted is the top level of a fragment.
 type Pasted struct {
-	Nodes     []ast.Node     // declarations, methods and statements, in order
-	UsesSelf  bool           // self or super occurs outside any method or function
+	Nodes []ast.Node // declarations, methods and statements, in order
+	// Loose and Housed hold the names, other than locals, that are used outside and inside functions, methods and static initializers.
+	Loose, Housed map[string]bool
+
+	names     []string       // those of the item being parsed
 	Discarded []*ast.Message // the messages, at any depth, that are whole statements
 }
 
@@ -38,7 +41,7 @@ func Fragment(pp *preprocess.Preprocessor, classes []string) *Pasted {
 	for _, name := range classes {
 		p.scopes.declareGlobal(name, Class)
 	}
-	p.pasted = &Pasted{}
+	p.pasted = &Pasted{Loose: map[string]bool{}, Housed: map[string]bool{}}
 	for p.tok.Kind != token.EOF {
 		p.recovering(p.pastedItem)
 	}
@@ -46,23 +49,25 @@ func Fragment(pp *preprocess.Preprocessor, classes []string) *Pasted {
 }
 
 func (p *parser) pastedItem() {
-	out := p.pasted
-	usedSelf := out.UsesSelf
+	out, uses := p.pasted, p.pasted.Housed
+	out.names = nil
 	switch {
 	case p.is(token.Sub) || p.is(token.Add):
 		out.Nodes = append(out.Nodes, p.methodDefinition())
-		out.UsesSelf = usedSelf
 	case p.directive() == "end":
 		p.skip(2)
 	case p.startsTopLevel():
 		for _, d := range p.topLevel(nil) {
 			out.Nodes = append(out.Nodes, d)
-			if _, isVariable := d.(*ast.Declaration); !isVariable {
-				out.UsesSelf = usedSelf
+			if v, isVariable := d.(*ast.Declaration); isVariable && v.Storage == ast.NoStorage {
+				uses = out.Loose
 			}
 		}
 	default:
-		out.Nodes = append(out.Nodes, p.statement())
+		out.Nodes, uses = append(out.Nodes, p.statement()), out.Loose
+	}
+	for _, name := range out.names {
+		uses[name] = true
 	}
 }
 

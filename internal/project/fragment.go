@@ -113,12 +113,16 @@ func (f *fragment) complete(classes []string) *ast.File {
 	}
 	f.heads = []ast.Decl{forward}
 	var decls []ast.Decl
+	hasStatements := slices.ContainsFunc(pasted.Nodes, func(node ast.Node) bool {
+		_, isDecl := node.(ast.Decl)
+		return !isDecl
+	})
 	for _, node := range pasted.Nodes {
 		switch n := node.(type) {
 		case *ast.Method:
 			f.methods = append(f.methods, n)
 		case *ast.Declaration:
-			if f.isLocal(n) {
+			if f.isLocal(n, pasted) || hasStatements && onlyLooselyUsed(n, pasted) {
 				f.statements = append(f.statements, n)
 			} else {
 				decls = append(decls, n)
@@ -129,7 +133,7 @@ func (f *fragment) complete(classes []string) *ast.File {
 			f.statements = append(f.statements, n)
 		}
 	}
-	decls = f.house(decls, pasted.UsesSelf)
+	decls = f.house(decls, needsApp(pasted))
 	for _, d := range decls {
 		if class, ok := d.(*ast.Interface); ok && !class.IsCategory {
 			f.declared[class.Name] = true
@@ -143,11 +147,32 @@ func (f *fragment) complete(classes []string) *ast.File {
 }
 
 // isLocal reports whether a declaration at the top level belongs with the loose statements.
-func (f *fragment) isLocal(d *ast.Declaration) bool {
+func (f *fragment) isLocal(d *ast.Declaration, pasted *parse.Pasted) bool {
 	return d.Storage == ast.NoStorage && slices.ContainsFunc(d.Declarators, func(v *ast.Declarator) bool {
 		isFunction := len(v.Derived) > 0 && v.Derived[len(v.Derived)-1].Kind == ast.Func
-		return !isFunction && (f.statements != nil || d.ByRef || !isLiteral(v.Init))
+		return !isFunction && (f.statements != nil && !seemsGlobal(v.Name, pasted) || d.ByRef || !isLiteral(v.Init))
 	})
+}
+
+// seemsGlobal reports whether a function uses a variable, or its name says what a demo means it to be.
+func seemsGlobal(name string, pasted *parse.Pasted) bool {
+	return pasted.Housed[name] || strings.Contains(strings.ToLower(name), "global")
+}
+
+// onlyLooselyUsed reports whether initialized variables are used by the loose statements and by no
+// function. Then they were locals where they came from, which matters to a block that captures them.
+func onlyLooselyUsed(d *ast.Declaration, pasted *parse.Pasted) bool {
+	_, definesType := d.Base.(*ast.Record)
+	return d.Storage == ast.NoStorage && !definesType && len(d.Declarators) > 0 &&
+		!slices.ContainsFunc(d.Declarators, func(v *ast.Declarator) bool {
+			return v.Init == nil || seemsGlobal(v.Name, pasted) || !pasted.Loose[v.Name]
+		})
+}
+
+// needsApp reports whether the loose statements speak of self, or leave work for a run loop.
+func needsApp(pasted *parse.Pasted) bool {
+	names := []string{"self", "super", "dispatch_async", "dispatch_after", "dispatch_group_notify"}
+	return slices.ContainsFunc(names, func(name string) bool { return pasted.Loose[name] })
 }
 
 func isLiteral(x ast.Expr) bool {
@@ -173,8 +198,8 @@ func basicType(at ast.At, kind ast.BasicKind) *ast.TypeName {
 }
 
 // house gives the loose methods a class, and the loose statements a function:
-// that class's viewDidLoad if they speak of self, and otherwise main.
-func (f *fragment) house(decls []ast.Decl, usesSelf bool) []ast.Decl {
+// that class's viewDidLoad if they need an app, and otherwise main.
+func (f *fragment) house(decls []ast.Decl, inApp bool) []ast.Decl {
 	end := f.pp.Main.Base + source.Pos(len(strings.TrimRight(f.pp.Main.Text, "\n")))
 	if f.statements != nil {
 		at := ast.At(f.statements[0].Pos())
@@ -182,7 +207,7 @@ func (f *fragment) house(decls []ast.Decl, usesSelf bool) []ast.Decl {
 		switch {
 		case f.survey.hasMain:
 			f.pp.Diagnostics.Errorf(at.Pos(), "this statement is outside any function, and the program has its own main")
-		case usesSelf:
+		case inApp:
 			f.methods = append(f.methods, &ast.Method{At: at, Result: basicType(at, ast.Void), Selector: "viewDidLoad", Body: body})
 		default:
 			decls = append(decls, &ast.Function{
@@ -218,7 +243,7 @@ func (f *fragment) place(d ast.Decl) {
 	case *ast.Implementation:
 		f.placeImplementation(d)
 	case *ast.Interface:
-		f.declareClass(&d.Container)
+		f.declareClass(&d.Container, nil)
 		f.noteSelectors(d.Members)
 		f.heads = append(f.heads, d)
 		if !d.IsCategory && !f.survey.implemented[d.Name] && f.pp.Env.Headers.Class(d.Name) == nil {
@@ -260,7 +285,7 @@ func (f *fragment) placeImplementation(d *ast.Implementation) {
 		}
 	}
 	d.Members = members
-	f.declareClass(&d.Container)
+	f.declareClass(&d.Container, d.Super)
 	f.heads, f.bodies = append(f.heads, header), append(f.bodies, d)
 }
 
@@ -271,18 +296,21 @@ func startsApp(selector, class string) bool {
 }
 
 // declareClass makes up the @interface of a class that has none.
-func (f *fragment) declareClass(c *ast.Container) {
+func (f *fragment) declareClass(c *ast.Container, super *ast.Named) {
 	if f.declared[c.Name] || f.pp.Env.Headers.Class(c.Name) != nil {
 		return
 	}
 	f.declared[c.Name] = true
-	super := "NSObject"
-	if strings.HasSuffix(c.Name, "ViewController") || c.Name == f.controller {
-		super = "UIViewController"
+	switch {
+	case super != nil:
+	case strings.HasSuffix(c.Name, "ViewController") || c.Name == f.controller:
+		super = &ast.Named{At: c.At, Name: "UIViewController"}
+	default:
+		super = &ast.Named{At: c.At, Name: "NSObject"}
 	}
 	f.heads = append(f.heads, &ast.Interface{
 		Container: ast.Container{At: c.At, Name: c.Name, End: c.End},
-		Super:     &ast.Named{At: c.At, Name: super},
+		Super:     super,
 	})
 }
 

@@ -1,0 +1,5 @@
+@implementation Father
+@end
+@implementation Son : Father
+@end
+NSLog(@"%@", [Son superclass]);

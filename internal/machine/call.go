@@ -127,11 +127,21 @@ func (m *Machine) Leave(f *Frame) {
 	m.setSP(f.entrySP)
 	m.top = caller
 	if fn := m.tailCall; fn != nil {
-		m.tailCall = nil
-		m.CallFunction(fn)
+		m.jumpOn(caller, fn)
 	} else if m.Tick(caller, caller.PC) {
 		m.notifyReturn(caller)
 	}
+}
+
+// jumpOn makes a tail call. That takes no simulated stack but does take Go's, so a chain of them has a limit.
+func (m *Machine) jumpOn(caller *Frame, fn *Function) {
+	const longestChain = 10_000
+	if m.tailCall = nil; caller.tailCalls == longestChain {
+		m.NotSimulated("one message has been passed on 10,000 times, which is rtdb's limit: do the forwarding targets form a cycle?")
+	}
+	caller.tailCalls++
+	defer func() { caller.tailCalls-- }()
+	m.CallFunction(fn)
 }
 
 func (m *Machine) returnAstray(f *Frame, addr uint64) {

@@ -49,11 +49,12 @@ type Frame struct {
 	// callee learns this from the instruction at its return address.
 	Claims bool
 
-	record   unsafe.Pointer // the host's address of FP
-	entrySP  uint64
-	goStack  int
-	callee   *Frame
-	catching bool
+	record    unsafe.Pointer // the host's address of FP
+	entrySP   uint64
+	goStack   int
+	callee    *Frame
+	catching  bool
+	tailCalls int32 // so far, in the call that it is making
 }
 
 // Top is the innermost frame, or nil.

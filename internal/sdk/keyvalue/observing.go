@@ -151,7 +151,11 @@ func (s *state) remove(o *observance) {
 
 // linksOf adds the keys along a path, and those that they depend on.
 func (s *state) linksOf(links []link, object uint64, path string) []link {
+	const mostLinks = 2000
 	p := s.p
+	if len(links) > mostLinks {
+		p.NotSimulated("an observed key path depends on more than 2,000 keys, which is rtdb's limit")
+	}
 	key, rest, more := strings.Cut(path, ".")
 	name := foundation.String(p, key)
 	if first := (link{object, key}); !slices.Contains(links, first) {

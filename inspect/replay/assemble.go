@@ -109,7 +109,7 @@ func (a *assembler) otherVersions() []*program {
 // sketched returns programs with stand-ins for what the article lacks: its entries made to compile, then mains of replay's own.
 func (a *assembler) sketched() (programs []*program) {
 	keep := func(doubt string) {
-		if built, _ := a.compile(true); built != nil && (len(a.standIns) > 0 || a.dropped != nil || a.entry.Listing < 0) {
+		if built, _ := a.compile(true); built != nil && (len(a.standIns) > 0 || a.dropped != nil || a.invented || a.entry.Listing < 0) {
 			built.doubt, built.sketched, programs = doubt, true, append(programs, built)
 		}
 	}
@@ -181,7 +181,7 @@ func (a *assembler) entries() []article.Piece {
 	return entries
 }
 
-var message = pattern.Lazy(`\[[\pL\w.]+ +\w+[\]:]|\.(?:class|new|alloc)\b|@["(\[{\d]`)
+var message = pattern.Lazy(`\[[\pL\w.]+ +\w+[\]:]|\.(?:class|new|alloc)\b|@["(\[{\d]|= *object_getClass\(`)
 
 func isCommonWord(name string) bool {
 	return strings.Contains(" class Class const int long unsigned char void id nil self struct SEL IMP ", " "+name+" ")

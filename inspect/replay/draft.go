@@ -17,6 +17,7 @@ type draft struct {
 	chosen   []article.Piece
 	classes  map[string]bool
 	notes    []string
+	invented bool // a variable
 	hollow   bool
 	standIns []*standIn
 	copied   map[*step]string
@@ -133,6 +134,8 @@ func (a *assembler) write() *program {
 		switch {
 		case p.Listing == a.entry.Listing:
 			own = append(own, p)
+		case p.Kind == article.Statements:
+			main.add(p.Lines...) // from an earlier listing, which made what the entry uses
 		case p.Kind == article.Implementation || p.Kind == article.Method:
 			bodies = append(bodies, p)
 		default:

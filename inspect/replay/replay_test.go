@@ -190,6 +190,21 @@ func TestAuthorsHabits(t *testing.T) {
 	}
 }
 
+func TestValuesThatAreWrongTogetherGetNoVerdict(t *testing.T) {
+	t.Parallel()
+	const article = "@implementation Lamp\n@end\nLamp *lamp = [Lamp new];\n(lldb) x/1gx lamp\n0x10064b3a0: 0x011d8001000085f1\n" +
+		"(lldb) x/4gx Lamp.class\n0x1000085f0: 0x00000001000085c8 0x000000010036a140\n0x100008600: 0x0000000100644c00 %s\n"
+	for word, want := range map[string]string{
+		"0x0001801000000003": "2 same, 0 differ, 0 skipped",
+		"0x0005801000000003": "1 same, 1 differ, 0 skipped",
+		"0x000180100000000f": "1 same, 1 differ, 0 skipped",
+		"0x000580100000000f": "no verdict: several values fit no stop",
+	} {
+		_, out := run(t, fmt.Sprintf(article, word), replay.Options{})
+		expect(t, out, want)
+	}
+}
+
 const counting = `int spin(void) { for (;;) {} }
 int main(void) {
     int n = 1;

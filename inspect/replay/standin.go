@@ -276,6 +276,9 @@ var (
 // invent gives a stand-in what the compiler misses on a line, and reports whether it could.
 func (a *assembler) invent(message, line string) bool {
 	if m := missingClass().FindStringSubmatch(message); m != nil {
+		if name := m[1]; a.entry.Kind == article.Statements && !isOwnClass(name) && !isSystemClass(name) && containsAny(line, "object_getClass("+name+")", "["+name+" ") {
+			return a.inventObject(name)
+		}
 		before := len(a.standIns)
 		return a.standInFor(m[1]) != nil && len(a.standIns) > before
 	}

@@ -83,6 +83,20 @@ func (a *assembler) classOf(name string, i int) string {
 	return slices.Concat(shown, listed, []string{unnamedClass})[0]
 }
 
+// inventObject makes an object that the entry's statements use and no listing declares.
+func (a *assembler) inventObject(name string) bool {
+	if slices.ContainsFunc(a.chosen, func(p article.Piece) bool { return p.Kind == article.Statements && slices.Contains(p.Names, name) }) {
+		return false
+	}
+	class := a.classOf(name, 0)
+	a.standInFor(class)
+	text := fmt.Sprintf("%s *%s = [%[1]s alloc];", class, name)
+	made := article.Piece{Kind: article.Statements, Names: []string{name}, Listing: -2 - len(a.chosen), Lines: []article.Line{{Text: text}}}
+	a.chosen = append([]article.Piece{made}, a.chosen...)
+	a.notes, a.invented = append(a.notes, "  no listing declares "+name+"; replay wrote "+text), true
+	return true
+}
+
 // writeMain returns a main that makes the transcript's variables with a message such
 // as alloc, and sends the first object each message that its buckets show.
 func (a *assembler) writeMain(maker string) article.Piece {

@@ -171,6 +171,9 @@ func (b *addressBook) matchPacked(theirs, ours uint64) bool {
 // forgetIfMoved starts afresh if something that the author names has a new
 // address: they have built or launched the program again.
 func (b *addressBook) forgetIfMoved(theirs, ours uint64) {
+	if known, ok := b.words[theirs]; ok && known != ours && b.process.extentOf(known).isClass {
+		return // it is the address of another class
+	}
 	if isAddress(theirs) && slices.ContainsFunc(b.anchors, func(a pair) bool { return a.ours == ours && a.theirs != theirs }) {
 		b.words, b.anchors, b.misfits = nil, nil, nil
 	}

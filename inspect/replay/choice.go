@@ -35,7 +35,9 @@ func (c *choice) choose() (missing string) {
 		programs = append(programs, last.program.doubted(cmp.Or(last.program.doubt, "the article lists no program for this run, and this is the last run's")))
 	}
 	if c.consider(programs...); c.chosen != nil && c.chosen.disputesClass() {
-		c.consider(a.otherVersions()...)
+		if other := c.only(c.chosen.best.plan.target).likeliest(a.otherVersions()); other != nil {
+			c.consider(other)
+		}
 	}
 	if missing += ". Name the sources: rtdb replay ARTICLE SOURCE..."; c.isSettled() {
 		return missing
@@ -49,10 +51,16 @@ func (c *choice) choose() (missing string) {
 	return missing
 }
 
+// only returns the same choice among fewer targets.
+func (c *choice) only(targets ...*arch.Target) *choice {
+	fewer := *c
+	fewer.targets = targets
+	return &fewer
+}
+
 // likeliest returns the program that proves the most on the likeliest target, since trying them all is dear.
 func (c *choice) likeliest(programs []*program) (best *program) {
-	quick, most := *c, -1
-	quick.targets = c.targets[:1]
+	quick, most := c.only(c.targets[0]), -1
 	for _, built := range programs {
 		if s, err := quick.search(built); err == nil && s.proven() > most {
 			best, most = built, s.proven()
@@ -80,7 +88,7 @@ func (c *choice) consider(programs ...*program) {
 		s, err := c.searchEitherARC(built)
 		if err == nil && built.doubt == "" {
 			if why := s.suspicion(); why != "" {
-				s, err = c.search(s.program.doubted(why))
+				s, err = c.only(s.fitting()...).search(s.program.doubted(why))
 			}
 		}
 		if err != nil {
@@ -110,8 +118,8 @@ func (s *search) beats(other *search) bool {
 func (c *choice) searchEitherARC(built *program) (*search, error) {
 	s, err := c.search(built)
 	if manual := built.withoutARC(); err == nil && manual != nil && s.best.hintsAtARC() {
-		if other, err := c.search(manual); err == nil && other.best.same > s.best.same {
-			return other, nil
+		if other, err := c.only(s.best.plan.target).search(manual); err == nil && other.best.same > s.best.same {
+			return c.search(manual)
 		}
 	}
 	return s, err

@@ -9,6 +9,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/article"
+	"rtdb/inspect/replay/internal/pattern"
 )
 
 // draft is one program being put together.
@@ -63,31 +64,43 @@ func (a *assembler) compile(mayInvent bool) (*program, string) {
 			failure = build.Diagnostics[0]
 		}
 		line := built.articleLine(failure.File, failure.Line)
-		text := a.lineAt(line)
-		if repairs >= maxRepairs || !a.repair(failure.Message) && (!mayInvent || !a.invent(failure.Message, text) && !a.drop(line, text)) {
+		lines := a.linesFrom(line)
+		if repairs >= maxRepairs || !a.repair(failure.Message) && (!mayInvent || !a.invent(failure.Message, lines[0].Text) && !a.drop(lines)) {
 			return nil, fmt.Sprintf("the article's code is incomplete at line %d: %s", cmp.Or(line, a.entry.Lines[0].Number), failure.Message)
 		}
 	}
 }
 
-// lineAt returns the text of a chosen line of the article.
-func (a *assembler) lineAt(number int) string {
+// linesFrom returns a chosen line of the article, and the rest of its piece.
+func (a *assembler) linesFrom(number int) []article.Line {
 	for _, p := range a.chosen {
 		if i := slices.IndexFunc(p.Lines, func(l article.Line) bool { return l.Number == number }); i >= 0 && number > 0 {
-			return p.Lines[i].Text
+			return p.Lines[i:]
 		}
 	}
-	return ""
+	return []article.Line{{}}
 }
 
-// drop leaves out a line, if it is a statement by itself.
-func (a *assembler) drop(number int, text string) bool {
-	if !strings.HasSuffix(text, ";") || strings.ContainsAny(text, "{}") || slices.Contains(a.dropped, number) {
+// drop leaves out the statement that these lines start with, if it is one line or a block.
+func (a *assembler) drop(lines []article.Line) bool {
+	first := lines[0]
+	if slices.Contains(a.dropped, first.Number) || !strings.HasSuffix(first.Text, ";") && !blockStart().MatchString(first.Text) {
 		return false
 	}
-	a.dropped = append(a.dropped, number)
-	return true
+	depth := 0
+	for i, l := range lines {
+		if depth += strings.Count(l.Text, "{") - strings.Count(l.Text, "}"); depth == 0 {
+			for _, l := range lines[:i+1] {
+				a.dropped = append(a.dropped, l.Number)
+			}
+			a.notes = append(a.notes, fmt.Sprintf("  the statement at line %d does not compile, and is left out", first.Number))
+			return true
+		}
+	}
+	return false
 }
+
+var blockStart = pattern.Lazy(`^\s*(?:for|if|while|switch)\b.*\{$`)
 
 // describe tells a program where it came from.
 func (a *assembler) describe(built *program) {
@@ -98,9 +111,6 @@ func (a *assembler) describe(built *program) {
 	built.notes = append([]string{first}, a.notes...)
 	for _, c := range a.standIns {
 		built.notes = append(built.notes, fmt.Sprintf("  %s is not listed; a subclass of %s stands in for it, with the members that the article uses", c.name, c.super))
-	}
-	for _, line := range a.dropped {
-		built.notes = append(built.notes, fmt.Sprintf("  line %d does not compile, and is left out", line))
 	}
 	built.hollow, built.partial, built.copied = a.hollow, a.hollow || a.entry.Kind == article.Statements, a.copied
 }

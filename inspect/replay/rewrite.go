@@ -242,6 +242,9 @@ func (pl *player) candidates(s *step, theirs uint64) (list []candidate) {
 				offset, onlyClasses = r.Types.Offset("objc_class", member), true
 			}
 		}
+		if _, known := pl.addresses.words[theirs-offset]; known {
+			return // it starts at something else, past whose end the author has gone
+		}
 		shown := strings.Join(s.Output, " ")
 		// A description runs the program, so it is not tried on anything of another class.
 		add := func(name, class string, address uint64) {

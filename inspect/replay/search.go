@@ -162,7 +162,7 @@ func (s *search) chooseTarget(targets []*arch.Target) {
 	tried := s.tryOthers(best, targets)
 	refined := []string{best.signature()}
 	for _, a := range slices.SortedStableFunc(slices.Values(tried), (*attempt).compare) {
-		if best.perfect() || len(refined) > maxRefinements || s.tired() {
+		if best.perfect() || len(refined) > maxRefinements || len(refined) > 1 && s.program.doubt != "" || s.tired() {
 			break
 		}
 		if a.perfect() {
@@ -232,14 +232,23 @@ func ruleOut(best *attempt, tried []*attempt) (clues []string) {
 	return clues
 }
 
+// fitting returns the best attempt's target, and those that do as well.
+func (s *search) fitting() []*arch.Target {
+	targets := []*arch.Target{s.best.plan.target}
+	for _, other := range s.tried {
+		if other.compare(s.best) == 0 && other.plan.target != targets[0] {
+			targets = append(targets, other.plan.target)
+		}
+	}
+	return targets
+}
+
 // describe turns the chosen attempt into its part of the report.
 func (s *search) describe(clues []string) Session {
 	a := s.best
 	run := Session{Target: a.plan.target.String(), Clues: append(clues, ruleOut(a, s.tried)...), Steps: a.results}
-	for _, other := range s.tried {
-		if other.compare(a) == 0 {
-			run.Fits = append(run.Fits, other.plan.target.String())
-		}
+	for _, target := range s.fitting() {
+		run.Fits = append(run.Fits, target.String())
 	}
 	run.Notes = slices.Concat(s.program.notes, a.plan.placement.notes, a.notes)
 	for _, m := range a.plan.moves {

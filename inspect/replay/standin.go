@@ -20,6 +20,7 @@ import (
 type standIn struct {
 	name, super string
 	members     []member
+	isShown     bool // by a step
 }
 
 type memberKind uint8
@@ -69,17 +70,33 @@ func classesIn(s *step) (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return !isOwnClass(name) })
 }
 
+// around returns the text near the first mentions of a word, which is all that is worth a pattern's time.
+func around(text, word string) string {
+	const reach, maxMentions = 64, 200
+	var b strings.Builder
+	for from, n := 0, 0; n < maxMentions; n++ {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		from += i + len(word)
+		b.WriteString(text[max(0, from-len(word)-reach):min(len(text), from+reach)] + "\n")
+	}
+	return b.String()
+}
+
 // superclassOf returns the superclass that an article gives a class in passing.
 func superclassOf(text, name string) string {
 	said := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + "[`* 类]*(?::|继承[自于了]?|inherits from|is a subclass of)[`* ]*([A-Z]\\w+)")
-	if m := said.FindStringSubmatch(text); m != nil && isOwnClass(m[1]) && m[1] != name {
+	if m := said.FindStringSubmatch(around(text, name)); m != nil && isOwnClass(m[1]) && m[1] != name {
 		return m[1]
 	}
 	return "NSObject"
 }
 
 func (c *standIn) add(m member) (isNew bool) {
-	if slices.ContainsFunc(c.members, func(old member) bool { return old.name == m.name || old.brings(m) }) {
+	const maxMembers = 128
+	if len(c.members) == maxMembers || slices.ContainsFunc(c.members, func(old member) bool { return old.name == m.name || old.brings(m) }) {
 		return false
 	}
 	c.members = append(slices.DeleteFunc(c.members, m.brings), m)
@@ -198,8 +215,10 @@ func (a *assembler) readClasses() {
 	for _, s := range a.steps {
 		for _, name := range classesIn(s) {
 			if c := a.standInFor(name); c != nil {
-				current = c
-				a.noteCopy(name, a.isOnlyInOutput(name))
+				if current = c; !c.isShown && a.isOnlyInOutput(name) {
+					a.noteCopy(name)
+				}
+				c.isShown = true
 			}
 		}
 		m, class, ok := memberIn(s)
@@ -210,7 +229,7 @@ func (a *assembler) readClasses() {
 			owner = a.standIns[len(a.standIns)-1]
 		}
 		if ok && owner != nil && m.name != "-init" && owner.add(m) {
-			a.noteCopy(strings.TrimLeft(m.name, "-+"), true)
+			a.noteCopy(strings.TrimLeft(m.name, "-+"))
 		}
 	}
 }
@@ -248,14 +267,11 @@ func (a *assembler) isOnlyInOutput(name string) bool {
 }
 
 // noteCopy marks the steps that a stand-in's name comes from: the first to show it, and one that shows its declaration.
-func (a *assembler) noteCopy(name string, isCopy bool) {
-	if !isCopy {
-		return
-	}
+func (a *assembler) noteCopy(name string) {
 	first, declared := true, false
 	for _, s := range a.steps {
 		if !slices.ContainsFunc(s.want.Facts, func(f output.Fact) bool {
-			return selectorIn(f.Value) == name || slices.Contains(identifier().FindAllString(f.Text, -1), name)
+			return strings.Contains(f.Text, name) && (selectorIn(f.Value) == name || slices.Contains(identifier().FindAllString(f.Text, -1), name))
 		}) {
 			continue
 		}

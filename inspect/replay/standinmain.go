@@ -64,7 +64,7 @@ func (a *assembler) classOf(name string, i int) string {
 		return shown[0]
 	}
 	declared := regexp.MustCompile(`(\w+) *\* *` + name + ` *=|Class +` + name + ` *= *\[?([A-Z]\w+)`)
-	for _, m := range declared.FindAllStringSubmatch(a.text, -1) {
+	for _, m := range declared.FindAllStringSubmatch(around(a.text, name+" ="), -1) {
 		if class := m[1] + m[2]; slices.Contains(shown, class) || class == "NSObject" || shown == nil && isOwnClass(class) {
 			return class
 		}
@@ -75,8 +75,9 @@ func (a *assembler) classOf(name string, i int) string {
 			listed = append(listed, p.Names[0])
 		}
 	}
+	stem := strings.NewReplacer("class", "", "cls", "", "meta", "").Replace(strings.ToLower(name))
 	for _, class := range slices.Concat(shown, listed, []string{"NSObject"}) {
-		if len(name) > 3 && strings.HasSuffix(strings.ToLower(class), strings.ToLower(name)) {
+		if len(stem) > 3 && strings.HasSuffix(strings.ToLower(class), stem) {
 			return class
 		}
 	}
@@ -100,11 +101,12 @@ func (a *assembler) inventObject(name string) bool {
 // writeMain returns a main that makes the transcript's variables with a message such
 // as alloc, and sends the first object each message that its buckets show.
 func (a *assembler) writeMain(maker string) article.Piece {
+	const maxVariables = 32
 	a.readClasses()
 	var lines, made []string
 	classes := map[string]string{}
 	declare := func(name, class string) {
-		if classes[name] != "" || name == "self" || name == "nil" {
+		if classes[name] != "" || len(classes) == maxVariables || name == "self" || name == "nil" {
 			return
 		}
 		classes[name] = class
@@ -116,7 +118,7 @@ func (a *assembler) writeMain(maker string) article.Piece {
 		}
 	}
 	for i, s := range a.steps {
-		if name := objectIn(s); name != "" && classes[name] == "" {
+		if name := objectIn(s); name != "" && classes[name] == "" && len(classes) < maxVariables {
 			declare(name, a.classOf(name, i))
 		}
 		if m := typedMessage().FindStringSubmatch(s.operand); m != nil && s.want.Kind == output.Nothing {
@@ -163,7 +165,7 @@ func (a *assembler) cachedSends(classes map[string]string) (sends []string) {
 		}
 		if send := fmt.Sprintf("[%s %s];", object, m.name[1:]); object != "" && !slices.Contains(sends, send) {
 			sends = append(sends, send)
-			a.noteCopy(m.name[1:], true)
+			a.noteCopy(m.name[1:])
 		}
 	}
 	return sends

@@ -27,7 +27,7 @@ var (
 	// outputStart matches the first line of a value, a memory dump, a backtrace or an error.
 	outputStart = pattern.Lazy(`^(?:\(.+\) (?:\$\d+ =|0x[0-9a-f]+)|0x[0-9a-fA-F]+:\s|\* thread #|error: |General Purpose Registers)`)
 	// note finds words in another script after a whole command, with no comment marker.
-	note     = pattern.Lazy(`^(\S+\s[^"]*?[\w)\]])\s+\[?[^\x00-\x7f][^"()\]]*(?:\d\])?$`)
+	note     = pattern.Lazy(`^(\S+\s[^"]*?[\w)\]])\s+(?:[-:=>]+\s*[^\x00-\x7f].*|\[?[^\x00-\x7f][^"()\]]*(?:\d\])?)$`)
 	movingOn = pattern.Lazy(`(?i)过掉|跳过断点|放[开过]断点|下一?个断点|继续(?:运行|执行)|单步|往下[走执]|(?:执行|调用|运行)完|step(?:ping|ped)? over|next breakpoint|let (?:it|the program) (?:run|continue)`)
 	// runOn finds output on the command's own line.
 	runOn = pattern.Lazy(`:?\s+(\([^()]+\) \$\d+ = |0x[0-9a-fA-F]+: )`)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"rtdb/internal/ir"
+	"rtdb/internal/machine"
 	"rtdb/layout"
 )
 
@@ -62,14 +63,15 @@ func convertScalar(v *Value, to *layout.Type) uint64 {
 	bits, number := v.Uint(), float64(v.Uint())
 	switch {
 	case v.Type.Kind == layout.KindFloat:
-		number = float(v.Bytes())
-		bits = uint64(int64(number))
+		if number = float(v.Bytes()); to.Kind != layout.KindFloat {
+			bits = to.Saturate(number)
+		}
 	case v.Type.Signed:
 		number = float64(int64(bits))
 	}
 	switch {
-	case to.Kind == layout.KindBool && number != 0:
-		return 1
+	case to.Kind == layout.KindBool:
+		return machine.Bool(number != 0)
 	case to.Kind == layout.KindFloat && to.Size == 4:
 		return uint64(math.Float32bits(float32(number)))
 	case to.Kind == layout.KindFloat:

@@ -1,6 +1,10 @@
 package layout
 
-import "rtdb/arch"
+import (
+	"math"
+
+	"rtdb/arch"
+)
 
 // Basic tells apart the arithmetic types, some of which have the same size and signedness.
 type Basic uint8
@@ -137,4 +141,20 @@ func (t *Type) Unsigned() *Type {
 		return Integer(t.Basic + 1)
 	}
 	return Integer(t.Basic)
+}
+
+// Saturate gives the value of an integer type that is nearest to a number's whole part, or 0 for a NaN, as clang's
+// constant folder does. Go leaves such conversions to the host.
+func (t *Type) Saturate(value float64) uint64 {
+	width := int(8*t.Size) - pick(t.Signed, 1, 0)
+	limit := math.Ldexp(1, width)
+	switch {
+	case math.IsNaN(value), value < 0 && !t.Signed:
+		return 0
+	case value >= limit:
+		return math.MaxUint64 >> (64 - width)
+	case value < 0:
+		return uint64(int64(max(value, -limit)))
+	}
+	return uint64(value)
 }

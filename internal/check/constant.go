@@ -185,7 +185,7 @@ func foldConversion(kind ir.Conversion, x ir.Expr, t *layout.Type) ir.Expr {
 		case ir.FloatToFloat:
 			return floatConstant(t, x.Value, x.Pos)
 		case ir.FloatToInt:
-			return constant(t, saturate(x.Value, t), x.Pos)
+			return constant(t, t.Saturate(x.Value), x.Pos)
 		}
 	case *ir.StaticAddr, *ir.ObjCString:
 		return foldFromAddress(kind, x, t)
@@ -224,21 +224,6 @@ func foldFromInteger(kind ir.Conversion, x *ir.Const, t *layout.Type) ir.Expr {
 		return floatConstant(t, float64(pick(x.Type.Signed, float32(int64(x.Value)), float32(x.Value))), x.Pos)
 	}
 	return floatConstant(t, pick(x.Type.Signed, float64(int64(x.Value)), float64(x.Value)), x.Pos)
-}
-
-// saturate converts as clang's constant folder does.
-func saturate(value float64, t *layout.Type) uint64 {
-	width := int(8*t.Size) - pick(t.Signed, 1, 0)
-	limit := math.Ldexp(1, width)
-	switch {
-	case math.IsNaN(value), value < 0 && !t.Signed:
-		return 0
-	case value >= limit:
-		return math.MaxUint64 >> (64 - width)
-	case value < 0:
-		return uint64(int64(max(value, -limit)))
-	}
-	return uint64(value)
 }
 
 func foldUnary(op ir.Op, t *layout.Type, x ir.Expr) ir.Expr {

@@ -27,6 +27,8 @@ type Record struct {
 	Methods  []Method
 	// DataSize is where the last field ends, before the size is rounded up. It is an interface's instanceSize.
 	DataSize uint64
+	// Spread counts the fields, those of nested records included, that a type encoding spells out.
+	Spread uint64
 
 	opaque bool    // never completed, so it can be shared
 	uses   []*Type // the types to update on completion
@@ -99,6 +101,7 @@ func (r *Record) Define(fields []Field) {
 	p := placer{Record: r, align: max(1, r.MinAlign)}
 	for i := range fields {
 		p.place(&fields[i])
+		r.Spread += 1 + fields[i].Type.Spread()
 	}
 	r.Fields, r.DataSize, r.Complete = fields, p.size(), true
 	r.NotPOD = !r.isPOD()
@@ -107,6 +110,17 @@ func (r *Record) Define(fields []Field) {
 		t.Size, t.Align = size, p.align
 	}
 	r.uses = nil
+}
+
+// Spread is that of the record that t is, or is an array of, and otherwise 0.
+func (t *Type) Spread() uint64 {
+	for t.Kind == KindArray {
+		t = t.Elem
+	}
+	if t.Record == nil {
+		return 0
+	}
+	return t.Record.Spread
 }
 
 // PlaceIvars gives offsets to a class's own ivars, which follow the start bytes that its superclass takes, and

@@ -69,6 +69,9 @@ func (c *checker) existingTag(tag string, defines bool, pos source.Pos, sameKind
 	return &entity{typ: layout.Invalid}
 }
 
+// maxSpread bounds a type encoding, which can double in length with each nested record.
+const maxSpread = 1 << 20
+
 // fieldList gathers the fields of a record or a class.
 type fieldList struct {
 	fields    []layout.Field
@@ -97,7 +100,7 @@ func (c *checker) defineRecord(t *layout.Type, r *ast.Record) {
 	}
 	record.NotPOD = c.accessRulesOutPOD(accesses)
 	c.noteConstruction(record, r, list.fields)
-	var total uint64
+	var total, spread uint64
 	for i := range list.fields {
 		f := &list.fields[i]
 		if f.Type.Kind == layout.KindArray && f.Type.Bound == layout.Unbounded && i < len(list.fields)-1 && !r.Union {
@@ -105,6 +108,11 @@ func (c *checker) defineRecord(t *layout.Type, r *ast.Record) {
 		}
 		if total = pick(r.Union, 0, total) + f.Type.Size + f.MinAlign; total > maxObjectSize/2 {
 			c.errorf(r.Pos(), "type %s is too large", c.quote(t))
+			list.fields = nil
+			break
+		}
+		if spread += 1 + f.Type.Spread(); spread > maxSpread {
+			c.errorf(r.Pos(), "the members of %s, nested ones included, exceed the limit of %d", c.quote(t), maxSpread)
 			list.fields = nil
 			break
 		}

@@ -93,6 +93,13 @@ func TestLimits(t *testing.T) {
 		{"else ifs", func(n int) string { return inMain(strings.Repeat("if (0) 1; else ", n)) }, 9900, 200000, "10000"},
 		{"conditionals", func(n int) string { return inMain("c = " + strings.Repeat("!c ? 1 : ", n) + "0") }, 9900, 200000, "10000"},
 		{"pointers", func(n int) string { return inMain("int " + strings.Repeat("*", n) + "p = 0") }, 250, 200000, "256"},
+		{"nested members", func(n int) string {
+			text := "struct S0 { char c; };"
+			for i := range n {
+				text += fmt.Sprintf("struct S%d { struct S%d a, b; };", i+1, i)
+			}
+			return text + inMain("")
+		}, 18, 40, "1048576"},
 		{"ranges", func(n int) string { return fmt.Sprintf("struct { int n; } a[] = {[1 ... %d] = {}};", n) + inMain("") }, 1 << 20, 1 << 40, "1048576"},
 		{"macro tokens", func(n int) string {
 			return "#define M0 ;\n" + strings.ReplaceAll(repeated(n, "$define M% M# M#\n"), "$", "#") + inMain(fmt.Sprint("M", n))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rtdb/arch"
 )
@@ -140,7 +141,7 @@ func (o *ObjC4) Availability(name string) string {
 	}
 	var systems []string
 	for _, t := range arch.All() {
-		if t.Release == o.Target.Release && NewObjC4(t).Has(name) {
+		if t.Release == o.Target.Release && otherObjC4(t).Has(name) {
 			systems = append(systems, t.System())
 		}
 	}
@@ -150,9 +151,20 @@ func (o *ObjC4) Availability(name string) string {
 	return fmt.Sprintf("'%s' exists on %s; this is %s (choose with --arch and --platform)", name, join(systems), o.Target.System())
 }
 
+// declaredElsewhere holds an ObjC4 by its target's name, since each error about a missing name looks through a dozen.
+var declaredElsewhere sync.Map
+
+func otherObjC4(t *arch.Target) *ObjC4 {
+	o, ok := declaredElsewhere.Load(t.String())
+	if !ok {
+		o, _ = declaredElsewhere.LoadOrStore(t.String(), NewObjC4(t))
+	}
+	return o.(*ObjC4)
+}
+
 // releasesWith lists the releases that have the name, in the sense of Has, on t's architecture and platform.
 func releasesWith(t *arch.Target, name string) []arch.Release {
-	return slices.DeleteFunc(arch.Releases(), func(r arch.Release) bool { return !NewObjC4(t.WithRelease(r)).Has(name) })
+	return slices.DeleteFunc(arch.Releases(), func(r arch.Release) bool { return !otherObjC4(t.WithRelease(r)).Has(name) })
 }
 
 func join[S ~string](names []S) string {

@@ -42,7 +42,7 @@ func (s *search) suspicion() string {
 		return "replay had to guess a result that the article does not show"
 	case counts > 0 && p.hollow:
 		return "the class's @implementation is missing, and may have more in it"
-	case wrong > 1 && guessedStop && s.standsInRuntime():
+	case wrong > 1 && guessedStop && (s.standsInRuntime() || tellsOfRuntimeBreakpoint(s.text)):
 		return "replay found no stop inside the runtime that fits; the author's may be between two of its lines"
 	case guessedStop && s.targets.isFree && (wrong > 2 || wrong > 1 && (p.partial || s.runs > 1)):
 		return "several values fit no stop, so the author's program did more than its listing shows"
@@ -75,6 +75,12 @@ func (s *search) disputesClass() bool {
 
 func (s *search) standsInRuntime() bool {
 	return slices.ContainsFunc(s.best.plan.moves, func(m move) bool { return s.stops[m.stop].spec.Names != nil })
+}
+
+// tellsOfRuntimeBreakpoint reports whether an article's words put a breakpoint in one of objc4's functions.
+func tellsOfRuntimeBreakpoint(text string) bool {
+	return containsAny(around(text, "断点")+around(text, "reakpoint"),
+		"_objc_init", "_read_images", "realizeClass", "methodizeClass", "initIsa", "lookUpImpOrForward", "cache_fill", "::insert")
 }
 
 // showsMembers reports whether the output follows from a class's declaration alone.

@@ -185,7 +185,9 @@ func describeTargets(some, all []*arch.Target) string {
 		slices.Sort(values)
 		values = slices.Compact(values)
 		if rest := filter(all, func(t *arch.Target) bool { return slices.Contains(values, property(t)) }); len(rest) < len(all) && len(some) > 0 {
-			parts, all = append(parts, describeValues(values)), rest
+			if all = rest; !slices.Contains(parts, describeValues(values)) {
+				parts = append(parts, describeValues(values))
+			}
 		}
 	}
 	return strings.Join(parts, ", ")

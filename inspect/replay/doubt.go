@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/output"
 	"rtdb/layout"
 )
@@ -15,7 +16,7 @@ import (
 
 // suspicion says why the best attempt's program or stop is unlikely to be the author's, or returns "".
 func (s *search) suspicion() string {
-	var wrong, shapes, members, counts int
+	var wrong, shapes, members, counts, caches int
 	for i, result := range s.best.results {
 		if result.Verdict != Differs || s.steps[i].holdsAnywhere(result) {
 			continue
@@ -30,6 +31,8 @@ func (s *search) suspicion() string {
 			if slices.ContainsFunc(result.Differences, func(d Difference) bool { return d.Field == "count" }) {
 				counts++
 			}
+		} else if slices.ContainsFunc(result.Differences, Difference.isOfCache) {
+			caches++
 		}
 	}
 	p, guessedStop := s.program, len(s.options.At) == 0
@@ -40,6 +43,8 @@ func (s *search) suspicion() string {
 		return "the class has moved since the last run, so the author changed it, and no listing shows how"
 	case wrong > 0 && s.best.hasAssumed:
 		return "replay had to guess a result that the article does not show"
+	case caches > 0 && slices.ContainsFunc(p.options.Files, usesKeys):
+		return "key-value coding fills the cache, and what Apple's Foundation sends for it is not known"
 	case counts > 0 && p.hollow:
 		return "the class's @implementation is missing, and may have more in it"
 	case wrong > 1 && guessedStop && (s.standsInRuntime() || tellsOfRuntimeBreakpoint(s.text)):
@@ -75,6 +80,14 @@ func (s *search) disputesClass() bool {
 
 func (s *search) standsInRuntime() bool {
 	return slices.ContainsFunc(s.best.plan.moves, func(m move) bool { return s.stops[m.stop].spec.Names != nil })
+}
+
+func (d Difference) isOfCache() bool {
+	return containsAny(strings.ToLower(d.Field), "mask", "occupied", "0x18")
+}
+
+func usesKeys(f inspect.File) bool {
+	return containsAny(f.Text, "valueForKey", "forKeyPath:") || strings.Contains(f.Text, "setValue:") && strings.Contains(f.Text, "forKey:")
 }
 
 // tellsOfRuntimeBreakpoint reports whether an article's words put a breakpoint in one of objc4's functions.

@@ -163,7 +163,7 @@ func (pl *player) explain(differences []Difference, got output.Output, ours stri
 			reason = fmt.Sprintf("at this stop %s has had no message, so it is not realized", name)
 		case differences[0].Field == "_flags":
 			reason = fmt.Sprintf("the flags include the instance size; in this program a %s has %d bytes", name, r.InstanceSize(class.start))
-		case containsAny(strings.ToLower(differences[0].Field), "mask", "occupied", "0x18"):
+		case differences[0].isOfCache():
 			reason = fmt.Sprintf("at this stop the cache of %s, with an instance size of %d, holds: %s",
 				name, r.InstanceSize(class.start), cmp.Or(strings.Join(readTable(r, class.start).residents, ", "), "nothing"))
 		}

@@ -38,11 +38,11 @@ func runRounds(d dialect, n int, setup string) string {
 }
 
 var workloads = []workload{
-	{"an expression", 200, 20000, expressions},
+	{"an expression", 1000, 20000, expressions},
 	{"a false breakpoint condition", 2000, 2000000, func(d dialect, n int) string {
 		return runRounds(d, n, fmt.Sprintf(d.breakIf, "visit", "i < 0"))
 	}},
-	{"a watchpoint hit with a condition", 500, 1000000, func(d dialect, n int) string {
+	{"a watchpoint hit with a condition", 2000, 1000000, func(d dialect, n int) string {
 		return runRounds(d, n, fmt.Sprintf(d.watchIf, "watched", "watched < 0"))
 	}},
 	{"next", 400, 40000, func(d dialect, n int) string {

@@ -63,7 +63,8 @@ var viewCommands = []command{
 		example: "objc words Robot 5", run: viewOf(wordsView)},
 	{name: "objc trace", args: "on|off [<pattern>]", input: verbatim, complete: choices("on", "off"), run: traceSends,
 		help: "List each message that the program sends, nested, with its hit, miss, resolution or forwarding. " +
-			"With a pattern, list those whose -[Class selector] contains it; * stands for any text.",
+			"With a pattern, list those whose -[Class selector] contains it; * stands for any text. " +
+			"With --how, print a plain LLDB command that lists the selectors instead.",
 		example: "objc trace on Robot"},
 }
 
@@ -137,6 +138,10 @@ func wordsView(d *inspect.Debugger, text string, options view.Options) (*report.
 }
 
 func traceSends(s *Session, c *call) error {
+	if slices.Contains(strings.Fields(c.raw), "--how") {
+		s.println("breakpoint set -n objc_msgSend -G true -C 'p (SEL)$arg2'")
+		return nil
+	}
 	word, pattern := cmdline.Cut(c.raw)
 	if !slices.Contains([]string{"on", "off"}, word.Text) {
 		return failure("'objc trace' takes 'on', with a pattern if you like, or 'off'")

@@ -321,6 +321,8 @@ func TestTrace(t *testing.T) {
 	expect.Equal(t, "the sends that match", strings.Count(s.run("continue"), "  miss"), 2)
 	s.run("objc trace off")
 	expect.Equal(t, "tracing when off", strings.Contains(s.run("run"), "miss"), false)
+	s.run(strings.TrimSpace(s.run("objc trace --how")))
+	expect.Equal(t, "the plain command's listing a send", strings.Contains(s.run("run"), `= "wave"`), true)
 }
 
 func Example() {

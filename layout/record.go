@@ -114,13 +114,10 @@ func (r *Record) Define(fields []Field) {
 
 // Spread is that of the record that t is, or is an array of, and otherwise 0.
 func (t *Type) Spread() uint64 {
-	for t.Kind == KindArray {
-		t = t.Elem
+	if record := t.Element().Record; record != nil {
+		return record.Spread
 	}
-	if t.Record == nil {
-		return 0
-	}
-	return t.Record.Spread
+	return 0
 }
 
 // PlaceIvars gives offsets to a class's own ivars, which follow the start bytes that its superclass takes, and
@@ -187,10 +184,7 @@ func (p *placer) capped(align uint64) uint64 {
 // isPOD reports whether r is plain old data, which layout depends on.
 func (r *Record) isPOD() bool {
 	return !r.NotPOD && !slices.ContainsFunc(r.Fields, func(f Field) bool {
-		t := f.Type
-		for t.Kind == KindArray {
-			t = t.Elem
-		}
+		t := f.Type.Element()
 		return f.Base || t.Kind == KindReference || t.Ownership == Strong || t.Ownership == Weak || t.Kind == KindRecord && t.Record.NotPOD
 	})
 }

@@ -371,3 +371,11 @@ func matchSignatures(a, b *Signature, loose bool) bool {
 	}
 	return a.Variadic == b.Variadic && slices.EqualFunc(a.Params, b.Params, same)
 }
+
+// Element returns what an array holds, through all its dimensions, or t if it is no array.
+func (t *Type) Element() *Type {
+	for t.Kind == KindArray {
+		t = t.Elem
+	}
+	return t
+}

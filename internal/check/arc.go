@@ -28,7 +28,7 @@ func (c *checker) own(t *layout.Type, q ast.Qualifiers, pos source.Pos) *layout.
 }
 
 func (c *checker) lacksOwnership(t *layout.Type) bool {
-	return c.arc && t.Ownership == layout.NoOwnership && element(t).IsRetainable()
+	return c.arc && t.Ownership == layout.NoOwnership && t.Element().IsRetainable()
 }
 
 // inferOwnership gives a variable or a field the ownership that ARC assumes.
@@ -36,7 +36,7 @@ func (c *checker) inferOwnership(t *layout.Type) *layout.Type {
 	switch {
 	case !c.lacksOwnership(t):
 		return t
-	case element(t).Kind == layout.KindClass, c.builtin && c.fn == nil && c.scope == c.file.scope:
+	case t.Element().Kind == layout.KindClass, c.builtin && c.fn == nil && c.scope == c.file.scope:
 		return t.WithOwnership(layout.Unretained)
 	}
 	return t.WithOwnership(layout.Strong)
@@ -47,7 +47,7 @@ func (c *checker) ownPointee(t *layout.Type, pos source.Pos, u use) *layout.Type
 	switch {
 	case !c.lacksOwnership(t):
 		return t
-	case t.IsConst() || element(t).Kind == layout.KindClass:
+	case t.IsConst() || t.Element().Kind == layout.KindClass:
 	case u == forParameter:
 		return t.WithOwnership(layout.Autoreleasing)
 	case u == forTypeName:

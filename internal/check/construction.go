@@ -43,11 +43,11 @@ func (c *checker) constructionOf(t *layout.Type) construction {
 	if !c.cxx || c.file.constructions == nil {
 		return construction{}
 	}
-	return c.file.constructions[element(t).Record]
+	return c.file.constructions[t.Element().Record]
 }
 
 func (c *checker) refuseConstruction(t *layout.Type, pos source.Pos) {
-	c.lacks(pos, "running the C++ constructors or default member initializers of "+c.quote(element(t)))
+	c.lacks(pos, "running the C++ constructors or default member initializers of "+c.quote(t.Element()))
 }
 
 // defaultInitialize reports a variable or ivar with no initializer that would need code.

@@ -60,7 +60,7 @@ func (c *checker) guard(pos source.Pos, note string) {
 }
 
 func (c *checker) guardVariable(v *ir.Var) {
-	switch t := element(v.Type); {
+	switch t := v.Type.Element(); {
 	case v.ByRef:
 		c.guard(v.Pos, "jump bypasses setup of __block variable")
 	case v.Cleanup != nil:

@@ -164,7 +164,7 @@ func (c *checker) ivarLayout(cls *ir.Class, ownership layout.Ownership) []byte {
 }
 
 func (c *checker) appendRuns(runs []run, t *layout.Type, offset uint64, ownership layout.Ownership) []run {
-	elem := element(t)
+	elem := t.Element()
 	switch {
 	case !c.traitsOf(t).managed || t.Size == 0:
 	case elem.Kind == layout.KindRecord:

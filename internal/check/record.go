@@ -285,7 +285,7 @@ type traits struct {
 }
 
 func (c *checker) traitsOf(t *layout.Type) traits {
-	t = element(t)
+	t = t.Element()
 	if t.Kind != layout.KindRecord || !t.Record.Complete {
 		weak := t.Ownership == layout.Weak
 		return traits{managed: weak || t.Ownership == layout.Strong, weak: weak}

@@ -207,7 +207,7 @@ func (c *checker) derive(t *layout.Type, s *ast.Specifiers, steps []ast.Derived,
 		}
 	}
 	for i := 0; ; i++ {
-		if pending != 0 && i > lastBlock && element(t).IsRetainable() {
+		if pending != 0 && i > lastBlock && t.Element().IsRetainable() {
 			t, pending = c.own(t, pending, s.Pos()), 0
 		}
 		if i == len(steps) || isBad(t) {
@@ -359,14 +359,6 @@ func (c *checker) adjustParameter(t *layout.Type, pos source.Pos) *layout.Type {
 	case layout.KindInterface:
 		c.errorf(pos, "interface type %s cannot be passed by value; did you forget * in %[1]s?", c.quote(t))
 		return layout.Invalid
-	}
-	return t
-}
-
-// element returns what an array holds, through all its dimensions, or t if it is no array.
-func element(t *layout.Type) *layout.Type {
-	for t.Kind == layout.KindArray {
-		t = t.Elem
 	}
 	return t
 }

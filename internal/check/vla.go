@@ -82,7 +82,7 @@ func (c *checker) declareVariableArray(v *ir.Var, d *ast.Declarator) {
 		c.errorf(pos, "variable-sized object may not be initialized")
 	case v.ByRef:
 		c.errorf(pos, "__block attribute not allowed on declaration with a variably modified type")
-	case c.traitsOf(t).managed && !element(t).IsRetainable():
+	case c.traitsOf(t).managed && !t.Element().IsRetainable():
 		c.lacks(pos, "variable-length arrays of structs that own objects")
 	}
 	v.Type, v.Align = layout.PointerTo(t.Elem), layout.VoidPointer.Align
@@ -90,7 +90,7 @@ func (c *checker) declareVariableArray(v *ir.Var, d *ast.Declarator) {
 		v.Length = c.file.lengths[t.Len]
 	}
 	room := intrinsic(ir.Alloca, v.Type, pos, c.sizeOf(t, pos))
-	if element(t).Ownership != layout.NoOwnership {
+	if t.Element().Ownership != layout.NoOwnership {
 		room = c.libraryCall("memset", layout.VoidPointer, pos, bitcast(room, layout.VoidPointer), constant(layout.Int, 0, pos), c.sizeOf(t, pos))
 		room = bitcast(room, v.Type)
 	}
@@ -104,7 +104,7 @@ func (c *checker) declareVariableArray(v *ir.Var, d *ast.Declarator) {
 
 // releaseElements builds a loop that sets each object in the array v, of type t, to nil, last first.
 func (c *checker) releaseElements(v *ir.Var, t *layout.Type) ir.Expr {
-	pos, elem := c.fn.compound.End, element(t)
+	pos, elem := c.fn.compound.End, t.Element()
 	at, left := ir.At{Pos: pos}, c.newLocal("", layout.ULong, pos)
 	count := binary(ir.Div, layout.ULong, c.sizeOf(t, pos), constant(layout.ULong, elem.Size, pos), pos)
 	first := bitcast(load(varRef(v, pos)), layout.PointerTo(elem))

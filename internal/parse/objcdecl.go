@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"strings"
-
 	"rtdb/internal/ast"
 	"rtdb/internal/source"
 	"rtdb/internal/token"
@@ -260,22 +258,16 @@ func (p *parser) method() *ast.Method {
 	if !p.is(token.Ident) && !p.is(token.Colon) {
 		p.fail("expected selector for Objective-C method")
 	}
-	if !p.startsKeyword() {
-		m.Selector = p.word().Text
-	} else {
-		var selector strings.Builder
-		for p.startsKeyword() {
-			p.keyword(&selector)
-			t := p.methodType()
-			t.Attributes = p.attributes(t.Attributes)
-			name := p.name()
-			m.Params = append(m.Params, &ast.Param{At: name.At, Name: name.Text, Type: t})
-			m.Attributes = p.attributes(m.Attributes)
-		}
-		if m.Selector = selector.String(); p.accept(token.Comma) {
-			p.expect(token.Ellipsis)
-			m.Variadic = true
-		}
+	m.Selector = p.selectorWith(func() {
+		t := p.methodType()
+		t.Attributes = p.attributes(t.Attributes)
+		name := p.name()
+		m.Params = append(m.Params, &ast.Param{At: name.At, Name: name.Text, Type: t})
+		m.Attributes = p.attributes(m.Attributes)
+	})
+	if len(m.Params) > 0 && p.accept(token.Comma) {
+		p.expect(token.Ellipsis)
+		m.Variadic = true
 	}
 	m.Attributes = p.attributes(m.Attributes)
 	return m

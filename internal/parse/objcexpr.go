@@ -19,24 +19,31 @@ func (p *parser) message() ast.Expr {
 		m.Receiver = p.expression()
 	}
 	m.SelectorPos = p.tok.Pos
-	if !p.startsKeyword() {
-		m.Selector = p.word().Text
-	} else {
-		var selector strings.Builder
-		for p.startsKeyword() {
-			p.keyword(&selector)
-			m.Args = append(m.Args, p.assignment())
-		}
+	argument := func() { m.Args = append(m.Args, p.assignment()) }
+	if m.Selector = p.selectorWith(argument); len(m.Args) > 0 {
 		for p.accept(token.Comma) {
-			m.Args = append(m.Args, p.assignment())
+			argument()
 		}
-		if m.Selector = selector.String(); p.is(token.Ident) && !p.tok.startsLine() {
+		if p.is(token.Ident) && !p.tok.startsLine() {
 			p.next()
 			p.fail("expected ':'")
 		}
 	}
 	p.closing(token.RBracket, m.At)
 	return m
+}
+
+// selectorWith reads a selector that is one word, or keywords, and calls argument for what follows each keyword.
+func (p *parser) selectorWith(argument func()) string {
+	if !p.startsKeyword() {
+		return p.word().Text
+	}
+	var selector strings.Builder
+	for p.startsKeyword() {
+		p.keyword(&selector)
+		argument()
+	}
+	return selector.String()
 }
 
 // startsKeyword reports whether a piece of a selector, with its colon, comes next.

@@ -75,7 +75,10 @@ type Options struct {
 }
 
 // A File is a source file's name and text.
-type File struct{ Name, Text string }
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
 
 // A BuildError is the compiler's refusal. Its text is clang's form: position, message, source line and caret.
 type BuildError struct {

@@ -20,6 +20,14 @@ func (d *Debugger) SourceFiles() (names []string) {
 	return names
 }
 
+// Listings gives the text of each of the SourceFiles.
+func (d *Debugger) Listings() (files []File) {
+	for _, name := range d.SourceFiles() {
+		files = append(files, File{name, asLines(d.sourceFile(name).Text)})
+	}
+	return files
+}
+
 // filesOf leaves out the built-in headers and the prompt's texts, and lists a header once.
 func filesOf(set *source.Set) (files []*source.File) {
 	seen := map[string]bool{}

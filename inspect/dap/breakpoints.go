@@ -16,8 +16,8 @@ import (
 
 const throwFilter = "objc_throw"
 
-// A wish is a breakpoint as the client asked for it.
-type wish struct {
+// A breakpointRequest is a breakpoint as the client asked for it.
+type breakpointRequest struct {
 	// group is what one request replaces: a file's path, or a kind of breakpoint.
 	group                               string
 	line, column                        int
@@ -35,9 +35,9 @@ const (
 	dataGroup        = "\x00data"
 )
 
-// A breakpoint is a wish and what the debugger has made of it.
+// A breakpoint is a request and what the debugger has made of it.
 type breakpoint struct {
-	wish
+	breakpointRequest
 	id         int
 	breakpoint *control.Breakpoint
 	watchpoint *control.Watchpoint
@@ -71,49 +71,53 @@ func (s *server) setBreakpoints(a protocol.SetBreakpointsArguments) (responseBod
 			a.Breakpoints = append(a.Breakpoints, protocol.SourceBreakpoint{Line: line})
 		}
 	}
-	return replace(s, path, a.Breakpoints, func(b protocol.SourceBreakpoint) wish {
-		return wish{line: s.client.ownLine(b.Line), column: b.Column, condition: b.Condition,
+	return replace(s, path, a.Breakpoints, func(b protocol.SourceBreakpoint) breakpointRequest {
+		return breakpointRequest{line: s.client.ownLine(b.Line), column: b.Column, condition: b.Condition,
 			hitCondition: b.HitCondition, logMessage: b.LogMessage}
 	}), nil
 }
 
 func (s *server) setFunctionBreakpoints(a protocol.SetFunctionBreakpointsArguments) (responseBody, error) {
-	return replace(s, functionGroup, a.Breakpoints, func(b protocol.FunctionBreakpoint) wish {
-		return wish{function: b.Name, condition: b.Condition, hitCondition: b.HitCondition}
+	return replace(s, functionGroup, a.Breakpoints, func(b protocol.FunctionBreakpoint) breakpointRequest {
+		return breakpointRequest{function: b.Name, condition: b.Condition, hitCondition: b.HitCondition}
 	}), nil
 }
 
 func (s *server) setInstructionBreakpoints(a protocol.SetInstructionBreakpointsArguments) (responseBody, error) {
-	return replace(s, instructionGroup, a.Breakpoints, func(b protocol.InstructionBreakpoint) wish {
+	return replace(s, instructionGroup, a.Breakpoints, func(b protocol.InstructionBreakpoint) breakpointRequest {
 		address, _ := parseReference(b.InstructionReference, b.Offset) // there is no code at 0, so it stays unverified
-		return wish{address: address, condition: b.Condition, hitCondition: b.HitCondition}
+		return breakpointRequest{address: address, condition: b.Condition, hitCondition: b.HitCondition}
 	}), nil
 }
 
 func (s *server) setExceptionBreakpoints(a protocol.SetExceptionBreakpointsArguments) (responseBody, error) {
-	return replace(s, exceptionGroup, a.Filters, func(filter string) wish { return wish{function: filter} }), nil
-}
-
-func (s *server) setDataBreakpoints(a protocol.SetDataBreakpointsArguments) (responseBody, error) {
-	return replace(s, dataGroup, a.Breakpoints, func(b protocol.DataBreakpoint) wish {
-		return wish{dataID: b.DataId, access: b.AccessType, condition: b.Condition, hitCondition: b.HitCondition}
+	return replace(s, exceptionGroup, a.Filters, func(filter string) breakpointRequest {
+		return breakpointRequest{function: filter}
 	}), nil
 }
 
-// replace makes a group's breakpoints those requested. One that has not changed keeps its ID and its count of hits.
-func replace[R any](s *server, group string, requested []R, wishOf func(R) wish) responseBody {
+func (s *server) setDataBreakpoints(a protocol.SetDataBreakpointsArguments) (responseBody, error) {
+	return replace(s, dataGroup, a.Breakpoints, func(b protocol.DataBreakpoint) breakpointRequest {
+		return breakpointRequest{dataID: b.DataId, access: b.AccessType,
+			condition: b.Condition, hitCondition: b.HitCondition}
+	}), nil
+}
+
+// replace makes a group's breakpoints those in the list. One that has not changed keeps its ID and its count of hits.
+func replace[R any](s *server, group string, list []R, convert func(R) breakpointRequest) responseBody {
 	bs := &s.breakpoints
 	var kept []*breakpoint
 	described := []protocol.Breakpoint{}
-	for _, r := range requested {
-		w := wishOf(r)
-		w.group = group
+	for _, r := range list {
+		wanted := convert(r)
+		wanted.group = group
 		i := slices.IndexFunc(bs.all, func(b *breakpoint) bool {
-			return b.wish == w && b.err == nil && !slices.Contains(kept, b)
+			return b.breakpointRequest == wanted && b.err == nil && !slices.Contains(kept, b)
 		})
 		if i < 0 {
 			bs.lastID++
-			i, bs.all = len(bs.all), append(bs.all, &breakpoint{wish: w, id: bs.lastID})
+			i = len(bs.all)
+			bs.all = append(bs.all, &breakpoint{breakpointRequest: wanted, id: bs.lastID})
 			s.install(bs.all[i])
 		}
 		kept = append(kept, bs.all[i])
@@ -130,14 +134,6 @@ func replace[R any](s *server, group string, requested []R, wishOf func(R) wish)
 		return dropped
 	})
 	return protocol.SetBreakpointsResponseBody{Breakpoints: described}
-}
-
-// installPending sets the breakpoints that came before the launch.
-func (s *server) installPending() {
-	for _, b := range s.breakpoints.all {
-		s.install(b)
-	}
-	s.afterResponse = append(s.afterResponse, s.reportNewLocations)
 }
 
 func (s *server) reportNewLocations() {
@@ -162,34 +158,34 @@ func (s *server) install(b *breakpoint) {
 		trigger.AutoContinue, trigger.Commands = true, []string{""}
 	}
 	if b.group == dataGroup {
-		b.watchpoint, b.err = s.watch(b.wish)
+		b.watchpoint, b.err = s.watch(b)
 		if b.err == nil {
 			b.watchpoint.Trigger = trigger
 		}
 		return
 	}
-	b.breakpoint, b.err = s.setBreakpoint(b.wish)
+	b.breakpoint, b.err = s.setBreakpoint(b)
 	if b.err == nil {
 		b.breakpoint.Trigger = trigger
 	}
 }
 
-func (s *server) setBreakpoint(w wish) (*control.Breakpoint, error) {
+func (s *server) setBreakpoint(b *breakpoint) (*control.Breakpoint, error) {
 	var spec inspect.BreakpointSpec
-	switch w.group {
+	switch b.group {
 	case functionGroup:
-		spec.Names = []string{w.function}
+		spec.Names = []string{b.function}
 	case instructionGroup:
-		spec.Address = w.address
+		spec.Address = b.address
 	case exceptionGroup:
 		spec.Exception = true
-		if w.function != throwFilter {
-			return nil, fmt.Errorf("there is no exception filter %q", w.function)
+		if b.function != throwFilter {
+			return nil, fmt.Errorf("there is no exception filter %q", b.function)
 		}
 	default:
-		spec.File, spec.Line = w.group, w.line
-		if w.column > 0 {
-			spec.Column = 1 + len(s.client.before(s.d.SourceLine(w.group, w.line), w.column))
+		spec.File, spec.Line = b.group, b.line
+		if b.column > 0 {
+			spec.Column = 1 + len(s.client.before(s.d.SourceLine(b.group, b.line), b.column))
 		}
 	}
 	return s.d.SetBreakpoint(spec)
@@ -234,13 +230,14 @@ func (s *server) describe(b *breakpoint) protocol.Breakpoint {
 }
 
 func (s *server) dataBreakpointInfo(a protocol.DataBreakpointInfoArguments) (responseBody, error) {
-	var v *inspect.Value
+	var found item
 	var err error
 	if a.VariablesReference != 0 {
-		v, err = s.child(a.VariablesReference, a.Name)
+		found, err = s.child(a.VariablesReference, a.Name)
 	} else {
-		v, err = s.peek(a.Name, a.FrameId, true)
+		found.value, err = s.peek(a.Name, a.FrameId, true)
 	}
+	v := found.value
 	if err != nil {
 		refusal := protocol.DataBreakpointInfoResponseBody{Description: err.Error()}
 		return refusal, nil //nolint:nilerr // the protocol's way to refuse
@@ -250,9 +247,6 @@ func (s *server) dataBreakpointInfo(a protocol.DataBreakpointInfoArguments) (res
 		return protocol.DataBreakpointInfoResponseBody{Description: a.Name + " is not in memory"}, nil
 	}
 	id := fmt.Sprintf("%#x/%d", addr, v.Type.Size)
-	if s.breakpoints.watchable == nil {
-		s.breakpoints.watchable = map[string]*inspect.Value{}
-	}
 	s.breakpoints.watchable[id] = v
 	return protocol.DataBreakpointInfoResponseBody{
 		DataId: id, Description: fmt.Sprintf("%s (%d bytes at %#x)", a.Name, v.Type.Size, addr),
@@ -260,13 +254,13 @@ func (s *server) dataBreakpointInfo(a protocol.DataBreakpointInfoArguments) (res
 	}, nil
 }
 
-func (s *server) watch(w wish) (*control.Watchpoint, error) {
-	v := s.breakpoints.watchable[w.dataID]
+func (s *server) watch(b *breakpoint) (*control.Watchpoint, error) {
+	v := s.breakpoints.watchable[b.dataID]
 	if v == nil {
-		return nil, fmt.Errorf("the data ID %q is not from this session", w.dataID)
+		return nil, fmt.Errorf("the data ID %q is not from this session", b.dataID)
 	}
 	kind := control.WatchModify
-	switch w.access {
+	switch b.access {
 	case "read":
 		kind = control.WatchRead
 	case "readWrite":

@@ -72,7 +72,7 @@ func (s *server) evaluate(a protocol.EvaluateArguments) (responseBody, error) {
 	if err != nil {
 		return nil, err
 	}
-	variable := s.variable(valueItem(s.d, v, false), a.Format)
+	variable := s.variable(valueItem(v, false), a.Format)
 	return protocol.EvaluateResponseBody{
 		Result: variable.Value, Type: variable.Type, MemoryReference: variable.MemoryReference,
 		VariablesReference: variable.VariablesReference, IndexedVariables: variable.IndexedVariables,
@@ -95,8 +95,9 @@ func (s *server) command(a protocol.EvaluateArguments, f *inspect.Frame) (string
 		return line, true
 	}
 	// After a variable could come an operator, which has a space after it, as a command's "*p" or "-f" has not.
-	operator, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	return line, operator != "" && (hasFormat || strings.Trim(operator, "=+-*/%<>!&|^?") != "" || operator == "--")
+	next, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	isOperator := strings.Trim(next, "=+-*/%<>!&|^?") == "" && next != "--"
+	return line, next != "" && (hasFormat || !isOperator)
 }
 
 func (s *server) isVariable(name string, f *inspect.Frame) bool {
@@ -108,11 +109,7 @@ func (s *server) isVariable(name string, f *inspect.Frame) bool {
 }
 
 func (s *server) runCommand(line string, f *inspect.Frame) (responseBody, error) {
-	if f != nil {
-		if _, err := s.d.SelectFrame(f.Index); err != nil {
-			return nil, err
-		}
-	}
+	s.selectFrame(f)
 	s.interruptible.Store(s.d)
 	printed, err := s.console.run(line)
 	s.interruptible.Store(nil)
@@ -121,27 +118,32 @@ func (s *server) runCommand(line string, f *inspect.Frame) (responseBody, error)
 		return nil, errors.New(strings.TrimPrefix(printed, "error: "))
 	}
 	if _, quit := s.console.Quit(); quit {
-		s.later("terminated", nil)
+		s.laterEvent("terminated", nil)
 	}
 	s.invalidate()
 	return protocol.EvaluateResponseBody{Result: printed}, nil
 }
 
+// selectFrame selects a frame of this stop, unless it is nil.
+func (s *server) selectFrame(f *inspect.Frame) {
+	if f != nil {
+		_ = s.d.Select(f.Index)
+	}
+}
+
 // noticeMotion tells the client if a command or an expression has left the program somewhere else.
 func (s *server) noticeMotion(before *control.Stop) {
 	if stop := s.d.LastStop(); stop != before && stop != nil {
-		s.afterResponse = append(s.afterResponse, func() { s.announce(stop) })
+		s.announceLater(stop)
 	}
 }
 
 func (s *server) completions(a protocol.CompletionsArguments) (responseBody, error) {
 	f, err := s.frame(a.FrameId)
-	if err == nil && f != nil {
-		_, err = s.d.SelectFrame(f.Index)
-	}
 	if err != nil {
 		return nil, err
 	}
+	s.selectFrame(f)
 	lines := strings.Split(a.Text, "\n")
 	typed := s.client.before(lines[min(max(s.client.ownLine(a.Line)-1, 0), len(lines)-1)], a.Column)
 	targets := []protocol.CompletionItem{}

@@ -54,7 +54,7 @@ func (s *server) writeMemory(a protocol.WriteMemoryArguments) (responseBody, err
 // invalidate tells a client that can hear it to fetch variables again.
 func (s *server) invalidate() {
 	if s.client.invalidates {
-		s.later("invalidated", protocol.InvalidatedEventBody{Areas: []protocol.InvalidatedAreas{"variables"}})
+		s.laterEvent("invalidated", protocol.InvalidatedEventBody{Areas: []protocol.InvalidatedAreas{"variables"}})
 	}
 }
 

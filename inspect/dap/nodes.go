@@ -3,16 +3,37 @@ package dap
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"rtdb/inspect"
+	"rtdb/inspect/value"
 	"rtdb/layout"
 )
 
 // A node is something that the client can expand. It has named children, and elements that are made on demand.
-type node interface {
-	named() []item
-	length() int
-	element(i int) item
+type node struct {
+	// named is nil if there are only elements.
+	named func() []item
+	// The elements have the indexes from first up to end. Only a part of a long sequence starts past 0.
+	first, end int
+	element    func(index int) item
+}
+
+func (n *node) length() int { return n.end - n.first }
+
+// namedItems renames shadowed variables, as clients tell variables apart by name. The innermost keeps its own.
+func (n *node) namedItems() []item {
+	if n.named == nil {
+		return nil
+	}
+	items, seen := n.named(), map[string]int{}
+	for i, it := range slices.Backward(items) {
+		seen[it.name]++
+		if seen[it.name] > 1 {
+			items[i].name, items[i].path = fmt.Sprintf("%s (%d)", it.name, seen[it.name]), ""
+		}
+	}
+	return items
 }
 
 // An item is one row of the variables view.
@@ -23,77 +44,42 @@ type item struct {
 	value *inspect.Value
 	// path is an expression for the value, if there is one.
 	path string
-	node node
+	node *node
 }
 
-// A listNode has only named children.
-type listNode func() []item
-
-func (n listNode) named() []item  { return n() }
-func (listNode) length() int      { return 0 }
-func (listNode) element(int) item { return item{} }
-
-// A sequenceNode has only elements.
-type sequenceNode struct {
-	count int
-	at    func(int) item
-}
-
-func (sequenceNode) named() []item        { return nil }
-func (n sequenceNode) length() int        { return n.count }
-func (n sequenceNode) element(i int) item { return n.at(i) }
-
-// A rangeNode is a part of a long sequence.
-type rangeNode struct {
-	whole      node
-	first, end int
-}
-
-func (rangeNode) named() []item        { return nil }
-func (n rangeNode) length() int        { return n.end - n.first }
-func (n rangeNode) element(i int) item { return n.whole.element(n.first + i) }
-
-// ranges cuts some elements of n into at most maxUnpaged parts.
-func ranges(n node, first, end int) []item {
-	if part, ok := n.(rangeNode); ok {
-		n = part.whole
-		first = part.first + first
-		end = part.first + end
-	}
+// ranges cuts the elements from first up to end into at most maxUnpaged parts.
+func (n *node) ranges(first, end int) []item {
 	size := maxUnpaged
 	for size*maxUnpaged < end-first {
 		size *= maxUnpaged
 	}
 	var items []item
 	for ; first < end; first += size {
-		part := rangeNode{n, first, min(first+size, end)}
+		part := &node{first: first, end: min(first+size, end), element: n.element}
 		items = append(items, item{name: fmt.Sprintf("[%d..%d]", first, part.end-1), node: part})
 	}
 	return items
 }
 
-func valueItems(d *inspect.Debugger, values []*inspect.Value) []item {
+func valueItems(values []*inspect.Value) []item {
 	items := make([]item, len(values))
 	for i, v := range values {
-		items[i] = valueItem(d, v, true)
+		items[i] = valueItem(v, true)
 	}
 	return items
 }
 
-func registerItems(d *inspect.Debugger, frame int) []item {
-	general := func() []item {
-		var items []item
-		for _, r := range d.Frame(frame).Registers()[0].Registers {
-			it := item{name: r.Name, value: r, path: "$" + r.Name}
-			if note := d.Note(r.Uint()); note != "" {
-				it.text = r.Line(inspect.FormatDefault) + "  " + note
-			}
-			items = append(items, it)
+func registerItems(d *inspect.Debugger, frame int) (items []item) {
+	sets := d.Frame(frame).Registers()
+	for _, r := range sets[0].Registers {
+		it := item{name: r.Name, value: r, path: "$" + r.Name}
+		if note := d.Note(r.Uint()); note != "" {
+			it.text = r.Line(inspect.FormatDefault) + "  " + note
 		}
-		return items
+		items = append(items, it)
 	}
-	floating := listNode(func() []item { return valueItems(d, d.Frame(frame).Registers()[1].Registers) })
-	return append(general(), item{name: "Floating Point Registers", node: floating})
+	floating := &node{named: func() []item { return valueItems(d.Frame(frame).Registers()[1].Registers) }}
+	return append(items, item{name: sets[1].Name, node: floating})
 }
 
 // unwrapped is what an atomic holds, under the atomic's name. Any other value is itself.
@@ -112,7 +98,7 @@ func unwrapped(v *inspect.Value) *inspect.Value {
 }
 
 // valueItem makes a value's row. hasPath tells that the value's path is an expression.
-func valueItem(d *inspect.Debugger, outer *inspect.Value, hasPath bool) item {
+func valueItem(outer *inspect.Value, hasPath bool) item {
 	v := unwrapped(outer)
 	it := item{name: v.Name, value: v}
 	if hasPath && v == outer {
@@ -122,35 +108,35 @@ func valueItem(d *inspect.Debugger, outer *inspect.Value, hasPath bool) item {
 	case v.Err() != nil || v.IsPointer() && v.Uint() == 0:
 	case t.Kind == layout.KindClass:
 		if class := v.ClassRecord(); class != nil {
-			it.node = listNode(func() []item { return members(d, class, false) })
+			it.node = &node{named: func() []item { return members(class, false) }}
 		}
 	case v.NumChildren() == 0 || t.Kind == layout.KindPointer && v.HidesChildren():
 	case v.IsIndexed():
 		isArray := t.Kind == layout.KindArray
-		it.node = sequenceNode{v.NumChildren(), func(i int) item {
-			return valueItem(d, v.Child(i), hasPath && isArray)
+		it.node = &node{end: v.NumChildren(), element: func(i int) item {
+			return valueItem(v.Child(i), hasPath && isArray)
 		}}
 	default:
-		it.node = listNode(func() []item { return append(members(d, v, hasPath), cacheItems(d, v)...) })
+		it.node = &node{named: func() []item { return append(members(v, hasPath), cacheItems(v)...) }}
 	}
 	return it
 }
 
 // members lists a record's fields, with those of its bases and anonymous members in line: an object's isa comes first.
-func members(d *inspect.Debugger, v *inspect.Value, hasPath bool) []item {
+func members(v *inspect.Value, hasPath bool) []item {
 	var items []item
 	for i := range v.NumChildren() {
 		if child := v.Child(i); child.IsBase || child.Name == "" {
-			items = append(items, members(d, child, hasPath)...)
+			items = append(items, members(child, hasPath)...)
 		} else {
-			items = append(items, valueItem(d, child, hasPath))
+			items = append(items, valueItem(child, hasPath))
 		}
 	}
 	return items
 }
 
 // cacheItems are what a cache_t's member functions would give: its capacity, and each bucket decoded.
-func cacheItems(d *inspect.Debugger, v *inspect.Value) []item {
+func cacheItems(v *inspect.Value) []item {
 	buckets, ok := v.Buckets()
 	if !ok {
 		return nil
@@ -158,20 +144,20 @@ func cacheItems(d *inspect.Debugger, v *inspect.Value) []item {
 	return []item{
 		{name: "capacity", text: fmt.Sprint(buckets.Capacity)},
 		{name: "buckets", text: fmt.Sprintf("%d buckets at %#x", buckets.Count, buckets.Address),
-			node: sequenceNode{buckets.Count, func(i int) item {
-				b := buckets.At(i)
-				it := item{name: b.Raw.Name, value: b.Raw, text: "empty"}
-				switch {
-				case b.IsEndMarker:
-					it.text = "end marker"
-				case b.SEL.Uint() != 0:
-					it.text = b.SEL.Summary() + " " + cmp.Or(b.IMP.Summary(), b.IMP.Line(inspect.FormatDefault))
-				}
-				it.node = listNode(func() []item {
-					return append([]item{{name: "sel", value: b.SEL}, {name: "imp", value: b.IMP}},
-						members(d, b.Raw, false)...)
-				})
-				return it
-			}}},
+			node: &node{end: buckets.Count, element: func(i int) item { return bucketItem(buckets.At(i)) }}},
 	}
+}
+
+func bucketItem(b value.Bucket) item {
+	it := item{name: b.Raw.Name, value: b.Raw, text: "empty"}
+	switch {
+	case b.IsEndMarker:
+		it.text = "end marker"
+	case b.SEL.Uint() != 0:
+		it.text = b.SEL.Summary() + " " + cmp.Or(b.IMP.Summary(), b.IMP.Line(inspect.FormatDefault))
+	}
+	it.node = &node{named: func() []item {
+		return append([]item{{name: "sel", value: b.SEL}, {name: "imp", value: b.IMP}}, members(b.Raw, false)...)
+	}}
+	return it
 }

@@ -50,7 +50,7 @@ func TestAPromptTakesACommandOfSeveralLines(t *testing.T) {
 	state := decode[stateResponse](c.call("rtdb/state", nil))
 	expect.Equal(t, "the stop", state.Description, "breakpoint 1.1")
 	expect.Equal(t, "the breakpoint's place", state.Breakpoints[0].Places[0], placeState{"main.c", 3})
-	expect.Equal(t, "its options", state.Breakpoints[0].Options, "-c 'turns == 5'")
+	expect.Equal(t, "its options", state.Breakpoints[0].Options, `-c "turns == 5"`)
 }
 
 func TestAnInterruptRepeats(t *testing.T) {

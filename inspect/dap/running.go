@@ -66,7 +66,7 @@ func (s *server) forwards(a stepArguments, motion func() (*control.Stop, error))
 	if err := s.d.SelectThread(cmp.Or(a.ThreadID, s.d.SelectedThread().Number)); err != nil {
 		return err
 	}
-	if _, err := s.d.SelectFrame(0); err != nil {
+	if err := s.d.Select(0); err != nil {
 		return err
 	}
 	s.motion = motion
@@ -84,7 +84,7 @@ func (s *server) backwards(a stepArguments, motion func() (*control.Stop, error)
 func (s *server) pause(noArguments) (responseBody, error) {
 	if s.motion != nil {
 		s.motion = nil
-		s.afterResponse = append(s.afterResponse, func() { s.announce(s.d.LastStop()) })
+		s.announceLater(s.d.LastStop())
 	}
 	return nil, nil
 }

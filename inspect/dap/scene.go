@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"rtdb/inspect/control"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/view"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/pick"
 )
 
 // A client that drives the debugger by commands does not know what they have done. These requests tell it.
@@ -57,28 +59,23 @@ func stateOf(b *control.Breakpoint) breakpointState {
 	state := breakpointState{ID: b.ID, Places: []placeState{}}
 	var options []string
 	for _, name := range b.Spec.Names {
-		options = append(options, "-n", quoted(name))
+		options = append(options, "-n", cmdline.Quote(name))
 	}
 	for _, l := range b.Locations {
-		if l.Line > 0 {
-			state.Places = append(state.Places, placeState{l.File, l.Line})
-		} else if l.Statement > 0 {
-			state.Places = append(state.Places, placeState{l.Symbol, l.Statement})
+		if path, line := l.Listing(); line > 0 {
+			state.Places = append(state.Places, placeState{pick.If(l.Line > 0, path, l.Symbol), line})
 		}
 		if l.Statement > 0 && b.Spec.Line > 0 {
-			options = []string{"-n", quoted(l.Symbol), "-l", fmt.Sprint(l.Statement)}
+			options = []string{"-n", cmdline.Quote(l.Symbol), "-l", fmt.Sprint(l.Statement)}
 		}
 	}
 	state.IsByName = options != nil
 	if b.Condition != "" {
-		options = append(options, "-c", quoted(b.Condition))
+		options = append(options, "-c", cmdline.Quote(b.Condition))
 	}
 	state.Options = strings.Join(options, " ")
 	return state
 }
-
-// quoted makes a text one word of a command. Within single quotes nothing is special, so those alone go outside.
-func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }
 
 type sceneArguments struct {
 	Subject string `json:"subject"`

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,7 @@ const patience = 10 * time.Millisecond
 type server struct {
 	out      *sender
 	requests chan request
+	handlers map[string]handler
 
 	// interruptible is the debugger while the worker is in a call that may run the program.
 	interruptible atomic.Pointer[inspect.Debugger]
@@ -38,6 +40,8 @@ type server struct {
 // Serve talks to one client until it disconnects or its input ends.
 func Serve(in io.Reader, out io.Writer) error {
 	s := &server{out: &sender{to: out}, requests: make(chan request)}
+	s.handlers = s.newHandlers()
+	s.breakpoints.watchable = map[string]*inspect.Value{}
 	incoming, done := make(chan request), make(chan struct{})
 	go readRequests(in, incoming, done)
 	go func() {
@@ -79,11 +83,8 @@ func (s *server) dispatch(incoming <-chan request, done <-chan struct{}) {
 }
 
 func (s *server) interruptFor(queue []request) {
-	d, wanted := s.interruptible.Load(), s.resumable.Load()
-	for _, r := range queue {
-		wanted = wanted || r.endsRunning()
-	}
-	if d != nil && wanted {
+	d := s.interruptible.Load()
+	if d != nil && (s.resumable.Load() || slices.ContainsFunc(queue, request.endsRunning)) {
 		d.Interrupt()
 	}
 }
@@ -119,16 +120,18 @@ func (s *server) answer(r request) (responseBody, error) {
 	if r.malformed != nil {
 		return nil, r.malformed
 	}
-	h, ok := handlerFor(r.Command)
+	h, ok := s.handlers[r.Command]
 	switch {
 	case !ok:
 		return nil, fmt.Errorf("the request %q is not supported", r.Command)
+	case h.needs == needsNoProgram && s.d != nil:
+		return nil, errors.New("a program has been launched already")
 	case h.needs >= needsProgram && s.d == nil:
 		return nil, errors.New("no program has been launched")
 	case h.needs >= needsRest && s.motion != nil:
 		return nil, errNotStopped
 	}
-	return h.run(s, r.Arguments)
+	return h.run(r.Arguments)
 }
 
 // need is what must be so before a request makes sense.
@@ -136,57 +139,52 @@ type need uint8
 
 const (
 	needsNothing need = iota
+	needsNoProgram
 	needsProgram
-	needsRest
+	needsRest // a program that is not running
 )
 
 type handler struct {
-	command string
-	needs   need
-	run     func(*server, []byte) (responseBody, error)
+	needs need
+	run   action
 }
 
-func handlerFor(command string) (handler, bool) {
-	for _, h := range []handler{
-		{"initialize", needsNothing, decoded((*server).initialize)},
-		{"launch", needsNothing, decoded((*server).launch)},
-		{"configurationDone", needsNothing, decoded((*server).configurationDone)},
-		{"disconnect", needsNothing, decoded((*server).disconnect)},
-		{"terminate", needsProgram, decoded((*server).terminate)},
-		{"threads", needsNothing, decoded((*server).threads)},
-		{"setBreakpoints", needsNothing, decoded((*server).setBreakpoints)},
-		{"setFunctionBreakpoints", needsNothing, decoded((*server).setFunctionBreakpoints)},
-		{"setInstructionBreakpoints", needsNothing, decoded((*server).setInstructionBreakpoints)},
-		{"setExceptionBreakpoints", needsNothing, decoded((*server).setExceptionBreakpoints)},
-		{"setDataBreakpoints", needsNothing, decoded((*server).setDataBreakpoints)},
-		{"dataBreakpointInfo", needsRest, decoded((*server).dataBreakpointInfo)},
-		{"pause", needsProgram, decoded((*server).pause)},
-		{"continue", needsRest, decoded((*server).resume)},
-		{"next", needsRest, decoded((*server).next)},
-		{"stepIn", needsRest, decoded((*server).stepIn)},
-		{"stepOut", needsRest, decoded((*server).stepOut)},
-		{"stepBack", needsRest, decoded((*server).stepBack)},
-		{"reverseContinue", needsRest, decoded((*server).reverseContinue)},
-		{"exceptionInfo", needsRest, decoded((*server).exceptionInfo)},
-		{"stackTrace", needsRest, looking(decoded((*server).stackTrace))},
-		{"scopes", needsRest, looking(decoded((*server).scopes))},
-		{"variables", needsRest, looking(decoded((*server).variables))},
-		{"setVariable", needsRest, decoded((*server).setVariable)},
-		{"evaluate", needsRest, decoded((*server).evaluate)},
-		{"completions", needsRest, decoded((*server).completions)},
-		{"source", needsProgram, decoded((*server).sourceText)},
-		{"readMemory", needsProgram, decoded((*server).readMemory)},
-		{"writeMemory", needsRest, decoded((*server).writeMemory)},
-		{"disassemble", needsProgram, decoded((*server).disassemble)},
-		{"rtdb/type", needsRest, decoded((*server).typeLine)},
-		{"rtdb/complete", needsRest, decoded((*server).completeLine)},
-		{"rtdb/state", needsRest, decoded((*server).state)},
-		{"rtdb/scene", needsRest, decoded((*server).scene)},
-		{"rtdb/replay", needsNothing, decoded((*server).replay)},
-	} {
-		if h.command == command {
-			return h, true
-		}
+func (s *server) newHandlers() map[string]handler {
+	return map[string]handler{
+		"initialize":                {needsNothing, decoded(s.initialize)},
+		"launch":                    {needsNoProgram, decoded(s.launch)},
+		"configurationDone":         {needsNothing, decoded(s.configurationDone)},
+		"disconnect":                {needsNothing, decoded(s.disconnect)},
+		"terminate":                 {needsProgram, decoded(s.terminate)},
+		"threads":                   {needsNothing, decoded(s.threads)},
+		"setBreakpoints":            {needsNothing, decoded(s.setBreakpoints)},
+		"setFunctionBreakpoints":    {needsNothing, decoded(s.setFunctionBreakpoints)},
+		"setInstructionBreakpoints": {needsNothing, decoded(s.setInstructionBreakpoints)},
+		"setExceptionBreakpoints":   {needsNothing, decoded(s.setExceptionBreakpoints)},
+		"setDataBreakpoints":        {needsNothing, decoded(s.setDataBreakpoints)},
+		"dataBreakpointInfo":        {needsRest, decoded(s.dataBreakpointInfo)},
+		"pause":                     {needsProgram, decoded(s.pause)},
+		"continue":                  {needsRest, decoded(s.resume)},
+		"next":                      {needsRest, decoded(s.next)},
+		"stepIn":                    {needsRest, decoded(s.stepIn)},
+		"stepOut":                   {needsRest, decoded(s.stepOut)},
+		"stepBack":                  {needsRest, decoded(s.stepBack)},
+		"reverseContinue":           {needsRest, decoded(s.reverseContinue)},
+		"exceptionInfo":             {needsRest, decoded(s.exceptionInfo)},
+		"stackTrace":                {needsRest, s.keepingThread(decoded(s.stackTrace))},
+		"scopes":                    {needsRest, s.keepingThread(decoded(s.scopes))},
+		"variables":                 {needsRest, s.keepingThread(decoded(s.variables))},
+		"setVariable":               {needsRest, decoded(s.setVariable)},
+		"evaluate":                  {needsRest, decoded(s.evaluate)},
+		"completions":               {needsRest, decoded(s.completions)},
+		"source":                    {needsProgram, decoded(s.sourceText)},
+		"readMemory":                {needsProgram, decoded(s.readMemory)},
+		"writeMemory":               {needsRest, decoded(s.writeMemory)},
+		"disassemble":               {needsProgram, decoded(s.disassemble)},
+		"rtdb/type":                 {needsRest, decoded(s.typeLine)},
+		"rtdb/complete":             {needsRest, decoded(s.completeLine)},
+		"rtdb/state":                {needsRest, decoded(s.state)},
+		"rtdb/scene":                {needsRest, decoded(s.scene)},
+		"rtdb/replay":               {needsNoProgram, decoded(s.replay)},
 	}
-	return handler{}, false
 }

@@ -58,7 +58,7 @@ func (s *server) initialize(a initializeArguments) (responseBody, error) {
 		columnsFrom0: a.ColumnsStartAt1 != nil && !*a.ColumnsStartAt1,
 		usesURIs:     a.PathFormat == "uri", invalidates: a.Invalidates,
 	}
-	s.later("initialized", nil)
+	s.laterEvent("initialized", nil)
 	return protocol.Capabilities{
 		SupportsConfigurationDoneRequest:  true,
 		SupportsFunctionBreakpoints:       true,
@@ -85,15 +85,19 @@ func (s *server) initialize(a initializeArguments) (responseBody, error) {
 	}, nil
 }
 
-// later sends an event after the response to the current request.
-func (s *server) later(name string, body responseBody) {
-	s.afterResponse = append(s.afterResponse, func() { s.out.event(name, body) })
+// later has an event sent after the response to the current request.
+func (s *server) later(send func()) { s.afterResponse = append(s.afterResponse, send) }
+
+func (s *server) laterEvent(name string, body responseBody) {
+	s.later(func() { s.out.event(name, body) })
 }
+
+func (s *server) announceLater(stop *control.Stop) { s.later(func() { s.announce(stop) }) }
 
 type launchArguments struct {
 	Program     string            `json:"program"`
 	Sources     []string          `json:"sources"`
-	Files       []file            `json:"files"`
+	Files       []inspect.File    `json:"files"`
 	Cwd         string            `json:"cwd"`
 	Args        []string          `json:"args"`
 	Env         map[string]string `json:"env"`
@@ -123,9 +127,6 @@ func (r *release) UnmarshalJSON(text []byte) error {
 }
 
 func (s *server) launch(a launchArguments) (responseBody, error) {
-	if s.d != nil {
-		return nil, errors.New("a program has been launched already")
-	}
 	options, err := a.options()
 	if err != nil {
 		return nil, err
@@ -143,7 +144,10 @@ func (s *server) launch(a launchArguments) (responseBody, error) {
 	s.stopOnEntry = a.StopOnEntry && !a.NoDebug
 	s.noDebug = a.NoDebug
 	d.StepsIntoRuntime = a.JustMyCode != nil && !*a.JustMyCode
-	s.installPending()
+	for _, b := range s.breakpoints.all { // those that came before the launch
+		s.install(b)
+	}
+	s.later(s.reportNewLocations)
 	return nil, s.startWhenReady()
 }
 
@@ -155,23 +159,24 @@ func (a launchArguments) options() (inspect.Options, error) {
 	if a.Program == "" && len(a.Files) == 0 {
 		return inspect.Options{}, errors.New(`launch needs "program": a source file or a folder`)
 	}
-	target, err := arch.New(a.Arch, a.Platform, string(a.Objc4))
 	options := inspect.Options{
-		Sources: a.absolute(append([]string{a.Program}, a.Sources...)), IncludeDirs: a.absolute(a.Include),
-		Target: target, Defines: a.Defines, NoARC: a.NoARC, Args: a.Args, Seed: a.Seed,
+		IncludeDirs: a.absolutes(a.Include), Defines: a.Defines, NoARC: a.NoARC, Args: a.Args, Seed: a.Seed,
+		Arch: arch.Arch(a.Arch), Release: arch.Release(a.Objc4),
 		SanitizeThreads: a.Sanitize == "thread",
 		HeapLimit:       uint64(a.HeapLimit) << 20,
 	}
 	if a.Objc4Source != "" {
-		options.ObjC4Source = a.absolute([]string{a.Objc4Source})[0]
+		options.ObjC4Source = a.absolute(a.Objc4Source)
 	}
 	if len(a.Files) > 0 {
-		options.Name, options.Files = "demo", programOf(a.Files)
+		options.Name, options.Files = "demo", a.Files
 		options.FS = fstest.MapFS{} // whoever sent the text may not be the one who owns the files
+	} else {
+		options.Sources = a.absolutes(append([]string{a.Program}, a.Sources...))
 	}
-	if a.Platform == "" {
-		options.Target = nil
-		options.Arch, options.Release = arch.Arch(a.Arch), arch.Release(a.Objc4)
+	target, err := arch.New(a.Arch, a.Platform, string(a.Objc4))
+	if a.Platform != "" { // otherwise an Xcode project chooses it
+		options.Target = target
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Env)) {
 		options.Env = append(options.Env, name+"="+a.Env[name])
@@ -179,32 +184,30 @@ func (a launchArguments) options() (inspect.Options, error) {
 	return options, err
 }
 
-// absolute resolves paths, so that frames name their files as the editor does.
-func (a launchArguments) absolute(paths []string) []string {
-	resolved := make([]string, len(paths))
-	for i, path := range paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(a.Cwd, path)
-		}
-		resolved[i] = path
-		if path != "" {
-			resolved[i], _ = filepath.Abs(path) // without a working directory the file is simply not found
-		}
+// absolute resolves a path, so that frames name their files as the editor does.
+func (a launchArguments) absolute(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(a.Cwd, path)
+	}
+	path, _ = filepath.Abs(path) // without a working directory the file is simply not found
+	return path
+}
+
+func (a launchArguments) absolutes(paths []string) (resolved []string) {
+	for _, path := range paths {
+		resolved = append(resolved, a.absolute(path))
 	}
 	return resolved
 }
 
 // reportBuild sends the compiler's messages as output, and returns the first as the launch's error.
 func (s *server) reportBuild(err error) error {
-	var build *inspect.BuildError
-	if !errors.As(err, &build) || len(build.Diagnostics) == 0 {
+	build, ok := errors.AsType[*inspect.BuildError](err)
+	if !ok || len(build.Diagnostics) == 0 {
 		return err
 	}
 	first := build.Diagnostics[0]
-	all, err := json.Marshal(build.Diagnostics)
-	if err != nil {
-		return err
-	}
+	all, _ := json.Marshal(build.Diagnostics) // strings and numbers cannot fail
 	s.out.event("output", protocol.OutputEventBody{
 		Category: "stderr", Output: build.Text, Data: all,
 		Source: s.client.source(first.File), Line: s.client.line(first.Line),
@@ -225,7 +228,7 @@ func (s *server) startWhenReady() error {
 		return err
 	}
 	s.started, s.motion = true, s.d.Continue
-	s.later("process", protocol.ProcessEventBody{Name: s.d.Name(), StartMethod: "launch", PointerSize: 64})
+	s.laterEvent("process", protocol.ProcessEventBody{Name: s.d.Name(), StartMethod: "launch", PointerSize: 64})
 	if !s.stopOnEntry {
 		return nil
 	}
@@ -240,10 +243,10 @@ func (s *server) terminate(noArguments) (responseBody, error) {
 	s.motion = nil
 	stop, err := s.d.Kill()
 	if err != nil {
-		s.later("terminated", nil)
+		s.laterEvent("terminated", nil)
 		return nil, nil //nolint:nilerr // with no process there is nothing left to end
 	}
-	s.afterResponse = append(s.afterResponse, func() { s.announce(stop) })
+	s.announceLater(stop)
 	return nil, nil
 }
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	protocol "github.com/google/go-dap"
+
 	"rtdb/inspect/control"
 )
-
-import protocol "github.com/google/go-dap"
 
 // The outline of one of libobjc's functions is in no file, so a client gets a number by which to ask for its text.
 

@@ -22,7 +22,7 @@ type references struct {
 // A referent is a frame or a node.
 type referent struct {
 	thread, frame int
-	node          node
+	node          *node
 }
 
 func (r *references) add(to referent) int {
@@ -87,14 +87,14 @@ func (s *server) scopes(a protocol.ScopesArguments) (responseBody, error) {
 	if err != nil || a.FrameId == 0 || f == nil {
 		return nil, cmp.Or(err, errors.New("scopes needs a frame"))
 	}
-	scope := func(name, hint string, n node) protocol.Scope {
+	scope := func(name, hint string, items func() []item) protocol.Scope {
 		return protocol.Scope{Name: name, PresentationHint: hint,
-			VariablesReference: s.refer(referent{node: n})}
+			VariablesReference: s.refer(referent{node: &node{named: items}})}
 	}
 	index := f.Index
 	return protocol.ScopesResponseBody{Scopes: []protocol.Scope{
-		scope("Locals", "locals", listNode(func() []item { return valueItems(s.d, s.d.Frame(index).Variables()) })),
-		scope("Globals", "", listNode(func() []item { return valueItems(s.d, s.d.Globals("")) })),
-		scope("Registers", "registers", listNode(func() []item { return registerItems(s.d, index) })),
+		scope("Locals", "locals", func() []item { return valueItems(s.d.Frame(index).Variables()) }),
+		scope("Globals", "", func() []item { return valueItems(s.d.Globals("")) }),
+		scope("Registers", "registers", func() []item { return registerItems(s.d, index) }),
 	}}, nil
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	protocol "github.com/google/go-dap"
+
 	"rtdb/inspect/control"
 )
-
-import protocol "github.com/google/go-dap"
 
 // A thread's ID is its number. A client asks about all threads at each stop, which must not change the one that the
 // console's commands are about. So a request that only looks puts the selection back.
@@ -36,12 +36,11 @@ func (s *server) knownThreads() protocol.ThreadsResponseBody {
 	return protocol.ThreadsResponseBody{Threads: []protocol.Thread{{Id: 1, Name: "Thread 1: com.apple.main-thread"}}}
 }
 
-// looking makes a handler leave the same thread selected.
-func looking(run func(*server, []byte) (responseBody, error)) func(*server, []byte) (responseBody, error) {
-	return func(s *server, arguments []byte) (responseBody, error) {
-		earlier := s.d.SelectedThread().Number
-		defer func() { _ = s.d.SelectThread(earlier) }() // with no process there is nothing to put back
-		return run(s, arguments)
+// keepingThread makes an action leave the same thread selected.
+func (s *server) keepingThread(run action) action {
+	return func(arguments []byte) (responseBody, error) {
+		defer s.d.SelectThread(s.d.SelectedThread().Number) //nolint:errcheck // with no process there is none
+		return run(arguments)
 	}
 }
 

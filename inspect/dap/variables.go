@@ -3,7 +3,6 @@ package dap
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 // maxUnpaged is how many elements a client gets when it asks for all of them.
 const maxUnpaged = 1000
 
-func (s *server) node(reference int) (node, error) {
+func (s *server) node(reference int) (*node, error) {
 	if r, ok := s.follow(reference); ok && r.node != nil {
 		return r.node, nil
 	}
@@ -30,7 +29,7 @@ func (s *server) variables(a protocol.VariablesArguments) (responseBody, error) 
 	}
 	var items []item
 	if a.Filter != "indexed" {
-		items = distinct(n.named())
+		items = n.namedItems()
 	}
 	named, total := len(items), len(items)
 	if a.Filter != "named" {
@@ -38,10 +37,10 @@ func (s *server) variables(a protocol.VariablesArguments) (responseBody, error) 
 	}
 	start, count := page(a.Start, a.Count, total)
 	items = items[min(start, named):min(start+count, named)]
-	first, end := max(start-named, 0), max(start+count-named, 0)
+	first, end := n.first+max(start-named, 0), n.first+max(start+count-named, 0)
 	if a.Count <= 0 && end-first > maxUnpaged {
 		// The client does not page, so it gets ranges to expand.
-		items = append(items, ranges(n, first, end)...)
+		items = append(items, n.ranges(first, end)...)
 	} else {
 		for i := first; i < end; i++ {
 			items = append(items, n.element(i))
@@ -52,18 +51,6 @@ func (s *server) variables(a protocol.VariablesArguments) (responseBody, error) 
 		variables[i] = s.variable(it, a.Format)
 	}
 	return protocol.VariablesResponseBody{Variables: variables}, nil
-}
-
-// distinct renames shadowed variables, as clients tell variables apart by name. The innermost keeps its own.
-func distinct(items []item) []item {
-	seen := map[string]int{}
-	for i, it := range slices.Backward(items) {
-		seen[it.name]++
-		if seen[it.name] > 1 {
-			items[i].name, items[i].path = fmt.Sprintf("%s (%d)", it.name, seen[it.name]), ""
-		}
-	}
-	return items
 }
 
 func (s *server) variable(it item, format *protocol.ValueFormat) protocol.Variable {
@@ -107,48 +94,41 @@ func preview(v *inspect.Value, f value.Format) string {
 		if child.Name != "" && !strings.HasPrefix(child.Name, "[") {
 			part = child.Name + " = " + part
 		}
-		parts, length = append(parts, part), length+len(part)
+		parts = append(parts, part)
+		length += len(part)
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
-// childItem finds a node's child by the name that the client was given.
-func (s *server) childItem(reference int, name string) (item, error) {
+// child finds a node's child by the name that the client was given.
+func (s *server) child(reference int, name string) (item, error) {
 	n, err := s.node(reference)
 	if err != nil {
 		return item{}, err
 	}
-	for _, it := range distinct(n.named()) {
+	for _, it := range n.namedItems() {
 		if it.name == name && it.value != nil {
 			return it, nil
 		}
 	}
-	if part, ok := n.(rangeNode); ok {
-		n = part.whole
-	}
-	if i, err := strconv.Atoi(strings.Trim(name, "[]")); err == nil && i >= 0 && i < n.length() {
+	if i, err := strconv.Atoi(strings.Trim(name, "[]")); err == nil && i >= n.first && i < n.end {
 		return n.element(i), nil
 	}
 	return item{}, fmt.Errorf("there is no variable %q here", name)
 }
 
-func (s *server) child(reference int, name string) (*inspect.Value, error) {
-	it, err := s.childItem(reference, name)
-	return it.value, err
-}
-
 func (s *server) setVariable(a protocol.SetVariableArguments) (responseBody, error) {
-	v, err := s.child(a.VariablesReference, a.Name)
+	it, err := s.child(a.VariablesReference, a.Name)
 	if err != nil {
 		return nil, err
 	}
 	s.interruptible.Store(s.d)
-	err = s.d.Assign(v, a.Value)
+	err = s.d.Assign(it.value, a.Value)
 	s.interruptible.Store(nil)
 	if err != nil {
 		return nil, err
 	}
-	it, err := s.childItem(a.VariablesReference, a.Name)
+	it, err = s.child(a.VariablesReference, a.Name)
 	variable := s.variable(it, a.Format)
 	return protocol.SetVariableResponseBody{
 		Value: variable.Value, Type: variable.Type, VariablesReference: variable.VariablesReference,

@@ -34,16 +34,19 @@ type responseBody any
 
 type noArguments struct{}
 
-// decoded makes a handler of a method that takes a request's arguments.
-func decoded[A any](method func(*server, A) (responseBody, error)) func(*server, []byte) (responseBody, error) {
-	return func(s *server, encoded []byte) (responseBody, error) {
+// An action answers a request, given its encoded arguments.
+type action func(arguments []byte) (responseBody, error)
+
+// decoded makes an action of a method that takes a request's arguments.
+func decoded[A any](method func(A) (responseBody, error)) action {
+	return func(encoded []byte) (responseBody, error) {
 		var arguments A
 		if len(encoded) > 0 {
 			if err := json.Unmarshal(encoded, &arguments); err != nil {
 				return nil, fmt.Errorf("invalid arguments: %w", err)
 			}
 		}
-		return method(s, arguments)
+		return method(arguments)
 	}
 }
 
@@ -167,12 +170,9 @@ type outputWriter struct {
 func (w *outputWriter) Write(data []byte) (int, error) {
 	text := append(w.partial, data...)
 	whole := len(text)
-	for i := len(text) - 1; i >= max(0, len(text)-utf8.UTFMax); i-- {
-		if utf8.RuneStart(text[i]) {
-			if !utf8.FullRune(text[i:]) {
-				whole = i
-			}
-			break
+	for i := max(0, len(text)-utf8.UTFMax); i < whole; i++ {
+		if !utf8.FullRune(text[i:]) { // a byte that cannot start a character counts as a full one
+			whole = i
 		}
 	}
 	w.partial = text[whole:]

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 // An alias stands for the start of a command line. Its expansion begins with a command's full name.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/plural"
 )
 

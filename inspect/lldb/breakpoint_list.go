@@ -9,7 +9,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 var detailOptions = []cmdline.Option{

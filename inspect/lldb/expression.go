@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"rtdb/inspect"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/layout"
 )
 

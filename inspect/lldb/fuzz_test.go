@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 var randomSessions = flag.Uint64("sessions", 20, "how many sessions TestRandomCommands runs")

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 const helpWidth = 80

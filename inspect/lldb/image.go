@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/plural"
 )
 

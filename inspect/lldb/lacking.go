@@ -3,7 +3,7 @@ package lldb
 import (
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 // lacking lists LLDB's commands that rtdb does not have. They still count when a prefix is resolved, so that a

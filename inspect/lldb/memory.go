@@ -10,7 +10,7 @@ import (
 
 	"rtdb/heap"
 	"rtdb/inspect"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 var objcCommands = []command{

@@ -5,8 +5,8 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/lifetime"
-	"rtdb/inspect/lldb/internal/cmdline"
 	"rtdb/inspect/view"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"rtdb/inspect"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
 	"rtdb/layout"
 )

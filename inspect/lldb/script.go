@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/compiler/source"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 // The kinds of setting, as "settings show" names them.

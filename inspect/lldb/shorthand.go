@@ -3,7 +3,7 @@ package lldb
 import (
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 const placeSyntax = "<file>:<line> | <line> | <name> | 0x<address> | /<source-regex>/"

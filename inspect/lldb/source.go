@@ -10,7 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 var sourceCommands = []command{

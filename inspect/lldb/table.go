@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 // families lists every file's rows. A row that groups others must come before them.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 )
 
 var targetCommands = []command{

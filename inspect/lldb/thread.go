@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/pick"
 )
 

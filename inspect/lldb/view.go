@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rtdb/inspect"
-	"rtdb/inspect/lldb/internal/cmdline"
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/view"
 	"rtdb/inspect/view/report"
 )

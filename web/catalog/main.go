@@ -8,19 +8,14 @@ import (
 	"os"
 
 	"rtdb/arch"
+	"rtdb/inspect/dap"
 	"rtdb/inspect/demo"
 )
 
 type catalog struct {
-	DefaultTarget target   `json:"defaultTarget"`
-	Targets       []target `json:"targets"`
-	Lessons       []lesson `json:"lessons"`
-}
-
-type target struct {
-	Arch     arch.Arch     `json:"arch"`
-	Platform arch.Platform `json:"platform"`
-	Release  arch.Release  `json:"objc4"`
+	DefaultTarget dap.Target   `json:"defaultTarget"`
+	Targets       []dap.Target `json:"targets"`
+	Lessons       []lesson     `json:"lessons"`
 }
 
 type lesson struct {
@@ -40,10 +35,10 @@ type step struct {
 }
 
 func main() {
-	c := catalog{DefaultTarget: targetOf(arch.Default())}
+	c := catalog{DefaultTarget: dap.TargetOf(arch.Default())}
 	for _, t := range arch.All() {
 		if !t.NeverShipped {
-			c.Targets = append(c.Targets, targetOf(t))
+			c.Targets = append(c.Targets, dap.TargetOf(t))
 		}
 	}
 	for _, name := range demo.Names() {
@@ -53,8 +48,6 @@ func main() {
 		log.Fatal(err)
 	}
 }
-
-func targetOf(t *arch.Target) target { return target{t.Arch, t.Platform, t.Release} }
 
 func lessonNamed(name string) lesson {
 	l := lesson{Name: name, Scripts: map[demo.Language]script{}}

@@ -3,9 +3,7 @@ package saved
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"rtdb/arch"
 	"rtdb/inspect"
@@ -36,10 +34,7 @@ func Of(d *inspect.Debugger) Session {
 	if slices.ContainsFunc(o.Sources, isFolder) {
 		return s
 	}
-	for _, name := range d.SourceFiles() {
-		_, lines, _ := d.SourceLines(name)
-		s.Files = append(s.Files, File{filepath.Base(name), strings.Join(lines, "\n")})
-	}
+	s.Files = d.Listings()
 	return s
 }
 
@@ -57,9 +52,7 @@ func (s *Session) Apply(o *inspect.Options) (err error) {
 		*option = slices.Contains(s.Settings.Switches, name)
 	}
 	if len(o.Sources) == 0 && len(o.Files) == 0 {
-		for _, file := range s.Files {
-			o.Files = append(o.Files, inspect.File(file))
-		}
+		o.Files = s.Files
 	}
 	o.Target, err = arch.Parse(s.Settings.Target)
 	return err

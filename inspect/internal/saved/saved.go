@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"rtdb/inspect"
 )
 
 const (
@@ -25,7 +28,7 @@ const (
 type Session struct {
 	Settings Settings
 	// Files are the program. There are none if it was a folder or a project, which then has to be named.
-	Files   []File
+	Files   []inspect.File
 	Entries []Entry
 }
 
@@ -44,9 +47,6 @@ type Settings struct {
 	Files []string `json:"files,omitempty"`
 }
 
-// A File is one of the program's sources.
-type File struct{ Name, Text string }
-
 // An Entry is one command.
 type Entry struct {
 	Command string
@@ -61,7 +61,7 @@ type Entry struct {
 func (s Session) Markdown() string {
 	s.Settings.Version = version
 	for _, file := range s.Files {
-		s.Settings.Files = append(s.Settings.Files, file.Name)
+		s.Settings.Files = append(s.Settings.Files, filepath.Base(file.Name))
 	}
 	settings, _ := json.Marshal(s.Settings) // it cannot fail, and it escapes ">", so nothing ends the comment early
 	text := "# An rtdb session on " + s.Settings.Target + "\n\n" + settingsStart + string(settings) + settingsEnd + "\n"
@@ -108,8 +108,8 @@ func Parse(lines []string) (*Session, error) {
 		return nil, errors.New("the session was saved by a newer rtdb")
 	}
 	for start++; start < len(lines); start++ {
-		fence, isListing := fenceOf(lines[start])
-		if !isListing {
+		fence := strings.TrimSuffix(lines[start], strings.TrimLeft(lines[start], "`"))
+		if len(fence) < len("```") {
 			continue
 		}
 		body := lines[start+1:]
@@ -117,18 +117,13 @@ func Parse(lines []string) (*Session, error) {
 			body = body[:end]
 		}
 		if names := s.Settings.Files; len(s.Files) < len(names) {
-			s.Files = append(s.Files, File{names[len(s.Files)], strings.Join(body, "\n") + "\n"})
+			s.Files = append(s.Files, inspect.File{Name: names[len(s.Files)], Text: strings.Join(body, "\n") + "\n"})
 		} else {
 			s.addEntries(body, start+2)
 		}
 		start += len(body) + 1
 	}
 	return s, nil
-}
-
-func fenceOf(line string) (fence string, ok bool) {
-	fence = line[:len(line)-len(strings.TrimLeft(line, "`"))]
-	return fence, len(fence) >= len("```")
 }
 
 func (s *Session) addEntries(lines []string, firstLine int) {

@@ -3,6 +3,8 @@ package saved
 import (
 	"strings"
 	"testing"
+
+	"rtdb/inspect"
 )
 
 // Whatever a source or a command's output holds, it stays inside its own listing or entry.
@@ -12,7 +14,7 @@ func FuzzASessionReadsBack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source, output, name string) {
 		written := Session{
 			Settings: Settings{Target: "arm64", Name: name},
-			Files:    []File{{"main.m", source}},
+			Files:    []inspect.File{{Name: "main.m", Text: source}},
 			Entries:  []Entry{{Command: "expression", Input: []string{"1", ""}, Output: output}, {Command: "bt"}},
 		}
 		read, err := Parse(strings.Split(written.Markdown(), "\n"))

@@ -50,7 +50,9 @@ func manual() string {
 		fmt.Fprintf(&page, "| %s | %s | %s |\n", code(name), expansion, prose(e.help))
 	}
 	firstUse := map[string]string{} // a set of options that several commands share is listed once
+	implemented := map[string]bool{}
 	s.root.walk(func(n *node) {
+		implemented[n.name] = true
 		fmt.Fprintf(&page, "\n%s %s\n\n%s\n", strings.Repeat("#", min(3, 2+strings.Count(n.name, " "))), n.name,
 			prose(n.help))
 		if n.run != nil && (n.args != "" || n.options != nil) {
@@ -67,9 +69,13 @@ func manual() string {
 	}
 	page.WriteString("\n## LLDB commands that rtdb lacks\n\nEach of these says that it is not supported.\n\n")
 	for _, lack := range lacking {
-		fmt.Fprintln(&page,
-			strings.TrimSpace("- "+code(strings.TrimSpace(lack.group+" "+strings.ReplaceAll(lack.words, " ", ", ")))+
-				" "+prose(lack.instead)))
+		words := slices.DeleteFunc(strings.Fields(lack.words), func(word string) bool {
+			return implemented[strings.TrimSpace(lack.group+" "+word)]
+		})
+		if len(words) > 0 {
+			names := strings.TrimSpace(lack.group + " " + strings.Join(words, ", "))
+			fmt.Fprintln(&page, strings.TrimSpace("- "+code(names)+" "+prose(lack.instead)))
+		}
 	}
 	return page.String()
 }

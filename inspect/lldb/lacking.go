@@ -19,13 +19,12 @@ var lacking = []struct{ group, words, instead string }{
 	{"memory", "tag", ""},
 	{"process", "attach connect detach", "It debugs only its own simulated process."},
 	{"process", "handle load plugin save-core signal trace unload", ""},
-	{"session", "save", ""},
 	{"settings", "insert-after insert-before read replace write", ""},
 	{"source", "cache", ""},
 	{"target", "create delete select symbols", "Name the program's sources on rtdb's command line."},
 	{"target", "dump show-launch-environment", ""},
 	{"target modules", "add dump load search-paths show-unwind", ""},
-	{"thread", "exception jump plan siginfo step-scripted trace", ""},
+	{"thread", "jump plan siginfo step-scripted trace", ""},
 	{"type", "category filter format summary synthetic", ""},
 }
 

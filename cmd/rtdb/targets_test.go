@@ -94,6 +94,23 @@ func differences() string {
 	return table
 }
 
+// systemVersions is a table of the macOS and iOS that each release came with.
+func systemVersions() string {
+	releases := arch.Releases()
+	rows := map[arch.Platform]string{}
+	for _, t := range arch.All() {
+		if t.Arch == arch.ARM64 {
+			rows[t.Platform] += " " + t.OSVersion + " |"
+		}
+	}
+	head := "| objc4 |"
+	for _, release := range releases {
+		head += " " + string(release) + " |"
+	}
+	return fmt.Sprintf("%s\n|%s\n| macOS |%s\n| iOS |%s\n", head, strings.Repeat(" --- |", len(releases)+1),
+		rows[arch.MacOS], rows[arch.IOS])
+}
+
 func TestTargetsPageIsCurrent(t *testing.T) {
 	t.Parallel()
 	const path, begin, end = "../../docs/targets.md", "<!-- generated: ", "\n<!-- end -->"
@@ -105,7 +122,7 @@ func TestTargetsPageIsCurrent(t *testing.T) {
 	list, _ := invoke("", "targets")
 	want := page
 	for name, text := range map[string]string{"list": "```\n$ rtdb targets\n" + list + "```\n",
-		"differences": differences()} {
+		"systems": systemVersions(), "differences": differences()} {
 		before, rest, _ := strings.Cut(want, begin+name)
 		_, after, _ := strings.Cut(rest, end)
 		want = before + begin + name + "; go test ./cmd/rtdb -run TargetsPage -update-targets -->\n\n" + text + end +

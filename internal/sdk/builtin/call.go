@@ -39,6 +39,9 @@ func (c *Call) Field(offset uint64) uint64 { return c.Mem.U64(c.Self() + offset)
 // SetField writes the word at that offset in a method's receiver.
 func (c *Call) SetField(offset, value uint64) { c.Mem.SetU64(c.Self()+offset, value) }
 
+// Flag is the BOOL at that offset in a method's receiver.
+func (c *Call) Flag(offset uint64) bool { return c.Mem.U8(c.Self()+offset) != 0 }
+
 // Cmd is a method's selector.
 func (c *Call) Cmd() uint64 { return c.Frame.Arg(1) }
 
@@ -70,6 +73,15 @@ func (c *Call) FinishDealloc(class string, offsets ...uint64) {
 	}
 	c.SendSuper(c.Self(), c.Class(class), "dealloc")
 }
+
+// FailInit ends an initializer that gives nil.
+func (c *Call) FailInit() {
+	c.Release(c.Self())
+	c.Return(0)
+}
+
+// Getter is the body of a method that returns the word at that offset.
+func Getter(offset uint64) Func { return func(c *Call) { c.Return(c.Field(offset)) } }
 
 // Nothing is the body of a function that does nothing, and returns 0, NO or nil.
 func Nothing(c *Call) { c.Return(0) }

@@ -39,6 +39,16 @@ func (p *Process) CallBlock(block uint64, args ...uint64) uint64 {
 	return p.Runtime.CallBlock(block, args...)
 }
 
+// InvokePointer calls a C function pointer with up to six integer or pointer arguments.
+func (p *Process) InvokePointer(pointer uint64, args ...uint64) uint64 {
+	return p.Invoke(p.CodeAddress(pointer), args...)
+}
+
+// InvokeNamed does that for the built-in function with that name.
+func (p *Process) InvokeNamed(name string, args ...uint64) uint64 {
+	return p.Invoke(p.Function(name).Addr, args...)
+}
+
 // SelName is a selector's name.
 func (p *Process) SelName(sel uint64) string { return p.Runtime.SelName(sel) }
 
@@ -85,6 +95,13 @@ func (p *Process) StoreStrong(addr, object uint64) { p.Runtime.StoreStrong(addr,
 func (p *Process) SetWords(addr uint64, words []uint64) {
 	for i, word := range words {
 		p.Mem.SetU64(addr+8*uint64(i), word)
+	}
+}
+
+// SetOut stores through an out parameter, unless that is null.
+func (p *Process) SetOut(addr, value uint64) {
+	if addr != 0 {
+		p.Mem.SetU64(addr, value)
 	}
 }
 

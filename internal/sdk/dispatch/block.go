@@ -12,22 +12,22 @@ var blockPart = builtin.Header{
 			"DISPATCH_BLOCK_DETACHED = 2, DISPATCH_BLOCK_ASSIGN_CURRENT = 4, DISPATCH_BLOCK_NO_QOS_CLASS = 8, " +
 			"DISPATCH_BLOCK_INHERIT_QOS_CLASS = 16, DISPATCH_BLOCK_ENFORCE_QOS_CLASS = 32 } dispatch_block_flags_t;",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"__attribute__((ns_returns_retained)) dispatch_block_t dispatch_block_create(dispatch_block_flags_t flags, " +
 			"dispatch_block_t block)",
-			func(c *builtin.Call) { createBlock(c, c.Arg(1)) }},
+			func(c *call) { createBlock(c, c.Arg(1)) }},
 		{"__attribute__((ns_returns_retained)) dispatch_block_t " +
 			"dispatch_block_create_with_qos_class(dispatch_block_flags_t flags, qos_class_t qos, int priority, " +
 			"dispatch_block_t block)",
-			func(c *builtin.Call) { createBlock(c, c.Arg(3)) }},
+			func(c *call) { createBlock(c, c.Arg(3)) }},
 		{"void dispatch_block_cancel(dispatch_block_t block)",
-			func(c *builtin.Call) { c.Mem.SetU8(wrapperArg(c)+wrapperCancelled, 1) }},
+			func(c *call) { c.Mem.SetU8(wrapperArg(c)+wrapperCancelled, 1) }},
 		{"intptr_t dispatch_block_testcancel(dispatch_block_t block)",
-			func(c *builtin.Call) { c.Return(uint64(c.Mem.U8(wrapperArg(c) + wrapperCancelled))) }},
+			func(c *call) { c.Return(uint64(c.Mem.U8(wrapperArg(c) + wrapperCancelled))) }},
 		{"intptr_t dispatch_block_wait(dispatch_block_t block, dispatch_time_t timeout)",
-			func(c *builtin.Call) { waitOnGroup(c, c.Mem.U64(wrapperArg(c)+wrapperGroup)) }},
+			func(c *call) { waitOnGroup(c, c.Mem.U64(wrapperArg(c)+wrapperGroup)) }},
 		{"void dispatch_block_notify(dispatch_block_t block, dispatch_queue_t queue, dispatch_block_t notification)",
-			func(c *builtin.Call) { groupNotify(c, c.Mem.U64(wrapperArg(c)+wrapperGroup)) }},
+			func(c *call) { groupNotify(c, c.Mem.U64(wrapperArg(c)+wrapperGroup)) }},
 	},
 }
 
@@ -42,7 +42,7 @@ const (
 	wrapperSize                = 56
 )
 
-func createBlock(c *builtin.Call, block uint64) {
+func createBlock(c *call, block uint64) {
 	const barrierFlag, oneReference = 1, 2
 	s := stateOf(c)
 	function := func(name string, body builtin.Func) uint64 {
@@ -68,7 +68,7 @@ func (s *state) isWrapper(block uint64) bool {
 	return s.wrapperDescriptor != 0 && s.p.Mem.U64(block+blockDescriptor) == s.wrapperDescriptor
 }
 
-func wrapperArg(c *builtin.Call) uint64 {
+func wrapperArg(c *call) uint64 {
 	if !stateOf(c).isWrapper(c.Arg(0)) {
 		c.Trap(clientBug + "Invalid block object passed to " + c.Frame.Fn.Name + "()")
 	}
@@ -80,7 +80,7 @@ func (s *state) isBarrier(block uint64) bool {
 	return s.isWrapper(block) && s.p.Mem.U8(block+wrapperBarrier) != 0
 }
 
-func invokeWrapper(c *builtin.Call) {
+func invokeWrapper(c *call) {
 	wrapper := c.Arg(0)
 	if c.Mem.U8(wrapper+wrapperCancelled) == 0 {
 		c.CallBlock(c.Mem.U64(wrapper + wrapperBlock))
@@ -91,7 +91,7 @@ func invokeWrapper(c *builtin.Call) {
 	}
 }
 
-func destroyWrapper(c *builtin.Call) {
+func destroyWrapper(c *call) {
 	c.Release(c.Mem.U64(c.Arg(0) + wrapperBlock))
 	c.Release(c.Mem.U64(c.Arg(0) + wrapperGroup))
 }

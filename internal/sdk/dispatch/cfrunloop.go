@@ -33,55 +33,53 @@ var coreRunLoopHeader = builtin.Header{
 		{"const CFRunLoopMode kCFRunLoopDefaultMode", foundation.Named(threads.DefaultMode)},
 		{"const CFRunLoopMode kCFRunLoopCommonModes", foundation.Named(threads.CommonModes)},
 	},
-	Functions: slices.Concat(itemRows("Observer"), itemRows("Source"), itemRows("Timer"), []builtin.Row{
+	Functions: slices.Concat(itemRows("Observer"), itemRows("Source"), itemRows("Timer"), []row{
 		{"CFRunLoopRef CFRunLoopGetCurrent(void)", currentRunLoop},
 		{"CFRunLoopRef CFRunLoopGetMain(void)", mainRunLoop},
-		{"void CFRunLoopRun(void)", func(c *builtin.Call) {
+		{"void CFRunLoopRun(void)", func(c *call) {
 			stateOf(c).Current.Loop().Run(threads.DefaultMode, threads.Forever, false)
 		}},
 		{"CFRunLoopRunResult CFRunLoopRunInMode(CFRunLoopMode mode, CFTimeInterval seconds, Boolean once)", runInMode},
-		{"void CFRunLoopStop(CFRunLoopRef loop)", func(c *builtin.Call) { loopArg(c).Stop() }},
-		{"void CFRunLoopWakeUp(CFRunLoopRef loop)", func(c *builtin.Call) { loopArg(c).Wake() }},
-		{"Boolean CFRunLoopIsWaiting(CFRunLoopRef loop)", func(c *builtin.Call) {
-			c.ReturnBool(loopArg(c).IsAsleep())
-		}},
+		{"void CFRunLoopStop(CFRunLoopRef loop)", func(c *call) { loopArg(c).Stop() }},
+		{"void CFRunLoopWakeUp(CFRunLoopRef loop)", func(c *call) { loopArg(c).Wake() }},
+		{"Boolean CFRunLoopIsWaiting(CFRunLoopRef loop)", func(c *call) { c.ReturnBool(loopArg(c).IsAsleep()) }},
 		{"CFRunLoopMode CFRunLoopCopyCurrentMode(CFRunLoopRef loop)", currentMode},
-		{"CFArrayRef CFRunLoopCopyAllModes(CFRunLoopRef loop)", func(c *builtin.Call) {
+		{"CFArrayRef CFRunLoopCopyAllModes(CFRunLoopRef loop)", func(c *call) {
 			var modes uint64
 			c.WithPool(func() { modes = c.Retain(foundation.Strings(c.Process, loopArg(c).AllModes())) })
 			c.Return(modes)
 		}},
-		{"void CFRunLoopAddCommonMode(CFRunLoopRef loop, CFRunLoopMode mode)", func(c *builtin.Call) {
+		{"void CFRunLoopAddCommonMode(CFRunLoopRef loop, CFRunLoopMode mode)", func(c *call) {
 			loopArg(c).Common = append(loopArg(c).Common, modeArg(c, 1))
 		}},
 		{"void CFRunLoopPerformBlock(CFRunLoopRef loop, CFTypeRef modes, void (^block)(void))",
-			func(c *builtin.Call) { performBlock(c, modesArg(c, 1), c.Arg(2)) }},
+			func(c *call) { performBlock(c, modesArg(c, 1), c.Arg(2)) }},
 
 		{"CFRunLoopObserverRef CFRunLoopObserverCreate(CFAllocatorRef allocator, CFOptionFlags activities, " +
 			"Boolean repeats, CFIndex order, CFRunLoopObserverCallBack callback, CFRunLoopObserverContext *context)",
-			func(c *builtin.Call) { c.Return(newObserver(c).takeFunction(c.Arg(4), c.Arg(5))) }},
+			func(c *call) { c.Return(newObserver(c).takeFunction(c.Arg(4), c.Arg(5))) }},
 		{"CFRunLoopObserverRef CFRunLoopObserverCreateWithHandler(CFAllocatorRef allocator, " +
 			"CFOptionFlags activities, Boolean repeats, CFIndex order, void (^block)(CFRunLoopObserverRef, " +
 			"CFRunLoopActivity))",
-			func(c *builtin.Call) { c.Return(newObserver(c).takeBlock(c.Arg(4))) }},
+			func(c *call) { c.Return(newObserver(c).takeBlock(c.Arg(4))) }},
 		{"CFRunLoopSourceRef CFRunLoopSourceCreate(CFAllocatorRef allocator, CFIndex order, " +
 			"CFRunLoopSourceContext *context)",
 			createLoopSource},
 		{"void CFRunLoopSourceSignal(CFRunLoopSourceRef source)",
-			func(c *builtin.Call) { stateOf(c).Signal(&itemArg(c, 0).Item) }},
+			func(c *call) { stateOf(c).Signal(&itemArg(c, 0).Item) }},
 		{"CFRunLoopTimerRef CFRunLoopTimerCreate(CFAllocatorRef allocator, CFAbsoluteTime date, " +
 			"CFTimeInterval interval, CFOptionFlags flags, CFIndex order, CFRunLoopTimerCallBack callback, " +
 			"CFRunLoopTimerContext *context)",
-			func(c *builtin.Call) { c.Return(newCoreTimer(c).takeFunction(c.Arg(3), c.Arg(4))) }},
+			func(c *call) { c.Return(newCoreTimer(c).takeFunction(c.Arg(3), c.Arg(4))) }},
 		{"CFRunLoopTimerRef CFRunLoopTimerCreateWithHandler(CFAllocatorRef allocator, CFAbsoluteTime date, " +
 			"CFTimeInterval interval, CFOptionFlags flags, CFIndex order, void (^block)(CFRunLoopTimerRef))",
-			func(c *builtin.Call) { c.Return(newCoreTimer(c).takeBlock(c.Arg(3))) }},
+			func(c *call) { c.Return(newCoreTimer(c).takeBlock(c.Arg(3))) }},
 		{"void CFRunLoopTimerSetNextFireDate(CFRunLoopTimerRef timer, CFAbsoluteTime date)",
-			func(c *builtin.Call) { itemArg(c, 0).Move(absoluteTime(c, c.Double(0))) }},
+			func(c *call) { itemArg(c, 0).Move(absoluteTime(c, c.Double(0))) }},
 	}),
 	Classes: []builtin.Class{{
 		Decl: "@interface __NSCFRunLoopItem : NSObject", Hidden: true,
-		Methods: []builtin.Row{{"- (void)dealloc", func(c *builtin.Call) { deallocItem(c, "__NSCFRunLoopItem") }}},
+		Methods: []row{{"- (void)dealloc", func(c *call) { deallocItem(c, "__NSCFRunLoopItem") }}},
 	}},
 }
 
@@ -96,16 +94,16 @@ const (
 )
 
 // itemRows declares the functions that observers, sources and timers all have.
-func itemRows(kind string) []builtin.Row {
+func itemRows(kind string) []row {
 	item := "CFRunLoop" + kind + "Ref item"
 	inLoop := kind + "(CFRunLoopRef loop, " + item + ", CFRunLoopMode mode)"
-	return []builtin.Row{
-		{"void CFRunLoopAdd" + inLoop, func(c *builtin.Call) { addItem(c, 1) }},
+	return []row{
+		{"void CFRunLoopAdd" + inLoop, func(c *call) { addItem(c, 1) }},
 		{"void CFRunLoopRemove" + inLoop, removeItem},
-		{"Boolean CFRunLoopContains" + inLoop, func(c *builtin.Call) {
+		{"Boolean CFRunLoopContains" + inLoop, func(c *call) {
 			c.ReturnBool(loopArg(c).Has(&itemArg(c, 1).Item, modeArg(c, 2)))
 		}},
-		{"void CFRunLoop" + kind + "Invalidate(" + item + ")", func(c *builtin.Call) { itemArg(c, 0).invalidate() }},
+		{"void CFRunLoop" + kind + "Invalidate(" + item + ")", func(c *call) { itemArg(c, 0).invalidate() }},
 		{"Boolean CFRunLoop" + kind + "IsValid(" + item + ")", isValid},
 	}
 }
@@ -128,15 +126,11 @@ func (s *state) newItem(object uint64, settings threads.Item) *item {
 	return it
 }
 
-func itemArg(c *builtin.Call, i int) *item {
-	it := stateOf(c).items[c.Arg(i)]
-	if it == nil {
-		c.BadAccess(c.Arg(i), c.Frame.Fn.Name+" needs a timer, observer or source that is live and initialized")
-	}
-	return it
+func itemArg(c *call, i int) *item {
+	return liveArg(c, i, stateOf(c).items, "needs a timer, observer or source that is live and initialized")
 }
 
-func isValid(c *builtin.Call) { c.ReturnBool(itemArg(c, 0).valid) }
+func isValid(c *call) { c.ReturnBool(itemArg(c, 0).valid) }
 
 func (it *item) takeBlock(block uint64) (object uint64) {
 	it.block = it.s.p.CopyBlock(block)
@@ -149,19 +143,19 @@ func (it *item) takeFunction(function, context uint64) (object uint64) {
 	if context != 0 {
 		it.info, it.release = p.Mem.U64(context+contextInfo), p.Mem.U64(context+contextRelease)
 		if retain := p.Mem.U64(context + contextRetain); retain != 0 {
-			it.info = p.Invoke(p.CodeAddress(retain), it.info)
+			it.info = p.InvokePointer(retain, it.info)
 		}
 	}
 	return it.Object
 }
 
-func newObserver(c *builtin.Call) *item {
+func newObserver(c *call) *item {
 	return stateOf(c).newItem(c.New("__NSCFRunLoopItem", 0), threads.Item{
 		Kind: threads.Observer, Activities: threads.Activity(c.Arg(1)), Once: !c.BoolArg(2), Order: int64(c.Arg(3)),
 	})
 }
 
-func createLoopSource(c *builtin.Call) {
+func createLoopSource(c *call) {
 	context := c.Arg(2)
 	if c.Mem.U64(context) != 0 {
 		c.NotSimulated("a run loop source of version 1 needs a Mach port, which rtdb does not simulate")
@@ -174,7 +168,7 @@ func createLoopSource(c *builtin.Call) {
 // callPointer calls a C function, unless that is null.
 func (it *item) callPointer(function uint64, args ...uint64) {
 	if function != 0 {
-		it.s.p.Invoke(it.s.p.CodeAddress(function), args...)
+		it.s.p.InvokePointer(function, args...)
 	}
 }
 
@@ -198,14 +192,14 @@ func (it *item) call(activity threads.Activity) {
 }
 
 // addItem adds the item that is the i'th argument, in the mode that follows it.
-func addItem(c *builtin.Call, i int) {
+func addItem(c *call, i int) {
 	if it := itemArg(c, i); it.valid {
 		loopArg(c).Add(&it.Item, modeArg(c, i+1))
 		it.callPointer(it.schedule, it.info, c.Arg(0), c.Arg(i+1))
 	}
 }
 
-func removeItem(c *builtin.Call) {
+func removeItem(c *call) {
 	if it := itemArg(c, 1); loopArg(c).Has(&it.Item, modeArg(c, 2)) {
 		it.callPointer(it.cancel, it.info, c.Arg(0), c.Arg(2))
 		loopArg(c).Remove(&it.Item, modeArg(c, 2))
@@ -239,7 +233,7 @@ func (it *item) releaseCallback() {
 	}
 }
 
-func deallocItem(c *builtin.Call, class string) {
+func deallocItem(c *call, class string) {
 	if it := stateOf(c).items[c.Self()]; it != nil {
 		it.releaseCallback()
 		delete(stateOf(c).items, c.Self())
@@ -247,7 +241,7 @@ func deallocItem(c *builtin.Call, class string) {
 	c.FinishDealloc(class)
 }
 
-func runInMode(c *builtin.Call) {
+func runInMode(c *call) {
 	s := stateOf(c)
 	until := s.After(c.Double(0))
 	c.Return(uint64(s.Current.Loop().Run(modeArg(c, 0), until, c.BoolArg(1))))

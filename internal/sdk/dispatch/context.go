@@ -1,26 +1,23 @@
 package dispatch
 
-import (
-	"rtdb/internal/sdk/builtin"
-	"rtdb/internal/sdk/threads"
-)
+import "rtdb/internal/sdk/threads"
 
 // An objectContext is a pointer that the program keeps in a dispatch object, with the function that disposes of it.
 type objectContext struct{ value, destructor uint64 }
 
-func setContext(c *builtin.Call) {
+func setContext(c *call) {
 	contexts := stateOf(c).contexts
 	old := contexts[c.Arg(0)]
 	c.Entrusted.Replace(old.value, c.Arg(1))
 	contexts[c.Arg(0)] = objectContext{c.Arg(1), old.destructor}
 }
 
-func setFinalizer(c *builtin.Call) {
+func setFinalizer(c *call) {
 	contexts := stateOf(c).contexts
 	contexts[c.Arg(0)] = objectContext{contexts[c.Arg(0)].value, c.Arg(1)}
 }
 
-func finalize(c *builtin.Call) {
+func finalize(c *call) {
 	s := stateOf(c)
 	s.dispose(s.contexts[c.Self()])
 	delete(s.contexts, c.Self())
@@ -35,7 +32,7 @@ func (s *state) dispose(context objectContext) {
 		return
 	}
 	s.Submit(s.global(threads.DefaultQuality).lane, s.clientJob(func() {
-		p.Invoke(p.CodeAddress(context.destructor), context.value)
+		p.InvokePointer(context.destructor, context.value)
 		p.Entrusted.Replace(context.value, 0)
 	}))
 }

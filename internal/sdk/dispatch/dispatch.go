@@ -10,6 +10,12 @@ import (
 	"rtdb/internal/sdk/threads"
 )
 
+type (
+	call    = builtin.Call
+	process = builtin.Process
+	row     = builtin.Row
+)
+
 // Headers lists the library's headers.
 func Headers() []builtin.Header {
 	return []builtin.Header{
@@ -27,7 +33,7 @@ var foundationBasics = []string{"Foundation/NSObject.h", "Foundation/NSDate.h", 
 // state ties objects, by address, to their part in the scheduler.
 type state struct {
 	*threads.Scheduler
-	p *builtin.Process
+	p *process
 
 	queues            map[uint64]*queue
 	mainQueue         *queue
@@ -50,7 +56,7 @@ type state struct {
 	mainOperations  uint64
 }
 
-func (s *state) Init(p *builtin.Process) {
+func (s *state) Init(p *process) {
 	*s = state{
 		Scheduler: threads.Of(p), p: p,
 		queues: map[uint64]*queue{}, globalQueues: map[threads.Quality]*queue{},
@@ -62,7 +68,16 @@ func (s *state) Init(p *builtin.Process) {
 	}
 }
 
-func stateOf(c *builtin.Call) *state { return builtin.StateOf[state](c.Process) }
+func stateOf(c *call) *state { return builtin.StateOf[state](c.Process) }
+
+// liveArg gives the Go side of the object that is the i'th argument, and stops the program if it has none.
+func liveArg[T any](c *call, i int, byObject map[uint64]*T, complaint string) *T {
+	found := byObject[c.Arg(i)]
+	if found == nil {
+		c.BadAccess(c.Arg(i), c.Frame.Fn.Name+" "+complaint)
+	}
+	return found
+}
 
 // callOut runs body in an autorelease pool, under a frame of that name.
 func (s *state) callOut(module, frameName string, body func()) {
@@ -77,31 +92,26 @@ func (s *state) clientJob(body func()) *threads.Job {
 }
 
 // storeBlock keeps a copy of a block in an ivar.
-func storeBlock(p *builtin.Process, addr, block uint64) {
+func storeBlock(p *process, addr, block uint64) {
 	p.StoreStrong(addr, 0)
 	p.Mem.SetU64(addr, p.CopyBlock(block))
 }
 
 // flag is the getter of a one-byte ivar.
 func flag(offset uint64) builtin.Func {
-	return func(c *builtin.Call) { c.ReturnBool(c.Mem.U8(c.Self()+offset) != 0) }
+	return func(c *call) { c.ReturnBool(c.Flag(offset)) }
 }
 
 // acquiringFlag is flag for one that says that what was released at self has happened.
 func acquiringFlag(offset uint64) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		c.Races.AcquireAt(c.Self())
-		c.ReturnBool(c.Mem.U8(c.Self()+offset) != 0)
+		c.ReturnBool(c.Flag(offset))
 	}
 }
 
-// raiseFlag is a method that sets a one-byte ivar.
-func raiseFlag(offset uint64) builtin.Func {
-	return func(c *builtin.Call) { c.Mem.SetU8(c.Self()+offset, 1) }
-}
-
 // describeNamed is NSObject's description, and then in braces some fields, each with its comma, and the name.
-func describeNamed(c *builtin.Call, fields string) {
+func describeNamed(c *call, fields string) {
 	name := "nil"
 	if text := c.Send(c.Self(), "name"); text != 0 {
 		name = "'" + foundation.GoString(c.Process, text) + "'"
@@ -109,6 +119,6 @@ func describeNamed(c *builtin.Call, fields string) {
 	foundation.ReturnString(c, plainDescription(c)+"{"+fields+"name = "+name+"}")
 }
 
-func plainDescription(c *builtin.Call) string {
+func plainDescription(c *call) string {
 	return fmt.Sprintf("<%s: %#x>", c.ClassName(c.Send(c.Self(), "class")), c.Self())
 }

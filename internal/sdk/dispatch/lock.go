@@ -16,46 +16,38 @@ var lockIvars = []builtin.Ivar{{"NSString *_name", lockName}, {"uint64_t _mutex"
 
 var lockHeader = builtin.Header{Path: "Foundation/NSLock.h", Module: builtin.Foundation, Includes: foundationBasics,
 	Classes: []builtin.Class{
-		{Decl: "@protocol NSLocking", Methods: []builtin.Row{{"- (void)lock", nil}, {"- (void)unlock", nil}}},
+		{Decl: "@protocol NSLocking", Methods: []row{{"- (void)lock", nil}, {"- (void)unlock", nil}}},
 		{Decl: "@interface NSLock : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
 			Methods: lockMethods(false, describeLock)},
 		{Decl: "@interface NSRecursiveLock : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
 			Methods: lockMethods(true, describeRecursiveLock)},
 		{Decl: "@interface NSCondition : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
 			Methods: append(lockMethods(false, describeLock),
-				builtin.Row{"- (void)wait", func(c *builtin.Call) { await(c, threads.Forever) }},
-				builtin.Row{"- (BOOL)waitUntilDate:(NSDate *)limit", func(c *builtin.Call) { await(c, dateArg(c, 2)) }},
-				builtin.Row{"- (void)signal", func(c *builtin.Call) {
-					c.WakeOne(c.Self() + lockCondition)
-				}},
-				builtin.Row{"- (void)broadcast", func(c *builtin.Call) {
-					c.WakeAll(c.Self() + lockCondition)
-				}},
+				row{"- (void)wait", func(c *call) { await(c, threads.Forever) }},
+				row{"- (BOOL)waitUntilDate:(NSDate *)limit", func(c *call) { await(c, dateArg(c, 2)) }},
+				row{"- (void)signal", func(c *call) { c.WakeOne(c.Self() + lockCondition) }},
+				row{"- (void)broadcast", func(c *call) { c.WakeAll(c.Self() + lockCondition) }},
 			)},
 		{Decl: "@interface NSConditionLock : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
 			Methods: append(lockMethods(false, describeConditionLock),
-				builtin.Row{"- (instancetype)initWithCondition:(NSInteger)condition", setCondition},
-				builtin.Row{"@property (readonly) NSInteger condition", nil},
-				builtin.Row{"- (void)lockWhenCondition:(NSInteger)condition", func(c *builtin.Call) {
-					lockWhen(c, threads.Forever)
-				}},
-				builtin.Row{"- (BOOL)lockWhenCondition:(NSInteger)condition beforeDate:(NSDate *)limit",
-					func(c *builtin.Call) {
+				row{"- (instancetype)initWithCondition:(NSInteger)condition", setCondition},
+				row{"@property (readonly) NSInteger condition", nil},
+				row{"- (void)lockWhenCondition:(NSInteger)condition", func(c *call) { lockWhen(c, threads.Forever) }},
+				row{"- (BOOL)lockWhenCondition:(NSInteger)condition beforeDate:(NSDate *)limit",
+					func(c *call) {
 						lockWhen(c, dateArg(c, 3))
 					}},
-				builtin.Row{"- (BOOL)tryLockWhenCondition:(NSInteger)condition", func(c *builtin.Call) {
-					lockWhen(c, 0)
-				}},
-				builtin.Row{"- (void)unlockWithCondition:(NSInteger)condition", unlockWithCondition},
+				row{"- (BOOL)tryLockWhenCondition:(NSInteger)condition", func(c *call) { lockWhen(c, 0) }},
+				row{"- (void)unlockWithCondition:(NSInteger)condition", unlockWithCondition},
 			)},
 	}}
 
-func lockMethods(recursive bool, describe builtin.Func) []builtin.Row {
-	return []builtin.Row{
-		{"- (void)lock", func(c *builtin.Call) { stateOf(c).Lock(mutexOf(c, recursive), threads.Forever) }},
-		{"- (void)unlock", func(c *builtin.Call) { unlock(c, recursive) }},
-		{"- (BOOL)tryLock", func(c *builtin.Call) { c.ReturnBool(stateOf(c).TryLock(mutexOf(c, recursive))) }},
-		{"- (BOOL)lockBeforeDate:(NSDate *)limit", func(c *builtin.Call) {
+func lockMethods(recursive bool, describe builtin.Func) []row {
+	return []row{
+		{"- (void)lock", func(c *call) { stateOf(c).Lock(mutexOf(c, recursive), threads.Forever) }},
+		{"- (void)unlock", func(c *call) { unlock(c, recursive) }},
+		{"- (BOOL)tryLock", func(c *call) { c.ReturnBool(stateOf(c).TryLock(mutexOf(c, recursive))) }},
+		{"- (BOOL)lockBeforeDate:(NSDate *)limit", func(c *call) {
 			c.ReturnBool(stateOf(c).Lock(mutexOf(c, recursive), dateArg(c, 2)))
 		}},
 		{"@property (copy) NSString *name", nil},
@@ -63,31 +55,31 @@ func lockMethods(recursive bool, describe builtin.Func) []builtin.Row {
 	}
 }
 
-func describeLock(c *builtin.Call) { describeNamed(c, "") }
+func describeLock(c *call) { describeNamed(c, "") }
 
-func describeRecursiveLock(c *builtin.Call) {
+func describeRecursiveLock(c *call) {
 	describeNamed(c, fmt.Sprintf("recursion count = %d, ", stateOf(c).Depth(mutexOf(c, true))))
 }
 
-func describeConditionLock(c *builtin.Call) {
+func describeConditionLock(c *call) {
 	describeNamed(c, fmt.Sprintf("condition = %d, ", int64(c.Field(lockCondition))))
 }
 
-func await(c *builtin.Call, until time.Duration) {
+func await(c *call, until time.Duration) {
 	c.ReturnBool(stateOf(c).Await(c.Self()+lockCondition, mutexOf(c, false), until))
 }
 
-func setCondition(c *builtin.Call) {
+func setCondition(c *call) {
 	c.SetField(lockCondition, c.Arg(2))
 	c.Return(c.Self())
 }
 
-func unlockWithCondition(c *builtin.Call) {
+func unlockWithCondition(c *call) {
 	setCondition(c)
 	unlock(c, false)
 }
 
-func mutexOf(c *builtin.Call, recursive bool) threads.Mutex {
+func mutexOf(c *call, recursive bool) threads.Mutex {
 	return threads.Mutex{
 		Addr: c.Self() + lockMutex, Object: c.Self(), Kind: "a lock", SystemCall: threads.MutexWait,
 		Recursive: recursive,
@@ -95,12 +87,12 @@ func mutexOf(c *builtin.Call, recursive bool) threads.Mutex {
 }
 
 // unlock also wakes those that wait in lockWhen, on the object itself.
-func unlock(c *builtin.Call, recursive bool) {
+func unlock(c *call, recursive bool) {
 	stateOf(c).Unlock(mutexOf(c, recursive))
 	c.WakeAll(c.Self())
 }
 
-func lockWhen(c *builtin.Call, until time.Duration) {
+func lockWhen(c *call, until time.Duration) {
 	s, mutex := stateOf(c), mutexOf(c, false)
 	w := machine.Wait{On: c.Self(), For: "the condition of a lock", Object: c.Self(), Holder: c.HolderAt(mutex.Addr)}
 	c.ReturnBool(s.WaitFor("__psynch_cvwait", w, until, func() bool {

@@ -28,19 +28,19 @@ var notificationQueueHeader = builtin.Header{
 	Classes: []builtin.Class{{
 		Decl: "@interface NSNotificationQueue : NSObject", Size: queueCenter + 8,
 		Ivars: []builtin.Ivar{{"id _notificationCenter", queueCenter}},
-		Methods: []builtin.Row{
+		Methods: []row{
 			{"@property (class, readonly, strong) NSNotificationQueue *defaultQueue", defaultNotificationQueue},
-			{"- (instancetype)init", func(c *builtin.Call) { initNotificationQueue(c, defaultCenter(c.Process)) }},
+			{"- (instancetype)init", func(c *call) { initNotificationQueue(c, defaultCenter(c.Process)) }},
 			{"- (instancetype)initWithNotificationCenter:(NSNotificationCenter *)center",
-				func(c *builtin.Call) { initNotificationQueue(c, c.Arg(2)) }},
+				func(c *call) { initNotificationQueue(c, c.Arg(2)) }},
 			{"- (void)enqueueNotification:(NSNotification *)notification postingStyle:(NSPostingStyle)style",
-				func(c *builtin.Call) { enqueueNotification(c, coalesceOnName|coalesceOnSender, nil) }},
+				func(c *call) { enqueueNotification(c, coalesceOnName|coalesceOnSender, nil) }},
 			{"- (void)enqueueNotification:(NSNotification *)notification postingStyle:(NSPostingStyle)style " +
 				"coalesceMask:(NSNotificationCoalescing)mask forModes:(NSArray<NSRunLoopMode> *)modes",
-				func(c *builtin.Call) { enqueueNotification(c, c.Arg(4), modesArg(c, 5)) }},
+				func(c *call) { enqueueNotification(c, c.Arg(4), modesArg(c, 5)) }},
 			{"- (void)dequeueNotificationsMatching:(NSNotification *)notification coalesceMask:(NSUInteger)mask",
-				func(c *builtin.Call) { stateOf(c).dequeue(c.Self(), matchingNotifications(c, c.Arg(3))) }},
-			{"- (void)dealloc", func(c *builtin.Call) {
+				func(c *call) { stateOf(c).dequeue(c.Self(), matchingNotifications(c, c.Arg(3))) }},
+			{"- (void)dealloc", func(c *call) {
 				s := stateOf(c)
 				s.dequeue(c.Self(), slices.Clone(s.queuedNotifications[c.Self()]))
 				delete(s.queuedNotifications, c.Self())
@@ -50,11 +50,11 @@ var notificationQueueHeader = builtin.Header{
 	}},
 }
 
-func defaultCenter(p *builtin.Process) uint64 {
+func defaultCenter(p *process) uint64 {
 	return p.Send(p.Class("NSNotificationCenter"), "defaultCenter")
 }
 
-func defaultNotificationQueue(c *builtin.Call) {
+func defaultNotificationQueue(c *call) {
 	t := stateOf(c).extras(stateOf(c).Current)
 	if t.notificationQueue == 0 {
 		t.notificationQueue = c.Send(c.Class("NSNotificationQueue"), "new")
@@ -62,13 +62,13 @@ func defaultNotificationQueue(c *builtin.Call) {
 	c.Return(t.notificationQueue)
 }
 
-func initNotificationQueue(c *builtin.Call, center uint64) {
+func initNotificationQueue(c *call, center uint64) {
 	c.StoreStrong(c.Self()+queueCenter, center)
 	c.Return(c.Self())
 }
 
 // matchingNotifications gives those in the queue that the mask makes the same as the method's first argument.
-func matchingNotifications(c *builtin.Call, mask uint64) (matching []*threads.Item) {
+func matchingNotifications(c *call, mask uint64) (matching []*threads.Item) {
 	if mask == 0 {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (s *state) dequeue(queue uint64, items []*threads.Item) {
 	}
 }
 
-func enqueueNotification(c *builtin.Call, mask uint64, modes []string) {
+func enqueueNotification(c *call, mask uint64, modes []string) {
 	s, queue := stateOf(c), c.Self()
 	notification, style := c.Arg(2), c.Arg(3)
 	post := func() { s.p.Send(s.p.Mem.U64(queue+queueCenter), "postNotification:", notification) }

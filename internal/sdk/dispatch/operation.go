@@ -36,14 +36,14 @@ var operationHeader = builtin.Header{
 			{"BOOL _isRunning", operationExecuting}, {"BOOL _isDone", operationFinished},
 			{"BOOL _isCalledOff", operationCancelled},
 		},
-		Methods: []builtin.Row{
+		Methods: []row{
 			{"- (void)start", startOperation},
 			{"- (void)main", builtin.Nothing},
 			{"- (void)cancel", cancelOperation},
-			{"- (void)waitUntilFinished", func(c *builtin.Call) { waitForOperation(c, c.Self()) }},
+			{"- (void)waitUntilFinished", func(c *call) { waitForOperation(c, c.Self()) }},
 			{"- (void)addDependency:(NSOperation *)other", addDependency},
 			{"- (void)removeDependency:(NSOperation *)other", removeDependency},
-			{"@property (readonly, copy) NSArray<NSOperation *> *dependencies", func(c *builtin.Call) {
+			{"@property (readonly, copy) NSArray<NSOperation *> *dependencies", func(c *call) {
 				c.Return(c.Autorelease(c.Send(listIn(c, operationDependencies), "copy")))
 			}},
 			{"@property (readonly, getter=isReady) BOOL ready", isReady},
@@ -56,43 +56,42 @@ var operationHeader = builtin.Header{
 			{"@property (copy) NSString *name", nil},
 			{"@property NSOperationQueuePriority queuePriority", nil},
 			{"@property NSQualityOfService qualityOfService",
-				func(c *builtin.Call) { returnService(c, threads.Quality(c.Field(operationQuality))) }},
+				func(c *call) { returnService(c, threads.Quality(c.Field(operationQuality))) }},
 			{"- (void)setQualityOfService:(NSQualityOfService)quality",
-				func(c *builtin.Call) { c.SetField(operationQuality, uint64(serviceArg(c))) }},
+				func(c *call) { c.SetField(operationQuality, uint64(serviceArg(c))) }},
 			{"- (NSString *)description", describeOperation},
 			{"- (void)didChangeValueForKey:(NSString *)key", operationDidChange},
 			{"- (void)dealloc", deallocOperation},
 		},
 	}, {
 		Decl: "@interface NSBlockOperation : NSOperation",
-		Methods: []builtin.Row{
-			{"+ (instancetype)blockOperationWithBlock:(void (^)(void))block", func(c *builtin.Call) {
+		Methods: []row{
+			{"+ (instancetype)blockOperationWithBlock:(void (^)(void))block", func(c *call) {
 				c.Return(blockOperation(c, c.Self()))
 			}},
 			{"- (void)addExecutionBlock:(void (^)(void))block", addExecutionBlock},
-			{"@property (readonly, copy) NSArray<void (^)(void)> *executionBlocks", func(c *builtin.Call) {
+			{"@property (readonly, copy) NSArray<void (^)(void)> *executionBlocks", func(c *call) {
 				c.Return(c.Autorelease(c.Send(listIn(c, operationWork), "copy")))
 			}},
 			{"- (void)main", runBlocks},
 		},
 	}, {
 		Decl: "@interface NSInvocationOperation : NSOperation",
-		Methods: []builtin.Row{
+		Methods: []row{
 			{"- (instancetype)initWithTarget:(id)target selector:(SEL)sel object:(id)argument",
 				initOperationWithTarget},
-			{"- (instancetype)initWithInvocation:(NSInvocation *)invocation", func(c *builtin.Call) {
+			{"- (instancetype)initWithInvocation:(NSInvocation *)invocation", func(c *call) {
 				keepInvocation(c, c.Arg(2))
 			}},
-			{"- (void)main", func(c *builtin.Call) { c.Send(c.Field(operationWork), "invoke") }},
-			{"@property (readonly, retain) NSInvocation *invocation",
-				func(c *builtin.Call) { c.Return(c.Field(operationWork)) }},
+			{"- (void)main", func(c *call) { c.Send(c.Field(operationWork), "invoke") }},
+			{"@property (readonly, retain) NSInvocation *invocation", builtin.Getter(operationWork)},
 			{"@property (readonly, retain) id result", invocationResult},
 		},
 	}, operationQueueClass},
 }
 
 // listIn is the array in one of self's ivars, made at first use.
-func listIn(c *builtin.Call, offset uint64) uint64 {
+func listIn(c *call, offset uint64) uint64 {
 	if c.Field(offset) == 0 {
 		c.StoreStrong(c.Self()+offset, foundation.MutableArray(c.Process))
 	}
@@ -128,14 +127,14 @@ func (s *state) operation(object uint64) *operation {
 	return s.operations[object]
 }
 
-func deallocOperation(c *builtin.Call) {
+func deallocOperation(c *call) {
 	s := stateOf(c)
 	s.operation(c.Self()).object = 0
 	delete(s.operations, c.Self())
 	c.FinishDealloc("NSOperation", operationDependencies, operationWork)
 }
 
-func addDependency(c *builtin.Call) {
+func addDependency(c *call) {
 	s := stateOf(c)
 	op, other := s.operation(c.Self()), s.operation(c.Arg(2))
 	c.Send(listIn(c, operationDependencies), "addObject:", other.object)
@@ -149,7 +148,7 @@ func (op *operation) dependOn(other *operation) {
 	}
 }
 
-func removeDependency(c *builtin.Call) {
+func removeDependency(c *call) {
 	s := stateOf(c)
 	op, other := s.operation(c.Self()), s.operation(c.Arg(2))
 	before := len(other.dependents)
@@ -159,25 +158,25 @@ func removeDependency(c *builtin.Call) {
 	s.checkReady(op)
 }
 
-func isReady(c *builtin.Call) {
-	c.ReturnBool(c.Mem.U8(c.Self()+operationCancelled) != 0 || stateOf(c).operation(c.Self()).unmet == 0)
+func isReady(c *call) {
+	c.ReturnBool(c.Flag(operationCancelled) || stateOf(c).operation(c.Self()).unmet == 0)
 }
 
-func startOperation(c *builtin.Call) {
-	if c.Mem.U8(c.Self()+operationFinished) != 0 {
+func startOperation(c *call) {
+	if c.Flag(operationFinished) {
 		return
 	}
 	refuse := func(why string) {
 		class := c.ClassName(c.Send(c.Self(), "class"))
 		foundation.Raise(c.Process, foundation.InvalidArgument, "*** -[%s start]: receiver is %s", class, why)
 	}
-	if c.Mem.U8(c.Self()+operationExecuting) != 0 {
+	if c.Flag(operationExecuting) {
 		refuse("already executing")
 	}
 	if stateOf(c).operation(c.Self()).stage == unready && !c.SendBool(c.Self(), "isReady") {
 		refuse("not yet ready to execute")
 	}
-	if c.Mem.U8(c.Self()+operationCancelled) == 0 {
+	if !c.Flag(operationCancelled) {
 		setObserved(c, "isExecuting", operationExecuting, 1)
 		c.Send(c.Self(), "main")
 		setObserved(c, "isExecuting", operationExecuting, 0)
@@ -186,10 +185,10 @@ func startOperation(c *builtin.Call) {
 	setObserved(c, "isFinished", operationFinished, 1)
 }
 
-func cancelOperation(c *builtin.Call) { setObserved(c, "isCancelled", operationCancelled, 1) }
+func cancelOperation(c *call) { setObserved(c, "isCancelled", operationCancelled, 1) }
 
 // setObserved tells those that observe the getter's name, such as isFinished, or the property's.
-func setObserved(c *builtin.Call, getter string, offset uint64, value uint8) {
+func setObserved(c *call, getter string, offset uint64, value uint8) {
 	key := foundation.Constant(c.Process, getter)
 	property := foundation.Constant(c.Process, strings.ToLower(strings.TrimPrefix(getter, "is")))
 	c.Send(c.Self(), "willChangeValueForKey:", key)
@@ -200,7 +199,7 @@ func setObserved(c *builtin.Call, getter string, offset uint64, value uint8) {
 }
 
 // operationDidChange is how a queue hears of an operation, an asynchronous subclass's included.
-func operationDidChange(c *builtin.Call) {
+func operationDidChange(c *call) {
 	s, key := stateOf(c), strings.ToLower(foundation.StringArg(c, 2))
 	op := s.operation(c.Retain(c.Self()))
 	c.SendSuper(op.object, c.Class("NSOperation"), "didChangeValueForKey:", c.Arg(2))
@@ -237,21 +236,21 @@ func (s *state) finish(op *operation) {
 	}
 }
 
-func waitForOperation(c *builtin.Call, object uint64) {
+func waitForOperation(c *call, object uint64) {
 	s := stateOf(c)
 	op, w := s.operation(object), machine.Wait{On: object, For: "an operation", Object: object}
 	s.WaitFor("__psynch_cvwait", w, threads.Forever, func() bool { return op.stage == finished })
 	c.Races.AcquireAt(object)
 }
 
-func blockOperation(c *builtin.Call, class uint64) uint64 {
+func blockOperation(c *call, class uint64) uint64 {
 	operation := c.Autorelease(c.Send(class, "new"))
 	c.Send(operation, "addExecutionBlock:", c.Arg(2))
 	return operation
 }
 
-func addExecutionBlock(c *builtin.Call) {
-	if c.Mem.U8(c.Self()+operationExecuting) != 0 || c.Mem.U8(c.Self()+operationFinished) != 0 {
+func addExecutionBlock(c *call) {
+	if c.Flag(operationExecuting) || c.Flag(operationFinished) {
 		foundation.Raise(c.Process, foundation.InvalidArgument, "*** -[NSBlockOperation addExecutionBlock:]: "+
 			"blocks cannot be added after the operation has started executing or finished")
 	}
@@ -259,16 +258,15 @@ func addExecutionBlock(c *builtin.Call) {
 }
 
 // runBlocks runs them together, as Foundation does.
-func runBlocks(c *builtin.Call) {
+func runBlocks(c *call) {
 	s, blocks := stateOf(c), foundation.Elements(c.Process, listIn(c, operationWork))
 	s.Apply(s.global(threads.DefaultQuality).lane, uint64(len(blocks)), func(i uint64) { s.p.CallBlock(blocks[i]) })
 }
 
-func initOperationWithTarget(c *builtin.Call) {
+func initOperationWithTarget(c *call) {
 	signature := c.Send(c.Arg(2), "methodSignatureForSelector:", c.Arg(3))
 	if signature == 0 {
-		c.Release(c.Self())
-		c.Return(0)
+		c.FailInit()
 		return
 	}
 	invocation := c.Send(c.Class("NSInvocation"), "invocationWithMethodSignature:", signature)
@@ -278,14 +276,14 @@ func initOperationWithTarget(c *builtin.Call) {
 	keepInvocation(c, invocation)
 }
 
-func keepInvocation(c *builtin.Call, invocation uint64) {
+func keepInvocation(c *call, invocation uint64) {
 	c.Send(invocation, "retainArguments")
 	c.StoreStrong(c.Self()+operationWork, invocation)
 	c.Return(c.Self())
 }
 
 // invocationResult is nil until the operation has finished. A result that is no object comes in an NSValue.
-func invocationResult(c *builtin.Call) {
+func invocationResult(c *call) {
 	invocation := c.Field(operationWork)
 	signature := c.Send(invocation, "methodSignature")
 	encoding := c.Mem.CString(c.Send(signature, "methodReturnType"))
@@ -309,7 +307,7 @@ func invocationResult(c *builtin.Call) {
 	}
 }
 
-func describeOperation(c *builtin.Call) {
+func describeOperation(c *call) {
 	if c.Send(c.Self(), "name") != 0 {
 		describeNamed(c, "")
 	} else {

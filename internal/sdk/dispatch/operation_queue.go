@@ -18,46 +18,42 @@ const operationsName, operationsUnderlying, operationsSize = 8, 16, 24
 var operationQueueClass = builtin.Class{
 	Decl: "@interface NSOperationQueue : NSObject", Size: operationsSize,
 	Ivars: []builtin.Ivar{{"NSString *_name", operationsName}, {"id _dispatchQueue", operationsUnderlying}},
-	Methods: []builtin.Row{
+	Methods: []row{
 		{"@property (class, readonly, strong) NSOperationQueue *mainQueue", mainOperationQueue},
 		{"@property (class, readonly, strong) NSOperationQueue *currentQueue", currentOperationQueue},
-		{"- (void)addOperation:(NSOperation *)operation", func(c *builtin.Call) { selfQueue(c).add(c.Arg(2)) }},
-		{"- (void)addOperationWithBlock:(void (^)(void))block", func(c *builtin.Call) {
+		{"- (void)addOperation:(NSOperation *)operation", func(c *call) { selfQueue(c).add(c.Arg(2)) }},
+		{"- (void)addOperationWithBlock:(void (^)(void))block", func(c *call) {
 			selfQueue(c).add(blockOperation(c, c.Class("NSBlockOperation")))
 		}},
 		{"- (void)addOperations:(NSArray<NSOperation *> *)operations waitUntilFinished:(BOOL)wait", addOperations},
 		{"- (void)addBarrierBlock:(void (^)(void))block", addBarrier},
 		{"- (void)waitUntilAllOperationsAreFinished", waitForOperations},
 		{"- (void)cancelAllOperations", cancelOperations},
-		{"@property (readonly, copy) NSArray<NSOperation *> *operations", func(c *builtin.Call) {
+		{"@property (readonly, copy) NSArray<NSOperation *> *operations", func(c *call) {
 			c.Return(selfQueue(c).array())
 		}},
-		{"@property (readonly) NSUInteger operationCount", func(c *builtin.Call) {
-			c.ReturnInt(len(selfQueue(c).members))
-		}},
-		{"@property NSInteger maxConcurrentOperationCount", func(c *builtin.Call) { c.ReturnInt(selfQueue(c).width) }},
+		{"@property (readonly) NSUInteger operationCount", func(c *call) { c.ReturnInt(len(selfQueue(c).members)) }},
+		{"@property NSInteger maxConcurrentOperationCount", func(c *call) { c.ReturnInt(selfQueue(c).width) }},
 		{"- (void)setMaxConcurrentOperationCount:(NSInteger)count", setWidth},
-		{"@property (getter=isSuspended) BOOL suspended", func(c *builtin.Call) {
-			c.ReturnBool(selfQueue(c).suspended)
-		}},
-		{"- (void)setSuspended:(BOOL)suspended", func(c *builtin.Call) {
+		{"@property (getter=isSuspended) BOOL suspended", func(c *call) { c.ReturnBool(selfQueue(c).suspended) }},
+		{"- (void)setSuspended:(BOOL)suspended", func(c *call) {
 			selfQueue(c).suspended = c.BoolArg(2) && !selfQueue(c).isMain()
 			selfQueue(c).startReady()
 		}},
-		{"@property (copy) NSString *name", func(c *builtin.Call) {
+		{"@property (copy) NSString *name", func(c *call) {
 			if name := c.Field(operationsName); name != 0 {
 				c.Return(name)
 			} else {
 				foundation.ReturnString(c, selfQueue(c).name())
 			}
 		}},
-		{"- (void)setName:(NSString *)name", func(c *builtin.Call) {
+		{"- (void)setName:(NSString *)name", func(c *call) {
 			c.Runtime.SetCopyProperty(c.Self(), operationsName, c.Arg(2))
 			selfQueue(c).relabel()
 		}},
 		{"@property NSQualityOfService qualityOfService",
-			func(c *builtin.Call) { returnService(c, selfQueue(c).lane.Quality) }},
-		{"- (void)setQualityOfService:(NSQualityOfService)quality", func(c *builtin.Call) {
+			func(c *call) { returnService(c, selfQueue(c).lane.Quality) }},
+		{"- (void)setQualityOfService:(NSQualityOfService)quality", func(c *call) {
 			if q := selfQueue(c); !q.isMain() {
 				q.lane.Quality = serviceArg(c)
 				q.relabel()
@@ -65,8 +61,8 @@ var operationQueueClass = builtin.Class{
 		}},
 		{"@property (assign) dispatch_queue_t underlyingQueue", underlyingQueue},
 		{"- (void)setUnderlyingQueue:(dispatch_queue_t)queue", setUnderlyingQueue},
-		{"- (NSString *)description", func(c *builtin.Call) { describeNamed(c, "") }},
-		{"- (void)dealloc", func(c *builtin.Call) {
+		{"- (NSString *)description", func(c *call) { describeNamed(c, "") }},
+		{"- (void)dealloc", func(c *call) {
 			delete(stateOf(c).operationQueues, c.Self())
 			c.FinishDealloc("NSOperationQueue", operationsName, operationsUnderlying)
 		}},
@@ -92,7 +88,7 @@ func (s *state) newOperationQueue(object uint64, lane *threads.Lane, width int) 
 	}
 }
 
-func selfQueue(c *builtin.Call) *operationQueue {
+func selfQueue(c *call) *operationQueue {
 	s := stateOf(c)
 	if s.operationQueues[c.Self()] == nil {
 		s.newOperationQueue(c.Self(), &threads.Lane{Object: c.Self()}, -1)
@@ -122,7 +118,7 @@ func (q *operationQueue) relabel() {
 	}
 }
 
-func setWidth(c *builtin.Call) {
+func setWidth(c *call) {
 	q, width := selfQueue(c), int(c.Arg(2))
 	if width < -1 {
 		foundation.Raise(c.Process, foundation.InvalidArgument,
@@ -134,7 +130,7 @@ func setWidth(c *builtin.Call) {
 	}
 }
 
-func underlyingQueue(c *builtin.Call) {
+func underlyingQueue(c *call) {
 	if selfQueue(c).isMain() {
 		c.Return(stateOf(c).main().object)
 	} else {
@@ -142,7 +138,7 @@ func underlyingQueue(c *builtin.Call) {
 	}
 }
 
-func setUnderlyingQueue(c *builtin.Call) {
+func setUnderlyingQueue(c *call) {
 	q := selfQueue(c)
 	if q.isMain() {
 		return
@@ -174,7 +170,7 @@ func (q *operationQueue) changeMembers(change func()) {
 	p.Send(q.object, "didChangeValueForKey:", operations)
 }
 
-func mainOperationQueue(c *builtin.Call) {
+func mainOperationQueue(c *call) {
 	s := stateOf(c)
 	if s.mainOperations == 0 {
 		s.mainOperations = c.New("NSOperationQueue", 0)
@@ -184,7 +180,7 @@ func mainOperationQueue(c *builtin.Call) {
 	c.Return(s.mainOperations)
 }
 
-func currentOperationQueue(c *builtin.Call) {
+func currentOperationQueue(c *call) {
 	s := stateOf(c)
 	switch lane := s.Current.Lane(); {
 	case s.Current == s.Main:
@@ -304,7 +300,7 @@ func (q *operationQueue) remove(op *operation, from stage) {
 	p.Release(q.object)
 }
 
-func addBarrier(c *builtin.Call) {
+func addBarrier(c *call) {
 	q := selfQueue(c)
 	barrier := q.s.operation(blockOperation(c, c.Class("NSBlockOperation")))
 	for _, op := range q.members {
@@ -314,7 +310,7 @@ func addBarrier(c *builtin.Call) {
 	q.barrier = barrier
 }
 
-func addOperations(c *builtin.Call) {
+func addOperations(c *call) {
 	operations := foundation.Elements(c.Process, c.Arg(2))
 	for _, operation := range operations {
 		selfQueue(c).add(operation)
@@ -324,13 +320,13 @@ func addOperations(c *builtin.Call) {
 	}
 }
 
-func waitForOperations(c *builtin.Call) {
+func waitForOperations(c *call) {
 	q, w := selfQueue(c), machine.Wait{On: c.Self(), For: "the operations of a queue", Object: c.Self()}
 	q.s.WaitFor("__psynch_cvwait", w, threads.Forever, func() bool { return len(q.members) == 0 })
 	c.Races.AcquireAt(q.object)
 }
 
-func cancelOperations(c *builtin.Call) {
+func cancelOperations(c *call) {
 	for _, operation := range foundation.Elements(c.Process, selfQueue(c).array()) {
 		c.Send(operation, "cancel")
 	}

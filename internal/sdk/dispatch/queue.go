@@ -43,12 +43,10 @@ var queuePart = builtin.Header{
 		"#define NSEC_PER_SEC 1000000000ull", "#define NSEC_PER_MSEC 1000000ull", "#define NSEC_PER_USEC 1000ull",
 		"#define USEC_PER_SEC 1000000ull", "#define MSEC_PER_SEC 1000ull",
 	},
-	Functions: []builtin.Row{
-		{"dispatch_queue_main_t dispatch_get_main_queue(void)", func(c *builtin.Call) {
-			c.Return(stateOf(c).main().object)
-		}},
+	Functions: []row{
+		{"dispatch_queue_main_t dispatch_get_main_queue(void)", func(c *call) { c.Return(stateOf(c).main().object) }},
 		{"dispatch_queue_global_t dispatch_get_global_queue(intptr_t priority, uintptr_t flags)", getGlobalQueue},
-		{"dispatch_queue_t dispatch_get_current_queue(void)", func(c *builtin.Call) {
+		{"dispatch_queue_t dispatch_get_current_queue(void)", func(c *call) {
 			c.Return(stateOf(c).currentQueue().object)
 		}},
 		{"__attribute__((ns_returns_retained)) dispatch_queue_t dispatch_queue_create(const char *label, " +
@@ -59,72 +57,63 @@ var queuePart = builtin.Header{
 		{"dispatch_queue_attr_t dispatch_queue_attr_make_with_autorelease_frequency(dispatch_queue_attr_t " +
 			"attributes, dispatch_autorelease_frequency_t frequency)", builtin.Identity},
 		{"dispatch_queue_attr_t dispatch_queue_attr_make_initially_inactive(dispatch_queue_attr_t attributes)",
-			func(c *builtin.Call) { c.Return(c.Arg(0) | inactiveAttribute) }},
+			func(c *call) { c.Return(c.Arg(0) | inactiveAttribute) }},
 		{"void dispatch_set_context(dispatch_object_t object, void *context)", setContext},
 		{"void *dispatch_get_context(dispatch_object_t object)",
-			func(c *builtin.Call) { c.Return(stateOf(c).contexts[c.Arg(0)].value) }},
+			func(c *call) { c.Return(stateOf(c).contexts[c.Arg(0)].value) }},
 		{"void dispatch_set_finalizer_f(dispatch_object_t object, dispatch_function_t finalizer)", setFinalizer},
 		{"const char *dispatch_queue_get_label(dispatch_queue_t queue)", getLabel},
 		{"void dispatch_queue_set_specific(dispatch_queue_t queue, const void *key, void *value, " +
 			"dispatch_function_t destructor)", setSpecific},
-		{"void *dispatch_queue_get_specific(dispatch_queue_t queue, const void *key)", func(c *builtin.Call) {
+		{"void *dispatch_queue_get_specific(dispatch_queue_t queue, const void *key)", func(c *call) {
 			c.Return(queueArg(c, 0).specific[c.Arg(1)].value)
 		}},
 		{"void *dispatch_get_specific(const void *key)", getSpecific},
-		{"void dispatch_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) {
-			async(c, false)
-		}},
-		{"void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) {
+		{"void dispatch_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *call) { async(c, false) }},
+		{"void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *call) {
 			async(c, true)
 		}},
 		{"void dispatch_async_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *builtin.Call) { asyncFunction(c, false) }},
+			func(c *call) { asyncFunction(c, false) }},
 		{"void dispatch_barrier_async_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *builtin.Call) { asyncFunction(c, true) }},
+			func(c *call) { asyncFunction(c, true) }},
 		{"void dispatch_after_f(dispatch_time_t when, dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *builtin.Call) { stateOf(c).SubmitAt(timeArg(c, 0), queueArg(c, 1).lane, functionJob(c, 2, nil)) }},
-		{"void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) {
-			syncBlock(c, false)
-		}},
-		{"void dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) {
-			syncBlock(c, true)
-		}},
+			func(c *call) { stateOf(c).SubmitAt(timeArg(c, 0), queueArg(c, 1).lane, functionJob(c, 2, nil)) }},
+		{"void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(false)},
+		{"void dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(true)},
 		{"void dispatch_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *builtin.Call) { syncFunction(c, false) }},
+			func(c *call) { syncFunction(c, false) }},
 		{"void dispatch_barrier_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *builtin.Call) { syncFunction(c, true) }},
-		{"void dispatch_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)", func(c *builtin.Call) {
-			syncBlock(c, false)
-		}},
-		{"void dispatch_barrier_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)",
-			func(c *builtin.Call) { syncBlock(c, true) }},
+			func(c *call) { syncFunction(c, true) }},
+		{"void dispatch_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(false)},
+		{"void dispatch_barrier_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(true)},
 		{"void dispatch_apply_f(size_t count, dispatch_queue_t queue, void *context, void (*work)(void *, size_t))",
-			func(c *builtin.Call) { apply(c, func(i uint64) { c.Invoke(c.CodeAddress(c.Arg(3)), c.Arg(2), i) }) }},
+			func(c *call) { apply(c, func(i uint64) { c.InvokePointer(c.Arg(3), c.Arg(2), i) }) }},
 		{"void dispatch_apply(size_t count, dispatch_queue_t queue, void (^block)(size_t))",
-			func(c *builtin.Call) { apply(c, func(i uint64) { c.CallBlock(c.Arg(2), i) }) }},
+			func(c *call) { apply(c, func(i uint64) { c.CallBlock(c.Arg(2), i) }) }},
 		{"void dispatch_after(dispatch_time_t when, dispatch_queue_t queue, dispatch_block_t block)", after},
-		{"dispatch_time_t dispatch_time(dispatch_time_t when, int64_t nanoseconds)", func(c *builtin.Call) {
+		{"dispatch_time_t dispatch_time(dispatch_time_t when, int64_t nanoseconds)", func(c *call) {
 			laterTime(c, timeArg(c, 0))
 		}},
 		{"dispatch_time_t dispatch_walltime(const struct timespec *when, int64_t nanoseconds)", wallTime},
-		{"void dispatch_assert_queue(dispatch_queue_t queue)", func(c *builtin.Call) { assertQueue(c, true) }},
-		{"void dispatch_assert_queue_not(dispatch_queue_t queue)", func(c *builtin.Call) { assertQueue(c, false) }},
-		{"void dispatch_main(void)", func(c *builtin.Call) { stateOf(c).RunMainLoop(threads.QueueMode) }},
-		{"void dispatch_suspend(dispatch_object_t object)", func(c *builtin.Call) { changeSuspension(c, 1) }},
-		{"void dispatch_resume(dispatch_object_t object)", func(c *builtin.Call) { changeSuspension(c, -1) }},
-		{"void dispatch_retain(dispatch_object_t object)", func(c *builtin.Call) { c.Retain(c.Arg(0)) }},
-		{"void dispatch_release(dispatch_object_t object)", func(c *builtin.Call) { c.Release(c.Arg(0)) }},
+		{"void dispatch_assert_queue(dispatch_queue_t queue)", func(c *call) { assertQueue(c, true) }},
+		{"void dispatch_assert_queue_not(dispatch_queue_t queue)", func(c *call) { assertQueue(c, false) }},
+		{"void dispatch_main(void)", func(c *call) { stateOf(c).RunMainLoop(threads.QueueMode) }},
+		{"void dispatch_suspend(dispatch_object_t object)", func(c *call) { changeSuspension(c, 1) }},
+		{"void dispatch_resume(dispatch_object_t object)", func(c *call) { changeSuspension(c, -1) }},
+		{"void dispatch_retain(dispatch_object_t object)", func(c *call) { c.Retain(c.Arg(0)) }},
+		{"void dispatch_release(dispatch_object_t object)", func(c *call) { c.Release(c.Arg(0)) }},
 	},
 	Classes: []builtin.Class{
 		{Decl: "@protocol OS_dispatch_object <NSObject>"},
 		{Decl: "@protocol OS_dispatch_queue <OS_dispatch_object>"},
 		{Decl: "@interface OS_object : NSObject"},
 		{Decl: "@interface OS_dispatch_object : OS_object", Hidden: true,
-			Methods: []builtin.Row{{"- (void)dealloc", finalize}}},
+			Methods: []row{{"- (void)dealloc", finalize}}},
 		{
 			Decl: "@interface OS_dispatch_queue : OS_dispatch_object", Hidden: true, Size: queueLabel + 8,
 			Ivars:   []builtin.Ivar{{"const char *dq_label", queueLabel}},
-			Methods: []builtin.Row{{"- (NSString *)description", describeQueue}, {"- (void)dealloc", deallocQueue}},
+			Methods: []row{{"- (NSString *)description", describeQueue}, {"- (void)dealloc", deallocQueue}},
 		},
 		{Decl: "@interface OS_dispatch_queue_serial : OS_dispatch_queue", Hidden: true},
 		{Decl: "@interface OS_dispatch_queue_concurrent : OS_dispatch_queue", Hidden: true},
@@ -171,7 +160,7 @@ func (s *state) global(quality threads.Quality) *queue {
 	return s.globalQueues[quality]
 }
 
-func getGlobalQueue(c *builtin.Call) {
+func getGlobalQueue(c *call) {
 	var quality threads.Quality
 	switch priority := int64(c.Arg(0)); { // a DISPATCH_QUEUE_PRIORITY, or else a quality
 	case priority == 2:
@@ -204,7 +193,7 @@ func (s *state) currentQueue() *queue {
 	return s.global(threads.DefaultQuality)
 }
 
-func assertQueue(c *builtin.Call, expected bool) {
+func assertQueue(c *call, expected bool) {
 	q := stateOf(c).currentQueue()
 	for q != nil && q != queueArg(c, 0) {
 		q = q.target
@@ -214,23 +203,19 @@ func assertQueue(c *builtin.Call, expected bool) {
 	}
 }
 
-func queueArg(c *builtin.Call, i int) *queue {
-	q := stateOf(c).queues[c.Arg(i)]
-	if q == nil {
-		c.BadAccess(c.Arg(i), c.Frame.Fn.Name+" was given something that is not a live queue")
-	}
-	return q
+func queueArg(c *call, i int) *queue {
+	return liveArg(c, i, stateOf(c).queues, "was given something that is not a live queue")
 }
 
 // queueOrDefaultArg is queueArg where null stands for the default global queue.
-func queueOrDefaultArg(c *builtin.Call, i int) *queue {
+func queueOrDefaultArg(c *call, i int) *queue {
 	if c.Arg(i) == 0 {
 		return stateOf(c).global(threads.DefaultQuality)
 	}
 	return queueArg(c, i)
 }
 
-func createQueue(c *builtin.Call) {
+func createQueue(c *call) {
 	s, attributes := stateOf(c), c.Arg(1)
 	lane := &threads.Lane{
 		Serial: attributes&concurrentAttribute == 0, Quality: threads.Quality(attributes >> qualityShift),
@@ -248,7 +233,7 @@ func createQueue(c *builtin.Call) {
 	c.Return(q.object)
 }
 
-func getLabel(c *builtin.Call) {
+func getLabel(c *call) {
 	object := c.Arg(0)
 	if object == 0 {
 		object = stateOf(c).currentQueue().object
@@ -256,7 +241,7 @@ func getLabel(c *builtin.Call) {
 	c.Return(c.Mem.U64(object + queueLabel))
 }
 
-func describeQueue(c *builtin.Call) {
+func describeQueue(c *call) {
 	label := c.Mem.CString(c.Field(queueLabel))
 	if label == "" {
 		label = fmt.Sprintf("%#x", c.Self())
@@ -264,7 +249,7 @@ func describeQueue(c *builtin.Call) {
 	foundation.ReturnString(c, "<"+c.ClassNameOf(c.Self())+": "+label+">")
 }
 
-func deallocQueue(c *builtin.Call) {
+func deallocQueue(c *call) {
 	s := stateOf(c)
 	if q := s.queues[c.Self()]; q != nil {
 		for _, key := range slices.Sorted(maps.Keys(q.specific)) {
@@ -279,7 +264,7 @@ func deallocQueue(c *builtin.Call) {
 	c.FinishDealloc("OS_dispatch_queue")
 }
 
-func setSpecific(c *builtin.Call) {
+func setSpecific(c *call) {
 	q := queueArg(c, 0)
 	if q.specific == nil {
 		q.specific = map[uint64]objectContext{}
@@ -288,7 +273,7 @@ func setSpecific(c *builtin.Call) {
 	c.Entrusted.Replace(old.value, c.Arg(2))
 	q.specific[c.Arg(1)] = objectContext{c.Arg(2), c.Arg(3)}
 	if old.value != 0 && old.destructor != 0 {
-		c.Invoke(c.CodeAddress(old.destructor), old.value)
+		c.InvokePointer(old.destructor, old.value)
 	}
 }
 
@@ -312,7 +297,7 @@ func (s *state) blockJob(q *queue, block uint64, done func()) *threads.Job {
 	})
 }
 
-func async(c *builtin.Call, barrier bool) {
+func async(c *call, barrier bool) {
 	s, q := stateOf(c), queueArg(c, 0)
 	job := s.blockJob(q, c.Arg(1), nil)
 	job.Barrier = (barrier || s.isBarrier(c.Arg(1))) && !q.isGlobal
@@ -320,7 +305,7 @@ func async(c *builtin.Call, barrier bool) {
 }
 
 // functionJob calls the function that follows the context, which is the i'th argument. Then it calls done, if set.
-func functionJob(c *builtin.Call, i int, done func()) *threads.Job {
+func functionJob(c *call, i int, done func()) *threads.Job {
 	p := c.Process
 	context := c.Arg(i)
 	work := c.CodeAddress(c.Arg(i + 1))
@@ -334,7 +319,7 @@ func functionJob(c *builtin.Call, i int, done func()) *threads.Job {
 	})
 }
 
-func asyncFunction(c *builtin.Call, barrier bool) {
+func asyncFunction(c *call, barrier bool) {
 	q, job := queueArg(c, 0), functionJob(c, 1, nil)
 	job.Barrier = barrier && !q.isGlobal
 	stateOf(c).Submit(q.lane, job)
@@ -351,33 +336,33 @@ func (s *state) sync(q *queue, barrier bool, work func()) {
 	}})
 }
 
-func syncBlock(c *builtin.Call, barrier bool) {
-	stateOf(c).sync(queueArg(c, 0), barrier, func() { c.CallBlock(c.Arg(1)) })
+func syncBlock(barrier bool) builtin.Func {
+	return func(c *call) { stateOf(c).sync(queueArg(c, 0), barrier, func() { c.CallBlock(c.Arg(1)) }) }
 }
 
-func syncFunction(c *builtin.Call, barrier bool) {
-	stateOf(c).sync(queueArg(c, 0), barrier, func() { c.Invoke(c.CodeAddress(c.Arg(2)), c.Arg(1)) })
+func syncFunction(c *call, barrier bool) {
+	stateOf(c).sync(queueArg(c, 0), barrier, func() { c.InvokePointer(c.Arg(2), c.Arg(1)) })
 }
 
-func apply(c *builtin.Call, body func(i uint64)) {
+func apply(c *call, body func(i uint64)) {
 	s, q := stateOf(c), queueOrDefaultArg(c, 1)
 	s.sync(q, false, func() { s.Apply(q.lane, c.Arg(0), body) })
 }
 
-func after(c *builtin.Call) {
+func after(c *call) {
 	s, q := stateOf(c), queueArg(c, 1)
 	s.SubmitAt(timeArg(c, 0), q.lane, s.blockJob(q, c.Arg(2), nil))
 }
 
 // timeArg reads a dispatch_time_t, which here counts nanoseconds from launch.
-func timeArg(c *builtin.Call, i int) time.Duration {
+func timeArg(c *call, i int) time.Duration {
 	if c.Arg(i) == 0 {
 		return c.Uptime()
 	}
 	return time.Duration(min(c.Arg(i), uint64(threads.Forever)))
 }
 
-func laterTime(c *builtin.Call, from time.Duration) {
+func laterTime(c *call, from time.Duration) {
 	if delta := time.Duration(c.Arg(1)); from == threads.Forever || delta > 0 && from > threads.Forever-delta {
 		c.ReturnInt(-1)
 	} else {
@@ -385,7 +370,7 @@ func laterTime(c *builtin.Call, from time.Duration) {
 	}
 }
 
-func wallTime(c *builtin.Call) {
+func wallTime(c *call) {
 	from := c.Uptime()
 	if spec := c.Arg(0); spec != 0 {
 		from = stateOf(c).After(time.Unix(int64(c.Mem.U64(spec)), int64(c.Mem.U64(spec+8))).Sub(c.Now()).Seconds())
@@ -393,7 +378,7 @@ func wallTime(c *builtin.Call) {
 	laterTime(c, from)
 }
 
-func changeSuspension(c *builtin.Call, by int) {
+func changeSuspension(c *call, by int) {
 	count := 0
 	if source := stateOf(c).sources[c.Arg(0)]; source != nil {
 		source.suspended += by

@@ -19,42 +19,40 @@ var runLoopHeader = builtin.Header{
 	},
 	Classes: []builtin.Class{{
 		Decl: "@interface NSRunLoop : NSObject",
-		Methods: []builtin.Row{
+		Methods: []row{
 			{"@property (class, readonly, strong) NSRunLoop *currentRunLoop", currentRunLoop},
 			{"@property (class, readonly, strong) NSRunLoop *mainRunLoop", mainRunLoop},
 			{"@property (readonly, copy) NSRunLoopMode currentMode", currentMode},
 			{"- (CFRunLoopRef)getCFRunLoop", builtin.Identity},
-			{"- (void)addTimer:(NSTimer *)timer forMode:(NSRunLoopMode)mode",
-				func(c *builtin.Call) { addItem(c, 2) }},
+			{"- (void)addTimer:(NSTimer *)timer forMode:(NSRunLoopMode)mode", func(c *call) { addItem(c, 2) }},
 			{"- (void)addPort:(NSPort *)port forMode:(NSRunLoopMode)mode", addPort},
 			{"- (void)removePort:(NSPort *)port forMode:(NSRunLoopMode)mode", removePort},
-			{"- (void)run", func(c *builtin.Call) { runUntil(c, threads.Forever) }},
-			{"- (void)runUntilDate:(NSDate *)limit", func(c *builtin.Call) { runUntil(c, dateArg(c, 2)) }},
+			{"- (void)run", func(c *call) { runUntil(c, threads.Forever) }},
+			{"- (void)runUntilDate:(NSDate *)limit", func(c *call) { runUntil(c, dateArg(c, 2)) }},
 			{"- (BOOL)runMode:(NSRunLoopMode)mode beforeDate:(NSDate *)limit", runMode},
-			{"- (void)performBlock:(void (^)(void))block", func(c *builtin.Call) {
+			{"- (void)performBlock:(void (^)(void))block", func(c *call) {
 				performBlock(c, []string{threads.DefaultMode}, c.Arg(2))
 				loopArg(c).Wake()
 			}},
 			{"- (void)performSelector:(SEL)sel target:(id)target argument:(id)argument order:(NSUInteger)order " +
 				"modes:(NSArray<NSRunLoopMode> *)modes", performInOrder},
 			{"- (void)performInModes:(NSArray<NSRunLoopMode> *)modes block:(void (^)(void))block",
-				func(c *builtin.Call) {
+				func(c *call) {
 					performBlock(c, modesArg(c, 2), c.Arg(3))
 					loopArg(c).Wake()
 				}},
 		},
 	}, {
 		Decl: "@interface NSObject (NSDelayedPerforming)",
-		Methods: []builtin.Row{
+		Methods: []row{
 			{"- (void)performSelector:(SEL)sel withObject:(id)argument afterDelay:(NSTimeInterval)delay",
-				func(c *builtin.Call) { performAfter(c, c.Double(0), []string{threads.DefaultMode}) }},
+				func(c *call) { performAfter(c, c.Double(0), []string{threads.DefaultMode}) }},
 			{"- (void)performSelector:(SEL)sel withObject:(id)argument afterDelay:(NSTimeInterval)delay " +
 				"inModes:(NSArray<NSRunLoopMode> *)modes",
-				func(c *builtin.Call) { performAfter(c, c.Double(0), modesArg(c, 4)) }},
-			{"+ (void)cancelPreviousPerformRequestsWithTarget:(id)target",
-				func(c *builtin.Call) { cancelPerforms(c, false) }},
+				func(c *call) { performAfter(c, c.Double(0), modesArg(c, 4)) }},
+			{"+ (void)cancelPreviousPerformRequestsWithTarget:(id)target", func(c *call) { cancelPerforms(c, false) }},
 			{"+ (void)cancelPreviousPerformRequestsWithTarget:(id)target selector:(SEL)sel object:(id)argument",
-				func(c *builtin.Call) { cancelPerforms(c, true) }},
+				func(c *call) { cancelPerforms(c, true) }},
 		},
 	}},
 }
@@ -63,8 +61,8 @@ var runLoopHeader = builtin.Header{
 var portHeader = builtin.Header{
 	Path: "Foundation/NSPort.h", Module: builtin.Foundation, Includes: foundationBasics,
 	Classes: []builtin.Class{
-		{Decl: "@interface NSPort : NSObject", Methods: []builtin.Row{
-			{"+ (NSPort *)port", func(c *builtin.Call) { c.Return(c.Autorelease(c.New("NSMachPort", 0))) }},
+		{Decl: "@interface NSPort : NSObject", Methods: []row{
+			{"+ (NSPort *)port", func(c *call) { c.Return(c.Autorelease(c.New("NSMachPort", 0))) }},
 		}},
 		{Decl: "@interface NSMachPort : NSPort"},
 	},
@@ -80,17 +78,17 @@ func (s *state) runLoopObject(running *threads.Thread) uint64 {
 	return t.runLoop
 }
 
-func currentRunLoop(c *builtin.Call) { c.Return(stateOf(c).runLoopObject(stateOf(c).Current)) }
+func currentRunLoop(c *call) { c.Return(stateOf(c).runLoopObject(stateOf(c).Current)) }
 
-func mainRunLoop(c *builtin.Call) { c.Return(stateOf(c).runLoopObject(stateOf(c).Main)) }
+func mainRunLoop(c *call) { c.Return(stateOf(c).runLoopObject(stateOf(c).Main)) }
 
 // loopArg is for the run loop that is self, or the first argument.
-func loopArg(c *builtin.Call) *threads.Loop { return threadArg(c, 0).Loop() }
+func loopArg(c *call) *threads.Loop { return threadArg(c, 0).Loop() }
 
-func modeArg(c *builtin.Call, i int) string { return foundation.StringArg(c, i) }
+func modeArg(c *call, i int) string { return foundation.StringArg(c, i) }
 
 // modesArg reads one mode or an array of them.
-func modesArg(c *builtin.Call, i int) (modes []string) {
+func modesArg(c *call, i int) (modes []string) {
 	if c.IsKindOf(c.Arg(i), "NSString") {
 		return []string{modeArg(c, i)}
 	}
@@ -100,7 +98,7 @@ func modesArg(c *builtin.Call, i int) (modes []string) {
 	return modes
 }
 
-func currentMode(c *builtin.Call) {
+func currentMode(c *call) {
 	var name uint64
 	if mode := loopArg(c).Mode; mode != "" && mode != threads.QueueMode {
 		name = foundation.Constant(c.Process, mode)
@@ -108,7 +106,7 @@ func currentMode(c *builtin.Call) {
 	c.Return(name)
 }
 
-func addPort(c *builtin.Call) {
+func addPort(c *call) {
 	t := threadArg(c, 0)
 	if t.ports[c.Arg(2)] == nil {
 		t.ports[c.Arg(2)] = &threads.Item{Kind: threads.Source, Object: c.Arg(2)}
@@ -116,7 +114,7 @@ func addPort(c *builtin.Call) {
 	t.Loop().Add(t.ports[c.Arg(2)], modeArg(c, 3))
 }
 
-func removePort(c *builtin.Call) {
+func removePort(c *call) {
 	if port := threadArg(c, 0).ports[c.Arg(2)]; port != nil {
 		loopArg(c).Remove(port, modeArg(c, 3))
 	}
@@ -124,7 +122,7 @@ func removePort(c *builtin.Call) {
 
 // runUntil runs the loop again and again, as Foundation does, so CFRunLoopStop does not end it.
 // Like the next, it runs the current thread's loop, whichever was sent the message.
-func runUntil(c *builtin.Call, until time.Duration) {
+func runUntil(c *call, until time.Duration) {
 	s := stateOf(c)
 	s.KeepMainLoop(until, func() {
 		for again := true; again; {
@@ -134,11 +132,11 @@ func runUntil(c *builtin.Call, until time.Duration) {
 	})
 }
 
-func runMode(c *builtin.Call) {
+func runMode(c *call) {
 	c.ReturnBool(stateOf(c).Current.Loop().Run(modeArg(c, 2), dateArg(c, 3), true) != threads.Finished)
 }
 
-func performBlock(c *builtin.Call, modes []string, block uint64) {
+func performBlock(c *call, modes []string, block uint64) {
 	p, copied := c.Process, c.CopyBlock(block)
 	item := &threads.Item{Kind: threads.Block, Object: copied, Once: true, Call: func(threads.Activity) {
 		p.CallBlock(copied)
@@ -150,7 +148,7 @@ func performBlock(c *builtin.Call, modes []string, block uint64) {
 }
 
 // performInOrder sends a message as the loop's next turn starts.
-func performInOrder(c *builtin.Call) {
+func performInOrder(c *call) {
 	p, sel := c.Process, c.Arg(2)
 	target, argument := c.Arg(3), c.Retain(c.Arg(4))
 	item := &threads.Item{
@@ -172,7 +170,7 @@ type delayedPerform struct {
 	sel, argument uint64
 }
 
-func performAfter(c *builtin.Call, delay float64, modes []string) {
+func performAfter(c *call, delay float64, modes []string) {
 	s, p := stateOf(c), c.Process
 	t, receiver := s.extras(s.Current), c.Self()
 	request := &delayedPerform{sel: c.Arg(2), argument: c.Retain(c.Arg(3))}
@@ -201,7 +199,7 @@ func (t *thread) forget(receiver uint64, request *delayedPerform) {
 	}
 }
 
-func cancelPerforms(c *builtin.Call, exactly bool) {
+func cancelPerforms(c *call, exactly bool) {
 	t, receiver := stateOf(c).extras(stateOf(c).Current), c.Arg(2)
 	matches := func(request *delayedPerform) bool {
 		return request.sel == c.Arg(3) &&

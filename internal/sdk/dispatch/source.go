@@ -3,6 +3,7 @@ package dispatch
 import (
 	"time"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/threads"
 	"rtdb/machine"
@@ -20,35 +21,33 @@ var sourcePart = builtin.Header{
 		"#define DISPATCH_SOURCE_TYPE_DATA_OR ((dispatch_source_type_t)3)",
 		"#define DISPATCH_SOURCE_TYPE_DATA_REPLACE ((dispatch_source_type_t)4)",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"__attribute__((ns_returns_retained)) dispatch_source_t dispatch_source_create(dispatch_source_type_t " +
 			"type, uintptr_t handle, uintptr_t mask, dispatch_queue_t queue)", createSource},
 		{"void dispatch_source_set_timer(dispatch_source_t source, dispatch_time_t start, uint64_t interval, " +
 			"uint64_t leeway)", setTimer},
 		{"void dispatch_source_set_event_handler(dispatch_source_t source, dispatch_block_t handler)",
-			func(c *builtin.Call) { setHandler(c, sourceHandler) }},
+			func(c *call) { setHandler(c, sourceHandler) }},
 		{"void dispatch_source_set_cancel_handler(dispatch_source_t source, dispatch_block_t handler)",
-			func(c *builtin.Call) { setHandler(c, sourceCancelHandler) }},
+			func(c *call) { setHandler(c, sourceCancelHandler) }},
 		{"void dispatch_source_set_registration_handler(dispatch_source_t source, dispatch_block_t handler)",
-			func(c *builtin.Call) {
+			func(c *call) {
 				setHandler(c, sourceRegistrationHandler)
 				sourceArg(c).arm()
 			}},
 		{"void dispatch_source_cancel(dispatch_source_t source)", cancelSource},
 		{"void dispatch_cancel(dispatch_source_t source)", cancelSource},
-		{"intptr_t dispatch_source_testcancel(dispatch_source_t source)", func(c *builtin.Call) {
+		{"intptr_t dispatch_source_testcancel(dispatch_source_t source)", func(c *call) {
 			c.ReturnBool(sourceArg(c).cancelled)
 		}},
 		{"void dispatch_source_merge_data(dispatch_source_t source, uintptr_t value)", mergeData},
-		{"uintptr_t dispatch_source_get_data(dispatch_source_t source)", func(c *builtin.Call) {
-			c.Return(sourceArg(c).data)
-		}},
+		{"uintptr_t dispatch_source_get_data(dispatch_source_t source)", func(c *call) { c.Return(sourceArg(c).data) }},
 		{"void dispatch_activate(dispatch_object_t object)", activate},
 	},
 	Classes: []builtin.Class{
 		{Decl: "@protocol OS_dispatch_source <OS_dispatch_object>"},
 		{Decl: "@interface OS_dispatch_source : OS_dispatch_object", Hidden: true, Size: sourceQueue + 8,
-			Methods: []builtin.Row{{"- (void)dealloc", deallocSource}}},
+			Methods: []row{{"- (void)dealloc", deallocSource}}},
 	},
 }
 
@@ -74,7 +73,7 @@ type source struct {
 	timed uint64
 }
 
-func createSource(c *builtin.Call) {
+func createSource(c *call) {
 	s := stateOf(c)
 	made := &source{s: s, object: c.New("OS_dispatch_source", 0), queue: queueOrDefaultArg(c, 3), next: threads.Forever,
 		suspended: 1, kind: c.Arg(0), interval: threads.Forever}
@@ -83,27 +82,23 @@ func createSource(c *builtin.Call) {
 	c.Return(made.object)
 }
 
-func sourceArg(c *builtin.Call) *source {
-	found := stateOf(c).sources[c.Arg(0)]
-	if found == nil {
-		c.BadAccess(c.Arg(0), c.Frame.Fn.Name+" was given something that is not a live source")
-	}
-	return found
+func sourceArg(c *call) *source {
+	return liveArg(c, 0, stateOf(c).sources, "was given something that is not a live source")
 }
 
-func setHandler(c *builtin.Call, offset uint64) {
+func setHandler(c *call, offset uint64) {
 	storeBlock(c.Process, sourceArg(c).object+offset, c.Arg(1))
 	c.Races.ReleaseAt(c.Arg(0))
 }
 
-func setTimer(c *builtin.Call) {
+func setTimer(c *call) {
 	src := sourceArg(c)
 	src.next, src.interval = timeArg(c, 1), time.Duration(min(max(c.Arg(2), 1), uint64(threads.Forever)))
 	src.arm()
 }
 
 // mergeData makes a data source due, as if it were a timer that fires once.
-func mergeData(c *builtin.Call) {
+func mergeData(c *call) {
 	src, value := sourceArg(c), c.Arg(1)
 	switch src.kind {
 	case addingSource:
@@ -120,7 +115,7 @@ func mergeData(c *builtin.Call) {
 	}
 }
 
-func activate(c *builtin.Call) {
+func activate(c *call) {
 	s := stateOf(c)
 	if src := s.sources[c.Arg(0)]; src != nil && !src.active {
 		changeSuspension(c, -1)
@@ -156,10 +151,7 @@ func (src *source) arm() {
 
 // setTimed makes a source that can still fire reachable through its timer, so that it does not count as a leak.
 func (src *source) setTimed(canFire bool) {
-	var now uint64
-	if canFire {
-		now = src.object
-	}
+	now := pick.If(canFire, src.object, 0)
 	src.s.p.Timed.Replace(src.timed, now)
 	src.timed = now
 }
@@ -186,7 +178,7 @@ func (src *source) fire() {
 	p.Release(src.object)
 }
 
-func cancelSource(c *builtin.Call) {
+func cancelSource(c *call) {
 	src := sourceArg(c)
 	src.cancelled = true
 	src.arm()
@@ -206,7 +198,7 @@ func (src *source) finishCancelling() {
 	p.Release(src.object)
 }
 
-func deallocSource(c *builtin.Call) {
+func deallocSource(c *call) {
 	src := sourceArg(c)
 	if !src.active {
 		c.Trap(clientBug + "Release of an inactive object")

@@ -1,15 +1,13 @@
 package dispatch
 
-import "rtdb/internal/sdk/builtin"
-
-func createWithTarget(c *builtin.Call) {
+func createWithTarget(c *call) {
 	createQueue(c)
 	made := c.Result()
 	retarget(c, stateOf(c).queues[made], queueOrDefaultArg(c, 2))
 	c.Return(made)
 }
 
-func setTargetQueue(c *builtin.Call) {
+func setTargetQueue(c *call) {
 	s, target := stateOf(c), queueOrDefaultArg(c, 1)
 	if src := s.sources[c.Arg(0)]; src != nil {
 		src.queue = target
@@ -20,7 +18,7 @@ func setTargetQueue(c *builtin.Call) {
 	}
 }
 
-func retarget(c *builtin.Call, q, target *queue) {
+func retarget(c *call, q, target *queue) {
 	for above := target; above != nil; above = above.target {
 		if above == q {
 			c.NotSimulated("the queue would be its own target, and what GCD then does is undefined")
@@ -34,7 +32,7 @@ func retarget(c *builtin.Call, q, target *queue) {
 	}
 }
 
-func getSpecific(c *builtin.Call) {
+func getSpecific(c *call) {
 	var value uint64
 	for q := stateOf(c).currentQueue(); q != nil && value == 0; q = q.target {
 		value = q.specific[c.Arg(0)].value

@@ -44,55 +44,53 @@ var threadHeader = builtin.Header{
 			{"BOOL _executing", threadExecuting}, {"BOOL _finished", threadFinished},
 			{"BOOL _cancelled", threadCancelled},
 		},
-		Methods: []builtin.Row{
-			{"@property (class, readonly, strong) NSThread *currentThread", func(c *builtin.Call) {
+		Methods: []row{
+			{"@property (class, readonly, strong) NSThread *currentThread", func(c *call) {
 				c.Return(stateOf(c).threadObject(stateOf(c).Current))
 			}},
-			{"@property (class, readonly, strong) NSThread *mainThread", func(c *builtin.Call) {
+			{"@property (class, readonly, strong) NSThread *mainThread", func(c *call) {
 				c.Return(stateOf(c).threadObject(stateOf(c).Main))
 			}},
-			{"@property (class, readonly) BOOL isMainThread", func(c *builtin.Call) {
+			{"@property (class, readonly) BOOL isMainThread", func(c *call) {
 				c.ReturnBool(c.Thread() == c.MainThread())
 			}},
-			{"@property (readonly) BOOL isMainThread", func(c *builtin.Call) {
+			{"@property (readonly) BOOL isMainThread", func(c *call) {
 				c.ReturnBool(threadArg(c, 0).Thread == stateOf(c).Main)
 			}},
-			{"@property (class, readonly, copy) NSArray<NSString *> *callStackSymbols", func(c *builtin.Call) {
+			{"@property (class, readonly, copy) NSArray<NSString *> *callStackSymbols", func(c *call) {
 				c.Return(foundation.CallStackSymbols(c.Process, c.Frame.Outer()))
 			}},
-			{"@property (class, readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses", func(c *builtin.Call) {
+			{"@property (class, readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses", func(c *call) {
 				c.Return(foundation.CallStack(c.Process, c.Frame.Outer()))
 			}},
-			{"+ (void)sleepForTimeInterval:(NSTimeInterval)seconds", func(c *builtin.Call) {
+			{"+ (void)sleepForTimeInterval:(NSTimeInterval)seconds", func(c *call) {
 				stateOf(c).Sleep(stateOf(c).After(c.Double(0)))
 			}},
-			{"+ (void)sleepUntilDate:(NSDate *)date", func(c *builtin.Call) { stateOf(c).Sleep(dateArg(c, 2)) }},
+			{"+ (void)sleepUntilDate:(NSDate *)date", func(c *call) { stateOf(c).Sleep(dateArg(c, 2)) }},
 			{"+ (void)detachNewThreadSelector:(SEL)sel toTarget:(id)target withObject:(id)argument",
-				func(c *builtin.Call) { detach(c, c.Arg(3), c.Arg(2), c.Arg(4)) }},
+				func(c *call) { detach(c, c.Arg(3), c.Arg(2), c.Arg(4)) }},
 			{"+ (void)detachNewThreadWithBlock:(void (^)(void))block", detachBlock},
-			{"+ (void)exit", func(c *builtin.Call) { stateOf(c).Exit(0) }},
-			{"+ (BOOL)isMultiThreaded", func(c *builtin.Call) { c.ReturnBool(stateOf(c).hasDetached) }},
+			{"+ (void)exit", func(c *call) { stateOf(c).Exit(0) }},
+			{"+ (BOOL)isMultiThreaded", func(c *call) { c.ReturnBool(stateOf(c).hasDetached) }},
 			{"- (instancetype)init", initThread},
 			{"- (instancetype)initWithTarget:(id)target selector:(SEL)sel object:(id)argument", initThreadWithTarget},
 			{"- (instancetype)initWithBlock:(void (^)(void))block", initThreadWithBlock},
 			{"- (void)start", startThread},
 			{"- (void)main", threadMain},
-			{"- (void)cancel", raiseFlag(threadCancelled)},
+			{"- (void)cancel", func(c *call) { c.Mem.SetU8(c.Self()+threadCancelled, 1) }},
 			{"@property (copy) NSString *name", nil},
 			{"- (void)setName:(NSString *)name", setThreadName},
 			{"@property NSUInteger stackSize", nil},
 			{"@property double threadPriority", nil},
-			{"+ (double)threadPriority", func(c *builtin.Call) {
-				c.Send(c.Send(c.Self(), "currentThread"), "threadPriority")
-			}},
-			{"+ (BOOL)setThreadPriority:(double)priority", func(c *builtin.Call) {
+			{"+ (double)threadPriority", func(c *call) { c.Send(c.Send(c.Self(), "currentThread"), "threadPriority") }},
+			{"+ (BOOL)setThreadPriority:(double)priority", func(c *call) {
 				priority := math.Float64bits(c.Double(0))
 				c.Mem.SetU64(c.Send(c.Self(), "currentThread")+threadPriority, priority)
 				c.ReturnBool(true)
 			}},
 			{"@property NSQualityOfService qualityOfService",
-				func(c *builtin.Call) { returnService(c, threadArg(c, 0).Quality) }},
-			{"- (void)setQualityOfService:(NSQualityOfService)quality", func(c *builtin.Call) {
+				func(c *call) { returnService(c, threadArg(c, 0).Quality) }},
+			{"- (void)setQualityOfService:(NSQualityOfService)quality", func(c *call) {
 				if t := threadArg(c, 0); t.Thread.Thread == nil { // it is fixed once the thread has started
 					t.Quality = serviceArg(c)
 				}
@@ -106,19 +104,19 @@ var threadHeader = builtin.Header{
 		},
 	}, {Decl: "@interface _NSMainThread : NSThread", Hidden: true}, {
 		Decl: "@interface NSObject (NSThreadPerformAdditions)",
-		Methods: []builtin.Row{
+		Methods: []row{
 			{"- (void)performSelectorOnMainThread:(SEL)sel withObject:(id)argument waitUntilDone:(BOOL)wait",
-				func(c *builtin.Call) { performOn(c, stateOf(c).Main, 3, commonModes) }},
+				func(c *call) { performOn(c, stateOf(c).Main, 3, commonModes) }},
 			{"- (void)performSelectorOnMainThread:(SEL)sel withObject:(id)argument waitUntilDone:(BOOL)wait " +
 				"modes:(NSArray<NSString *> *)modes",
-				func(c *builtin.Call) { performOn(c, stateOf(c).Main, 3, modesArg(c, 5)) }},
+				func(c *call) { performOn(c, stateOf(c).Main, 3, modesArg(c, 5)) }},
 			{"- (void)performSelector:(SEL)sel onThread:(NSThread *)thread withObject:(id)argument " +
 				"waitUntilDone:(BOOL)wait",
-				func(c *builtin.Call) { performOn(c, threadArg(c, 3).Thread, 4, commonModes) }},
+				func(c *call) { performOn(c, threadArg(c, 3).Thread, 4, commonModes) }},
 			{"- (void)performSelector:(SEL)sel onThread:(NSThread *)thread withObject:(id)argument " +
 				"waitUntilDone:(BOOL)wait modes:(NSArray<NSString *> *)modes",
-				func(c *builtin.Call) { performOn(c, threadArg(c, 3).Thread, 4, modesArg(c, 6)) }},
-			{"- (void)performSelectorInBackground:(SEL)sel withObject:(id)argument", func(c *builtin.Call) {
+				func(c *call) { performOn(c, threadArg(c, 3).Thread, 4, modesArg(c, 6)) }},
+			{"- (void)performSelectorInBackground:(SEL)sel withObject:(id)argument", func(c *call) {
 				detach(c, c.Self(), c.Arg(2), c.Arg(3))
 			}},
 		},
@@ -177,7 +175,7 @@ func (s *state) announce(name string, sender uint64) {
 
 func (s *state) adopt(t *thread, object uint64) {
 	t.object, s.threadOf[object] = object, t
-	s.p.Mem.SetU64(object+threadPriority, 0x3fe0000000000000) // 0.5
+	foundation.SetDoubles(s.p, object+threadPriority, 0.5)
 	s.p.Mem.SetU64(object+threadStackSize, machine.DefaultStackSize)
 }
 
@@ -197,7 +195,7 @@ func (s *state) threadObject(running *threads.Thread) uint64 {
 	return t.object
 }
 
-func setThreadName(c *builtin.Call) {
+func setThreadName(c *call) {
 	c.Runtime.SetCopyProperty(c.Self(), threadName, c.Arg(2))
 	if t := threadArg(c, 0); t.Thread == stateOf(c).Current {
 		t.Name = foundation.StringArg(c, 2)
@@ -205,52 +203,48 @@ func setThreadName(c *builtin.Call) {
 }
 
 // threadArg reads an NSThread or an NSRunLoop.
-func threadArg(c *builtin.Call, i int) *thread {
-	t := stateOf(c).threadOf[c.Arg(i)]
-	if t == nil {
-		c.BadAccess(c.Arg(i), c.Frame.Fn.Name+" needs a thread or run loop that is live and initialized")
-	}
-	return t
+func threadArg(c *call, i int) *thread {
+	return liveArg(c, i, stateOf(c).threadOf, "needs a thread or run loop that is live and initialized")
 }
 
 // dateArg reads an NSDate as a time since launch. nil is now.
-func dateArg(c *builtin.Call, i int) time.Duration {
+func dateArg(c *call, i int) time.Duration {
 	c.Send(c.Arg(i), "timeIntervalSinceNow")
 	return stateOf(c).After(c.Double(0))
 }
 
-func initThread(c *builtin.Call) {
+func initThread(c *call) {
 	s := stateOf(c)
 	s.adopt(s.extras(s.NewThread()), c.Self())
 	c.Return(c.Self())
 }
 
-func initThreadWithTarget(c *builtin.Call) {
+func initThreadWithTarget(c *call) {
 	c.StoreStrong(c.Self()+threadTarget, c.Arg(2))
 	c.SetField(threadSelector, c.Arg(3))
 	c.StoreStrong(c.Self()+threadArgument, c.Arg(4))
 	c.Send(c.Self(), "init")
 }
 
-func initThreadWithBlock(c *builtin.Call) {
+func initThreadWithBlock(c *call) {
 	storeBlock(c.Process, c.Self()+threadBlock, c.Arg(2))
 	c.Send(c.Self(), "init")
 }
 
-func detach(c *builtin.Call, target, sel, argument uint64) {
+func detach(c *call, target, sel, argument uint64) {
 	startAndRelease(c, c.Send(c.New("NSThread", 0), "initWithTarget:selector:object:", target, sel, argument))
 }
 
-func detachBlock(c *builtin.Call) {
+func detachBlock(c *call) {
 	startAndRelease(c, c.Send(c.New("NSThread", 0), "initWithBlock:", c.Arg(2)))
 }
 
-func startAndRelease(c *builtin.Call, object uint64) {
+func startAndRelease(c *call, object uint64) {
 	c.Send(object, "start")
 	c.Release(object)
 }
 
-func startThread(c *builtin.Call) {
+func startThread(c *call) {
 	s, p := stateOf(c), c.Process
 	t := threadArg(c, 0)
 	if t.Thread.Thread != nil {
@@ -277,7 +271,7 @@ func startThread(c *builtin.Call) {
 	t.Name = foundation.GoString(p, p.Mem.U64(t.object+threadName))
 }
 
-func threadMain(c *builtin.Call) {
+func threadMain(c *call) {
 	if block := c.Field(threadBlock); block != 0 {
 		c.CallBlock(block)
 	} else if sel := c.Field(threadSelector); sel != 0 {
@@ -285,19 +279,19 @@ func threadMain(c *builtin.Call) {
 	}
 }
 
-func dictionaryOfThread(c *builtin.Call) {
+func dictionaryOfThread(c *call) {
 	if c.Field(threadDictionary) == 0 {
 		c.StoreStrong(c.Self()+threadDictionary, foundation.MutableDictionary(c.Process, nil, nil))
 	}
 	c.Return(c.Field(threadDictionary))
 }
 
-func describeThread(c *builtin.Call) {
+func describeThread(c *call) {
 	foundation.ReturnString(c, fmt.Sprintf("%s{number = %d, name = %s}", plainDescription(c),
 		threadArg(c, 0).number, foundation.Describe(c.Process, c.Field(threadName))))
 }
 
-func deallocThread(c *builtin.Call) {
+func deallocThread(c *call) {
 	s := stateOf(c)
 	if t := s.threadOf[c.Self()]; t != nil {
 		delete(s.threads, t.Thread)
@@ -309,7 +303,7 @@ func deallocThread(c *builtin.Call) {
 var commonModes = []string{threads.CommonModes}
 
 // performOn has a thread's run loop send a message. Its argument is the i'th, and whether to wait comes next.
-func performOn(c *builtin.Call, t *threads.Thread, i int, modes []string) {
+func performOn(c *call, t *threads.Thread, i int, modes []string) {
 	s, p := stateOf(c), c.Process
 	receiver, sel := c.Self(), c.Arg(2)
 	argument, waits := c.Arg(i), c.BoolArg(i+1)

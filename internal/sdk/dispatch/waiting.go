@@ -19,8 +19,8 @@ var waitingPart = builtin.Header{
 		"typedef NSObject<OS_dispatch_semaphore> *dispatch_semaphore_t;",
 		"typedef NSObject<OS_dispatch_group> *dispatch_group_t;",
 	},
-	Functions: []builtin.Row{
-		{"void dispatch_once(dispatch_once_t *predicate, dispatch_block_t block)", func(c *builtin.Call) {
+	Functions: []row{
+		{"void dispatch_once(dispatch_once_t *predicate, dispatch_block_t block)", func(c *call) {
 			once(c, func() { c.CallBlock(c.Arg(1)) })
 		}},
 		{"void dispatch_once_f(dispatch_once_t *predicate, void *context, dispatch_function_t work)", onceFunction},
@@ -28,19 +28,19 @@ var waitingPart = builtin.Header{
 			createSemaphore},
 		{"intptr_t dispatch_semaphore_wait(dispatch_semaphore_t semaphore, dispatch_time_t timeout)", waitOnSemaphore},
 		{"intptr_t dispatch_semaphore_signal(dispatch_semaphore_t semaphore)", signalSemaphore},
-		{"__attribute__((ns_returns_retained)) dispatch_group_t dispatch_group_create(void)", func(c *builtin.Call) {
+		{"__attribute__((ns_returns_retained)) dispatch_group_t dispatch_group_create(void)", func(c *call) {
 			c.Return(c.New("OS_dispatch_group", 0))
 		}},
-		{"void dispatch_group_enter(dispatch_group_t group)", func(c *builtin.Call) { stateOf(c).enter(c.Arg(0)) }},
-		{"void dispatch_group_leave(dispatch_group_t group)", func(c *builtin.Call) { stateOf(c).leave(c.Arg(0)) }},
+		{"void dispatch_group_enter(dispatch_group_t group)", func(c *call) { stateOf(c).enter(c.Arg(0)) }},
+		{"void dispatch_group_leave(dispatch_group_t group)", func(c *call) { stateOf(c).leave(c.Arg(0)) }},
 		{"void dispatch_group_async(dispatch_group_t group, dispatch_queue_t queue, dispatch_block_t block)",
 			groupAsync},
 		{"void dispatch_group_async_f(dispatch_group_t group, dispatch_queue_t queue, void *context, " +
 			"dispatch_function_t work)", groupAsyncFunction},
 		{"void dispatch_group_notify(dispatch_group_t group, dispatch_queue_t queue, dispatch_block_t block)",
-			func(c *builtin.Call) { groupNotify(c, c.Arg(0)) }},
+			func(c *call) { groupNotify(c, c.Arg(0)) }},
 		{"intptr_t dispatch_group_wait(dispatch_group_t group, dispatch_time_t timeout)",
-			func(c *builtin.Call) { waitOnGroup(c, c.Arg(0)) }},
+			func(c *call) { waitOnGroup(c, c.Arg(0)) }},
 	},
 	Classes: []builtin.Class{
 		{Decl: "@protocol OS_dispatch_semaphore <OS_dispatch_object>"},
@@ -48,14 +48,14 @@ var waitingPart = builtin.Header{
 		{
 			Decl: "@interface OS_dispatch_semaphore : OS_dispatch_object", Hidden: true, Size: initialCount + 8,
 			Ivars:   []builtin.Ivar{{"long dsema_value", counter}, {"long dsema_orig", initialCount}},
-			Methods: []builtin.Row{{"- (void)dealloc", deallocSemaphore}},
+			Methods: []row{{"- (void)dealloc", deallocSemaphore}},
 		},
 		{Decl: "@interface OS_dispatch_group : OS_dispatch_object", Hidden: true, Size: counter + 8,
 			Ivars: []builtin.Ivar{{"long dg_value", counter}}},
 	},
 }
 
-func once(c *builtin.Call, work func()) {
+func once(c *call, work func()) {
 	s := stateOf(c)
 	if s.IsDoingOnce(c.Arg(0)) {
 		c.Trap(clientBug + "trying to lock recursively: dispatch_once was called from its own block (a deadlock)")
@@ -63,19 +63,18 @@ func once(c *builtin.Call, work func()) {
 	s.Once(c.Arg(0), "dispatch_once", func() { s.Under(builtin.LibDispatch, []string{clientCallout}, work) })
 }
 
-func onceFunction(c *builtin.Call) { once(c, func() { c.Invoke(c.CodeAddress(c.Arg(2)), c.Arg(1)) }) }
+func onceFunction(c *call) { once(c, func() { c.InvokePointer(c.Arg(2), c.Arg(1)) }) }
 
-func createSemaphore(c *builtin.Call) {
+func createSemaphore(c *call) {
 	c.Return(0)
 	if int64(c.Arg(0)) >= 0 {
 		semaphore := c.New("OS_dispatch_semaphore", 0)
-		c.Mem.SetU64(semaphore+counter, c.Arg(0))
-		c.Mem.SetU64(semaphore+initialCount, c.Arg(0))
+		c.SetWords(semaphore+counter, []uint64{c.Arg(0), c.Arg(0)})
 		c.Return(semaphore)
 	}
 }
 
-func waitOnSemaphore(c *builtin.Call) {
+func waitOnSemaphore(c *call) {
 	if stateOf(c).WaitSemaphore(c.Arg(0)+counter, timeArg(c, 1)) {
 		c.Return(0)
 	} else {
@@ -83,9 +82,9 @@ func waitOnSemaphore(c *builtin.Call) {
 	}
 }
 
-func signalSemaphore(c *builtin.Call) { c.ReturnBool(stateOf(c).SignalSemaphore(c.Arg(0) + counter)) }
+func signalSemaphore(c *call) { c.ReturnBool(stateOf(c).SignalSemaphore(c.Arg(0) + counter)) }
 
-func deallocSemaphore(c *builtin.Call) {
+func deallocSemaphore(c *call) {
 	if int64(c.Field(counter)) < int64(c.Field(initialCount)) {
 		c.Trap(clientBug + "Semaphore object deallocated while in use")
 	}
@@ -118,7 +117,7 @@ func (s *state) notify(group uint64) {
 	s.p.WakeAll(group)
 }
 
-func groupAsync(c *builtin.Call) {
+func groupAsync(c *call) {
 	s := stateOf(c)
 	group := c.Arg(0)
 	q := queueArg(c, 1)
@@ -126,13 +125,13 @@ func groupAsync(c *builtin.Call) {
 	s.Submit(q.lane, s.blockJob(q, c.Arg(2), func() { s.leave(group) }))
 }
 
-func groupAsyncFunction(c *builtin.Call) {
+func groupAsyncFunction(c *call) {
 	s, group := stateOf(c), c.Arg(0)
 	s.enter(group)
 	s.Submit(queueArg(c, 1).lane, functionJob(c, 2, func() { s.leave(group) }))
 }
 
-func groupNotify(c *builtin.Call, group uint64) {
+func groupNotify(c *call, group uint64) {
 	s := stateOf(c)
 	q := queueArg(c, 1)
 	job := s.blockJob(q, c.Arg(2), nil)
@@ -146,10 +145,13 @@ func groupNotify(c *builtin.Call, group uint64) {
 	s.notify(group)
 }
 
-func waitOnGroup(c *builtin.Call, group uint64) {
+func waitOnGroup(c *call, group uint64) {
 	until := timeArg(c, 1)
-	if c.Mem.U64(group+counter) != 0 &&
-		!stateOf(c).Wait("__ulock_wait", machine.Wait{On: group, For: "a group"}, until) {
+	isEmpty := c.Mem.U64(group+counter) == 0
+	if !isEmpty {
+		isEmpty = stateOf(c).Wait("__ulock_wait", machine.Wait{On: group, For: "a group"}, until)
+	}
+	if !isEmpty {
 		c.Return(timedOut)
 		return
 	}

@@ -5,6 +5,7 @@ package forwarding
 import (
 	"fmt"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/machine"
@@ -65,10 +66,7 @@ type message struct {
 }
 
 func forward(c *call, stret bool) {
-	first := 0 // which argument is the receiver
-	if stret {
-		first = 1
-	}
+	first := pick.If(stret, 1, 0) // which argument is the receiver
 	m := message{c.Process, c.Arg(first), c.Arg(first + 1), c.Regs, c.Frame.CFA(), stret}
 	frame := c.EnterNamed(builtin.CoreFoundation, "___forwarding___")
 	if class, isZombie := c.Runtime.ZombieOf(m.receiver); isZombie {
@@ -133,7 +131,7 @@ func (m *message) forwardInvocation() invocation {
 
 func (m *message) warn(missing string) {
 	foundation.Log(m.Process, fmt.Sprintf("*** NSForwarding: warning: object %#x of class '%s' does not implement %s",
-		m.receiver, m.ClassName(m.ClassOf(m.receiver)), missing))
+		m.receiver, m.ClassNameOf(m.receiver), missing))
 }
 
 // capture copies the arguments into a new invocation, from where the signature says that they are.
@@ -163,7 +161,7 @@ func signatureInClass(c *call, class uint64) {
 	frame := c.EnterNamed(builtin.CoreFoundation, "__methodDescriptionForSelector", class, sel)
 	types := declaredTypes(c.Runtime, class, sel)
 	if types == 0 {
-		if method := c.Invoke(c.Function("class_getInstanceMethod").Addr, class, sel); method != 0 {
+		if method := c.InvokeNamed("class_getInstanceMethod", class, sel); method != 0 {
 			types = c.Runtime.MethodTypes(method)
 		}
 	}
@@ -181,8 +179,8 @@ func declaredTypes(rt *runtime.Runtime, class, sel uint64) uint64 {
 	for each := range rt.Ancestry(class) {
 		for protocol := range rt.Members(each, runtime.ProtocolList) {
 			for _, optional := range [...]bool{false, true} {
-				if method, _ := rt.ProtocolMethod(protocol, sel,
-					runtime.MethodKind{Class: isClass, Optional: optional}); method != 0 {
+				method, _ := rt.ProtocolMethod(protocol, sel, runtime.MethodKind{Class: isClass, Optional: optional})
+				if method != 0 {
 					return rt.MethodTypes(method)
 				}
 			}
@@ -193,14 +191,10 @@ func declaredTypes(rt *runtime.Runtime, class, sel uint64) uint64 {
 
 func doesNotRecognize(c *call) {
 	class := c.ClassOf(c.Self())
-	sign := "-"
-	kind := "instance"
-	if c.Runtime.IsMetaclass(class) {
-		sign, kind = "+", "class"
-	}
 	name := c.ClassName(class)
-	reason := fmt.Sprintf("%s[%s %s]: unrecognized selector sent to %s %#x", sign, name, c.SelName(c.Arg(2)), kind,
-		c.Self())
+	reason := fmt.Sprintf("%s: unrecognized selector sent to %s %#x",
+		foundation.MethodName(c.Process, c.Self(), c.Arg(2)),
+		pick.If(c.Runtime.IsMetaclass(class), "class", "instance"), c.Self())
 	foundation.Log(c.Process, reason)
 	if name != "NSObject" && c.Runtime.SystemClass(name) == c.Runtime.NonMetaclass(class) {
 		c.Note("note: " + name +

@@ -33,9 +33,7 @@ var invocationHeader = builtin.Header{
 			{"+ (NSInvocation *)invocationWithMethodSignature:(NSMethodSignature *)signature", func(c *call) {
 				c.Return(newInvocation(c.Process, c.Arg(2)).object)
 			}},
-			{"@property (readonly, retain) NSMethodSignature *methodSignature", func(c *call) {
-				c.Return(c.Field(invocationSignature))
-			}},
+			{"@property (readonly, retain) NSMethodSignature *methodSignature", builtin.Getter(invocationSignature)},
 			{"@property (assign) id target", func(c *call) { c.Return(c.Mem.U64(selfInvocation(c).argument(0))) }},
 			{"- (void)setTarget:(id)target", func(c *call) { selfInvocation(c).set(0, c.Frame.ParamAddr(2)) }},
 			{"@property SEL selector", func(c *call) { c.Return(c.Mem.U64(selfInvocation(c).argument(1))) }},

@@ -1,8 +1,6 @@
 package forwarding
 
 import (
-	"fmt"
-
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -33,9 +31,7 @@ var proxyHeader = builtin.Header{
 			{"+ (BOOL)conformsToProtocol:(Protocol *)protocol", classConforms},
 			{"+ (NSMethodSignature *)methodSignatureForSelector:(SEL)sel", signatureForReceiver},
 			{"+ (void)doesNotRecognizeSelector:(SEL)sel", doesNotRecognize},
-			{"+ (NSString *)description", func(c *call) {
-				foundation.ReturnString(c, c.ClassName(c.Self()))
-			}},
+			{"+ (NSString *)description", func(c *call) { foundation.ReturnString(c, c.ClassName(c.Self())) }},
 			{"+ (id)retain", builtin.Identity},
 			{"+ (oneway void)release", builtin.Nothing},
 			{"+ (id)autorelease", builtin.Identity},
@@ -50,9 +46,7 @@ var proxyHeader = builtin.Header{
 			{"- (BOOL)respondsToSelector:(SEL)sel", askTarget},
 			{"- (BOOL)isProxy", builtin.Yes},
 			{"- (Class)class", func(c *call) { c.Return(c.ClassOf(c.Self())) }},
-			{"- (Class)superclass", func(c *call) {
-				c.Return(c.Runtime.Superclass(c.Send(c.Self(), "class")))
-			}},
+			{"- (Class)superclass", func(c *call) { c.Return(c.Runtime.Superclass(c.Send(c.Self(), "class"))) }},
 			{"- (instancetype)self", builtin.Identity},
 			{"- (NSUInteger)hash", builtin.Identity},
 			{"- (BOOL)isEqual:(id)other", func(c *call) { c.ReturnBool(c.Self() == c.Arg(2)) }},
@@ -76,7 +70,7 @@ var proxyHeader = builtin.Header{
 
 // root is a method that one of libobjc's functions for root classes does.
 func root(function string) builtin.Func {
-	return func(c *call) { c.Invoke(c.Function(function).Addr, c.Self(), 0) }
+	return func(c *call) { c.InvokeNamed(function, c.Self(), 0) }
 }
 
 func allowsWeakReference(c *call) {
@@ -117,5 +111,5 @@ func askTarget(c *call) {
 }
 
 func describeProxy(c *call) {
-	foundation.ReturnString(c, fmt.Sprintf("<%s: %#x>", c.ClassNameOf(c.Self()), c.Self()))
+	foundation.ReturnString(c, foundation.Label(c.Process, c.Self()))
 }

@@ -1,6 +1,7 @@
 package forwarding
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/heap"
@@ -29,9 +30,7 @@ var signatureHeader = builtin.Header{
 			{"@property (readonly) NSUInteger methodReturnLength", func(c *call) {
 				c.Return(selfSignature(c).result.Size)
 			}},
-			{"@property (readonly) NSUInteger frameLength", func(c *call) {
-				c.Return(selfSignature(c).frameLength())
-			}},
+			{"@property (readonly) NSUInteger frameLength", func(c *call) { c.Return(selfSignature(c).frameLength()) }},
 			{"- (BOOL)isOneway", func(c *call) {
 				c.ReturnBool(strings.HasPrefix(selfSignature(c).result.encoding, "V"))
 			}},
@@ -121,11 +120,11 @@ func selfSignature(c *call) *signature { return signatureOf(c.Process, c.Self())
 func (s *signature) frameLength() uint64 { return 224 + heap.RoundUp(s.plan.Rest.Stack, 8) }
 
 func signatureWithTypes(c *call) {
-	if c.Arg(2) == 0 {
-		foundation.Raise(c.Process, foundation.InvalidArgument,
-			"+[NSMethodSignature signatureWithObjCTypes:]: type signature is empty.")
+	var types string
+	if c.Arg(2) != 0 {
+		types = c.StringArg(2)
 	}
-	c.Return(signatureFor(c.Process, c.StringArg(2)).object)
+	c.Return(signatureFor(c.Process, types).object)
 }
 
 func argumentType(c *call) {
@@ -140,11 +139,8 @@ func argumentType(c *call) {
 
 func signaturesEqual(c *call) {
 	a, b := selfSignature(c), builtin.StateOf[signatures](c.Process).byObject[c.Arg(2)]
-	same := b != nil && a.result.encoding == b.result.encoding && len(a.arguments) == len(b.arguments)
-	for i := 0; same && i < len(a.arguments); i++ {
-		same = a.arguments[i].encoding == b.arguments[i].encoding
-	}
-	c.ReturnBool(same)
+	same := func(x, y slot) bool { return x.encoding == y.encoding }
+	c.ReturnBool(b != nil && same(a.result, b.result) && slices.EqualFunc(a.arguments, b.arguments, same))
 }
 
 // code is the first character of the encoding after any qualifiers.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/layout"
 	"rtdb/machine"
@@ -13,15 +14,11 @@ import (
 
 func describeSignature(c *call) {
 	s := selfSignature(c)
-	special := "NO"
 	cpu := c.Target.CPU
-	if s.isStret {
-		special = "YES"
-	}
 	text := fmt.Sprintf(
 		"<NSMethodSignature: %#x>\n    number of arguments = %d\n"+
 			"    frame size = %d\n    is special struct return? %s\n",
-		s.object, len(s.arguments), s.frameLength(), special)
+		s.object, len(s.arguments), s.frameLength(), pick.If(s.isStret, "YES", "NO"))
 	text += s.result.describe("return value", framePlace(cpu, &s.plan.Result, true))
 	for i, argument := range s.arguments {
 		text += argument.describe(fmt.Sprint("argument ", i), framePlace(cpu, &s.plan.Args[i], false))

@@ -32,16 +32,16 @@ var concreteArrayHeader = builtin.Header{Module: builtin.CoreFoundation, Classes
 		Ivars: []builtin.Ivar{{"id _object", singleObject}},
 		Methods: []row{
 			{"- (NSUInteger)count", builtin.Yes},
-			{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, singleArray) }},
+			{"- (id)objectAtIndex:(NSUInteger)index", storedObjectAt(singleArray)},
 			{"- (id)copyWithZone:(NSZone *)zone", retainSelf},
 			{"- (void)dealloc", releasing(singleObject)},
 		}},
 	{Decl: "@interface __NSArrayI : NSArray", Hidden: true, Size: fixedObjects,
 		Ivars: []builtin.Ivar{{"NSUInteger _used", fixedCount}},
 		Methods: []row{
-			{"- (NSUInteger)count", getter(fixedCount)},
-			{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, fixedArray) }},
-			{"- (id)objectAtIndexedSubscript:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, fixedArray) }},
+			{"- (NSUInteger)count", builtin.Getter(fixedCount)},
+			{"- (id)objectAtIndex:(NSUInteger)index", storedObjectAt(fixedArray)},
+			{"- (id)objectAtIndexedSubscript:(NSUInteger)index", storedObjectAt(fixedArray)},
 			{"- (id)copyWithZone:(NSZone *)zone", retainSelf},
 			{"- (void)dealloc", func(c *call) {
 				releaseStored(c, fixedArray)
@@ -80,8 +80,8 @@ var concreteArrayHeader = builtin.Header{Module: builtin.CoreFoundation, Classes
 
 var dequeMethods = []row{
 	{"- (NSUInteger)count", countDeque},
-	{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, mutableArray) }},
-	{"- (id)objectAtIndexedSubscript:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, mutableArray) }},
+	{"- (id)objectAtIndex:(NSUInteger)index", storedObjectAt(mutableArray)},
+	{"- (id)objectAtIndexedSubscript:(NSUInteger)index", storedObjectAt(mutableArray)},
 	{"- (void)dealloc", func(c *call) {
 		if !stopSharing(c.Process, c.Self()+dequeSharers) {
 			releaseStored(c, mutableArray)
@@ -114,10 +114,13 @@ func initArray(c *call) {
 	c.Return(array)
 }
 
-func storedObjectAtIndex(c *call, k kind) {
-	slots, count := storedObjects(c.Process, c.Self(), k)
-	requireIndex(c, c.Arg(2), count)
-	c.Return(c.Mem.U64(slots + 8*c.Arg(2)))
+// storedObjectAt is -objectAtIndex: for the concrete class of that kind.
+func storedObjectAt(k kind) builtin.Func {
+	return func(c *call) {
+		slots, count := storedObjects(c.Process, c.Self(), k)
+		requireIndex(c, c.Arg(2), count)
+		c.Return(c.Mem.U64(slots + 8*c.Arg(2)))
+	}
 }
 
 func releaseStored(c *call, k kind) {
@@ -129,9 +132,7 @@ func releaseStored(c *call, k kind) {
 
 func insertStored(c *call, object, index uint64) {
 	d := selfDeque(c)
-	if index != d.count() {
-		requireIndex(c, index, d.count())
-	}
+	requireInsertionIndex(c, index)
 	c.Retain(object)
 	c.Mem.SetU64(d.open(index, 1), object)
 }
@@ -174,6 +175,13 @@ func bounds(count uint64) string {
 func requireIndex(c *call, index, count uint64) {
 	if index >= count {
 		fail(c, OutOfRange, "index %d beyond %s", index, bounds(count))
+	}
+}
+
+// requireInsertionIndex also allows the index after the last of the receiver, which is a deque.
+func requireInsertionIndex(c *call, index uint64) {
+	if count := selfDeque(c).count(); index != count {
+		requireIndex(c, index, count)
 	}
 }
 

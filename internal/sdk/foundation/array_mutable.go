@@ -50,8 +50,7 @@ var mutableSequenceMethods = []row{
 	}},
 	{"- (void)exchangeObjectAtIndex:(NSUInteger)first withObjectAtIndex:(NSUInteger)second", func(c *call) {
 		objects := selfObjects(c)
-		i := c.Arg(2)
-		j := c.Arg(3)
+		i, j := c.Arg(2), c.Arg(3)
 		requireIndex(c, max(i, j), uint64(len(objects)))
 		objects[i], objects[j] = objects[j], objects[i]
 		rearrange(c, objects)
@@ -59,7 +58,7 @@ var mutableSequenceMethods = []row{
 	{"- (void)removeAllObjects", func(c *call) { editSequence(c, wholeArray(c), nil) }},
 	{"- (void)removeObjectsInRange:(NSRange)range", func(c *call) { editSequence(c, arrayRangeArg(c, 2), nil) }},
 	{"- (void)removeObject:(ObjectType)object", func(c *call) { removeEqual(c, wholeArray(c)) }},
-	{"- (void)removeObjectsInArray:(NSArray<ObjectType> *)other", func(c *call) { removeMembers(c, true) }},
+	{"- (void)removeObjectsInArray:(NSArray<ObjectType> *)other", subtract},
 	{"- (void)removeObjectsAtIndexes:(NSIndexSet *)indexes", func(c *call) {
 		for _, index := range slices.Backward(indexesArg(c, 2, selfCount(c))) {
 			editSequence(c, span{index, 1}, nil)
@@ -147,3 +146,6 @@ func removeMembers(c *call, inIt bool) {
 	removeWhere(c, wholeArray(c), func(object uint64) bool { return tableIn(c.Process, set).has(object) == inIt })
 	c.Release(set)
 }
+
+func subtract(c *call)  { removeMembers(c, true) }
+func intersect(c *call) { removeMembers(c, false) }

@@ -30,12 +30,7 @@ var assertionHeader = builtin.Header{
 			"lineNumber:(NSInteger)line description:(NSString *)format, ...",
 			func(c *call) {
 				reason := Format(c.Process, c.Arg(6), c.Varargs(7))
-				side := "-"
-				if c.Runtime.IsMetaclass(c.ClassOf(c.Arg(3))) {
-					side = "+"
-				}
-				failAssertion(c, fmt.Sprintf("%s[%s %s]", side, c.ClassNameOf(c.Arg(3)), c.SelName(c.Arg(2))), 4,
-					reason)
+				failAssertion(c, MethodName(c.Process, c.Arg(3), c.Arg(2)), 4, reason)
 			}},
 		{"- (void)handleFailureInFunction:(NSString *)function file:(NSString *)file lineNumber:(NSInteger)line " +
 			"description:(NSString *)format, ...",

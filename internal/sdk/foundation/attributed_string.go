@@ -97,10 +97,10 @@ var attributedMethods = []row{
 		returnJoined(c, parts...)
 	}},
 	{"- (id)copyWithZone:(NSZone *)zone", func(c *call) {
-		c.Return(copyAttributed(c, "NSConcreteAttributedString", span{0, attributedLength(c.Process, c.Self())}))
+		c.Return(copyAttributed(c, "NSConcreteAttributedString", wholeAttributed(c)))
 	}},
 	{"- (id)mutableCopyWithZone:(NSZone *)zone", func(c *call) {
-		c.Return(copyAttributed(c, "NSConcreteMutableAttributedString", span{0, attributedLength(c.Process, c.Self())}))
+		c.Return(copyAttributed(c, "NSConcreteMutableAttributedString", wholeAttributed(c)))
 	}},
 }
 
@@ -132,7 +132,7 @@ var mutableAttributedMethods = []row{
 		replaceAttributed(c, span{attributedLength(c.Process, c.Self()), 0}, c.Arg(2))
 	}},
 	{"- (void)setAttributedString:(NSAttributedString *)other", func(c *call) {
-		replaceAttributed(c, span{0, attributedLength(c.Process, c.Self())}, c.Arg(2))
+		replaceAttributed(c, wholeAttributed(c), c.Arg(2))
 	}},
 	{"- (void)deleteCharactersInRange:(NSRange)range", func(c *call) { replaceAttributed(c, rangeArg(c, 2), 0) }},
 	{"- (void)beginEditing", builtin.Nothing},
@@ -149,11 +149,9 @@ var concreteAttributedMethods = []row{
 		p := c.Process
 		c.Return(fillAttributed(p, c.Self(), stringAt(p, c.Send(c.Arg(2), "string")), allRuns(p, c.Arg(2))))
 	}},
-	{"- (NSString *)string", getter(attributedText)},
+	{"- (NSString *)string", builtin.Getter(attributedText)},
 	{"- (NSDictionary *)attributesAtIndex:(NSUInteger)index effectiveRange:(NSRangePointer)range", func(c *call) {
-		if c.Arg(2) >= attributedLength(c.Process, c.Self()) {
-			Raise(c.Process, OutOfRange, "NSMutableRLEArray objectAtIndex:effectiveRange:: Out of bounds")
-		}
+		requireAttributedRange(c, span{c.Arg(2), 1})
 		run := storedRun(c, runIndex(c, c.Arg(2)))
 		setRangeOut(c.Process, c.Arg(3), run.span)
 		c.Return(run.value)
@@ -171,8 +169,11 @@ func attributedLength(p *process, object uint64) uint64 {
 	return stringAt(p, p.Send(object, "string")).length
 }
 
-func attributedRangeArg(c *call, i int) span {
-	part := rangeArg(c, i)
+func wholeAttributed(c *call) span { return span{0, attributedLength(c.Process, c.Self())} }
+
+func attributedRangeArg(c *call, i int) span { return requireAttributedRange(c, rangeArg(c, i)) }
+
+func requireAttributedRange(c *call, part span) span {
 	if !part.within(attributedLength(c.Process, c.Self())) {
 		Raise(c.Process, OutOfRange, "NSMutableRLEArray objectAtIndex:effectiveRange:: Out of bounds")
 	}

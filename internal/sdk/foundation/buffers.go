@@ -27,13 +27,6 @@ func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64
 	return result
 }
 
-// setOut stores through an optional out parameter.
-func setOut(p *process, addr, value uint64) {
-	if addr != 0 {
-		p.Mem.SetU64(addr, value)
-	}
-}
-
 // limitList is called as a Go list grows with the program's data. The heap limit ends one that is too long.
 func limitList(p *process, length int) {
 	const interval, bytesPerItem = 1 << 16, 128

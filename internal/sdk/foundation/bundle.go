@@ -43,15 +43,17 @@ var bundleHeader = builtin.Header{
 				identified("NSBundle", mainBundlePath(c.Process))(c)
 			}},
 			{"+ (NSBundle *)bundleForClass:(Class)cls", func(c *call) {
-				if c.Arg(2) == 0 || c.Runtime.SystemClass(c.ClassName(c.Arg(2))) != c.Runtime.NonMetaclass(c.Arg(2)) {
+				class := c.Arg(2)
+				isBuiltIn := class != 0 && c.Runtime.SystemClass(c.ClassName(class)) == c.Runtime.NonMetaclass(class)
+				if !isBuiltIn {
 					c.Send(c.Self(), "mainBundle")
 				} else {
 					identified("NSBundle", "/System/Library/Frameworks/Foundation.framework")(c)
 				}
 			}},
 			{"+ (instancetype)bundleWithPath:(NSString *)path", func(c *call) {
-				if folder, inside := resourceName(c.Process, StringArg(c, 2)); c.Arg(2) == 0 ||
-					inside && !hasFolder(c, folder) {
+				folder, inside := resourceName(c.Process, StringArg(c, 2))
+				if c.Arg(2) == 0 || inside && !hasFolder(c, folder) {
 					c.Return(0)
 				} else if inside {
 					identified("NSBundle", path.Clean(StringArg(c, 2)))(c)
@@ -59,8 +61,8 @@ var bundleHeader = builtin.Header{
 					builtin.HostAccess(c)
 				}
 			}},
-			{"@property (readonly, copy) NSString *bundlePath", getter(identifierText)},
-			{"@property (readonly, copy) NSString *resourcePath", getter(identifierText)},
+			{"@property (readonly, copy) NSString *bundlePath", builtin.Getter(identifierText)},
+			{"@property (readonly, copy) NSString *resourcePath", builtin.Getter(identifierText)},
 			{"@property (readonly, copy) NSURL *bundleURL", asFileURL("bundlePath")},
 			{"@property (readonly, copy) NSURL *resourceURL", asFileURL("resourcePath")},
 			{"@property (readonly, copy) NSString *executablePath", madeByXcode},

@@ -36,11 +36,11 @@ var cacheHeader = builtin.Header{Path: "Foundation/NSCache.h", Module: builtin.C
 			{"- (void)setName:(NSString *)name", func(c *call) {
 				c.StoreStrong(c.Self()+cacheName, c.Autorelease(c.Send(c.Arg(2), "copy")))
 			}},
-			{"@property (assign) id<NSCacheDelegate> delegate", getter(cacheDelegate)},
+			{"@property (assign) id<NSCacheDelegate> delegate", builtin.Getter(cacheDelegate)},
 			{"- (void)setDelegate:(id<NSCacheDelegate>)delegate", settingCacheWord(cacheDelegate)},
-			{"@property NSUInteger countLimit", getter(cacheCountLimit)},
+			{"@property NSUInteger countLimit", builtin.Getter(cacheCountLimit)},
 			{"- (void)setCountLimit:(NSUInteger)limit", settingCacheWord(cacheCountLimit)},
-			{"@property NSUInteger totalCostLimit", getter(cacheCostLimit)},
+			{"@property NSUInteger totalCostLimit", builtin.Getter(cacheCostLimit)},
 			{"- (void)setTotalCostLimit:(NSUInteger)limit", settingCacheWord(cacheCostLimit)},
 			{"- (ObjectType)objectForKey:(KeyType)key", func(c *call) {
 				object := mapTable(c).value(c.Arg(2))

@@ -42,7 +42,7 @@ var characterSetHeader = builtin.Header{Path: "Foundation/NSCharacterSet.h", Mod
 			{"- (BOOL)isEqual:(id)object", func(c *call) {
 				c.ReturnBool(c.IsKindOf(c.Arg(2), "NSCharacterSet") && slices.Equal(selfRanges(c), rangesArg(c)))
 			}},
-			{"- (NSUInteger)hash", getter(rangesTotal)},
+			{"- (NSUInteger)hash", builtin.Getter(rangesTotal)},
 			{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { copyRanges(c, "NSCharacterSet") }},
 			{"- (id)mutableCopyWithZone:(NSZone *)zone", func(c *call) { copyRanges(c, "NSMutableCharacterSet") }},
 			{"- (void)dealloc", deallocRanges},

@@ -6,6 +6,9 @@ import (
 	"rtdb/internal/sdk/builtin"
 )
 
+// In a class cluster, +alloc on the public class gives a shared placeholder, and the placeholder's initializer makes
+// an instance of the private class that suits the contents. This file has the methods that the clusters share.
+
 // allocPlaceholder is +allocWithZone: in a class cluster. The initializer, not
 // this, chooses the concrete class.
 func allocPlaceholder(c *call) {

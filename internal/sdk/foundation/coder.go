@@ -32,28 +32,26 @@ var coderHeader = builtin.Header{Path: "Foundation/NSCoder.h", Module: builtin.F
 				}},
 			{"- (const uint8_t *)decodeBytesForKey:(NSString *)key returnedLength:(NSUInteger *)length", func(c *call) {
 				data := c.Send(c.Self(), "decodeObjectForKey:", c.Arg(2))
-				setOut(c.Process, c.Arg(3), c.Send(data, "length"))
+				c.SetOut(c.Arg(3), c.Send(data, "length"))
 				c.Send(data, "bytes")
 			}},
 
 			{"- (id)decodeObjectOfClass:(Class)cls forKey:(NSString *)key", decodeSecurely},
 			{"- (id)decodeObjectOfClasses:(NSSet<Class> *)classes forKey:(NSString *)key", decodeSecurely},
-			{"- (void)encodeBool:(BOOL)value forKey:(NSString *)key", func(c *call) { encodeNumber(c, 'B', 3) }},
-			{"- (void)encodeInt:(int)value forKey:(NSString *)key", func(c *call) { encodeNumber(c, 'i', 3) }},
-			{"- (void)encodeInt32:(int32_t)value forKey:(NSString *)key", func(c *call) { encodeNumber(c, 'i', 3) }},
-			{"- (void)encodeInt64:(int64_t)value forKey:(NSString *)key", func(c *call) { encodeNumber(c, 'q', 3) }},
-			{"- (void)encodeInteger:(NSInteger)value forKey:(NSString *)key", func(c *call) {
-				encodeNumber(c, 'q', 3)
-			}},
-			{"- (void)encodeFloat:(float)value forKey:(NSString *)key", func(c *call) { encodeNumber(c, 'f', 2) }},
-			{"- (void)encodeDouble:(double)value forKey:(NSString *)key", func(c *call) { encodeNumber(c, 'd', 2) }},
-			{"- (BOOL)decodeBoolForKey:(NSString *)key", func(c *call) { decodeNumber(c, "boolValue") }},
-			{"- (int)decodeIntForKey:(NSString *)key", func(c *call) { decodeNumber(c, "intValue") }},
-			{"- (int32_t)decodeInt32ForKey:(NSString *)key", func(c *call) { decodeNumber(c, "intValue") }},
-			{"- (int64_t)decodeInt64ForKey:(NSString *)key", func(c *call) { decodeNumber(c, "longLongValue") }},
-			{"- (NSInteger)decodeIntegerForKey:(NSString *)key", func(c *call) { decodeNumber(c, "integerValue") }},
-			{"- (float)decodeFloatForKey:(NSString *)key", func(c *call) { decodeNumber(c, "floatValue") }},
-			{"- (double)decodeDoubleForKey:(NSString *)key", func(c *call) { decodeNumber(c, "doubleValue") }},
+			{"- (void)encodeBool:(BOOL)value forKey:(NSString *)key", encodingNumber('B', 3)},
+			{"- (void)encodeInt:(int)value forKey:(NSString *)key", encodingNumber('i', 3)},
+			{"- (void)encodeInt32:(int32_t)value forKey:(NSString *)key", encodingNumber('i', 3)},
+			{"- (void)encodeInt64:(int64_t)value forKey:(NSString *)key", encodingNumber('q', 3)},
+			{"- (void)encodeInteger:(NSInteger)value forKey:(NSString *)key", encodingNumber('q', 3)},
+			{"- (void)encodeFloat:(float)value forKey:(NSString *)key", encodingNumber('f', 2)},
+			{"- (void)encodeDouble:(double)value forKey:(NSString *)key", encodingNumber('d', 2)},
+			{"- (BOOL)decodeBoolForKey:(NSString *)key", decodingNumber("boolValue")},
+			{"- (int)decodeIntForKey:(NSString *)key", decodingNumber("intValue")},
+			{"- (int32_t)decodeInt32ForKey:(NSString *)key", decodingNumber("intValue")},
+			{"- (int64_t)decodeInt64ForKey:(NSString *)key", decodingNumber("longLongValue")},
+			{"- (NSInteger)decodeIntegerForKey:(NSString *)key", decodingNumber("integerValue")},
+			{"- (float)decodeFloatForKey:(NSString *)key", decodingNumber("floatValue")},
+			{"- (double)decodeDoubleForKey:(NSString *)key", decodingNumber("doubleValue")},
 		},
 	}}}
 
@@ -64,12 +62,16 @@ func numberedKey(c *call, list uint64, i int) uint64 {
 	return String(c.Process, strings.TrimSuffix(GoString(c.Process, list), "s")+"."+strconv.Itoa(i))
 }
 
-func encodeNumber(c *call, encoding byte, key int) {
-	c.Send(c.Self(), "_encodeScalar:forKey:", box(c.Process, numberArg(c, encoding)), c.Arg(key))
+// encodingNumber is a method that encodes a number of that type. The key is that integer argument.
+func encodingNumber(encoding byte, key int) builtin.Func {
+	return func(c *call) {
+		c.Send(c.Self(), "_encodeScalar:forKey:", box(c.Process, numberArg(c, encoding)), c.Arg(key))
+	}
 }
 
-func decodeNumber(c *call, accessor string) {
-	c.Send(c.Send(c.Self(), "decodeObjectForKey:", c.Arg(2)), accessor)
+// decodingNumber is a method that sends that getter to the object for a key.
+func decodingNumber(getter string) builtin.Func {
+	return func(c *call) { c.Send(c.Send(c.Self(), "decodeObjectForKey:", c.Arg(2)), getter) }
 }
 
 func decodeNumbered(c *call) {

@@ -236,7 +236,7 @@ func decodeRanges(c *call) {
 func encodeRuns(c *call) {
 	var list []uint64
 	whole := c.Send(c.Self(), "string")
-	for _, run := range runsOf(c.Process, c.Self(), span{0, attributedLength(c.Process, c.Self())}) {
+	for _, run := range allRuns(c.Process, c.Self()) {
 		list = append(list, c.Send(whole, "substringWithRange:", run.start, run.length), run.value)
 	}
 	encodeKey(c, "runs", Array(c.Process, list...))

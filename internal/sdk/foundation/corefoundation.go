@@ -76,11 +76,11 @@ var coreFoundationHeader = builtin.Header{
 			})
 			c.Return(typeIDs[i].id)
 		}},
-		{"CFTypeID CFStringGetTypeID(void)", func(c *call) { c.Return(stringTypeID) }},
-		{"CFTypeID CFDictionaryGetTypeID(void)", func(c *call) { c.Return(dictionaryTypeID) }},
-		{"CFTypeID CFArrayGetTypeID(void)", func(c *call) { c.Return(arrayTypeID) }},
-		{"CFTypeID CFBooleanGetTypeID(void)", func(c *call) { c.Return(booleanTypeID) }},
-		{"CFTypeID CFNumberGetTypeID(void)", func(c *call) { c.Return(numberTypeID) }},
+		{"CFTypeID CFStringGetTypeID(void)", constant(stringTypeID)},
+		{"CFTypeID CFDictionaryGetTypeID(void)", constant(dictionaryTypeID)},
+		{"CFTypeID CFArrayGetTypeID(void)", constant(arrayTypeID)},
+		{"CFTypeID CFBooleanGetTypeID(void)", constant(booleanTypeID)},
+		{"CFTypeID CFNumberGetTypeID(void)", constant(numberTypeID)},
 		{"CFAbsoluteTime CFAbsoluteTimeGetCurrent(void)", func(c *call) { c.ReturnDouble(now(c.Process)) }},
 
 		{"CFStringRef CFStringCreateWithCString(CFAllocatorRef allocator, const char *bytes, " +

@@ -96,7 +96,7 @@ const retainCallBack = "__CFTypeCollectionRetain"
 var removeFromCFTable = mutating(cfTableIsFixed, func(c *call) { mapTable(c).remove(c.Arg(2)) })
 
 var cfTableMethods = []row{
-	{"- (NSUInteger)count", getter(tableCount)},
+	{"- (NSUInteger)count", builtin.Getter(tableCount)},
 	{fastEnumeration, func(c *call) { mapTable(c).enumerate(c) }},
 	{"- (void)dealloc", deallocTable},
 }
@@ -129,7 +129,7 @@ var cfArrayFunctions = []row{
 	{"void CFArrayApplyFunction(CFArrayRef array, CFRange range, CFArrayApplierFunction function, void *context)",
 		func(c *call) {
 			for _, value := range cfValuesIn(c, 0) {
-				c.Invoke(c.CodeAddress(c.Arg(3)), value, c.Arg(4))
+				c.InvokePointer(c.Arg(3), value, c.Arg(4))
 			}
 		}},
 	{"void CFArrayAppendValue(CFMutableArrayRef array, const void *value)", func(c *call) { cfAppend(c, c.Arg(1)) }},
@@ -172,7 +172,7 @@ var cfDictionaryFunctions = []row{
 		func(c *call) {
 			value, found := cfLookUp(c)
 			if found {
-				setOut(c.Process, c.Arg(2), value)
+				c.SetOut(c.Arg(2), value)
 			}
 			c.ReturnBool(found)
 		}},
@@ -189,7 +189,7 @@ var cfDictionaryFunctions = []row{
 		"void *context)", func(c *call) {
 		keys, values := Entries(c.Process, cfArg(c))
 		for i, key := range keys {
-			c.Invoke(c.CodeAddress(c.Arg(1)), key, values[i], c.Arg(2))
+			c.InvokePointer(c.Arg(1), key, values[i], c.Arg(2))
 		}
 	}},
 	{"void CFDictionarySetValue(CFMutableDictionaryRef dictionary, const void *key, const void *value)", cfSetValue},
@@ -226,7 +226,7 @@ var cfSetFunctions = []row{
 	}},
 	{"void CFSetApplyFunction(CFSetRef set, CFSetApplierFunction function, void *context)", func(c *call) {
 		for _, value := range Elements(c.Process, cfArg(c)) {
-			c.Invoke(c.CodeAddress(c.Arg(1)), value, c.Arg(2))
+			c.InvokePointer(c.Arg(1), value, c.Arg(2))
 		}
 	}},
 	{"void CFSetAddValue(CFMutableSetRef set, const void *value)", messaging("addObject:")},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -39,8 +40,8 @@ var dataHeader = builtin.Header{
 			row{"- (instancetype)init", func(c *call) { finishData(c, nil) }},
 		)},
 		{Decl: "@interface NSConcreteData : NSData", Hidden: true, Size: dataSize, Methods: []row{
-			{"- (NSUInteger)length", getter(dataLength)},
-			{"- (const void *)bytes", getter(dataBytes)},
+			{"- (NSUInteger)length", builtin.Getter(dataLength)},
+			{"- (const void *)bytes", builtin.Getter(dataBytes)},
 			{"- (id)copyWithZone:(NSZone *)zone", retainSelf},
 			{"- (void)dealloc", func(c *call) {
 				c.Free(c.Field(dataOwned))
@@ -48,9 +49,9 @@ var dataHeader = builtin.Header{
 			}},
 		}},
 		{Decl: "@interface NSConcreteMutableData : NSMutableData", Hidden: true, Size: dataSize, Methods: []row{
-			{"- (NSUInteger)length", getter(dataLength)},
-			{"- (const void *)bytes", getter(dataBytes)},
-			{"- (void *)mutableBytes", getter(dataBytes)},
+			{"- (NSUInteger)length", builtin.Getter(dataLength)},
+			{"- (const void *)bytes", builtin.Getter(dataBytes)},
+			{"- (void *)mutableBytes", builtin.Getter(dataBytes)},
 			{"- (void)setLength:(NSUInteger)length", func(c *call) { resizeData(c.Process, c.Self(), c.Arg(2)) }},
 			{"- (void)dealloc", func(c *call) {
 				c.Free(c.Field(dataBytes))
@@ -205,10 +206,7 @@ func finishData(c *call, contents []byte) {
 
 // adoptBytes makes immutable data that lies in the caller's buffer. Mutable data copies it, as Apple's does.
 func adoptBytes(c *call, frees bool) {
-	var owned uint64
-	if frees {
-		owned = c.Arg(2)
-	}
+	owned := pick.If(frees, c.Arg(2), 0)
 	if selfKind(c) == placeholderData && !wantsMutable(c) {
 		data := newObject(c.Process, fixedData, 0)
 		c.SetWords(data+dataLength, []uint64{c.Arg(3), c.Arg(2), owned})
@@ -265,10 +263,7 @@ func findBytes(c *call) {
 	wanted := bytesOf(c.Process, c.Arg(2))
 	part := dataRangeArg(c, 4)
 	options := c.Arg(3)
-	index := bytes.Index
-	if options&backwards != 0 {
-		index = bytes.LastIndex
-	}
+	index := pick.If(options&backwards != 0, bytes.LastIndex, bytes.Index)
 	if size := min(uint64(len(wanted)), part.length); options == anchored {
 		part.length = size
 	} else if options == anchored|backwards {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation/datefmt"
 )
@@ -85,8 +86,12 @@ var dateMethods = []row{
 		c.ReturnDouble(selfSeconds(c) - dateSeconds(c.Process, c.Arg(2)))
 	}},
 	{"- (NSComparisonResult)compare:(NSDate *)other", func(c *call) { c.ReturnInt(compareDates(c)) }},
-	{"- (NSDate *)earlierDate:(NSDate *)other", func(c *call) { chooseDate(c, compareDates(c) <= 0) }},
-	{"- (NSDate *)laterDate:(NSDate *)other", func(c *call) { chooseDate(c, compareDates(c) >= 0) }},
+	{"- (NSDate *)earlierDate:(NSDate *)other", func(c *call) {
+		c.Return(pick.If(compareDates(c) <= 0, c.Self(), c.Arg(2)))
+	}},
+	{"- (NSDate *)laterDate:(NSDate *)other", func(c *call) {
+		c.Return(pick.If(compareDates(c) >= 0, c.Self(), c.Arg(2)))
+	}},
 	{"- (BOOL)isEqualToDate:(NSDate *)other", func(c *call) { c.ReturnBool(c.Arg(2) != 0 && compareDates(c) == 0) }},
 	{"- (BOOL)isEqual:(id)object", equalIf("NSDate", "isEqualToDate:")},
 	{"- (NSUInteger)hash", func(c *call) { c.Return(truncate(selfSeconds(c), false)) }},
@@ -132,15 +137,6 @@ func unpackDate(shortExponent bool, payload uint64) float64 {
 	}
 	exponent := uint64(int64(payload<<5)>>57 + dateExponentBias)
 	return math.Float64frombits(payload>>59<<63 | exponent<<fractionBits | payload&fractionMask)
-}
-
-// chooseDate returns the receiver or else the argument.
-func chooseDate(c *call, receiver bool) {
-	if receiver {
-		c.Return(c.Self())
-	} else {
-		c.Return(c.Arg(2))
-	}
 }
 
 // dateSeconds is the reverse of Date.

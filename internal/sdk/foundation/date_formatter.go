@@ -71,8 +71,8 @@ var dateFormatterHeader = builtin.Header{
 			{"- (BOOL)getObjectValue:(out id *)value forString:(NSString *)string " +
 				"errorDescription:(out NSString **)error", func(c *call) {
 				date := c.Send(c.Self(), "dateFromString:", c.Arg(3))
-				if date != 0 && c.Arg(2) != 0 {
-					c.Mem.SetU64(c.Arg(2), date)
+				if date != 0 {
+					c.SetOut(c.Arg(2), date)
 				}
 				c.ReturnBool(date != 0)
 			}},

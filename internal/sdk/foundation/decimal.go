@@ -61,8 +61,8 @@ var decimalHeader = builtin.Header{
 				c.SetWords(handler+handlerMode, []uint64{c.Arg(2), uint64(int16(c.Arg(3)))})
 				c.Return(c.Autorelease(handler))
 			}},
-			{"- (NSRoundingMode)roundingMode", getter(handlerMode)},
-			{"- (short)scale", getter(handlerScale)},
+			{"- (NSRoundingMode)roundingMode", builtin.Getter(handlerMode)},
+			{"- (short)scale", builtin.Getter(handlerScale)},
 		},
 	}, {
 		Decl: "@interface NSDecimalNumber : NSNumber", Size: decimalValue + decimalSize, Methods: []row{

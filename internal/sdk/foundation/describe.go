@@ -75,5 +75,5 @@ func describeCountedSet(c *call) {
 	for i, count := range counts {
 		items[i] += fmt.Sprintf(" [%d]", count)
 	}
-	ReturnString(c, fmt.Sprintf("<%s: %#x> (%s)", c.ClassNameOf(c.Self()), c.Self(), strings.Join(items, ", ")))
+	ReturnString(c, Label(c.Process, c.Self())+" ("+strings.Join(items, ", ")+")")
 }

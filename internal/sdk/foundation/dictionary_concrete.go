@@ -1,11 +1,14 @@
 package foundation
 
-import "rtdb/internal/sdk/builtin"
+import (
+	"rtdb/internal/pick"
+	"rtdb/internal/sdk/builtin"
+)
 
 var concreteDictionaryHeader = builtin.Header{Module: builtin.CoreFoundation, Classes: []builtin.Class{
 	{Decl: "@interface __NSPlaceholderDictionary : NSMutableDictionary", Hidden: true, Methods: immortal(
-		row{"- (instancetype)init", func(c *call) { finishDictionary(c, nil, nil) }},
-		row{"- (instancetype)initWithCapacity:(NSUInteger)capacity", func(c *call) { finishDictionary(c, nil, nil) }},
+		row{"- (instancetype)init", initEmptyDictionary},
+		row{"- (instancetype)initWithCapacity:(NSUInteger)capacity", initEmptyDictionary},
 		row{"- (instancetype)initWithObjects:(const id *)objects forKeys:(const id *)keys count:(NSUInteger)count",
 			func(c *call) {
 				requireObjects(c, c.Arg(3), c.Arg(4))
@@ -53,7 +56,7 @@ var fixedDictionaryMethods = append([]row{{"- (id)copyWithZone:(NSZone *)zone", 
 	storedDictionaryMethods...)
 
 var storedDictionaryMethods = []row{
-	{"- (NSUInteger)count", getter(tableCount)},
+	{"- (NSUInteger)count", builtin.Getter(tableCount)},
 	{"- (id)objectForKey:(id)key", storedObjectForKey},
 	{"- (id)objectForKeyedSubscript:(id)key", storedObjectForKey},
 	{"- (NSEnumerator *)keyEnumerator", enumerateSelf},
@@ -104,12 +107,10 @@ func keyArg(c *call, i int) uint64 {
 }
 
 func finishDictionary(c *call, keys, values []uint64) {
-	k := fixedDictionary
-	if wantsMutable(c) {
-		k = mutableDictionary
-	}
-	c.Return(newDictionary(c.Process, keys, values, k))
+	c.Return(newDictionary(c.Process, keys, values, pick.If(wantsMutable(c), mutableDictionary, fixedDictionary)))
 }
+
+func initEmptyDictionary(c *call) { finishDictionary(c, nil, nil) }
 
 // newDictionary copies the keys. Of two that are equal, the first wins, as in a literal.
 func newDictionary(p *process, keys, values []uint64, k kind) uint64 {

@@ -1,8 +1,10 @@
 package foundation
 
 import (
+	"cmp"
 	"iter"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/machine"
 )
@@ -117,11 +119,9 @@ func reverseEnumerator(p *process, sequence uint64) uint64 {
 // yield answers -countByEnumeratingWithState:objects:count:. With no counter of
 // mutations, it points at a word of the state that never changes.
 func yield(c *call, items, count, mutations uint64) {
-	if mutations == 0 {
-		mutations = c.Arg(2) + stateExtra
-	}
+
 	c.Mem.SetU64(c.Arg(2)+stateItems, items)
-	c.Mem.SetU64(c.Arg(2)+stateMutations, mutations)
+	c.Mem.SetU64(c.Arg(2)+stateMutations, cmp.Or(mutations, c.Arg(2)+stateExtra))
 	c.Return(count)
 }
 
@@ -145,11 +145,7 @@ func enumerateSequence(c *call) {
 	}
 	c.Mem.SetU64(progress, 1)
 	slots, count := storedObjects(c.Process, c.Self(), k)
-	mutations := uint64(0)
-	if kinds[k].mutable {
-		mutations = c.Self() + dequeMutations
-	}
-	yield(c, slots, count, mutations)
+	yield(c, slots, count, pick.If(kinds[k].mutable, c.Self()+dequeMutations, 0))
 }
 
 // enumerateVia is fast enumeration for a program's subclass, by the enumerator that is its primitive.

@@ -51,8 +51,8 @@ var errorHeader = builtin.Header{
 				c.SetWords(c.Self()+errorCode, []uint64{c.Arg(3), c.Send(c.Arg(2), "copy"), c.Send(c.Arg(4), "copy")})
 				c.Return(c.Self())
 			}},
-			{"@property (readonly, copy) NSErrorDomain domain", getter(errorDomain)},
-			{"@property (readonly) NSInteger code", getter(errorCode)},
+			{"@property (readonly, copy) NSErrorDomain domain", builtin.Getter(errorDomain)},
+			{"@property (readonly) NSInteger code", builtin.Getter(errorCode)},
 			{"@property (readonly, copy) NSDictionary<NSErrorUserInfoKey, id> *userInfo", func(c *call) {
 				c.Return(cmp.Or(c.Field(errorUserInfo), Dictionary(c.Process, nil, nil)))
 			}},
@@ -122,8 +122,8 @@ func setDebugError(p *process, out, code uint64, why string) {
 func standardText(c *call) uint64 {
 	text := cocoaErrorText(c.Field(errorCode))
 	file := errorInfo(c, filePathKey)
-	if text == "" || GoString(c.Process, c.Field(errorDomain)) != cocoaDomain ||
-		file == 0 && strings.Contains(text, "%s") {
+	lacksFile := file == 0 && strings.Contains(text, "%s")
+	if text == "" || lacksFile || GoString(c.Process, c.Field(errorDomain)) != cocoaDomain {
 		return 0
 	}
 	return String(c.Process, strings.Replace(text, "%s", path.Base(GoString(c.Process, file)), 1))

@@ -76,10 +76,11 @@ var exceptionHeader = builtin.Header{
 					raiseFormatted(c, c.VaListArg(4))
 				}},
 			{"- (void)raise", func(c *call) { Throw(c.Process, c.Self()) }},
-			{"@property (readonly, copy) NSExceptionName name", getter(exceptionName)},
-			{"@property (readonly, copy) NSString *reason", getter(exceptionReason)},
-			{"@property (readonly, copy) NSDictionary *userInfo", getter(exceptionUserInfo)},
-			{"@property (readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses", getter(exceptionStack)},
+			{"@property (readonly, copy) NSExceptionName name", builtin.Getter(exceptionName)},
+			{"@property (readonly, copy) NSString *reason", builtin.Getter(exceptionReason)},
+			{"@property (readonly, copy) NSDictionary *userInfo", builtin.Getter(exceptionUserInfo)},
+			{"@property (readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses",
+				builtin.Getter(exceptionStack)},
 			{"@property (readonly, copy) NSArray<NSString *> *callStackSymbols", func(c *call) {
 				c.Return(callStackSymbols(c.Process, c.Field(exceptionStack)))
 			}},
@@ -175,7 +176,7 @@ var hookHeader = builtin.Header{Module: builtin.CoreFoundation, Start: installHo
 func handleUncaught(c *call) {
 	p, exception := c.Process, c.Arg(0)
 	if handler := c.Global(uncaughtHandler); handler != 0 {
-		c.Invoke(c.CodeAddress(handler), exception)
+		c.InvokePointer(handler, exception)
 	}
 	if !c.IsKindOf(exception, "NSException") {
 		Log(p, fmt.Sprintf("*** Terminating app due to uncaught exception of class '%s'", p.ClassNameOf(exception)))

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -51,10 +52,7 @@ func searchPath(c *call) {
 	if c.Arg(0) >= uint64(len(folders)) || folders[c.Arg(0)] == "" {
 		builtin.HostAccess(c)
 	}
-	home := "~"
-	if c.BoolArg(2) {
-		home = homeDirectory
-	}
+	home := pick.If(c.BoolArg(2), homeDirectory, "~")
 	c.Return(Strings(c.Process, []string{home + "/" + folders[c.Arg(0)]}))
 }
 

@@ -11,6 +11,9 @@ import (
 	"rtdb/internal/sdk/printf"
 )
 
+// Formats are filled in by package printf. This file adds what is Foundation's own: the description that %@ stands
+// for, and the encoding in which %s is read.
+
 // Describe is an object's description, as Foundation puts it in a message or a collection's own.
 func Describe(p *builtin.Process, object uint64) string {
 	return GoString(p, description(p, object, implements))

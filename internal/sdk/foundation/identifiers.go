@@ -35,8 +35,8 @@ var uuidHeader = builtin.Header{Path: "Foundation/NSUUID.h", Module: builtin.Fou
 				initIdentifier(c,
 					fmt.Sprintf("%08X-%04X-4%03X-%04X-%012X", bits(32), bits(16), bits(12), 0x8000|bits(14), bits(48)))
 			}},
-			{"@property (readonly, copy) NSString *UUIDString", getter(identifierText)},
-			{"- (NSString *)description", getter(identifierText)},
+			{"@property (readonly, copy) NSString *UUIDString", builtin.Getter(identifierText)},
+			{"- (NSString *)description", builtin.Getter(identifierText)},
 			{"- (instancetype)initWithUUIDString:(NSString *)string", func(c *call) {
 				given := strings.ToUpper(StringArg(c, 2))
 				shape := strings.Map(func(r rune) rune {
@@ -65,8 +65,8 @@ var urlHeader = builtin.Header{Path: "Foundation/NSURL.h", Module: builtin.Found
 				initIdentifierIf(c, given,
 					err == nil && c.Arg(2) != 0 && strings.Trim(given, urlQueryCharacters+"#%[]") == "")
 			}},
-			{"@property (readonly, copy) NSString *absoluteString", getter(identifierText)},
-			{"- (NSString *)description", getter(identifierText)},
+			{"@property (readonly, copy) NSString *absoluteString", builtin.Getter(identifierText)},
+			{"- (NSString *)description", builtin.Getter(identifierText)},
 			{"@property (readonly, copy) NSString *scheme", func(c *call) { returnUnlessEmpty(c, selfURL(c).Scheme) }},
 			{"@property (readonly, copy) NSString *host", func(c *call) {
 				returnUnlessEmpty(c, selfURL(c).Hostname())
@@ -84,9 +84,7 @@ var urlHeader = builtin.Header{Path: "Foundation/NSURL.h", Module: builtin.Found
 			{"@property (readonly, getter=isFileURL) BOOL fileURL", func(c *call) {
 				c.ReturnBool(selfURL(c).Scheme == "file")
 			}},
-			{"@property (readonly, copy) NSString *pathExtension", func(c *call) {
-				c.Send(c.Send(c.Self(), "path"), "pathExtension")
-			}},
+			{"@property (readonly, copy) NSString *pathExtension", askPath},
 			{"- (NSURL *)URLByAppendingPathComponent:(NSString *)component", func(c *call) {
 				returnWithPath(c, strings.TrimSuffix(selfURL(c).Path, "/")+"/"+strings.TrimPrefix(StringArg(c, 2), "/"))
 			}},
@@ -111,12 +109,8 @@ var urlHeader = builtin.Header{Path: "Foundation/NSURL.h", Module: builtin.Found
 			{"@property (readonly, copy) NSString *path", func(c *call) {
 				ReturnString(c, unistr.JoinPath(selfURL(c).Path))
 			}},
-			{"@property (readonly, copy) NSArray<NSString *> *pathComponents", func(c *call) {
-				c.Send(c.Send(c.Self(), "path"), "pathComponents")
-			}},
-			{"@property (readonly, copy) NSString *lastPathComponent", func(c *call) {
-				c.Send(c.Send(c.Self(), "path"), "lastPathComponent")
-			}},
+			{"@property (readonly, copy) NSArray<NSString *> *pathComponents", askPath},
+			{"@property (readonly, copy) NSString *lastPathComponent", askPath},
 		}, identifierMethods...),
 	}, {
 		Decl: "@interface NSString (NSURLUtilities)", Methods: []row{
@@ -141,6 +135,9 @@ var urlHeader = builtin.Header{Path: "Foundation/NSURL.h", Module: builtin.Found
 		},
 	}}}
 
+// askPath is a method of NSURL that its path has too.
+func askPath(c *call) { c.SendSel(c.Send(c.Self(), "path"), c.Cmd()) }
+
 // cutSlash parts a path from the slash that may end it.
 func cutSlash(path string) (stem, slash string) {
 	stem = strings.TrimSuffix(path, "/")
@@ -162,8 +159,7 @@ func initIdentifierIf(c *call, s string, isValid bool) {
 	if isValid {
 		initIdentifier(c, s)
 	} else {
-		c.Release(c.Self())
-		c.Return(0)
+		c.FailInit()
 	}
 }
 

@@ -20,7 +20,7 @@ var indexSetHeader = builtin.Header{Path: "Foundation/NSIndexSet.h", Module: bui
 				initRanges(c, ranges{}.with(rangeArg(c, 2)))
 			}},
 			{"- (instancetype)initWithIndexSet:(NSIndexSet *)other", func(c *call) { initRanges(c, rangesArg(c)) }},
-			{"@property (readonly) NSUInteger count", getter(rangesTotal)},
+			{"@property (readonly) NSUInteger count", builtin.Getter(rangesTotal)},
 			{"@property (readonly) NSUInteger firstIndex", func(c *call) { c.Return(indexFrom(c, 0)) }},
 			{"@property (readonly) NSUInteger lastIndex", func(c *call) { c.Return(indexBelow(c, notFound)) }},
 			{"- (NSUInteger)indexGreaterThanIndex:(NSUInteger)index", func(c *call) {
@@ -33,9 +33,7 @@ var indexSetHeader = builtin.Header{Path: "Foundation/NSIndexSet.h", Module: bui
 			{"- (NSUInteger)indexLessThanOrEqualToIndex:(NSUInteger)index", func(c *call) {
 				c.Return(indexBelow(c, c.Arg(2)+1))
 			}},
-			{"- (BOOL)containsIndex:(NSUInteger)index", func(c *call) {
-				isMember(c, c.Arg(2))
-			}},
+			{"- (BOOL)containsIndex:(NSUInteger)index", func(c *call) { isMember(c, c.Arg(2)) }},
 			{"- (BOOL)containsIndexesInRange:(NSRange)range", func(c *call) {
 				c.ReturnBool(storedContains(c.Process, c.Self(), rangeArg(c, 2)))
 			}},
@@ -186,7 +184,7 @@ func shiftIndexes(c *call) {
 }
 
 func describeIndexSet(c *call) {
-	r, head := selfRanges(c), fmt.Sprintf("<%s: %#x>", c.ClassNameOf(c.Self()), c.Self())
+	r, head := selfRanges(c), Label(c.Process, c.Self())
 	if len(r) == 0 {
 		ReturnString(c, head+"(no indexes)")
 		return

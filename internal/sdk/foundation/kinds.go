@@ -5,7 +5,6 @@ import (
 
 	"rtdb/internal/sdk/builtin"
 	"rtdb/layout"
-	"rtdb/machine"
 )
 
 // A kind is a class whose instances this package can read directly. Any other
@@ -174,6 +173,9 @@ func (k kind) isDictionary() bool { return k >= emptyDictionary && k <= mutableD
 func (k kind) isSet() bool        { return k >= singleSet && k <= countedSet }
 func (k kind) isOrderedSet() bool { return k == fixedOrderedSet || k == mutableOrderedSet }
 
+// hasCharacterData is true of the strings whose characters lie in memory, so not of a tagged one.
+func (k kind) hasCharacterData() bool { return k == constantString || k == heapString }
+
 const recentBits = 9
 
 // state is what Foundation keeps outside the simulated memory: only where to find things in it.
@@ -227,9 +229,8 @@ func kindOfClass(p *process, class uint64) kind {
 	entry := &stateOf(p).recent[recentSlot(class)]
 	if entry.class != class {
 		name, found := p.ClassName(class), other
-		if i := slices.IndexFunc(kinds[:], func(info kindInfo) bool {
-			return info.class == name
-		}); i > 0 && !p.Runtime.IsMetaclass(class) {
+		i := slices.IndexFunc(kinds[:], func(info kindInfo) bool { return info.class == name })
+		if i > 0 && !p.Runtime.IsMetaclass(class) {
 			found = kind(i)
 		}
 		entry.class, entry.kind = class, found
@@ -239,52 +240,3 @@ func kindOfClass(p *process, class uint64) kind {
 
 // newObject makes an instance with extra bytes after its ivars. The caller owns it.
 func newObject(p *process, k kind, extra uint64) uint64 { return p.New(kinds[k].class, extra) }
-
-// A static object lies in CoreFoundation's data and is never freed. Where a
-// class has two, the word after the isa tells them apart.
-const (
-	staticVariant = 8
-	staticSize    = 64 // room for any class's ivars
-)
-
-func staticObject(p *process, k kind, variant bool) uint64 {
-	object := &stateOf(p).statics[k][machine.Bool(variant)]
-	if *object == 0 {
-		*object = defineStatic(p, k, staticSize)
-		p.Mem.SetU64(*object+staticVariant, machine.Bool(variant))
-	}
-	return *object
-}
-
-func defineStatic(p *process, k kind, size uint64) uint64 {
-	class := p.Class(kinds[k].class)
-	object := p.DefineSymbol(p.Module(builtin.CoreFoundation),
-		machine.Symbol{Name: "__kCF" + kinds[k].class, Size: size})
-	p.Mem.SetU64(object, class)
-	return object
-}
-
-// immortal gives a class of static objects these methods and no reference count.
-func immortal(methods ...row) []row {
-	return append(methods,
-		row{"- (instancetype)retain", builtin.Identity},
-		row{"- (oneway void)release", builtin.Nothing},
-		row{"- (instancetype)autorelease", builtin.Identity},
-		row{"- (NSUInteger)retainCount", func(c *call) { c.ReturnInt(-1) }},
-		row{"- (BOOL)_tryRetain", builtin.Yes},
-		row{"- (BOOL)_isDeallocating", builtin.Nothing},
-	)
-}
-
-// shared returns the one instance of a built-in class, such as the default notification center.
-func shared(p *process, class string) uint64 {
-	s := stateOf(p)
-	if s.shared[class] == 0 {
-		s.shared[class] = p.Send(p.Class(class), "new")
-	}
-	return s.shared[class]
-}
-
-func sharedInstance(class string) builtin.Func {
-	return func(c *call) { c.Return(shared(c.Process, class)) }
-}

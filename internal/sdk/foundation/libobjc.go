@@ -1,6 +1,7 @@
 package foundation
 
 import (
+	"rtdb/internal/sdk/builtin"
 	"rtdb/runtime"
 )
 
@@ -42,9 +43,9 @@ func implements(p *process, object uint64, selector string) bool {
 	return method != 0
 }
 
-// implementation names the function that a message to the object would reach. It is empty if there is none.
-func implementation(p *process, object, sel uint64) string {
-	method, _ := p.Runtime.FindMethod(p.Runtime.Realize(p.ClassOf(object)), sel)
+// Implementation names the function that a realized class has for a selector. It is empty if there is none.
+func Implementation(p *builtin.Process, class, sel uint64) string {
+	method, _ := p.Runtime.FindMethod(class, sel)
 	if method == 0 {
 		return ""
 	}

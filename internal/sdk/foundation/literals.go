@@ -22,21 +22,16 @@ var literalNumberHeader = builtin.Header{Module: builtin.Foundation, Classes: []
 	{Decl: "@interface NSConstantIntegerNumber : NSNumber", Hidden: true, Size: literalInteger + 8,
 		Ivars: []builtin.Ivar{{"const char *_encoding", literalEncoding}, {"long long _value", literalInteger}},
 		Methods: immortal(
-			row{"- (const char *)objCType", getter(literalEncoding)},
+			row{"- (const char *)objCType", builtin.Getter(literalEncoding)},
 			row{"- (void)getValue:(void *)value", func(c *call) {
 				c.Mem.Copy(c.Arg(2), c.Self()+literalInteger, scalarSize(c.Mem.U8(c.Field(literalEncoding))))
 			}},
 		)},
 	{Decl: "@interface NSConstantFloatNumber : NSNumber", Hidden: true, Size: literalFloat + 4,
-		Ivars: []builtin.Ivar{{"float _value", literalFloat}}, Methods: literalFloatMethods},
+		Ivars: []builtin.Ivar{{"float _value", literalFloat}}, Methods: staticNumberMethods},
 	{Decl: "@interface NSConstantDoubleNumber : NSNumber", Hidden: true, Size: literalFloat + 8,
-		Ivars: []builtin.Ivar{{"double _value", literalFloat}}, Methods: literalFloatMethods},
+		Ivars: []builtin.Ivar{{"double _value", literalFloat}}, Methods: staticNumberMethods},
 }}
-
-var literalFloatMethods = immortal(
-	row{"- (const char *)objCType", numberObjCType},
-	row{"- (void)getValue:(void *)value", getNumberValue},
-)
 
 var literalCollectionHeader = builtin.Header{Module: builtin.CoreFoundation,
 	Variables: []builtin.Variable{
@@ -49,11 +44,9 @@ var literalCollectionHeader = builtin.Header{Module: builtin.CoreFoundation,
 		{Decl: "@interface NSConstantArray : NSArray", Hidden: true, Size: literalObjects + 8,
 			Ivars: []builtin.Ivar{{"unsigned long long _count", literalCount}, {"const id *_objects", literalObjects}},
 			Methods: immortal(
-				row{"- (NSUInteger)count", getter(literalCount)},
-				row{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, constantArray) }},
-				row{"- (id)objectAtIndexedSubscript:(NSUInteger)index", func(c *call) {
-					storedObjectAtIndex(c, constantArray)
-				}},
+				row{"- (NSUInteger)count", builtin.Getter(literalCount)},
+				row{"- (id)objectAtIndex:(NSUInteger)index", storedObjectAt(constantArray)},
+				row{"- (id)objectAtIndexedSubscript:(NSUInteger)index", storedObjectAt(constantArray)},
 				row{"- (id)copyWithZone:(NSZone *)zone", builtin.Identity},
 			)},
 		{Decl: "@interface NSConstantDictionary : NSDictionary", Hidden: true, Size: literalValues + 8,
@@ -62,7 +55,7 @@ var literalCollectionHeader = builtin.Header{Module: builtin.CoreFoundation,
 				{"const id *_keys", literalKeys}, {"const id *_objects", literalValues},
 			},
 			Methods: immortal(
-				row{"- (NSUInteger)count", getter(literalEntries)},
+				row{"- (NSUInteger)count", builtin.Getter(literalEntries)},
 				row{"- (id)objectForKey:(id)key", literalObjectForKey},
 				row{"- (id)objectForKeyedSubscript:(id)key", literalObjectForKey},
 				row{"- (NSEnumerator *)keyEnumerator", func(c *call) {
@@ -88,10 +81,9 @@ func literalObjectForKey(c *call) {
 		c.Return(0)
 		return
 	}
-	text := func(object uint64) string { return textOf(c.Process, object).String() }
-	wanted, keys := text(c.Arg(2)), c.Field(literalKeys)
+	wanted, keys := StringArg(c, 2), c.Field(literalKeys)
 	index, found := sort.Find(int(min(c.Field(literalEntries), math.MaxInt32)), func(i int) int {
-		return strings.Compare(wanted, text(c.Mem.U64(keys+8*uint64(i))))
+		return strings.Compare(wanted, GoString(c.Process, c.Mem.U64(keys+8*uint64(i))))
 	})
 	var value uint64
 	if found {

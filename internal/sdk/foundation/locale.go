@@ -36,7 +36,7 @@ var localeHeader = builtin.Header{
 			{"- (instancetype)initWithLocaleIdentifier:(NSString *)identifier", func(c *call) {
 				initIdentifier(c, StringArg(c, 2))
 			}},
-			{"@property (readonly, copy) NSString *localeIdentifier", getter(identifierText)},
+			{"@property (readonly, copy) NSString *localeIdentifier", builtin.Getter(identifierText)},
 			{"@property (readonly, copy) NSString *languageCode", func(c *call) {
 				ReturnString(c, languageOf(c.Process, c.Self()))
 			}},
@@ -81,7 +81,7 @@ var timeZoneHeader = builtin.Header{
 				}
 				initIdentifier(c, name)
 			}},
-			{"@property (readonly, copy) NSString *name", getter(identifierText)},
+			{"@property (readonly, copy) NSString *name", builtin.Getter(identifierText)},
 			{"@property (readonly) NSInteger secondsFromGMT", func(c *call) { returnOffset(c, now(c.Process)) }},
 			{"- (NSInteger)secondsFromGMTForDate:(NSDate *)date", func(c *call) {
 				returnOffset(c, dateSeconds(c.Process, c.Arg(2)))

@@ -30,18 +30,11 @@ var mapTableHeader = builtin.Header{
 			{"+ (NSMapTable<KeyType, ObjectType> *)mapTableWithKeyOptions:(NSPointerFunctionsOptions)keys " +
 				"valueOptions:(NSPointerFunctionsOptions)values",
 				func(c *call) { makeTable(c, c.Arg(2), c.Arg(3)) }},
-			{"+ (NSMapTable<KeyType, ObjectType> *)strongToStrongObjectsMapTable", func(c *call) {
-				makeTable(c, 0, 0)
-			}},
-			{"+ (NSMapTable<KeyType, ObjectType> *)strongToWeakObjectsMapTable", func(c *call) {
-				makeTable(c, 0, weakMemory)
-			}},
-			{"+ (NSMapTable<KeyType, ObjectType> *)weakToStrongObjectsMapTable", func(c *call) {
-				makeTable(c, weakMemory, 0)
-			}},
-			{"+ (NSMapTable<KeyType, ObjectType> *)weakToWeakObjectsMapTable", func(c *call) {
-				makeTable(c, weakMemory, weakMemory)
-			}},
+			{"+ (NSMapTable<KeyType, ObjectType> *)strongToStrongObjectsMapTable",
+				makingTable(strongMemory, strongMemory)},
+			{"+ (NSMapTable<KeyType, ObjectType> *)strongToWeakObjectsMapTable", makingTable(strongMemory, weakMemory)},
+			{"+ (NSMapTable<KeyType, ObjectType> *)weakToStrongObjectsMapTable", makingTable(weakMemory, strongMemory)},
+			{"+ (NSMapTable<KeyType, ObjectType> *)weakToWeakObjectsMapTable", makingTable(weakMemory, weakMemory)},
 			{"- (instancetype)initWithKeyOptions:(NSPointerFunctionsOptions)keys " +
 				"valueOptions:(NSPointerFunctionsOptions)values capacity:(NSUInteger)capacity",
 				initOptions(keyFunctions, valueFunctions)},
@@ -95,7 +88,7 @@ var hashTableHeader = builtin.Header{
 			{"+ (NSHashTable<ObjectType> *)hashTableWithOptions:(NSPointerFunctionsOptions)options", func(c *call) {
 				makeTable(c, c.Arg(2), 0)
 			}},
-			{"+ (NSHashTable<ObjectType> *)weakObjectsHashTable", func(c *call) { makeTable(c, weakMemory, 0) }},
+			{"+ (NSHashTable<ObjectType> *)weakObjectsHashTable", makingTable(weakMemory, strongMemory)},
 			{"- (instancetype)initWithOptions:(NSPointerFunctionsOptions)options capacity:(NSUInteger)capacity",
 				initOptions(keyFunctions)},
 			{"- (instancetype)initWithPointerFunctions:(NSPointerFunctions *)functions capacity:(NSUInteger)capacity",
@@ -130,7 +123,7 @@ var hashTableHeader = builtin.Header{
 }
 
 var optionTableMethods = []row{
-	{"@property (readonly) NSUInteger count", getter(tableCount)},
+	{"@property (readonly) NSUInteger count", builtin.Getter(tableCount)},
 	{"- (void)removeAllObjects", func(c *call) { mapTable(c).clear() }},
 	{"- (NSUInteger)hash", sends("count")},
 	{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { c.Return(copyFunctionTable(c.Process, c.Self())) }},
@@ -147,6 +140,10 @@ func allocConcrete(public, private string) builtin.Func {
 			c.Return(c.Runtime.CreateInstance(c.Self(), 0))
 		}
 	}
+}
+
+func makingTable(keys, values uint64) builtin.Func {
+	return func(c *call) { makeTable(c, keys, values) }
 }
 
 func makeTable(c *call, keys, values uint64) {

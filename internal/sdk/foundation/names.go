@@ -80,13 +80,14 @@ var runtimeHeader = builtin.Header{
 		{"const char *NSGetSizeAndAlignment(const char *type, NSUInteger *size, NSUInteger *alignment)", func(c *call) {
 			encoding := c.StringArg(0)
 			t, rest := decodeType(c.Process, encoding)
-			setOut(c.Process, c.Arg(1), t.Size)
-			setOut(c.Process, c.Arg(2), t.Align)
+			c.SetOut(c.Arg(1), t.Size)
+			c.SetOut(c.Arg(2), t.Align)
 			c.Return(c.Arg(0) + uint64(len(encoding)-len(rest)))
 		}},
 	},
 }
 
+// nameOf returns the name of a class, a selector or a protocol, or nil for none.
 func nameOf(c *call, name func(uint64) string) {
 	if c.Arg(0) == 0 {
 		c.Return(0)

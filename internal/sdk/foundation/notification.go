@@ -51,9 +51,9 @@ var notificationHeader = builtin.Header{
 	}, {
 		Decl: "@interface NSConcreteNotification : NSNotification", Hidden: true, Size: notificationUserInfo + 8,
 		Methods: []row{
-			{"- (NSString *)name", getter(notificationName)},
-			{"- (id)object", getter(notificationObject)},
-			{"- (NSDictionary *)userInfo", getter(notificationUserInfo)},
+			{"- (NSString *)name", builtin.Getter(notificationName)},
+			{"- (id)object", builtin.Getter(notificationObject)},
+			{"- (NSDictionary *)userInfo", builtin.Getter(notificationUserInfo)},
 			{"- (NSString *)description", describeNotification},
 			{"- (void)dealloc", releasing(notificationName, notificationObject, notificationUserInfo)},
 		},

@@ -2,58 +2,43 @@ package foundation
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"rtdb/internal/sdk/builtin"
 )
 
+// numberTypes has the C types that a number can be made from and read as.
+var numberTypes = [...]struct {
+	name, cType string
+	encoding    byte
+}{
+	{"Char", "char", 'c'}, {"UnsignedChar", "unsigned char", 'C'},
+	{"Short", "short", 's'}, {"UnsignedShort", "unsigned short", 'S'},
+	{"Int", "int", 'i'}, {"UnsignedInt", "unsigned int", 'I'},
+	{"Long", "long", 'q'}, {"UnsignedLong", "unsigned long", 'Q'},
+	{"LongLong", "long long", 'q'}, {"UnsignedLongLong", "unsigned long long", 'Q'},
+	{"Integer", "NSInteger", 'q'}, {"UnsignedInteger", "NSUInteger", 'Q'},
+	{"Float", "float", 'f'}, {"Double", "double", 'd'}, {"Bool", "BOOL", 'B'},
+}
+
+// typedNumberMethods declares +numberWithInt:, -initWithInt: and -intValue, and the same three for each other type.
+func typedNumberMethods() []row {
+	var makers, initializers, getters []row
+	for _, t := range numberTypes {
+		parameter := t.name + ":(" + t.cType + ")value"
+		property := t.cType + " " + strings.ToLower(t.name[:1]) + t.name[1:] + "Value"
+		makers = append(makers,
+			row{"+ (NSNumber *)numberWith" + parameter, func(c *call) { numberWith(c, t.encoding) }})
+		initializers = append(initializers,
+			row{"- (NSNumber *)initWith" + parameter, func(c *call) { initNumber(c, t.encoding) }})
+		getters = append(getters, row{"@property (readonly) " + property, func(c *call) { numberValue(c, t.encoding) }})
+	}
+	return slices.Concat(makers, initializers, getters)
+}
+
 var numberMethods = []row{
-	{"+ (NSNumber *)numberWithChar:(char)value", func(c *call) { numberWith(c, 'c') }},
-	{"+ (NSNumber *)numberWithUnsignedChar:(unsigned char)value", func(c *call) { numberWith(c, 'C') }},
-	{"+ (NSNumber *)numberWithShort:(short)value", func(c *call) { numberWith(c, 's') }},
-	{"+ (NSNumber *)numberWithUnsignedShort:(unsigned short)value", func(c *call) { numberWith(c, 'S') }},
-	{"+ (NSNumber *)numberWithInt:(int)value", func(c *call) { numberWith(c, 'i') }},
-	{"+ (NSNumber *)numberWithUnsignedInt:(unsigned int)value", func(c *call) { numberWith(c, 'I') }},
-	{"+ (NSNumber *)numberWithLong:(long)value", func(c *call) { numberWith(c, 'q') }},
-	{"+ (NSNumber *)numberWithUnsignedLong:(unsigned long)value", func(c *call) { numberWith(c, 'Q') }},
-	{"+ (NSNumber *)numberWithLongLong:(long long)value", func(c *call) { numberWith(c, 'q') }},
-	{"+ (NSNumber *)numberWithUnsignedLongLong:(unsigned long long)value", func(c *call) { numberWith(c, 'Q') }},
-	{"+ (NSNumber *)numberWithInteger:(NSInteger)value", func(c *call) { numberWith(c, 'q') }},
-	{"+ (NSNumber *)numberWithUnsignedInteger:(NSUInteger)value", func(c *call) { numberWith(c, 'Q') }},
-	{"+ (NSNumber *)numberWithFloat:(float)value", func(c *call) { numberWith(c, 'f') }},
-	{"+ (NSNumber *)numberWithDouble:(double)value", func(c *call) { numberWith(c, 'd') }},
-	{"+ (NSNumber *)numberWithBool:(BOOL)value", func(c *call) { numberWith(c, 'B') }},
 
-	{"- (NSNumber *)initWithChar:(char)value", func(c *call) { initNumber(c, 'c') }},
-	{"- (NSNumber *)initWithUnsignedChar:(unsigned char)value", func(c *call) { initNumber(c, 'C') }},
-	{"- (NSNumber *)initWithShort:(short)value", func(c *call) { initNumber(c, 's') }},
-	{"- (NSNumber *)initWithUnsignedShort:(unsigned short)value", func(c *call) { initNumber(c, 'S') }},
-	{"- (NSNumber *)initWithInt:(int)value", func(c *call) { initNumber(c, 'i') }},
-	{"- (NSNumber *)initWithUnsignedInt:(unsigned int)value", func(c *call) { initNumber(c, 'I') }},
-	{"- (NSNumber *)initWithLong:(long)value", func(c *call) { initNumber(c, 'q') }},
-	{"- (NSNumber *)initWithUnsignedLong:(unsigned long)value", func(c *call) { initNumber(c, 'Q') }},
-	{"- (NSNumber *)initWithLongLong:(long long)value", func(c *call) { initNumber(c, 'q') }},
-	{"- (NSNumber *)initWithUnsignedLongLong:(unsigned long long)value", func(c *call) { initNumber(c, 'Q') }},
-	{"- (NSNumber *)initWithInteger:(NSInteger)value", func(c *call) { initNumber(c, 'q') }},
-	{"- (NSNumber *)initWithUnsignedInteger:(NSUInteger)value", func(c *call) { initNumber(c, 'Q') }},
-	{"- (NSNumber *)initWithFloat:(float)value", func(c *call) { initNumber(c, 'f') }},
-	{"- (NSNumber *)initWithDouble:(double)value", func(c *call) { initNumber(c, 'd') }},
-	{"- (NSNumber *)initWithBool:(BOOL)value", func(c *call) { initNumber(c, 'B') }},
-
-	{"@property (readonly) char charValue", func(c *call) { numberValue(c, 'c') }},
-	{"@property (readonly) unsigned char unsignedCharValue", func(c *call) { numberValue(c, 'C') }},
-	{"@property (readonly) short shortValue", func(c *call) { numberValue(c, 's') }},
-	{"@property (readonly) unsigned short unsignedShortValue", func(c *call) { numberValue(c, 'S') }},
-	{"@property (readonly) int intValue", func(c *call) { numberValue(c, 'i') }},
-	{"@property (readonly) unsigned int unsignedIntValue", func(c *call) { numberValue(c, 'I') }},
-	{"@property (readonly) long longValue", func(c *call) { numberValue(c, 'q') }},
-	{"@property (readonly) unsigned long unsignedLongValue", func(c *call) { numberValue(c, 'Q') }},
-	{"@property (readonly) long long longLongValue", func(c *call) { numberValue(c, 'q') }},
-	{"@property (readonly) unsigned long long unsignedLongLongValue", func(c *call) { numberValue(c, 'Q') }},
-	{"@property (readonly) NSInteger integerValue", func(c *call) { numberValue(c, 'q') }},
-	{"@property (readonly) NSUInteger unsignedIntegerValue", func(c *call) { numberValue(c, 'Q') }},
-	{"@property (readonly) float floatValue", func(c *call) { numberValue(c, 'f') }},
-	{"@property (readonly) double doubleValue", func(c *call) { numberValue(c, 'd') }},
-	{"@property (readonly) BOOL boolValue", func(c *call) { numberValue(c, 'B') }},
 	{"@property (readonly) NSDecimal decimalValue", func(c *call) {
 		s := returning(c, decimalEncoding)
 		s.finish(packDecimal(c.Process, decimalOf(c.Process, s.args.Int())))
@@ -80,11 +65,13 @@ var concreteNumberHeader = builtin.Header{Module: builtin.CoreFoundation, Classe
 			}
 		}},
 	}},
-	{Decl: "@interface __NSCFBoolean : NSNumber", Hidden: true, Methods: immortal(
-		row{"- (const char *)objCType", numberObjCType},
-		row{"- (void)getValue:(void *)value", getNumberValue},
-	)},
+	{Decl: "@interface __NSCFBoolean : NSNumber", Hidden: true, Methods: staticNumberMethods},
 }}
+
+var staticNumberMethods = immortal(
+	row{"- (const char *)objCType", numberObjCType},
+	row{"- (void)getValue:(void *)value", getNumberValue},
+)
 
 var nullHeader = builtin.Header{Path: "Foundation/NSNull.h", Module: builtin.CoreFoundation, Includes: basics,
 	Classes: []builtin.Class{

@@ -23,7 +23,7 @@ var objectHeader = builtin.Header{
 		{"NSZone *NSDefaultMallocZone(void)", builtin.Nothing},
 		{"id NSAllocateObject(Class cls, NSUInteger extraBytes, NSZone *zone) __attribute__((ns_returns_retained))",
 			func(c *call) { c.Return(c.Runtime.CreateInstance(c.Arg(0), c.Arg(1))) }},
-		{"void NSDeallocateObject(id object)", func(c *call) { c.Invoke(c.Function("object_dispose").Addr, c.Arg(0)) }},
+		{"void NSDeallocateObject(id object)", func(c *call) { c.InvokeNamed("object_dispose", c.Arg(0)) }},
 		{"NSUInteger NSExtraRefCount(id object)", func(c *call) { c.Return(c.Send(c.Arg(0), "retainCount") - 1) }},
 	},
 	Classes: []builtin.Class{
@@ -65,7 +65,7 @@ var blockDescriptionHeader = builtin.Header{
 
 func describeBlock(c *call) {
 	block := c.Runtime.Block(c.Self())
-	text := fmt.Sprintf("<%s: %#x>", c.ClassNameOf(c.Self()), c.Self())
+	text := Label(c.Process, c.Self())
 	if block.Signature != 0 {
 		text += "\n signature: \"" + c.Mem.CString(block.Signature) + `"`
 	}

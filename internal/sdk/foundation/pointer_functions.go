@@ -137,7 +137,7 @@ func (f pointerFunctions) isObject() bool {
 }
 
 func (f pointerFunctions) call(function uint64, args ...uint64) uint64 {
-	return f.p.Invoke(f.p.CodeAddress(f.get(function)), args...)
+	return f.p.InvokePointer(f.get(function), args...)
 }
 
 func (f pointerFunctions) holding() holding {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -78,7 +79,7 @@ var predicateMethods = []row{
 		}},
 	{evaluatePredicate, abstractPredicate},
 	{predicateFormat, abstractPredicate},
-	{"- (NSString *)description", func(c *call) { c.Return(c.Send(c.Self(), "predicateFormat")) }},
+	{"- (NSString *)description", sends("predicateFormat")},
 	{"- (id)copyWithZone:(NSZone *)zone", retainSelf},
 }
 
@@ -92,7 +93,7 @@ var compoundMethods = []row{
 	{"+ (NSCompoundPredicate *)notPredicateWithSubpredicate:(NSPredicate *)part", func(c *call) {
 		c.Return(compoundPredicate(c.Process, negation, c.Arg(2)))
 	}},
-	{"@property (readonly, copy) NSArray *subpredicates", getter(compoundParts)},
+	{"@property (readonly, copy) NSArray *subpredicates", builtin.Getter(compoundParts)},
 	{evaluatePredicate, func(c *call) {
 		// AND looks for a part that fails, and OR and NOT for one that holds.
 		kind := c.Field(compoundKind)
@@ -110,10 +111,7 @@ func abstractPredicate(c *call) {
 }
 
 func fixedPredicate(p *process, value bool) uint64 {
-	if value {
-		return p.Autorelease(p.New("NSTruePredicate", 0))
-	}
-	return p.Autorelease(p.New("NSFalsePredicate", 0))
+	return p.Autorelease(p.New(pick.If(value, "NSTruePredicate", "NSFalsePredicate"), 0))
 }
 
 func compoundPredicate(p *process, kind uint64, parts ...uint64) uint64 {

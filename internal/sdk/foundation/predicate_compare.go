@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rtdb/internal/sdk/foundation/unistr"
+	"rtdb/machine"
 )
 
 var predicateOperators = []string{
@@ -42,9 +43,9 @@ const (
 )
 
 func (m comparison) object(p *process) uint64 {
-	made, bit := p.New("NSComparisonPredicate", 0), map[bool]uint64{true: 1}
+	made := p.New("NSComparisonPredicate", 0)
 	p.SetWords(made+comparisonLeft, []uint64{
-		p.Retain(m.left.value), p.Retain(m.right.value), bit[m.left.isPath], bit[m.right.isPath],
+		p.Retain(m.left.value), p.Retain(m.right.value), machine.Bool(m.left.isPath), machine.Bool(m.right.isPath),
 		uint64(slices.Index(predicateOperators, m.operator)), m.modifier, uint64(m.options),
 	})
 	return p.Autorelease(made)

@@ -57,7 +57,7 @@ var propertyListHeader = builtin.Header{
 				c.Return(0)
 				return
 			}
-			setOut(c.Process, c.Arg(4), format)
+			c.SetOut(c.Arg(4), format)
 			c.Return(plistObject(c.Process, value, c.Arg(3)))
 		}},
 	}}},
@@ -197,8 +197,7 @@ func initWithPlistFile(class, initializer string) builtin.Func {
 		if object := plistObject(c.Process, value, mutableContainers); c.IsKindOf(object, class) {
 			c.Send(c.Self(), initializer, object)
 		} else {
-			c.Release(c.Self())
-			c.Return(0)
+			c.FailInit()
 		}
 	}
 }

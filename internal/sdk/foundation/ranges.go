@@ -25,8 +25,7 @@ func (r ranges) with(s span) ranges {
 	}
 	first := sort.Search(len(r), func(i int) bool { return r[i].end() >= s.start })
 	last := first
-	start := s.start
-	end := s.end()
+	start, end := s.start, s.end()
 	for ; last < len(r) && r[last].start <= end; last++ {
 		start, end = min(start, r[last].start), max(end, r[last].end())
 	}

@@ -1,12 +1,23 @@
 package foundation
 
 import (
+	"fmt"
+
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 )
 
-// methodName names the running method as Foundation's messages do when they use the receiver's class.
-func methodName(c *call) string {
-	return "-[" + c.ClassNameOf(c.Self()) + " " + c.SelName(c.Cmd()) + "]"
+// MethodName names a message by the class of its receiver, as in -[Robot walk] or +[Robot new].
+func MethodName(p *builtin.Process, receiver, sel uint64) string {
+	sign := pick.If(p.Runtime.IsMetaclass(p.ClassOf(receiver)), "+", "-")
+	return sign + "[" + p.ClassNameOf(receiver) + " " + p.SelName(sel) + "]"
+}
+
+func methodName(c *call) string { return MethodName(c.Process, c.Self(), c.Cmd()) }
+
+// Label names an object as NSObject's -description does, but by its true class.
+func Label(p *builtin.Process, object uint64) string {
+	return fmt.Sprintf("<%s: %#x>", p.ClassNameOf(object), object)
 }
 
 func selfKind(c *call) kind { return kindOf(c.Process, c.Self()) }
@@ -22,5 +33,10 @@ func destroy(c *call, offsets ...uint64) { c.FinishDealloc("NSNull", offsets...)
 // releasing is the -dealloc of such a class, whose ivars at these offsets are strong.
 func releasing(offsets ...uint64) builtin.Func { return func(c *call) { destroy(c, offsets...) } }
 
-// getter is a method that returns the word at that offset.
-func getter(offset uint64) builtin.Func { return func(c *call) { c.Return(c.Field(offset)) } }
+// sendsTo is a method that passes its message, with one argument, on to the object at that offset.
+func sendsTo(offset uint64) builtin.Func {
+	return func(c *call) { c.SendSel(c.Field(offset), c.Cmd(), c.Arg(2)) }
+}
+
+// constant is a function or method that always returns that value.
+func constant(value uint64) builtin.Func { return func(c *call) { c.Return(value) } }

@@ -44,8 +44,8 @@ var regexHeader = builtin.Header{
 	Classes: []builtin.Class{{
 		Decl: "@interface NSTextCheckingResult : NSObject", Size: resultRanges, Methods: []row{
 			{"@property (readonly) NSRange range", func(c *call) { returnGroup(c, 0) }},
-			{"@property (readonly) NSUInteger numberOfRanges", getter(resultCount)},
-			{"@property (readonly, copy) NSRegularExpression *regularExpression", getter(resultRegex)},
+			{"@property (readonly) NSUInteger numberOfRanges", builtin.Getter(resultCount)},
+			{"@property (readonly, copy) NSRegularExpression *regularExpression", builtin.Getter(resultRegex)},
 			{"- (NSRange)rangeAtIndex:(NSUInteger)index", func(c *call) { returnGroup(c, c.Arg(2)) }},
 			{"- (NSRange)rangeWithName:(NSString *)name", func(c *call) {
 				if index := slices.Index(regexOf(c.Process, c.Field(resultRegex)).Groups, StringArg(c, 2)); index > 0 {
@@ -75,8 +75,7 @@ var regexMethods = []row{
 		func(c *call) {
 			if compileRegex(c.Process, firstText(c).String(), unistr.RegexOptions(c.Arg(3))) == nil {
 				setCocoaError(c.Process, c.Arg(4), badPatternError, Constant(c.Process, "NSInvalidValue"), c.Arg(2))
-				c.Release(c.Self())
-				c.Return(0)
+				c.FailInit()
 				return
 			}
 			c.SetWords(c.Self()+regexPattern, []uint64{copyString(c.Process, c.Arg(2)), c.Arg(3)})
@@ -183,7 +182,7 @@ func (*lastSearched) Init(*process) {}
 
 // read is s.read into one buffer, since a tokenizer searches most of a long text for each token.
 func (last *lastSearched) read(p *process, s substring) text {
-	if s.kind != constantString && s.kind != heapString {
+	if !s.kind.hasCharacterData() {
 		return s.read(p)
 	}
 	size := int(s.length * unitSize(s.wide))

@@ -50,18 +50,18 @@ var scannerHeader = builtin.Header{Path: "Foundation/NSScanner.h", Module: built
 			{"- (BOOL)scanUpToCharactersFromSet:(NSCharacterSet *)set intoString:(NSString **)result", func(c *call) {
 				scanCharacters(c, false)
 			}},
-			{"- (BOOL)scanInt:(int *)result", func(c *call) { scanNumber(c, 'i') }},
-			{"- (BOOL)scanInteger:(NSInteger *)result", func(c *call) { scanNumber(c, 'q') }},
-			{"- (BOOL)scanLongLong:(long long *)result", func(c *call) { scanNumber(c, 'q') }},
-			{"- (BOOL)scanFloat:(float *)result", func(c *call) { scanNumber(c, 'f') }},
-			{"- (BOOL)scanDouble:(double *)result", func(c *call) { scanNumber(c, 'd') }},
+			{"- (BOOL)scanInt:(int *)result", scanningNumber('i')},
+			{"- (BOOL)scanInteger:(NSInteger *)result", scanningNumber('q')},
+			{"- (BOOL)scanLongLong:(long long *)result", scanningNumber('q')},
+			{"- (BOOL)scanFloat:(float *)result", scanningNumber('f')},
+			{"- (BOOL)scanDouble:(double *)result", scanningNumber('d')},
 			{"- (BOOL)scanHexInt:(unsigned *)result", func(c *call) { scanHex(c, 4) }},
 			{"- (BOOL)scanHexLongLong:(unsigned long long *)result", func(c *call) { scanHex(c, 8) }},
 		},
 	}}}
 
 func scanOptions(c *call) unistr.Options {
-	if c.Mem.U8(c.Self()+scannerCaseSensitive) != 0 {
+	if c.Flag(scannerCaseSensitive) {
 		return 0
 	}
 	return unistr.CaseInsensitive
@@ -99,21 +99,25 @@ const longestNumber = 400
 func scanHex(c *call, size uint64) {
 	rest := unscanned(c)
 	value, length := rest.first(longestNumber).read(c.Process).Hex(8 * int(size))
-	if length > 0 && c.Arg(2) != 0 {
-		c.Mem.SetUint(c.Arg(2), size, value)
-	}
-	advance(c, span{rest.start, uint64(length)})
+	finishNumber(c, span{rest.start, uint64(length)}, size, value)
 }
 
-func scanNumber(c *call, encoding byte) {
-	rest := unscanned(c)
-	t, size := rest.first(longestNumber).read(c.Process), scalarSize(encoding)
-	n, length := integer(t.Int(8*int(size))), t.IntLength()
-	if encoding == 'f' || encoding == 'd' {
-		n, length = double(t.Float()), t.FloatLength()
+// scanningNumber is a method that reads a number of that type.
+func scanningNumber(encoding byte) builtin.Func {
+	return func(c *call) {
+		rest := unscanned(c)
+		t, size := rest.first(longestNumber).read(c.Process), scalarSize(encoding)
+		n, length := integer(t.Int(8*int(size))), t.IntLength()
+		if encoding == 'f' || encoding == 'd' {
+			n, length = double(t.Float()), t.FloatLength()
+		}
+		finishNumber(c, span{rest.start, uint64(length)}, size, n.as(encoding))
 	}
-	if length > 0 && c.Arg(2) != 0 {
-		c.Mem.SetUint(c.Arg(2), size, n.as(encoding))
+}
+
+func finishNumber(c *call, taken span, size, bits uint64) {
+	if taken.length > 0 && c.Arg(2) != 0 {
+		c.Mem.SetUint(c.Arg(2), size, bits)
 	}
-	advance(c, span{rest.start, uint64(length)})
+	advance(c, taken)
 }

@@ -3,6 +3,7 @@ package foundation
 import (
 	"slices"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -17,11 +18,7 @@ var setHeader = builtin.Header{Path: "Foundation/NSSet.h", Module: builtin.CoreF
 			row{"- (instancetype)init", initEmpty},
 			row{"- (instancetype)initWithCapacity:(NSUInteger)capacity", initEmpty},
 			row{"- (instancetype)initWithObjects:(const id *)objects count:(NSUInteger)count", func(c *call) {
-				k := fixedSet
-				if wantsMutable(c) {
-					k = mutableSet
-				}
-				c.Return(newSet(c.Process, checkedObjects(c), k))
+				c.Return(newSet(c.Process, checkedObjects(c), pick.If(wantsMutable(c), mutableSet, fixedSet)))
 			}},
 			row{"- (NSUInteger)count", uninitialized},
 		)},
@@ -33,7 +30,7 @@ var setHeader = builtin.Header{Path: "Foundation/NSSet.h", Module: builtin.CoreF
 			Methods: append([]row{
 				{"- (void)addObject:(id)object", func(c *call) { selfSet(c).add(objectArg(c, 2), 1) }},
 				{"- (void)removeObject:(id)object", func(c *call) { selfSet(c).remove(objectArg(c, 2)) }},
-				{"- (void)removeAllObjects", func(c *call) { selfSet(c).clear() }},
+				{"- (void)removeAllObjects", clearSet},
 			}, storedSetMethods...)},
 	}}
 
@@ -135,13 +132,13 @@ var mutableSetMethods = []row{
 var fixedSetMethods = append([]row{{"- (id)copyWithZone:(NSZone *)zone", retainSelf}}, storedSetMethods...)
 
 var storedSetMethods = []row{
-	{"- (NSUInteger)count", getter(tableCount)},
+	{"- (NSUInteger)count", builtin.Getter(tableCount)},
 	{"- (id)member:(id)object", func(c *call) { c.Return(selfSet(c).member(c.Arg(2))) }},
 	{"- (BOOL)containsObject:(id)object", func(c *call) { c.ReturnBool(selfSet(c).has(c.Arg(2))) }},
 	{"- (NSEnumerator *)objectEnumerator", enumerateSelf},
 	{fastEnumeration, func(c *call) { selfSet(c).enumerate(c) }},
 	{"- (void)dealloc", func(c *call) {
-		selfSet(c).clear()
+		clearSet(c)
 		destroy(c)
 	}},
 }
@@ -163,7 +160,7 @@ var countedSetMethods = []row{
 			selfSet(c).remove(c.Arg(2))
 		}
 	}},
-	{"- (void)removeAllObjects", func(c *call) { selfSet(c).clear() }},
+	{"- (void)removeAllObjects", clearSet},
 	{"- (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level", describeCountedSet},
 	{"- (id)copyWithZone:(NSZone *)zone", copyCountedSet},
 	{"- (id)mutableCopyWithZone:(NSZone *)zone", copyCountedSet},
@@ -208,6 +205,7 @@ func Set(p *builtin.Process, objects ...uint64) uint64 {
 
 func returnSet(c *call, objects []uint64) { c.Return(Set(c.Process, objects...)) }
 
+func clearSet(c *call)    { selfSet(c).clear() }
 func describeSet(c *call) { describeList(c, "{(", ")}") }
 func setByAdding(c *call) { returnSet(c, append(selfObjects(c), objectsArg(c, 2)...)) }
 func addEach(c *call)     { sendEach(c, "addObject:", objectsArg(c, 2)) }

@@ -3,6 +3,7 @@ package foundation
 import (
 	"slices"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 )
 
@@ -24,12 +25,10 @@ var orderedSetHeader = builtin.Header{Path: "Foundation/NSOrderedSet.h", Module:
 			{"+ (instancetype)orderedSetWithCapacity:(NSUInteger)capacity", via("initWithCapacity:")},
 			{"- (void)unionOrderedSet:(NSOrderedSet<ObjectType> *)other", addEach},
 			{"- (void)unionSet:(NSSet<ObjectType> *)other", addEach},
-			{"- (void)minusOrderedSet:(NSOrderedSet<ObjectType> *)other", func(c *call) { removeMembers(c, true) }},
-			{"- (void)minusSet:(NSSet<ObjectType> *)other", func(c *call) { removeMembers(c, true) }},
-			{"- (void)intersectOrderedSet:(NSOrderedSet<ObjectType> *)other", func(c *call) {
-				removeMembers(c, false)
-			}},
-			{"- (void)intersectSet:(NSSet<ObjectType> *)other", func(c *call) { removeMembers(c, false) }},
+			{"- (void)minusOrderedSet:(NSOrderedSet<ObjectType> *)other", subtract},
+			{"- (void)minusSet:(NSSet<ObjectType> *)other", subtract},
+			{"- (void)intersectOrderedSet:(NSOrderedSet<ObjectType> *)other", intersect},
+			{"- (void)intersectSet:(NSSet<ObjectType> *)other", intersect},
 		}, mutableSequenceMethods...)},
 		{Decl: "@interface __NSPlaceholderOrderedSet : NSMutableOrderedSet", Hidden: true, Methods: immortal(
 			row{"- (instancetype)init", initEmpty},
@@ -42,13 +41,13 @@ var orderedSetHeader = builtin.Header{Path: "Foundation/NSOrderedSet.h", Module:
 		{Decl: "@interface __NSOrderedSetI : NSOrderedSet", Hidden: true, Size: orderedSize,
 			Methods: append([]row{{"- (id)copyWithZone:(NSZone *)zone", retainSelf}}, storedOrderedSetMethods...)},
 		{Decl: "@interface __NSOrderedSetArrayProxy : NSArray", Hidden: true, Size: viewedSet + 8, Methods: []row{
-			{"- (NSUInteger)count", askViewedSet},
-			{"- (id)objectAtIndex:(NSUInteger)index", askViewedSet},
+			{"- (NSUInteger)count", sendsTo(viewedSet)},
+			{"- (id)objectAtIndex:(NSUInteger)index", sendsTo(viewedSet)},
 			{"- (void)dealloc", releasing(viewedSet)},
 		}},
 		{Decl: "@interface __NSOrderedSetSetProxy : NSSet", Hidden: true, Size: viewedSet + 8, Methods: []row{
-			{"- (NSUInteger)count", askViewedSet},
-			{"- (NSEnumerator *)objectEnumerator", askViewedSet},
+			{"- (NSUInteger)count", sendsTo(viewedSet)},
+			{"- (NSEnumerator *)objectEnumerator", sendsTo(viewedSet)},
 			{"- (id)member:(id)object", func(c *call) {
 				if index := c.Send(c.Field(viewedSet), "indexOfObject:", c.Arg(2)); index != notFound {
 					c.Return(objectAt(c.Process, c.Field(viewedSet), index))
@@ -61,9 +60,7 @@ var orderedSetHeader = builtin.Header{Path: "Foundation/NSOrderedSet.h", Module:
 		{Decl: "@interface __NSOrderedSetM : NSMutableOrderedSet", Hidden: true, Size: orderedSize,
 			Methods: append([]row{
 				{"- (void)insertObject:(id)object atIndex:(NSUInteger)index", func(c *call) {
-					if count := selfDeque(c).count(); c.Arg(3) != count {
-						requireIndex(c, c.Arg(3), count)
-					}
+					requireInsertionIndex(c, c.Arg(3))
 					insertOrdered(c.Process, c.Self(), objectArg(c, 2), c.Arg(3))
 				}},
 				{"- (void)removeObjectAtIndex:(NSUInteger)index", func(c *call) { removeOrdered(c, c.Arg(2)) }},
@@ -75,7 +72,7 @@ var orderedSetHeader = builtin.Header{Path: "Foundation/NSOrderedSet.h", Module:
 				{"- (void)exchangeObjectAtIndex:(NSUInteger)first withObjectAtIndex:(NSUInteger)second",
 					exchangeStored},
 				{"- (void)replaceObjectAtIndex:(NSUInteger)index withObject:(id)object", func(c *call) {
-					if !setIn(c.Process, c.Self()+orderedTable).has(objectArg(c, 3)) {
+					if !orderedMembers(c).has(objectArg(c, 3)) {
 						removeOrdered(c, c.Arg(2))
 						insertOrdered(c.Process, c.Self(), c.Arg(3), c.Arg(2))
 					}
@@ -127,24 +124,20 @@ var orderedSetMethods = []row{
 
 var storedOrderedSetMethods = []row{
 	{"- (NSUInteger)count", countDeque},
-	{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) { storedObjectAtIndex(c, fixedOrderedSet) }},
-	{"- (BOOL)containsObject:(id)object", func(c *call) {
-		c.ReturnBool(setIn(c.Process, c.Self()+orderedTable).has(c.Arg(2)))
-	}},
+	{"- (id)objectAtIndex:(NSUInteger)index", storedObjectAt(fixedOrderedSet)},
+	{"- (BOOL)containsObject:(id)object", func(c *call) { c.ReturnBool(orderedMembers(c).has(c.Arg(2))) }},
 	{"- (NSUInteger)indexOfObject:(id)object", func(c *call) { c.Return(orderedIndex(c)) }},
 	{"- (void)dealloc", func(c *call) {
-		setIn(c.Process, c.Self()+orderedTable).clear()
+		orderedMembers(c).clear()
 		selfDeque(c).free()
 		destroy(c)
 	}},
 }
 
+func orderedMembers(c *call) table { return setIn(c.Process, c.Self()+orderedTable) }
+
 func newOrderedSet(p *process, objects []uint64, mutable bool) uint64 {
-	k := fixedOrderedSet
-	if mutable {
-		k = mutableOrderedSet
-	}
-	set := newObject(p, k, 0)
+	set := newObject(p, pick.If(mutable, mutableOrderedSet, fixedOrderedSet), 0)
 	for _, object := range objects {
 		insertOrdered(p, set, object, deque{p, set}.count())
 	}
@@ -164,7 +157,7 @@ func insertOrdered(p *process, set, object, index uint64) {
 
 // orderedIndex finds the first argument in the receiver.
 func orderedIndex(c *call) uint64 {
-	t, d := setIn(c.Process, c.Self()+orderedTable), selfDeque(c)
+	t, d := orderedMembers(c), selfDeque(c)
 	slot := t.slotOf(c.Arg(2))
 	if slot == 0 {
 		return notFound
@@ -191,7 +184,7 @@ func removeOrdered(c *call, index uint64) {
 	if index == 0 {
 		c.SetField(orderedShift, c.Field(orderedShift)+1)
 	}
-	setIn(c.Process, c.Self()+orderedTable).remove(object)
+	orderedMembers(c).remove(object)
 }
 
 // An ordered set's array and set are views of it, which follow its changes.
@@ -204,5 +197,3 @@ func orderedView(class string) builtin.Func {
 		c.Return(c.Autorelease(view))
 	}
 }
-
-func askViewedSet(c *call) { c.SendSel(c.Field(viewedSet), c.Cmd(), c.Arg(2)) }

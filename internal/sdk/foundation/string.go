@@ -145,24 +145,12 @@ var stringMethods = []row{
 		returnText(c, selfText(c).Capitalized())
 	}},
 
-	{"@property (readonly) int intValue", func(c *call) {
-		c.Return(uint64(leadingNumber(c.Process, wholeString(c)).Int(32)))
-	}},
-	{"@property (readonly) NSInteger integerValue", func(c *call) {
-		c.Return(uint64(leadingNumber(c.Process, wholeString(c)).Int(64)))
-	}},
-	{"@property (readonly) long long longLongValue", func(c *call) {
-		c.Return(uint64(leadingNumber(c.Process, wholeString(c)).Int(64)))
-	}},
-	{"@property (readonly) double doubleValue", func(c *call) {
-		c.ReturnDouble(leadingNumber(c.Process, wholeString(c)).Float())
-	}},
-	{"@property (readonly) float floatValue", func(c *call) {
-		c.SetFloat(0, float32(leadingNumber(c.Process, wholeString(c)).Float()))
-	}},
-	{"@property (readonly) BOOL boolValue", func(c *call) {
-		c.ReturnBool(leadingNumber(c.Process, wholeString(c)).Bool())
-	}},
+	{"@property (readonly) int intValue", func(c *call) { c.Return(uint64(leadingNumber(c).Int(32))) }},
+	{"@property (readonly) NSInteger integerValue", longValue},
+	{"@property (readonly) long long longLongValue", longValue},
+	{"@property (readonly) double doubleValue", func(c *call) { c.ReturnDouble(leadingNumber(c).Float()) }},
+	{"@property (readonly) float floatValue", func(c *call) { c.SetFloat(0, float32(leadingNumber(c).Float())) }},
+	{"@property (readonly) BOOL boolValue", func(c *call) { c.ReturnBool(leadingNumber(c).Bool()) }},
 }
 
 // finishString is the end of every initializer. It takes over an immutable string,
@@ -186,11 +174,14 @@ func finishText(c *call, placeholder uint64, t text) uint64 {
 	return finishString(c, placeholder, newString(c.Process, t))
 }
 
-// leadingNumber reads enough of s to hold the number that it starts with.
-func leadingNumber(p *process, s substring) text {
+func longValue(c *call) { c.Return(uint64(leadingNumber(c).Int(64))) }
+
+// leadingNumber reads enough of the receiver to hold the number that it starts with.
+func leadingNumber(c *call) text {
 	const undecided = len("e+0")
+	s := wholeString(c)
 	for length := uint64(shortText); ; length *= 4 {
-		t := s.first(length).read(p).WithoutLeadingSpace()
+		t := s.first(length).read(c.Process).WithoutLeadingSpace()
 		if length >= s.length || t.FloatLength()+undecided <= t.Len() {
 			return t
 		}

@@ -58,9 +58,7 @@ var stringEncodingMethods = []row{
 	{"- (instancetype)initWithData:(NSData *)data encoding:(NSStringEncoding)encoding", func(c *call) {
 		c.Return(initWithEncoded(c, c.Self(), bytesOf(c.Process, c.Arg(2)), c.Arg(3)))
 	}},
-	{"@property (class, readonly) NSStringEncoding defaultCStringEncoding", func(c *call) {
-		c.Return(macRomanEncoding)
-	}},
+	{"@property (class, readonly) NSStringEncoding defaultCStringEncoding", constant(macRomanEncoding)},
 
 	{"@property (readonly) NS_RETURNS_INNER_POINTER const char *UTF8String", func(c *call) {
 		c.Return(cString(c.Process, c.Self(), utf8Encoding))
@@ -110,8 +108,7 @@ func getBytes(c *call) {
 		args.Int()
 	}
 	rest, remaining := span{args.Int(), args.Int()}, args.Int()
-	buffer := c.Arg(2)
-	limit := c.Arg(3)
+	buffer, limit := c.Arg(2), c.Arg(3)
 	whole := selfText(c)
 	if c.Arg(6) != 0 || !rest.within(uint64(whole.Len())) {
 		c.NotSimulated(c.Frame.Fn.Name + ": rtdb takes no options, and no range beyond the string")
@@ -129,9 +126,7 @@ func getBytes(c *call) {
 	if buffer != 0 {
 		c.Mem.Write(buffer, encoded)
 	}
-	if c.Arg(4) != 0 {
-		c.Mem.SetU64(c.Arg(4), uint64(len(encoded)))
-	}
+	c.SetOut(c.Arg(4), uint64(len(encoded)))
 	setRangeOut(c.Process, remaining, rest)
 	c.ReturnBool(len(encoded) > 0)
 }
@@ -167,8 +162,8 @@ func initWithEncoded(c *call, placeholder uint64, encoded []byte, encoding uint6
 
 // cString gives an immutable ASCII string's own bytes, or else a copy that lasts as long as the pool.
 func cString(p *process, s, encoding uint64) uint64 {
-	if k := kindOf(p, s); encoding == utf8Encoding && (k == constantString || k == heapString) &&
-		p.Mem.U64(s+stringFlags)&(wideFlag|mutableFlag) == 0 {
+	isFixedASCII := kindOf(p, s).hasCharacterData() && p.Mem.U64(s+stringFlags)&(wideFlag|mutableFlag) == 0
+	if isFixedASCII && encoding == utf8Encoding {
 		return p.Mem.U64(s + stringData)
 	}
 	encoded, ok := encode(p, textOf(p, s), encoding)

@@ -65,7 +65,7 @@ var stringSearchMethods = []row{
 	{"- (NSRange)rangeOfCharacterFromSet:(NSCharacterSet *)set options:(NSStringCompareOptions)options " +
 		"range:(NSRange)range", func(c *call) { findCharacter(c, substringArg(c, 4), optionsArg(c, 3)) }},
 	{"- (NSString *)stringByTrimmingCharactersInSet:(NSCharacterSet *)set", func(c *call) {
-		p, set := c.Process, characterSetArg(c)
+		p, set := c.Process, requiredArg(c, 2)
 		s := wholeString(c)
 		s = s.last(s.length - leadingRun(p, s, set, true))
 		returnJoined(c, s.first(s.length-trailingRun(p, s, set, true)))
@@ -73,7 +73,7 @@ var stringSearchMethods = []row{
 	{"- (NSArray<NSString *> *)componentsSeparatedByCharactersInSet:(NSCharacterSet *)set", func(c *call) {
 		var separators []span
 		for rest := wholeString(c); ; {
-			rest = rest.last(rest.length - leadingRun(c.Process, rest, characterSetArg(c), false))
+			rest = rest.last(rest.length - leadingRun(c.Process, rest, requiredArg(c, 2), false))
 			if rest.length == 0 {
 				break
 			}
@@ -217,13 +217,6 @@ func returnComponents(c *call, separators []span) {
 	c.Return(arrayOwning(c.Process, components))
 }
 
-func characterSetArg(c *call) uint64 {
-	if c.Arg(2) == 0 {
-		Raise(c.Process, InvalidArgument, "*** %s: nil argument", methodName(c))
-	}
-	return c.Arg(2)
-}
-
 func firstCharacter(p *process, s substring) (character rune, units uint64) {
 	character, n := s.first(2).read(p).RuneAt(0)
 	return character, uint64(n)
@@ -262,7 +255,7 @@ func trailingRun(p *process, s substring, set uint64, inIt bool) (length uint64)
 }
 
 func findCharacter(c *call, s substring, options unistr.Options) {
-	p, set := c.Process, characterSetArg(c)
+	p, set := c.Process, requiredArg(c, 2)
 	run := leadingRun
 	if options&unistr.Backwards != 0 {
 		run = trailingRun

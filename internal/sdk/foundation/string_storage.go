@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation/unistr"
 )
@@ -118,7 +119,7 @@ func (s substring) chunks(p *process) iter.Seq2[uint64, text] {
 // writeTo copies the units to an address. Unless it is wide, s must not be either.
 func (s substring) writeTo(p *process, addr uint64, wide bool) {
 	size := unitSize(wide)
-	if (s.kind == constantString || s.kind == heapString) && s.wide == wide {
+	if s.kind.hasCharacterData() && s.wide == wide {
 		p.Mem.Copy(addr, s.address(p), s.length*size)
 		return
 	}
@@ -148,10 +149,7 @@ func Constant(p *builtin.Process, s string) uint64 {
 	constants := stateOf(p).constants
 	if constants[s] == 0 {
 		t := unistr.From(s)
-		flags := uint64(narrowLiteralFlags)
-		if t.Wide {
-			flags = wideLiteralFlags
-		}
+		flags := pick.If[uint64](t.Wide, wideLiteralFlags, narrowLiteralFlags)
 		constants[s] = defineStatic(p, constantString, stringSize+uint64(len(t.Bytes)+t.UnitSize()))
 		p.Mem.Write(initInline(p, constants[s], uint64(t.Len()), flags), t.Bytes)
 	}
@@ -285,11 +283,13 @@ func selfString(c *call) string     { return GoString(c.Process, c.Self()) }
 func StringArg(c *call, i int) string { return GoString(c.Process, c.Arg(i)) }
 
 // requiredString is a string argument that must not be nil.
-func requiredString(c *call, i int) substring {
+func requiredString(c *call, i int) substring { return stringAt(c.Process, requiredArg(c, i)) }
+
+func requiredArg(c *call, i int) uint64 {
 	if c.Arg(i) == 0 {
 		Raise(c.Process, InvalidArgument, "*** %s: nil argument", methodName(c))
 	}
-	return stringAt(c.Process, c.Arg(i))
+	return c.Arg(i)
 }
 
 // firstText reads a method's first argument.

@@ -57,8 +57,7 @@ func initUnarchiver(c *call, isSecure bool, errorOut uint64) {
 	if a.current == nil {
 		setDebugError(c.Process, errorOut, corruptArchiveError,
 			"*** -[NSKeyedUnarchiver _initForReadingFromData:error:throwLegacyExceptions:]: incomprehensible archive")
-		c.Release(c.Self())
-		c.Return(0)
+		c.FailInit()
 		return
 	}
 	c.Return(c.Self())

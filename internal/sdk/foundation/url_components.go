@@ -19,9 +19,9 @@ var componentsPart = builtin.Header{Path: urlHeader.Path, Module: builtin.Founda
 		Decl: "@interface NSURLQueryItem : NSObject", Size: queryItemValue + 8,
 		Ivars: []builtin.Ivar{{"NSString *_name", queryItemName}, {"NSString *_value", queryItemValue}},
 		Methods: []row{
-			{"@property (readonly) NSString *name", getter(queryItemName)},
-			{"@property (readonly) NSString *value", getter(queryItemValue)},
-			{"- (void)dealloc", func(c *call) { c.FinishDealloc("NSURLQueryItem", queryItemName, queryItemValue) }},
+			{"@property (readonly) NSString *name", builtin.Getter(queryItemName)},
+			{"@property (readonly) NSString *value", builtin.Getter(queryItemValue)},
+			{"- (void)dealloc", releasing(queryItemName, queryItemValue)},
 		},
 	},
 	{
@@ -33,21 +33,18 @@ var componentsPart = builtin.Header{Path: urlHeader.Path, Module: builtin.Founda
 				c.StoreStrong(c.Self()+componentsURL, c.Send(c.Class("NSURL"), "URLWithString:", c.Arg(2)))
 				c.Return(c.Self())
 				if c.Field(componentsURL) == 0 {
-					c.Release(c.Self())
-					c.Return(0)
+					c.FailInit()
 				}
 			}},
-			{"@property (readonly, copy) NSURL *URL", getter(componentsURL)},
-			{"@property (readonly, copy) NSString *scheme", askURL},
-			{"@property (readonly, copy) NSString *host", askURL},
-			{"@property (readonly, copy) NSNumber *port", askURL},
+			{"@property (readonly, copy) NSURL *URL", builtin.Getter(componentsURL)},
+			{"@property (readonly, copy) NSString *scheme", sendsTo(componentsURL)},
+			{"@property (readonly, copy) NSString *host", sendsTo(componentsURL)},
+			{"@property (readonly, copy) NSNumber *port", sendsTo(componentsURL)},
 			{"@property (readonly, copy) NSArray<NSURLQueryItem *> *queryItems", queryItems},
-			{"- (void)dealloc", func(c *call) { c.FinishDealloc("NSURLComponents", componentsURL) }},
+			{"- (void)dealloc", releasing(componentsURL)},
 		},
 	},
 }}
-
-func askURL(c *call) { c.Return(c.SendSel(c.Field(componentsURL), c.Cmd())) }
 
 func queryItems(c *call) {
 	query := c.Send(c.Field(componentsURL), "query")

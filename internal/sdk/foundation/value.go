@@ -48,7 +48,7 @@ var valueHeader = builtin.Header{Path: "Foundation/NSValue.h", Module: builtin.F
 			}},
 			{"- (BOOL)isEqualToValue:(NSValue *)value", sends("isEqual:")},
 		}, geometryValueMethods...)},
-		{Decl: "@interface NSNumber : NSValue", Methods: numberMethods},
+		{Decl: "@interface NSNumber : NSValue", Methods: append(typedNumberMethods(), numberMethods...)},
 		{Decl: "@interface NSPlaceholderValue : NSNumber", Hidden: true,
 			Methods: immortal(row{"- (instancetype)init", builtin.Nothing})},
 		{Decl: "@interface NSPlaceholderNumber : NSPlaceholderValue", Hidden: true},
@@ -59,8 +59,7 @@ var valueHeader = builtin.Header{Path: "Foundation/NSValue.h", Module: builtin.F
 			}},
 			{"- (NSUInteger)hash", func(c *call) { c.Return(hashBytes(bytesOfValue(c.Process, c.Self()))) }},
 			{"- (BOOL)isEqual:(id)object", func(c *call) {
-				p := c.Process
-				a := c.Self()
+				p, a := c.Process, c.Self()
 				b := c.Arg(2)
 				c.ReturnBool(p.IsKindOf(b, "NSValue") && typeOfValue(p, a) == typeOfValue(p, b) &&
 					bytes.Equal(bytesOfValue(p, a), bytesOfValue(p, b)))

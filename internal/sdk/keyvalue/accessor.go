@@ -50,8 +50,8 @@ func findMethod(p *process, class uint64, isSetter bool, names ...string) *acces
 			t = signature.Params[2]
 		}
 		if a := newAccessor(p, t); a != nil {
-			a.sel, a.plan = sel,
-				machine.NewPlan(p.Target.CPU, signature.Result, signature.Params, len(signature.Params))
+			a.sel = sel
+			a.plan = machine.NewPlan(p.Target.CPU, signature.Result, signature.Params, len(signature.Params))
 			return a
 		}
 	}
@@ -117,9 +117,8 @@ func (s *state) setter(object uint64, key string) *accessor {
 // call runs the class's method, with no message. The value, if it is an argument, is at addr, and if it is the result
 // goes there.
 func (a *accessor) call(class, object, addr uint64) {
-	p := a.p
-	plan := a.plan
-	sp := a.p.SP()
+	p, plan := a.p, a.plan
+	sp := p.SP()
 	method, _ := p.Runtime.FindMethod(class, a.sel)
 	if method == 0 {
 		p.NotSimulated(p.ClassName(class) + " has lost the method " + p.SelName(a.sel) +

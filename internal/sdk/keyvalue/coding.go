@@ -83,8 +83,7 @@ func valueForKey(c *call) {
 
 func setValueForKey(c *call) {
 	s := stateOf(c)
-	object := c.Self()
-	value := c.Arg(2)
+	object, value := c.Self(), c.Arg(2)
 	key := keyArg(c, 3, "set")
 	setter := s.setter(object, key)
 	// A setter method notifies by itself, since the notifying class overrides it.

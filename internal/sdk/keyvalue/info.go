@@ -3,6 +3,7 @@ package keyvalue
 import (
 	"fmt"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -49,10 +50,7 @@ func observationInfo(c *call) {
 	for _, o := range target.registered {
 		object, property := c.Autorelease(c.New("NSKeyValueObservance", 0)), c.New("NSKeyValueProperty", 0)
 		c.StoreStrong(property+propertyPath, o.path)
-		c.Mem.SetU64(object+observanceObserver, o.observer)
-		c.Mem.SetU64(object+observanceProperty, property)
-		c.Mem.SetU64(object+observanceContext, o.context)
-		c.Mem.SetU64(object+observanceOptions, o.options)
+		c.SetWords(object+observanceObserver, []uint64{o.observer, property, o.context, o.options})
 		all = append(all, object)
 	}
 	info := c.New("NSKeyValueObservationInfo", 0)
@@ -69,12 +67,7 @@ func describeInfo(c *call) {
 }
 
 func describeObservance(c *call) {
-	wants := func(option uint64) string {
-		if c.Field(observanceOptions)&option != 0 {
-			return "YES"
-		}
-		return "NO"
-	}
+	wants := func(option uint64) string { return pick.If(c.Field(observanceOptions)&option != 0, "YES", "NO") }
 	foundation.ReturnString(c, fmt.Sprintf(
 		"<NSKeyValueObservance %#x: Observer: %#x, Key path: %s, Options: "+
 			"<New: %s, Old: %s, Prior: %s> Context: %#x, Property: %#x>",

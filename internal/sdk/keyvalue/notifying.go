@@ -85,8 +85,8 @@ func (s *state) swizzle(object uint64, key string) {
 	}
 	if !n.keys[key] {
 		n.keys[key] = true
-		if setter := findMethod(p, original, true, setterNames(key)...); setter != nil &&
-			setter.plan.Result.Type.Kind == layout.KindVoid {
+		setter := findMethod(p, original, true, setterNames(key)...)
+		if setter != nil && setter.plan.Result.Type.Kind == layout.KindVoid {
 			n.setters[setter.sel] = notifyingSetter{setter, name}
 			n.override(p, setter.sel, setterFunctionName(setter), setAndNotify)
 		}
@@ -162,12 +162,8 @@ func setAndNotify(c *call) {
 // Foundation does not send them.
 func overridesChange(c *call, class uint64) bool {
 	return slices.ContainsFunc([]string{"willChangeValueForKey:", "didChangeValueForKey:"}, func(selector string) bool {
-		method, _ := c.Runtime.FindMethod(class, c.Sel(selector))
-		if method == 0 {
-			return true
-		}
-		fn := c.FunctionAt(c.CodeAddress(c.Runtime.MethodIMP(method)))
-		return fn == nil || !strings.HasPrefix(fn.Name, "-[NSObject(NSKeyValueObserverNotification) ")
+		name := foundation.Implementation(c.Process, class, c.Sel(selector))
+		return !strings.HasPrefix(name, "-[NSObject(NSKeyValueObserverNotification) ")
 	})
 }
 
@@ -193,5 +189,5 @@ func abortUnknownKey(c *call) {
 // callOriginal runs the method that the running one overrides, whose arguments are at most two integers.
 func callOriginal(c *call, class uint64) {
 	method, _ := c.Runtime.FindMethod(class, c.Cmd())
-	c.Invoke(c.CodeAddress(c.Runtime.MethodIMP(method)), c.Self(), c.Cmd(), c.Arg(2), c.Arg(3))
+	c.InvokePointer(c.Runtime.MethodIMP(method), c.Self(), c.Cmd(), c.Arg(2), c.Arg(3))
 }

@@ -176,8 +176,8 @@ func removeObserver(c *call, matchContext bool) {
 	s, path := stateOf(c), foundation.StringArg(c, 3)
 	if target := s.observed[c.Self()]; target != nil {
 		for i, o := range slices.Backward(target.registered) {
-			if o.observer == c.Arg(2) && foundation.GoString(c.Process, o.path) == path &&
-				(!matchContext || o.context == c.Arg(4)) {
+			hasContext := !matchContext || o.context == c.Arg(4)
+			if o.observer == c.Arg(2) && hasContext && foundation.GoString(c.Process, o.path) == path {
 				target.registered = slices.Delete(target.registered, i, i+1)
 				s.remove(o)
 				return

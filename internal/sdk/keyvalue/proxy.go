@@ -53,8 +53,8 @@ var indexedReaders = []row{
 	{"- (NSUInteger)count", askContainer("countOf%s")},
 	{"- (id)objectAtIndex:(NSUInteger)index", func(c *call) {
 		container, key := containerAndKey(c)
-		if _, done := sendIfImplemented(c.Process, container, accessorName("objectIn%sAtIndex:", key),
-			c.Arg(2)); !done {
+		_, isSent := sendIfImplemented(c.Process, container, accessorName("objectIn%sAtIndex:", key), c.Arg(2))
+		if !isSent {
 			c.Send(c.Send(container, key+"AtIndexes:", oneIndex(c, c.Arg(2))), "objectAtIndex:", 0)
 		}
 	}},

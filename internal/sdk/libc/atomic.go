@@ -67,10 +67,10 @@ var osAtomicHeader = builtin.Header{
 	},
 	TargetText: osAtomicMasks,
 	Functions: append(slices.Concat(osAtomics("32", 4), osAtomics("64", 8)),
-		builtin.Row{"bool OSAtomicCompareAndSwapPtr(void *old, void *value, void *volatile *place)", compareAndSwap(8)},
-		builtin.Row{"bool OSAtomicCompareAndSwapPtrBarrier(void *old, void *value, void *volatile *place)",
+		row{"bool OSAtomicCompareAndSwapPtr(void *old, void *value, void *volatile *place)", compareAndSwap(8)},
+		row{"bool OSAtomicCompareAndSwapPtrBarrier(void *old, void *value, void *volatile *place)",
 			compareAndSwap(8)},
-		builtin.Row{"void OSMemoryBarrier(void)", builtin.Nothing},
+		row{"void OSMemoryBarrier(void)", builtin.Nothing},
 	),
 }
 
@@ -86,35 +86,35 @@ func osAtomicMasks(*arch.Target) (rows []string) {
 }
 
 // osAtomics declares the functions for integers of one size.
-func osAtomics(bits string, size uint64) (rows []builtin.Row) {
+func osAtomics(bits string, size uint64) (rows []row) {
 	t := "int" + bits + "_t"
 	place := "volatile " + t + " *place)"
 	for _, suffix := range [...]string{bits + "(", bits + "Barrier("} {
-		rows = append(rows, []builtin.Row{
-			{t + " OSAtomicIncrement" + suffix + place, func(c *builtin.Call) { atomicAdd(c, c.Arg(0), size, 1) }},
-			{t + " OSAtomicDecrement" + suffix + place, func(c *builtin.Call) { atomicAdd(c, c.Arg(0), size, -1) }},
+		rows = append(rows, []row{
+			{t + " OSAtomicIncrement" + suffix + place, func(c *call) { atomicAdd(c, c.Arg(0), size, 1) }},
+			{t + " OSAtomicDecrement" + suffix + place, func(c *call) { atomicAdd(c, c.Arg(0), size, -1) }},
 			{t + " OSAtomicAdd" + suffix + t + " amount, " + place,
-				func(c *builtin.Call) { atomicAdd(c, c.Arg(1), size, int(c.Arg(0))) }},
+				func(c *call) { atomicAdd(c, c.Arg(1), size, int(c.Arg(0))) }},
 			{"bool OSAtomicCompareAndSwap" + suffix + t + " old, " + t + " value, " + place, compareAndSwap(size)},
 		}...)
 	}
 	return rows
 }
 
-func synchronize(c *builtin.Call, place, size uint64) {
+func synchronize(c *call, place, size uint64) {
 	c.Races.AcquireAt(place)
 	c.Races.Access(place, size, machine.Writes|machine.Atomics)
 	c.Races.ReleaseAt(place)
 }
 
-func atomicAdd(c *builtin.Call, place, size uint64, amount int) {
+func atomicAdd(c *call, place, size uint64, amount int) {
 	synchronize(c, place, size)
 	c.Return(c.Mem.Uint(place, size) + uint64(amount))
 	c.Mem.SetUint(place, size, c.Result())
 }
 
 func compareAndSwap(size uint64) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		synchronize(c, c.Arg(2), size)
 		same := (c.Mem.Uint(c.Arg(2), size)^c.Arg(0))<<(64-8*size) == 0
 		if same {

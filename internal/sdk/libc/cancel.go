@@ -15,9 +15,9 @@ var pthreadCancelHeader = builtin.Header{
 		"#define pthread_cleanup_push(routine, argument) { __pthread_cleanup_push(routine, argument);",
 		"#define pthread_cleanup_pop(execute) __pthread_cleanup_pop(execute); }",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"int pthread_cancel(pthread_t thread)", pthreadCancel},
-		{"void pthread_testcancel(void)", func(c *builtin.Call) { threads.Of(c.Process).TestCancel() }},
+		{"void pthread_testcancel(void)", func(c *call) { threads.Of(c.Process).TestCancel() }},
 		{"int pthread_setcancelstate(int state, int *old)", setCancelState},
 		{"int pthread_setcanceltype(int type, int *old)", setCancelType},
 		{"void __pthread_cleanup_push(void (*routine)(void *), void *argument)", pushCleanup},
@@ -27,7 +27,7 @@ var pthreadCancelHeader = builtin.Header{
 
 const cancelDisable, cancelEnable, cancelAsynchronous, cancelDeferred = 0, 1, 0, 2
 
-func pthreadCancel(c *builtin.Call) {
+func pthreadCancel(c *call) {
 	s, t := threads.Of(c.Process), pthreadsOf(c).running[c.Arg(0)]
 	switch {
 	case c.Arg(0) == s.Main.Handle:
@@ -44,7 +44,7 @@ func pthreadCancel(c *builtin.Call) {
 	c.Return(0)
 }
 
-func setCancelState(c *builtin.Call) {
+func setCancelState(c *call) {
 	t, state := threads.Of(c.Process).Current, c.IntArg(0)
 	if state != cancelDisable && state != cancelEnable {
 		c.Return(eInvalid)
@@ -54,7 +54,7 @@ func setCancelState(c *builtin.Call) {
 	t.CancelDisabled = state == cancelDisable
 }
 
-func setCancelType(c *builtin.Call) {
+func setCancelType(c *call) {
 	switch c.IntArg(0) {
 	case cancelAsynchronous:
 		c.NotSimulated("rtdb cancels a thread only at a cancellation point, so not with PTHREAD_CANCEL_ASYNCHRONOUS")
@@ -66,23 +66,23 @@ func setCancelType(c *builtin.Call) {
 }
 
 // returnOld succeeds, and stores a setting through the second argument unless that is null.
-func returnOld(c *builtin.Call, setting uint32) {
+func returnOld(c *call, setting uint32) {
 	if c.Arg(1) != 0 {
 		c.Mem.SetU32(c.Arg(1), setting)
 	}
 	c.Return(0)
 }
 
-func pushCleanup(c *builtin.Call) {
+func pushCleanup(c *call) {
 	p, t := c.Process, threads.Of(c.Process).Current
 	routine, argument := c.Arg(0), c.Arg(1)
 	if len(t.Cleanups) == machine.MaxPending {
 		c.NotSimulated("a thread has more than 1,048,576 cleanup handlers, which is rtdb's limit")
 	}
-	t.Cleanups = append(t.Cleanups, func() { p.Invoke(p.CodeAddress(routine), argument) })
+	t.Cleanups = append(t.Cleanups, func() { p.InvokePointer(routine, argument) })
 }
 
-func popCleanup(c *builtin.Call) {
+func popCleanup(c *call) {
 	t := threads.Of(c.Process).Current
 	if len(t.Cleanups) == 0 {
 		return

@@ -5,7 +5,7 @@ import "rtdb/internal/sdk/builtin"
 // The locale is always "C".
 var ctypeHeader = builtin.Header{
 	Path: "ctype.h", Module: builtin.LibC,
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"int isalpha(int c)", inRanges("azAZ")},
 		{"int isdigit(int c)", inRanges("09")},
 		{"int isnumber(int c)", inRanges("09")},
@@ -20,14 +20,14 @@ var ctypeHeader = builtin.Header{
 		{"int isgraph(int c)", inRanges("!~")},
 		{"int iscntrl(int c)", inRanges("\x00\x1f\x7f\x7f")},
 		{"int isascii(int c)", inRanges("\x00\x7f")},
-		{"int tolower(int c)", func(c *builtin.Call) { c.ReturnInt(toLower(c.IntArg(0))) }},
-		{"int toupper(int c)", func(c *builtin.Call) { c.ReturnInt(toUpper(c.IntArg(0))) }},
+		{"int tolower(int c)", func(c *call) { c.ReturnInt(toLower(c.IntArg(0))) }},
+		{"int toupper(int c)", func(c *call) { c.ReturnInt(toUpper(c.IntArg(0))) }},
 	},
 }
 
 // inRanges tests a character against pairs of first and last characters.
 func inRanges(pairs string) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		char, inside := c.IntArg(0), false
 		for i := 0; i < len(pairs); i += 2 {
 			inside = inside || int(pairs[i]) <= char && char <= int(pairs[i+1])

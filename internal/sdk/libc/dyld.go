@@ -20,23 +20,23 @@ var linkerSymbolsHeader = builtin.Header{
 
 var dyldHeader = builtin.Header{
 	Path: "mach-o/dyld.h", Module: "libdyld.dylib", Includes: []string{"mach-o/loader.h", "stdbool.h"},
-	Functions: []builtin.Row{
-		{"uint32_t _dyld_image_count(void)", func(c *builtin.Call) { c.ReturnInt(len(c.Images())) }},
+	Functions: []row{
+		{"uint32_t _dyld_image_count(void)", func(c *call) { c.ReturnInt(len(c.Images())) }},
 		{
 			"const struct mach_header *_dyld_get_image_header(uint32_t index)",
-			ofImage(func(_ *builtin.Call, image *machine.Module) uint64 { return image.Text.Start }),
+			ofImage(func(_ *call, image *machine.Module) uint64 { return image.Text.Start }),
 		},
 		{
 			"const char *_dyld_get_image_name(uint32_t index)",
-			ofImage(func(c *builtin.Call, image *machine.Module) uint64 {
+			ofImage(func(c *call, image *machine.Module) uint64 {
 				return intern(c.Process, c.ImagePath(image))
 			}),
 		},
 	},
 }
 
-func ofImage(read func(*builtin.Call, *machine.Module) uint64) builtin.Func {
-	return func(c *builtin.Call) {
+func ofImage(read func(*call, *machine.Module) uint64) builtin.Func {
+	return func(c *call) {
 		c.Return(0)
 		if images, i := c.Images(), uint32(c.Arg(0)); int(i) < len(images) {
 			c.Return(read(c, images[i]))

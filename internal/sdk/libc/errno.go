@@ -140,7 +140,7 @@ var errnoHeader = builtin.Header{
 		}
 		return rows
 	},
-	Functions: []builtin.Row{{"int *__error(void)", func(c *builtin.Call) { c.Return(errnoAddress(c.Process)) }}},
+	Functions: []row{{"int *__error(void)", func(c *call) { c.Return(errnoAddress(c.Process)) }}},
 }
 
 var assertHeader = builtin.Header{
@@ -150,26 +150,26 @@ var assertHeader = builtin.Header{
 			"#define assert(e) ((e) ? (void)0 : __assert_rtn(__func__, __FILE__, __LINE__, #e))\n#endif\n#endif",
 		"#define static_assert _Static_assert",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"void __assert_rtn(const char *function, const char *file, int line, const char *condition)", assertionFailed},
 	},
 }
 
-func assertionFailed(c *builtin.Call) {
+func assertionFailed(c *call) {
 	writeTo(c, c.Stderr, fmt.Appendf(nil, "Assertion failed: (%s), function %s, file %s, line %d.\n",
 		c.StringArg(3), c.StringArg(0), c.StringArg(1), c.IntArg(2)))
 	c.CallFunction(c.Function("abort"))
 }
 
 // errnoAddress is in the control block of a thread other than the main one.
-func errnoAddress(p *builtin.Process) uint64 {
+func errnoAddress(p *process) uint64 {
 	if t := p.Thread(); t != p.MainThread() {
 		return t.Handle + 8
 	}
 	return static(p, "errno", 4)
 }
 
-func setErrno(p *builtin.Process, number uint32) { p.Mem.SetU32(errnoAddress(p), number) }
+func setErrno(p *process, number uint32) { p.Mem.SetU32(errnoAddress(p), number) }
 
 func errorText(number int) string {
 	lines := strings.Split(errorNumbers, "\n")

@@ -15,7 +15,7 @@ const endOfFile = -1
 // An input is text that is being read: standard input, or the string that sscanf was given.
 // It takes a line at a time from the host, so a program can answer one before the next is typed.
 type input struct {
-	p      *builtin.Process
+	p      *process
 	source *bufio.Reader // nil if line is all there is
 	line   string
 	at     int // in line
@@ -24,7 +24,7 @@ type input struct {
 }
 
 // Init implements builtin.State, for standard input.
-func (in *input) Init(p *builtin.Process) { in.p, in.source = p, bufio.NewReader(p.Stdin) }
+func (in *input) Init(p *process) { in.p, in.source = p, bufio.NewReader(p.Stdin) }
 
 // rest is the unread part of the current line. It is empty only at the end of the input.
 func (in *input) rest() string {
@@ -79,7 +79,7 @@ func (in *input) takeLine(limit uint64, delimiter byte) []byte {
 
 const noInput = "the program has no standard input here: pipe some to 'rtdb run' or 'rtdb -b'"
 
-func standardInput(c *builtin.Call) *input {
+func standardInput(c *call) *input {
 	if c.Stdin == nil {
 		c.NotSimulated(c.Frame.Fn.Name + " cannot read, as " + noInput)
 	}
@@ -87,9 +87,9 @@ func standardInput(c *builtin.Call) *input {
 }
 
 // inputArg is for the FILE that is the i'th argument.
-func inputArg(c *builtin.Call, i int) *input { return inputAt(c, fileno(c, i)) }
+func inputArg(c *call, i int) *input { return inputAt(c, fileno(c, i)) }
 
-func inputAt(c *builtin.Call, fd int) *input {
+func inputAt(c *call, fd int) *input {
 	if fd != 0 {
 		builtin.HostAccess(c)
 	}
@@ -97,7 +97,7 @@ func inputAt(c *builtin.Call, fd int) *input {
 }
 
 // getchar goes on without an input, since programs end with it to keep a window open.
-func getchar(c *builtin.Call) {
+func getchar(c *call) {
 	in, hasAlarm := builtin.StateOf[input](c.Process), stateOf(c.Process).alarm.Due != 0
 	if in.taken == 0 && !in.ended && c.HasOtherWork() && !hasAlarm {
 		threads.Of(c.Process).WaitForUser()
@@ -110,7 +110,7 @@ func getchar(c *builtin.Call) {
 	getByte(c, standardInput(c))
 }
 
-func getByte(c *builtin.Call, in *input) {
+func getByte(c *call, in *input) {
 	rest := in.rest()
 	if rest == "" {
 		c.ReturnInt(endOfFile)
@@ -120,7 +120,7 @@ func getByte(c *builtin.Call, in *input) {
 	c.Return(uint64(rest[0]))
 }
 
-func ungetc(c *builtin.Call) {
+func ungetc(c *call) {
 	in, char := inputArg(c, 1), byte(c.Arg(0))
 	switch {
 	case c.IntArg(0) == endOfFile:
@@ -135,7 +135,7 @@ func ungetc(c *builtin.Call) {
 	c.Return(uint64(char))
 }
 
-func fgets(c *builtin.Call) {
+func fgets(c *call) {
 	in, size := inputArg(c, 2), c.IntArg(1)
 	if size <= 0 || size > 1 && in.rest() == "" {
 		c.Return(0)
@@ -144,7 +144,7 @@ func fgets(c *builtin.Call) {
 	c.Return(putString(c.Process, c.Arg(0), string(in.takeLine(uint64(size-1), '\n'))))
 }
 
-func gets(c *builtin.Call) {
+func gets(c *call) {
 	line := string(standardInput(c).takeLine(noLimit, '\n'))
 	if line == "" {
 		c.Return(0)
@@ -154,7 +154,7 @@ func gets(c *builtin.Call) {
 }
 
 // getDelimited is getline and getdelim, which grow the caller's buffer.
-func getDelimited(c *builtin.Call, delimiter byte, in *input) {
+func getDelimited(c *call, delimiter byte, in *input) {
 	line := in.takeLine(noLimit, delimiter)
 	buffer, needed := c.Mem.U64(c.Arg(0)), uint64(len(line))+1
 	if buffer == 0 || c.Mem.U64(c.Arg(1)) < needed {
@@ -170,24 +170,24 @@ func getDelimited(c *builtin.Call, delimiter byte, in *input) {
 	c.ReturnInt(len(line))
 }
 
-func fread(c *builtin.Call) {
+func fread(c *call) {
 	data := inputArg(c, 3).take(c.Arg(1)*c.Arg(2), everything)
 	c.Mem.Write(c.Arg(0), data)
 	c.Return(uint64(len(data)) / max(c.Arg(1), 1))
 }
 
 // read gives at most a line, as it would from a terminal.
-func read(c *builtin.Call) {
+func read(c *call) {
 	data := inputAt(c, c.IntArg(0)).takeLine(c.Arg(2), '\n')
 	c.Mem.Write(c.Arg(1), data)
 	c.ReturnInt(len(data))
 }
 
-func feof(c *builtin.Call) {
+func feof(c *call) {
 	c.ReturnBool(fileno(c, 0) == 0 && builtin.StateOf[input](c.Process).ended)
 }
 
-func clearerr(c *builtin.Call) {
+func clearerr(c *call) {
 	if fileno(c, 0) == 0 {
 		builtin.StateOf[input](c.Process).ended = false
 	}

@@ -8,6 +8,17 @@ import (
 	"rtdb/machine"
 )
 
+type (
+	call    = builtin.Call
+	process = builtin.Process
+	row     = builtin.Row
+)
+
+// alias is a header that only includes another.
+func alias(path, other string) builtin.Header {
+	return builtin.Header{Path: path, Includes: []string{other}}
+}
+
 // Headers lists the library's headers.
 func Headers() []builtin.Header {
 	return append([]builtin.Header{
@@ -21,20 +32,20 @@ func Headers() []builtin.Header {
 		execinfoHeader,
 		pthreadHeader, pthreadLocksHeader, pthreadCancelHeader,
 		osLockHeader, spinLockHeader, stdatomicHeader, osAtomicHeader, ptrauthHeader,
-		{Path: "strings.h", Includes: []string{"string.h"}},
-		{Path: "memory.h", Includes: []string{"string.h"}},
-		{Path: "alloca.h", Includes: []string{"stdlib.h"}},
-		{Path: "tgmath.h", Includes: []string{"math.h"}},
-		{Path: "sys/errno.h", Includes: []string{"errno.h"}},
-		{Path: "sys/signal.h", Includes: []string{"signal.h"}},
-		{Path: "sys/semaphore.h", Includes: []string{"semaphore.h"}},
-		{Path: "sched.h", Includes: []string{"pthread.h"}},
-		{Path: "pthread/pthread.h", Includes: []string{"pthread.h"}},
-		{Path: "mach/semaphore.h", Includes: []string{"mach/mach.h"}},
-		{Path: "mach/vm_param.h", Includes: []string{"mach/mach.h"}},
-		{Path: "AvailabilityInternal.h", Includes: []string{"Availability.h"}},
-		{Path: "AvailabilityMacros.h", Includes: []string{"Availability.h"}},
-		{Path: "os/availability.h", Includes: []string{"Availability.h"}},
+		alias("strings.h", "string.h"),
+		alias("memory.h", "string.h"),
+		alias("alloca.h", "stdlib.h"),
+		alias("tgmath.h", "math.h"),
+		alias("sys/errno.h", "errno.h"),
+		alias("sys/signal.h", "signal.h"),
+		alias("sys/semaphore.h", "semaphore.h"),
+		alias("sched.h", "pthread.h"),
+		alias("pthread/pthread.h", "pthread.h"),
+		alias("mach/semaphore.h", "mach/mach.h"),
+		alias("mach/vm_param.h", "mach/mach.h"),
+		alias("AvailabilityInternal.h", "Availability.h"),
+		alias("AvailabilityMacros.h", "Availability.h"),
+		alias("os/availability.h", "Availability.h"),
 	}, standardHeaders()...)
 }
 
@@ -50,15 +61,15 @@ type state struct {
 	generators
 }
 
-func (s *state) Init(*builtin.Process) {
+func (s *state) Init(*process) {
 	s.statics = map[string]uint64{}
 	s.init()
 }
 
-func stateOf(p *builtin.Process) *state { return builtin.StateOf[state](p) }
+func stateOf(p *process) *state { return builtin.StateOf[state](p) }
 
 // static is the library's own buffer with that name.
-func static(p *builtin.Process, name string, size uint64) uint64 {
+func static(p *process, name string, size uint64) uint64 {
 	s := stateOf(p)
 	if s.statics[name] == 0 {
 		s.statics[name] = p.Calloc(size)
@@ -67,7 +78,7 @@ func static(p *builtin.Process, name string, size uint64) uint64 {
 }
 
 // putString writes text and a terminator.
-func putString(p *builtin.Process, addr uint64, text string) uint64 {
+func putString(p *process, addr uint64, text string) uint64 {
 	p.Mem.Write(addr, append([]byte(text), 0))
 	return addr
 }

@@ -42,41 +42,37 @@ var mathHeader = builtin.Header{
 }
 
 // mixedMath has the functions that are not simply from numbers to a number of the same type.
-var mixedMath = []builtin.Row{
+var mixedMath = []row{
 	{"long lround(double x)", lround}, {"long long llround(double x)", lround},
-	{"long lroundf(float x)", func(c *builtin.Call) { c.ReturnInt(int(math.Round(float64(c.Float(0))))) }},
-	{"long lrint(double x)", func(c *builtin.Call) { c.ReturnInt(int(math.RoundToEven(c.Double(0)))) }},
-	{"double fma(double x, double y, double z)", func(c *builtin.Call) {
+	{"long lroundf(float x)", func(c *call) { c.ReturnInt(int(math.Round(float64(c.Float(0))))) }},
+	{"long lrint(double x)", func(c *call) { c.ReturnInt(int(math.RoundToEven(c.Double(0)))) }},
+	{"double fma(double x, double y, double z)", func(c *call) {
 		c.ReturnDouble(math.FMA(c.Double(0), c.Double(1), c.Double(2)))
 	}},
 	{"double nextafter(double x, double y)",
-		func(c *builtin.Call) { c.ReturnDouble(math.Nextafter(c.Double(0), c.Double(1))) }},
-	{"double ldexp(double x, int exponent)", func(c *builtin.Call) {
-		c.ReturnDouble(math.Ldexp(c.Double(0), c.IntArg(0)))
-	}},
+		func(c *call) { c.ReturnDouble(math.Nextafter(c.Double(0), c.Double(1))) }},
+	{"double ldexp(double x, int exponent)", func(c *call) { c.ReturnDouble(math.Ldexp(c.Double(0), c.IntArg(0))) }},
 	{"double frexp(double x, int *exponent)", frexp},
 	{"double modf(double x, double *whole)", modf},
-	{"double nan(const char *payload)", func(c *builtin.Call) { c.ReturnDouble(math.NaN()) }},
-	{"int __isnand(double x)", func(c *builtin.Call) { c.ReturnBool(math.IsNaN(c.Double(0))) }},
-	{"int __isinfd(double x)", func(c *builtin.Call) { c.ReturnBool(math.IsInf(c.Double(0), 0)) }},
-	{"int __isfinited(double x)", func(c *builtin.Call) { c.ReturnBool(math.Abs(c.Double(0)) <= math.MaxFloat64) }},
-	{"int __signbitd(double x)", func(c *builtin.Call) { c.ReturnBool(math.Signbit(c.Double(0))) }},
+	{"double nan(const char *payload)", func(c *call) { c.ReturnDouble(math.NaN()) }},
+	{"int __isnand(double x)", func(c *call) { c.ReturnBool(math.IsNaN(c.Double(0))) }},
+	{"int __isinfd(double x)", func(c *call) { c.ReturnBool(math.IsInf(c.Double(0), 0)) }},
+	{"int __isfinited(double x)", func(c *call) { c.ReturnBool(math.Abs(c.Double(0)) <= math.MaxFloat64) }},
+	{"int __signbitd(double x)", func(c *call) { c.ReturnBool(math.Signbit(c.Double(0))) }},
 }
 
 // ofOne declares a function of one double, and its twin for a float.
-func ofOne(name string, f func(float64) float64) []builtin.Row {
-	return []builtin.Row{
-		{"double " + name + "(double x)", func(c *builtin.Call) { c.ReturnDouble(f(c.Double(0))) }},
-		{"float " + name + "f(float x)", func(c *builtin.Call) { c.SetFloat(0, float32(f(float64(c.Float(0))))) }},
+func ofOne(name string, f func(float64) float64) []row {
+	return []row{
+		{"double " + name + "(double x)", func(c *call) { c.ReturnDouble(f(c.Double(0))) }},
+		{"float " + name + "f(float x)", func(c *call) { c.SetFloat(0, float32(f(float64(c.Float(0))))) }},
 	}
 }
 
-func ofTwo(name string, f func(x, y float64) float64) []builtin.Row {
-	return []builtin.Row{
-		{"double " + name + "(double x, double y)", func(c *builtin.Call) {
-			c.ReturnDouble(f(c.Double(0), c.Double(1)))
-		}},
-		{"float " + name + "f(float x, float y)", func(c *builtin.Call) {
+func ofTwo(name string, f func(x, y float64) float64) []row {
+	return []row{
+		{"double " + name + "(double x, double y)", func(c *call) { c.ReturnDouble(f(c.Double(0), c.Double(1))) }},
+		{"float " + name + "f(float x, float y)", func(c *call) {
 			c.SetFloat(0, float32(f(float64(c.Float(0)), float64(c.Float(1)))))
 		}},
 	}
@@ -125,15 +121,15 @@ func fmax(x, y float64) float64 {
 
 func fmin(x, y float64) float64 { return -fmax(-x, -y) }
 
-func lround(c *builtin.Call) { c.ReturnInt(int(math.Round(c.Double(0)))) }
+func lround(c *call) { c.ReturnInt(int(math.Round(c.Double(0)))) }
 
-func frexp(c *builtin.Call) {
+func frexp(c *call) {
 	fraction, exponent := math.Frexp(c.Double(0))
 	c.Mem.SetU32(c.Arg(0), uint32(exponent))
 	c.ReturnDouble(fraction)
 }
 
-func modf(c *builtin.Call) {
+func modf(c *call) {
 	whole, fraction := math.Modf(c.Double(0))
 	c.Mem.SetU64(c.Arg(0), math.Float64bits(whole))
 	c.ReturnDouble(fraction)

@@ -2,11 +2,8 @@ package libc
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
-
-	"rtdb/internal/sdk/builtin"
 )
 
 const spaces = " \t\n\v\f\r"
@@ -61,12 +58,9 @@ func parseInteger(text string, base uint64, signed bool) (value uint64, used int
 		limit = math.MaxInt64
 	}
 	used = len(text) - len(after)
-	for _, digit := range []byte(rest[:len(rest)-len(after)]) {
-		high, low := bits.Mul64(value, base)
-		value = low + digitValue(digit)
-		if high != 0 || value < low || value > limit {
-			return limit, used, false
-		}
+	value, err := strconv.ParseUint(rest[:len(rest)-len(after)], int(base), 64)
+	if err != nil || value > limit {
+		return limit, used, false
 	}
 	if negative {
 		value = -value
@@ -121,7 +115,7 @@ func skipFloat(text string, base uint64, exponent string) (rest, missing string)
 
 // numberText reads the first argument up to where no number can go on, so
 // that parsing a long list stays linear.
-func numberText(c *builtin.Call) string {
+func numberText(c *call) string {
 	var text []byte
 	for leading := true; ; {
 		c.Poll()
@@ -134,16 +128,14 @@ func numberText(c *builtin.Call) string {
 	}
 }
 
-func endParse(c *builtin.Call, used int, inRange bool) {
+func endParse(c *call, used int, inRange bool) {
 	if !inRange {
 		setErrno(c.Process, eRange)
 	}
-	if c.Arg(1) != 0 {
-		c.Mem.SetU64(c.Arg(1), c.Arg(0)+uint64(used))
-	}
+	c.SetOut(c.Arg(1), c.Arg(0)+uint64(used))
 }
 
-func convertInteger(c *builtin.Call, signed bool) {
+func convertInteger(c *call, signed bool) {
 	base := c.IntArg(2)
 	if base < 0 || base == 1 || base > 36 {
 		setErrno(c.Process, eInvalid)
@@ -156,21 +148,21 @@ func convertInteger(c *builtin.Call, signed bool) {
 	c.Return(value)
 }
 
-func strtol(c *builtin.Call)  { convertInteger(c, true) }
-func strtoul(c *builtin.Call) { convertInteger(c, false) }
+func strtol(c *call)  { convertInteger(c, true) }
+func strtoul(c *call) { convertInteger(c, false) }
 
-func convertFloat(c *builtin.Call, size int) float64 {
+func convertFloat(c *call, size int) float64 {
 	value, used, inRange := parseFloat(numberText(c), size)
 	endParse(c, used, inRange)
 	return value
 }
 
-func atol(c *builtin.Call) {
+func atol(c *call) {
 	value, _, _ := parseInteger(numberText(c), 10, true)
 	c.Return(value)
 }
 
-func atof(c *builtin.Call) {
+func atof(c *call) {
 	value, _, _ := parseFloat(numberText(c), 64)
 	c.ReturnDouble(value)
 }

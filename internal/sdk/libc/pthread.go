@@ -32,55 +32,53 @@ var pthreadHeader = builtin.Header{
 		"#define PTHREAD_STACK_MIN 16384", "#define PTHREAD_KEYS_MAX 512",
 		"#define PTHREAD_CREATE_JOINABLE 1", "#define PTHREAD_CREATE_DETACHED 2",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), " +
 			"void *argument)", pthreadCreate},
 		{"int pthread_join(pthread_t thread, void **result)", pthreadJoin},
-		{"void pthread_exit(void *result)", func(c *builtin.Call) { threads.Of(c.Process).Exit(c.Arg(0)) }},
+		{"void pthread_exit(void *result)", func(c *call) { threads.Of(c.Process).Exit(c.Arg(0)) }},
 		{"int pthread_detach(pthread_t thread)", pthreadDetach},
-		{"pthread_t pthread_self(void)", func(c *builtin.Call) { c.Return(c.Thread().Handle) }},
-		{"int pthread_equal(pthread_t a, pthread_t b)", func(c *builtin.Call) { c.ReturnBool(c.Arg(0) == c.Arg(1)) }},
-		{"int pthread_main_np(void)", func(c *builtin.Call) { c.ReturnBool(c.Thread() == c.MainThread()) }},
-		{"int pthread_setname_np(const char *name)", func(c *builtin.Call) {
+		{"pthread_t pthread_self(void)", func(c *call) { c.Return(c.Thread().Handle) }},
+		{"int pthread_equal(pthread_t a, pthread_t b)", func(c *call) { c.ReturnBool(c.Arg(0) == c.Arg(1)) }},
+		{"int pthread_main_np(void)", func(c *call) { c.ReturnBool(c.Thread() == c.MainThread()) }},
+		{"int pthread_setname_np(const char *name)", func(c *call) {
 			c.Thread().Name = c.StringArg(0)
 			c.Return(0)
 		}},
 		{"int pthread_getname_np(pthread_t thread, char *name, size_t size)", withThread(getThreadName)},
 		{"int pthread_threadid_np(pthread_t thread, uint64_t *id)",
-			withThread(func(c *builtin.Call, t *machine.Thread) {
+			withThread(func(c *call, t *machine.Thread) {
 				storeAndSucceed(c, c.Arg(1), 8, t.ID)
 			})},
 		{"size_t pthread_get_stacksize_np(pthread_t thread)",
-			withThread(func(c *builtin.Call, t *machine.Thread) { c.Return(t.Stack.Size) })},
+			withThread(func(c *call, t *machine.Thread) { c.Return(t.Stack.Size) })},
 		{"void *pthread_get_stackaddr_np(pthread_t thread)",
-			withThread(func(c *builtin.Call, t *machine.Thread) { c.Return(t.Stack.End()) })},
+			withThread(func(c *call, t *machine.Thread) { c.Return(t.Stack.End()) })},
 		{"unsigned pthread_mach_thread_np(pthread_t thread)",
-			withThread(func(c *builtin.Call, t *machine.Thread) { c.ReturnInt(t.Number<<8 | 3) })},
+			withThread(func(c *call, t *machine.Thread) { c.ReturnInt(t.Number<<8 | 3) })},
 		{"int sched_yield(void)", yield},
 		{"void pthread_yield_np(void)", yield},
 
-		{"int pthread_attr_init(pthread_attr_t *attributes)", func(c *builtin.Call) {
+		{"int pthread_attr_init(pthread_attr_t *attributes)", func(c *call) {
 			c.Mem.SetU64(c.Arg(0)+stackSizeOffset, machine.DefaultStackSize)
 			storeAndSucceed(c, c.Arg(0)+detachOffset, 4, joinable)
 		}},
 		{"int pthread_attr_destroy(pthread_attr_t *attributes)", builtin.Nothing},
 		{"int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state)",
-			func(c *builtin.Call) { storeAndSucceed(c, c.Arg(0)+detachOffset, 4, c.Arg(1)) }},
+			func(c *call) { storeAndSucceed(c, c.Arg(0)+detachOffset, 4, c.Arg(1)) }},
 		{"int pthread_attr_getdetachstate(const pthread_attr_t *attributes, int *state)",
-			func(c *builtin.Call) { storeAndSucceed(c, c.Arg(1), 4, c.Mem.U64(c.Arg(0)+detachOffset)) }},
+			func(c *call) { storeAndSucceed(c, c.Arg(1), 4, c.Mem.U64(c.Arg(0)+detachOffset)) }},
 		{"int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size)", setStackSize},
 		{"int pthread_attr_getstacksize(const pthread_attr_t *attributes, size_t *size)",
-			func(c *builtin.Call) { storeAndSucceed(c, c.Arg(1), 8, c.Mem.U64(c.Arg(0)+stackSizeOffset)) }},
+			func(c *call) { storeAndSucceed(c, c.Arg(1), 8, c.Mem.U64(c.Arg(0)+stackSizeOffset)) }},
 
-		{"int pthread_once(pthread_once_t *once, void (*routine)(void))", func(c *builtin.Call) {
+		{"int pthread_once(pthread_once_t *once, void (*routine)(void))", func(c *call) {
 			threads.Of(c.Process).Once(c.Arg(0)+afterSignature, "pthread_once", func() { c.CallPointer(c.Arg(1)) })
 			c.Return(0)
 		}},
 		{"int pthread_key_create(pthread_key_t *key, void (*destructor)(void *))", pthreadKeyCreate},
 		{"int pthread_key_delete(pthread_key_t key)", pthreadKeyDelete},
-		{"void *pthread_getspecific(pthread_key_t key)", func(c *builtin.Call) {
-			c.Return(pthreadsOf(c).specific[c.Arg(0)])
-		}},
+		{"void *pthread_getspecific(pthread_key_t key)", func(c *call) { c.Return(pthreadsOf(c).specific[c.Arg(0)]) }},
 		{"int pthread_setspecific(pthread_key_t key, const void *value)", pthreadSetSpecific},
 	},
 }
@@ -102,19 +100,19 @@ type pthreads struct {
 	specific map[uint64]uint64
 }
 
-func (all *pthreads) Init(p *builtin.Process) {
+func (all *pthreads) Init(p *process) {
 	all.joinable, all.running = map[uint64]*threads.Thread{}, map[uint64]*threads.Thread{}
 	machine.PerThread(p.Machine, &all.specific)
 }
 
-func pthreadsOf(c *builtin.Call) *pthreads { return builtin.StateOf[pthreads](c.Process) }
+func pthreadsOf(c *call) *pthreads { return builtin.StateOf[pthreads](c.Process) }
 
-func storeAndSucceed(c *builtin.Call, addr, size, value uint64) {
+func storeAndSucceed(c *call, addr, size, value uint64) {
 	c.Mem.SetUint(addr, size, value)
 	c.Return(0)
 }
 
-func setStackSize(c *builtin.Call) {
+func setStackSize(c *call) {
 	if size := c.Arg(1); size == 0 || size%c.Target.PageSize != 0 {
 		c.Return(eInvalid)
 		return
@@ -122,7 +120,7 @@ func setStackSize(c *builtin.Call) {
 	storeAndSucceed(c, c.Arg(0)+stackSizeOffset, 8, c.Arg(1))
 }
 
-func pthreadCreate(c *builtin.Call) {
+func pthreadCreate(c *call) {
 	p, s := c.Process, threads.Of(c.Process)
 	start, argument := c.Arg(2), c.Arg(3)
 	stackSize, isJoinable := uint64(machine.DefaultStackSize), true
@@ -130,7 +128,7 @@ func pthreadCreate(c *builtin.Call) {
 		stackSize, isJoinable = c.Mem.U64(attributes+stackSizeOffset), c.Mem.U32(attributes+detachOffset) == joinable
 	}
 	all, t := pthreadsOf(c), s.NewThread()
-	if !s.Start(t, stackSize, func() { t.Result = p.Invoke(p.CodeAddress(start), argument) }) {
+	if !s.Start(t, stackSize, func() { t.Result = p.InvokePointer(start, argument) }) {
 		c.Return(eAgain)
 		return
 	}
@@ -143,7 +141,7 @@ func pthreadCreate(c *builtin.Call) {
 }
 
 // liveThread is the thread with that pthread_t, or nil.
-func liveThread(c *builtin.Call, handle uint64) *machine.Thread {
+func liveThread(c *call, handle uint64) *machine.Thread {
 	if at := slices.IndexFunc(c.Threads(), func(t *machine.Thread) bool { return t.Handle == handle }); at >= 0 {
 		return c.Threads()[at]
 	}
@@ -151,8 +149,8 @@ func liveThread(c *builtin.Call, handle uint64) *machine.Thread {
 }
 
 // withThread makes the body of a function whose first argument is a thread, or null for the current one.
-func withThread(body func(*builtin.Call, *machine.Thread)) builtin.Func {
-	return func(c *builtin.Call) {
+func withThread(body func(*call, *machine.Thread)) builtin.Func {
+	return func(c *call) {
 		if t := liveThread(c, cmp.Or(c.Arg(0), c.Thread().Handle)); t != nil {
 			body(c, t)
 		} else {
@@ -161,7 +159,7 @@ func withThread(body func(*builtin.Call, *machine.Thread)) builtin.Func {
 	}
 }
 
-func getThreadName(c *builtin.Call, t *machine.Thread) {
+func getThreadName(c *call, t *machine.Thread) {
 	if size := c.Arg(2); size > 0 {
 		putString(c.Process, c.Arg(1), t.Name[:min(uint64(len(t.Name)), size-1)])
 	}
@@ -169,7 +167,7 @@ func getThreadName(c *builtin.Call, t *machine.Thread) {
 }
 
 // joinableArg gives nil, and sets the result to the error, unless the first argument is a joinable thread.
-func joinableArg(c *builtin.Call) *threads.Thread {
+func joinableArg(c *call) *threads.Thread {
 	t := pthreadsOf(c).joinable[c.Arg(0)]
 	switch {
 	case t != nil:
@@ -181,21 +179,19 @@ func joinableArg(c *builtin.Call) *threads.Thread {
 	return t
 }
 
-func pthreadJoin(c *builtin.Call) {
+func pthreadJoin(c *call) {
 	if c.Arg(0) == c.Thread().Handle {
 		c.Return(eDeadlock)
 		return
 	}
 	if t := joinableArg(c); t != nil {
 		threads.Of(c.Process).Join(t)
-		if c.Arg(1) != 0 {
-			c.Mem.SetU64(c.Arg(1), t.Result)
-		}
+		c.SetOut(c.Arg(1), t.Result)
 		pthreadDetach(c)
 	}
 }
 
-func pthreadDetach(c *builtin.Call) {
+func pthreadDetach(c *call) {
 	if t := joinableArg(c); t != nil {
 		delete(pthreadsOf(c).joinable, t.Handle)
 		c.Detach(t.Thread)
@@ -203,12 +199,12 @@ func pthreadDetach(c *builtin.Call) {
 	}
 }
 
-func yield(c *builtin.Call) {
+func yield(c *call) {
 	c.Yield()
 	c.Return(0)
 }
 
-func pthreadKeyCreate(c *builtin.Call) {
+func pthreadKeyCreate(c *call) {
 	all := pthreadsOf(c)
 	all.destructors = append(all.destructors, c.Arg(1))
 	storeAndSucceed(c, c.Arg(0), 8, firstKey+uint64(len(all.destructors)-1))
@@ -216,7 +212,7 @@ func pthreadKeyCreate(c *builtin.Call) {
 
 func (all *pthreads) hasKey(key uint64) bool { return key-firstKey < uint64(len(all.destructors)) }
 
-func pthreadKeyDelete(c *builtin.Call) {
+func pthreadKeyDelete(c *call) {
 	c.Return(eInvalid)
 	if all := pthreadsOf(c); all.hasKey(c.Arg(0)) {
 		all.destructors[c.Arg(0)-firstKey] = 0
@@ -224,7 +220,7 @@ func pthreadKeyDelete(c *builtin.Call) {
 	}
 }
 
-func pthreadSetSpecific(c *builtin.Call) {
+func pthreadSetSpecific(c *call) {
 	p, all := c.Process, pthreadsOf(c)
 	if !all.hasKey(c.Arg(0)) {
 		c.Return(eInvalid)
@@ -240,7 +236,7 @@ func pthreadSetSpecific(c *builtin.Call) {
 }
 
 // destroySpecific goes round again for the values that destructors set, as often as POSIX asks.
-func (all *pthreads) destroySpecific(p *builtin.Process) {
+func (all *pthreads) destroySpecific(p *process) {
 	const rounds = 4
 	for range rounds {
 		for _, key := range slices.Sorted(maps.Keys(all.specific)) {
@@ -248,7 +244,7 @@ func (all *pthreads) destroySpecific(p *builtin.Process) {
 			delete(all.specific, key)
 			p.Entrusted.Replace(value, 0)
 			if value != 0 && destructor != 0 {
-				p.Invoke(p.CodeAddress(destructor), value)
+				p.InvokePointer(destructor, value)
 			}
 		}
 	}

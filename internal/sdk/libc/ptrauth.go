@@ -23,20 +23,18 @@ var ptrauthHeader = builtin.Header{
 		"#define __ptrauth_objc_class_ro", "#define __ptrauth_objc_method_list_pointer",
 	},
 	TargetText: ptrauthMacros,
-	Functions: []builtin.Row{
-		{"void *__ptrauth_strip(void *value, int key)", func(c *builtin.Call) {
-			c.Return(c.Strip(c.Arg(0), signingKey(c)))
-		}},
-		{"void *__ptrauth_sign(void *value, int key, unsigned long data)", func(c *builtin.Call) {
+	Functions: []row{
+		{"void *__ptrauth_strip(void *value, int key)", func(c *call) { c.Return(c.Strip(c.Arg(0), signingKey(c))) }},
+		{"void *__ptrauth_sign(void *value, int key, unsigned long data)", func(c *call) {
 			c.Return(c.Sign(c.Arg(0), signingKey(c), c.Arg(2)))
 		}},
-		{"void *__ptrauth_auth(void *value, int key, unsigned long data)", func(c *builtin.Call) {
+		{"void *__ptrauth_auth(void *value, int key, unsigned long data)", func(c *call) {
 			c.Return(c.Authenticate(c.Arg(0), signingKey(c), c.Arg(2)))
 		}},
 	},
 }
 
-func signingKey(c *builtin.Call) machine.Key { return machine.Key(c.Arg(1)) & machine.KeyDB }
+func signingKey(c *call) machine.Key { return machine.Key(c.Arg(1)) & machine.KeyDB }
 
 func ptrauthMacros(t *arch.Target) []string {
 	if !t.PointerAuth {

@@ -1,7 +1,5 @@
 package libc
 
-import "rtdb/internal/sdk/builtin"
-
 // generators are the three that a program seeds itself, so that a seed gives the numbers that it gives on a Mac.
 type generators struct {
 	minimal  uint32     // rand: Park and Miller's
@@ -22,7 +20,7 @@ func nextMinimal(seed uint32) uint32 {
 	return uint32(uint64(seed) * 16807 % 0x7fffffff)
 }
 
-func rand(c *builtin.Call) {
+func rand(c *call) {
 	s := stateOf(c.Process)
 	s.minimal = nextMinimal(s.minimal)
 	c.Return(uint64(s.minimal))
@@ -50,7 +48,7 @@ func (g *generators) next48() uint64 {
 	return g.linear48
 }
 
-func arc4randomBuffer(c *builtin.Call) {
+func arc4randomBuffer(c *call) {
 	for i := range c.Arg(1) {
 		c.Poll()
 		c.Mem.SetU8(c.Arg(0)+i, uint8(c.Rand.Uint32()))

@@ -11,7 +11,7 @@ import (
 // A scanner is one call of scanf or its kin. It takes from the input only what it matches, so the next read
 // starts at the first byte that did not.
 type scanner struct {
-	*builtin.Call
+	*call
 	args     *builtin.Varargs
 	in       *input
 	format   string // what is left of it
@@ -20,8 +20,8 @@ type scanner struct {
 }
 
 // scan reads by the format that is the i'th argument.
-func scan(c *builtin.Call, args *builtin.Varargs, in *input, i int) {
-	s := scanner{Call: c, args: args, in: in, format: c.StringArg(i), start: in.taken}
+func scan(c *call, args *builtin.Varargs, in *input, i int) {
+	s := scanner{call: c, args: args, in: in, format: c.StringArg(i), start: in.taken}
 	for s.format != "" {
 		if s.directive() {
 			continue
@@ -34,7 +34,7 @@ func scan(c *builtin.Call, args *builtin.Varargs, in *input, i int) {
 	c.ReturnInt(s.assigned)
 }
 
-func stringInput(c *builtin.Call) *input { return &input{p: c.Process, line: c.StringArg(0)} }
+func stringInput(c *call) *input { return &input{p: c.Process, line: c.StringArg(0)} }
 
 func (s *scanner) accept(prefix string) (ok bool) {
 	s.format, ok = strings.CutPrefix(s.format, prefix)

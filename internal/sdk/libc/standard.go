@@ -35,14 +35,14 @@ var setjmpHeader = builtin.Header{
 		words := pick.If(t.CPU.ARM, "48", "37")
 		return []string{"typedef int jmp_buf[" + words + "];", "typedef int sigjmp_buf[" + words + " + 1];"}
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"void longjmp(jmp_buf env, int value)", longjmp},
 		{"void _longjmp(jmp_buf env, int value)", longjmp},
 		{"void siglongjmp(sigjmp_buf env, int value)", longjmp},
 	},
 }
 
-func longjmp(c *builtin.Call) {
+func longjmp(c *call) {
 	c.LongJump(c.Arg(0), int32(c.Arg(1)))
 	c.NotSimulated(
 		"this longjmp is undefined: its buffer was not filled by a call that is still running on this thread")
@@ -60,7 +60,7 @@ var localeHeader = builtin.Header{
 		"#define LC_NUMERIC 4",
 		"#define LC_TIME 5", "#define LC_MESSAGES 6",
 	},
-	Functions: []builtin.Row{{"char *setlocale(int category, const char *name)", func(c *builtin.Call) {
+	Functions: []row{{"char *setlocale(int category, const char *name)", func(c *call) {
 		if c.Arg(1) != 0 && !slices.Contains([]string{"", "C", "POSIX"}, c.StringArg(1)) {
 			c.NotSimulated(`the C library has no locale but "C"`)
 		}
@@ -70,9 +70,9 @@ var localeHeader = builtin.Header{
 
 var fenvHeader = builtin.Header{
 	Path: "fenv.h", Module: "libsystem_m.dylib", Text: []string{"#define FE_TONEAREST 0"},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"int fegetround(void)", builtin.Nothing},
-		{"int fesetround(int mode)", func(c *builtin.Call) {
+		{"int fesetround(int mode)", func(c *call) {
 			if c.IntArg(0) != 0 {
 				c.NotSimulated("rounding other than to the nearest is not simulated")
 			}
@@ -90,11 +90,11 @@ var rareStdlibHeader = builtin.Header{
 		"static inline lldiv_t lldiv(long long x, long long y) { return (lldiv_t){x / y, x % y}; }",
 		"#define MB_CUR_MAX 1",
 	},
-	Functions: []builtin.Row{
-		{"void *reallocf(void *pointer, size_t size)", func(c *builtin.Call) {
-			moved := c.Invoke(c.Function("realloc").Addr, c.Arg(0), c.Arg(1))
+	Functions: []row{
+		{"void *reallocf(void *pointer, size_t size)", func(c *call) {
+			moved := c.InvokeNamed("realloc", c.Arg(0), c.Arg(1))
 			if moved == 0 {
-				c.Invoke(c.Function("free").Addr, c.Arg(0))
+				c.InvokeNamed("free", c.Arg(0))
 			}
 			c.Return(moved)
 		}},
@@ -128,8 +128,8 @@ var rareMathHeader = builtin.Header{
 			magnitude, _ := math.Lgamma(x)
 			return magnitude
 		}),
-		[]builtin.Row{
-			{"int ilogb(double x)", func(c *builtin.Call) { c.ReturnInt(math.Ilogb(c.Double(0))) }},
+		[]row{
+			{"int ilogb(double x)", func(c *call) { c.ReturnInt(math.Ilogb(c.Double(0))) }},
 			{"int __fpclassifyd(double x, double leastNormal)", fpclassify},
 		},
 	),
@@ -148,7 +148,7 @@ func longDoubleMath(t *arch.Target) (rows []string) {
 	return rows
 }
 
-func fpclassify(c *builtin.Call) {
+func fpclassify(c *call) {
 	x := math.Abs(c.Double(0))
 	classes := []bool{math.IsNaN(x), math.IsInf(x, 0), x == 0, x >= c.Double(1), true} // from FP_NAN on
 	c.ReturnInt(1 + slices.Index(classes, true))

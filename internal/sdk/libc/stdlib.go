@@ -20,18 +20,18 @@ var stdlibHeader = builtin.Header{
 		"static inline div_t div(int a, int b) { return (div_t){a / b, a % b}; }",
 		"static inline ldiv_t ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"void exit(int status)", exit},
 		{"void _Exit(int status)", exitNow},
 		{"int atexit(void (*handler)(void))", atexit},
-		{"void abort(void)", func(c *builtin.Call) { c.Abort("") }},
-		{"char *getenv(const char *name)", func(c *builtin.Call) { c.Return(environment(c.Process)[c.StringArg(0)]) }},
+		{"void abort(void)", func(c *call) { c.Abort("") }},
+		{"char *getenv(const char *name)", func(c *call) { c.Return(environment(c.Process)[c.StringArg(0)]) }},
 		{"int setenv(const char *name, const char *value, int overwrite)", setenv},
 		{"int unsetenv(const char *name)", unsetenv},
 		{"const char *getprogname(void)", getprogname},
 		{"int system(const char *command)", builtin.HostAccess},
 		{"char *realpath(const char *path, char *resolved)", builtin.HostAccess},
-		{"int abs(int n)", func(c *builtin.Call) { c.ReturnInt(max(c.IntArg(0), -c.IntArg(0))) }},
+		{"int abs(int n)", func(c *call) { c.ReturnInt(max(c.IntArg(0), -c.IntArg(0))) }},
 		{"long labs(long n)", labs},
 		{"long long llabs(long long n)", labs},
 		{"int atoi(const char *s)", atol},
@@ -42,10 +42,8 @@ var stdlibHeader = builtin.Header{
 		{"long long strtoll(const char *s, char **end, int base)", strtol},
 		{"unsigned long strtoul(const char *s, char **end, int base)", strtoul},
 		{"unsigned long long strtoull(const char *s, char **end, int base)", strtoul},
-		{"double strtod(const char *s, char **end)", func(c *builtin.Call) { c.ReturnDouble(convertFloat(c, 64)) }},
-		{"float strtof(const char *s, char **end)", func(c *builtin.Call) {
-			c.SetFloat(0, float32(convertFloat(c, 32)))
-		}},
+		{"double strtod(const char *s, char **end)", func(c *call) { c.ReturnDouble(convertFloat(c, 64)) }},
+		{"float strtof(const char *s, char **end)", func(c *call) { c.SetFloat(0, float32(convertFloat(c, 32))) }},
 		{"void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))", qsort},
 		{
 			"void qsort_b(void *items, size_t count, size_t size, int (^compare)(const void *, const void *))",
@@ -54,18 +52,16 @@ var stdlibHeader = builtin.Header{
 		{"void *bsearch(const void *key, const void *items, size_t count, size_t size, int (*compare)(const void *, " +
 			"const void *))", bsearch},
 		{"int rand(void)", rand},
-		{"void srand(unsigned seed)", func(c *builtin.Call) { stateOf(c.Process).minimal = uint32(c.Arg(0)) }},
-		{"long random(void)", func(c *builtin.Call) { c.Return(stateOf(c.Process).nextAdditive()) }},
-		{"void srandom(unsigned seed)", func(c *builtin.Call) { stateOf(c.Process).seedAdditive(uint32(c.Arg(0))) }},
-		{"double drand48(void)", func(c *builtin.Call) {
-			c.ReturnDouble(float64(stateOf(c.Process).next48()) / (1 << 48))
-		}},
-		{"long lrand48(void)", func(c *builtin.Call) { c.Return(stateOf(c.Process).next48() >> 17) }},
-		{"void srand48(long seed)", func(c *builtin.Call) {
+		{"void srand(unsigned seed)", func(c *call) { stateOf(c.Process).minimal = uint32(c.Arg(0)) }},
+		{"long random(void)", func(c *call) { c.Return(stateOf(c.Process).nextAdditive()) }},
+		{"void srandom(unsigned seed)", func(c *call) { stateOf(c.Process).seedAdditive(uint32(c.Arg(0))) }},
+		{"double drand48(void)", func(c *call) { c.ReturnDouble(float64(stateOf(c.Process).next48()) / (1 << 48)) }},
+		{"long lrand48(void)", func(c *call) { c.Return(stateOf(c.Process).next48() >> 17) }},
+		{"void srand48(long seed)", func(c *call) {
 			stateOf(c.Process).linear48 = uint64(uint32(c.Arg(0)))<<16 | 0x330e
 		}},
-		{"uint32_t arc4random(void)", func(c *builtin.Call) { c.Return(uint64(c.Rand.Uint32())) }},
-		{"uint32_t arc4random_uniform(uint32_t bound)", func(c *builtin.Call) {
+		{"uint32_t arc4random(void)", func(c *call) { c.Return(uint64(c.Rand.Uint32())) }},
+		{"uint32_t arc4random_uniform(uint32_t bound)", func(c *call) {
 			c.Return(uint64(c.Rand.Uint32N(max(uint32(c.Arg(0)), 1))))
 		}},
 		{"void arc4random_buf(void *buffer, size_t size)", arc4randomBuffer},
@@ -74,14 +70,14 @@ var stdlibHeader = builtin.Header{
 
 var allocationHeader = builtin.Header{
 	Path: "malloc/_malloc.h", Module: libMalloc, Includes: []string{"stddef.h"},
-	Start: func(p *builtin.Process) { p.Runtime.OnNoMemory = func() { setErrno(p, eNoMemory) } },
-	Functions: []builtin.Row{
+	Start: func(p *process) { p.Runtime.OnNoMemory = func() { setErrno(p, eNoMemory) } },
+	Functions: []row{
 		{"void *malloc(size_t size)", nil},
 		{"void *calloc(size_t count, size_t size)", nil},
 		{"void *realloc(void *block, size_t size)", nil},
 		{"void free(void *block)", nil},
-		{"void *valloc(size_t size)", func(c *builtin.Call) { c.Return(c.Aligned(c.Arg(0), c.Target.PageSize)) }},
-		{"void *aligned_alloc(size_t alignment, size_t size)", func(c *builtin.Call) {
+		{"void *valloc(size_t size)", func(c *call) { c.Return(c.Aligned(c.Arg(0), c.Target.PageSize)) }},
+		{"void *aligned_alloc(size_t alignment, size_t size)", func(c *call) {
 			c.Return(aligned(c, c.Arg(0), c.Arg(1)))
 		}},
 		{"int posix_memalign(void **result, size_t alignment, size_t size)", posixMemalign},
@@ -105,34 +101,32 @@ var mallocHeader = builtin.Header{
 			"malloc_introspection_t *introspect; unsigned version; };",
 		"#define MALLOC_PTR_IN_USE_RANGE_TYPE 1",
 	},
-	Functions: []builtin.Row{
-		{"size_t malloc_size(const void *block)", func(c *builtin.Call) { c.Return(c.Heap.Size(c.Arg(0))) }},
-		{"size_t malloc_good_size(size_t size)", func(c *builtin.Call) { c.Return(c.Heap.GoodSize(c.Arg(0))) }},
-		{"malloc_zone_t *malloc_default_zone(void)", func(c *builtin.Call) {
-			c.Return(static(c.Process, "zone", 112))
-		}},
-		{"void *malloc_zone_malloc(malloc_zone_t *zone, size_t size)", func(c *builtin.Call) {
+	Functions: []row{
+		{"size_t malloc_size(const void *block)", func(c *call) { c.Return(c.Heap.Size(c.Arg(0))) }},
+		{"size_t malloc_good_size(size_t size)", func(c *call) { c.Return(c.Heap.GoodSize(c.Arg(0))) }},
+		{"malloc_zone_t *malloc_default_zone(void)", func(c *call) { c.Return(static(c.Process, "zone", 112)) }},
+		{"void *malloc_zone_malloc(malloc_zone_t *zone, size_t size)", func(c *call) {
 			c.Return(c.FunctionNamed("malloc").Call(c.Arg(1)))
 		}},
-		{"const char *malloc_get_zone_name(malloc_zone_t *zone)", func(c *builtin.Call) {
+		{"const char *malloc_get_zone_name(malloc_zone_t *zone)", func(c *call) {
 			c.Return(intern(c.Process, "DefaultMallocZone"))
 		}},
 		{"void malloc_zone_statistics(malloc_zone_t *zone, malloc_statistics_t *statistics)", zoneStatistics},
-		{"void malloc_zone_free(malloc_zone_t *zone, void *block)", func(c *builtin.Call) { c.Free(c.Arg(1)) }},
+		{"void malloc_zone_free(malloc_zone_t *zone, void *block)", func(c *call) { c.Free(c.Arg(1)) }},
 		{"kern_return_t malloc_get_all_zones(task_t task, memory_reader_t reader, vm_address_t **zones, " +
 			"unsigned *count)", noZones},
 	},
 	OnlyRead: []string{"malloc_size"},
 }
 
-func aligned(c *builtin.Call, alignment, size uint64) uint64 {
+func aligned(c *call, alignment, size uint64) uint64 {
 	if alignment < 8 || bits.OnesCount64(alignment) != 1 {
 		return 0
 	}
 	return c.Aligned(size, alignment)
 }
 
-func posixMemalign(c *builtin.Call) {
+func posixMemalign(c *call) {
 	block := aligned(c, c.Arg(1), c.Arg(2))
 	if block == 0 {
 		c.Return(eInvalid)
@@ -143,7 +137,7 @@ func posixMemalign(c *builtin.Call) {
 }
 
 // zoneStatistics gives the bytes in use for all three sizes, since the heap keeps no history.
-func zoneStatistics(c *builtin.Call) {
+func zoneStatistics(c *call) {
 	var blocks uint64
 	for range c.Heap.Blocks() {
 		blocks++
@@ -153,13 +147,13 @@ func zoneStatistics(c *builtin.Call) {
 }
 
 // noZones lists none: the heap's bookkeeping is outside the simulated memory.
-func noZones(c *builtin.Call) {
+func noZones(c *call) {
 	c.Mem.SetU64(c.Arg(2), 0)
 	c.Mem.SetU32(c.Arg(3), 0)
 	c.Return(0)
 }
 
-func exit(c *builtin.Call) {
+func exit(c *call) {
 	for s := stateOf(c.Process); len(s.exitHandlers) > 0; {
 		last := len(s.exitHandlers) - 1
 		handler := s.exitHandlers[last]
@@ -169,16 +163,16 @@ func exit(c *builtin.Call) {
 	exitNow(c)
 }
 
-func exitNow(c *builtin.Call) { c.Exit(c.IntArg(0) & 0xff) }
+func exitNow(c *call) { c.Exit(c.IntArg(0) & 0xff) }
 
-func atexit(c *builtin.Call) {
+func atexit(c *call) {
 	s := stateOf(c.Process)
 	s.exitHandlers = append(s.exitHandlers, c.Arg(0))
 	c.Return(0)
 }
 
 // environment gives the address of each variable's value.
-func environment(p *builtin.Process) map[string]uint64 {
+func environment(p *process) map[string]uint64 {
 	s := stateOf(p)
 	if s.environment == nil {
 		s.environment = map[string]uint64{}
@@ -190,43 +184,40 @@ func environment(p *builtin.Process) map[string]uint64 {
 	return s.environment
 }
 
-func setenv(c *builtin.Call) {
+func setenv(c *call) {
 	if name, values := c.StringArg(0), environment(c.Process); values[name] == 0 || c.IntArg(2) != 0 {
 		values[name] = c.NewCString(c.StringArg(1))
 	}
 	c.Return(0)
 }
 
-func unsetenv(c *builtin.Call) {
+func unsetenv(c *call) {
 	delete(environment(c.Process), c.StringArg(0))
 	c.Return(0)
 }
 
-func getprogname(c *builtin.Call) {
+func getprogname(c *call) {
 	c.Return(intern(c.Process, c.Name))
 }
 
-func labs(c *builtin.Call) { c.ReturnInt(max(int(c.Arg(0)), -int(c.Arg(0)))) }
+func labs(c *call) { c.ReturnInt(max(int(c.Arg(0)), -int(c.Arg(0)))) }
 
-func compareWith(c *builtin.Call, function, a, b uint64) int {
-	c.SetArgs(a, b)
-	c.CallPointer(function)
-	return int(int32(c.Result()))
+func compareWith(c *call, function, a, b uint64) int {
+	return int(int32(c.InvokePointer(function, a, b)))
 }
 
-func qsort(c *builtin.Call) {
+func qsort(c *call) {
 	sortItems(c, func(a, b uint64) int { return compareWith(c, c.Arg(3), a, b) })
 }
 
-func qsortBlock(c *builtin.Call) {
+func qsortBlock(c *call) {
 	sortItems(c, func(a, b uint64) int { return int(int32(c.CallBlock(c.Arg(3), a, b))) })
 }
 
 // sortItems sorts the items' addresses, and then moves each item once.
-func sortItems(c *builtin.Call, compare func(a, b uint64) int) {
+func sortItems(c *call, compare func(a, b uint64) int) {
 	base := c.Arg(0)
-	count := c.Arg(1)
-	size := c.Arg(2)
+	count, size := c.Arg(1), c.Arg(2)
 	overflow, total := bits.Mul64(count, size)
 	if overflow != 0 || total == 0 {
 		return
@@ -242,7 +233,7 @@ func sortItems(c *builtin.Call, compare func(a, b uint64) int) {
 	}
 }
 
-func bsearch(c *builtin.Call) {
+func bsearch(c *call) {
 	base, size := c.Arg(1), c.Arg(3)
 	for count := c.Arg(2); count > 0; count /= 2 {
 		middle := base + count/2*size

@@ -42,19 +42,19 @@ func conditionals(t *arch.Target) []string {
 var unistdHeader = builtin.Header{
 	Path: "unistd.h", Module: builtin.LibC, Includes: []string{"sys/types.h"},
 	Text: []string{"#define STDIN_FILENO 0", "#define STDOUT_FILENO 1", "#define STDERR_FILENO 2", "#define F_OK 0"},
-	Functions: []builtin.Row{
-		{"unsigned sleep(unsigned seconds)", func(c *builtin.Call) {
+	Functions: []row{
+		{"unsigned sleep(unsigned seconds)", func(c *call) {
 			sleepFor(c, time.Duration(uint32(c.Arg(0)))*time.Second)
 		}},
-		{"int usleep(useconds_t microseconds)", func(c *builtin.Call) {
+		{"int usleep(useconds_t microseconds)", func(c *call) {
 			sleepFor(c, time.Duration(uint32(c.Arg(0)))*time.Microsecond)
 		}},
 		{"unsigned alarm(unsigned seconds)", alarm},
-		{"pid_t getpid(void)", func(c *builtin.Call) { c.ReturnInt(c.PID) }},
-		{"int getpagesize(void)", func(c *builtin.Call) { c.Return(c.Target.PageSize) }},
+		{"pid_t getpid(void)", func(c *call) { c.ReturnInt(c.PID) }},
+		{"int getpagesize(void)", func(c *call) { c.Return(c.Target.PageSize) }},
 		{"int isatty(int fd)", builtin.Nothing},
 		{"void _exit(int status)", exitNow},
-		{"ssize_t write(int fd, const void *bytes, size_t size)", func(c *builtin.Call) {
+		{"ssize_t write(int fd, const void *bytes, size_t size)", func(c *call) {
 			writeTo(c, descriptor(c, c.IntArg(0)), c.Mem.Bytes(c.Arg(1), c.Arg(2)))
 		}},
 		{"ssize_t read(int fd, void *bytes, size_t size)", read},
@@ -74,7 +74,7 @@ var unistdHeader = builtin.Header{
 }
 
 // alarm serves programs that set one as a guard against hanging.
-func alarm(c *builtin.Call) {
+func alarm(c *call) {
 	p, s := c.Process, threads.Of(c.Process)
 	timer := &stateOf(p).alarm
 	c.Return(uint64(max(timer.Due-c.Uptime()+time.Second-1, 0) / time.Second))
@@ -99,14 +99,14 @@ var signalHeader = builtin.Header{
 		"#define SIGALRM 14",
 		"#define SIGTERM 15",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"sig_t signal(int number, sig_t handler)", noSignals},
 		{"int raise(int number)", noSignals},
 		{"int kill(pid_t pid, int number)", builtin.HostAccess},
 	},
 }
 
-func noSignals(c *builtin.Call) {
+func noSignals(c *call) {
 	c.NotSimulated(c.Frame.Fn.Name + " is not available: rtdb delivers no signals")
 }
 
@@ -124,7 +124,7 @@ var machHeader = builtin.Header{
 	TargetText: pageSizes,
 	Variables: []builtin.Variable{
 		{"mach_port_t mach_task_self_", builtin.Word(0x103)},
-		{"vm_size_t vm_page_size", func(p *builtin.Process, _ uint64) uint64 { return p.Target.PageSize }},
+		{"vm_size_t vm_page_size", func(p *process, _ uint64) uint64 { return p.Target.PageSize }},
 	},
 }
 
@@ -150,7 +150,7 @@ var dlfcnHeader = builtin.Header{
 		"typedef struct dl_info { const char *dli_fname; void *dli_fbase; const char *dli_sname; void *dli_saddr; " +
 			"} Dl_info;",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"void *dlopen(const char *path, int mode)", dlopen},
 		{"int dlclose(void *handle)", builtin.Nothing},
 		{"char *dlerror(void)", dlerror},
@@ -162,7 +162,7 @@ var dlfcnHeader = builtin.Header{
 const nextImage, everyImage = ^uint64(0), ^uint64(1)
 
 // dlopen finds the built-in libraries, which are all loaded.
-func dlopen(c *builtin.Call) {
+func dlopen(c *call) {
 	isNamed := func(image *machine.Module) bool { return path.Base(c.StringArg(0)) == image.Name }
 	if c.Arg(0) != 0 && !slices.ContainsFunc(c.Images(), isNamed) {
 		builtin.HostAccess(c)
@@ -171,17 +171,17 @@ func dlopen(c *builtin.Call) {
 }
 
 // intern is a string that the library keeps for good.
-func intern(p *builtin.Process, text string) uint64 {
+func intern(p *process, text string) uint64 {
 	return putString(p, static(p, `"`+text, uint64(len(text))+1), text)
 }
 
-func dlerror(c *builtin.Call) {
+func dlerror(c *call) {
 	s := stateOf(c.Process)
 	c.Return(s.loaderError)
 	s.loaderError = 0
 }
 
-func dlsym(c *builtin.Call) {
+func dlsym(c *call) {
 	name := c.StringArg(1)
 	fn := c.FunctionNamed(name)
 	if program := c.ModuleAt(c.Addresses.Image.Start); program != nil && c.Arg(0) != nextImage {
@@ -200,7 +200,7 @@ func dlsym(c *builtin.Call) {
 	}
 }
 
-func dladdr(c *builtin.Call) {
+func dladdr(c *call) {
 	addr := c.Strip(c.Arg(0), machine.KeyIA)
 	module := c.ModuleAt(addr)
 	if module == nil {
@@ -213,21 +213,19 @@ func dladdr(c *builtin.Call) {
 	} else if symbol, ok := c.SymbolAt(addr); ok {
 		info[2], info[3] = intern(c.Process, symbol.Name), symbol.Addr
 	}
-	for i, word := range info {
-		c.Mem.SetU64(c.Arg(1)+8*uint64(i), word)
-	}
+	c.SetWords(c.Arg(1), info[:])
 	c.Return(1)
 }
 
 var execinfoHeader = builtin.Header{
 	Path: "execinfo.h", Module: builtin.LibC,
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"int backtrace(void **addresses, int room)", backtrace},
 		{"char **backtrace_symbols(void *const *addresses, int count)", backtraceSymbols},
 	},
 }
 
-func backtrace(c *builtin.Call) {
+func backtrace(c *call) {
 	count := 0
 	for f := c.Frame.Outer(); f != nil && count < c.IntArg(1); f, count = f.Outer(), count+1 {
 		c.Mem.SetU64(c.Arg(0)+8*uint64(count), f.PC)
@@ -236,7 +234,7 @@ func backtrace(c *builtin.Call) {
 }
 
 // backtraceSymbols gives one block: the pointers, then their strings.
-func backtraceSymbols(c *builtin.Call) {
+func backtraceSymbols(c *call) {
 	var text []byte
 	var starts []uint64
 	for i := range c.IntArg(1) {

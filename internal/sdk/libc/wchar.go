@@ -31,15 +31,13 @@ var wcharHeader = builtin.Header{
 		"static inline wint_t btowc(int c) { return c == EOF ? WEOF : (unsigned char)c; }",
 		"static inline int wctob(wint_t c) { return (unsigned)c < 256 ? c : EOF; }",
 	},
-	Functions: []builtin.Row{
-		{"size_t wcslen(const wchar_t *s)", func(c *builtin.Call) { c.ReturnInt(len(wideArg(c, 0, math.MaxUint64))) }},
-		{"size_t wcsnlen(const wchar_t *s, size_t n)", func(c *builtin.Call) {
-			c.ReturnInt(len(wideArg(c, 0, c.Arg(1))))
-		}},
-		{"int wcsncmp(const wchar_t *a, const wchar_t *b, size_t n)", func(c *builtin.Call) {
+	Functions: []row{
+		{"size_t wcslen(const wchar_t *s)", func(c *call) { c.ReturnInt(len(wideArg(c, 0, math.MaxUint64))) }},
+		{"size_t wcsnlen(const wchar_t *s, size_t n)", func(c *call) { c.ReturnInt(len(wideArg(c, 0, c.Arg(1)))) }},
+		{"int wcsncmp(const wchar_t *a, const wchar_t *b, size_t n)", func(c *call) {
 			c.ReturnInt(slices.Compare(wideArg(c, 0, c.Arg(2)), wideArg(c, 1, c.Arg(2))))
 		}},
-		{"wchar_t *wcschr(const wchar_t *s, wchar_t c)", func(c *builtin.Call) {
+		{"wchar_t *wcschr(const wchar_t *s, wchar_t c)", func(c *call) {
 			returnWideAt(c, slices.Index(append(wideArg(c, 0, math.MaxUint64), 0), rune(c.Arg(1))))
 		}},
 		{"wchar_t *wcsrchr(const wchar_t *s, wchar_t c)", wcsrchr},
@@ -64,7 +62,7 @@ var wctypeHeader = builtin.Header{
 }
 
 // wideArg reads a wide string, as far as its terminator or a limit.
-func wideArg(c *builtin.Call, i int, limit uint64) (text []rune) {
+func wideArg(c *call, i int, limit uint64) (text []rune) {
 	for addr := c.Arg(i); uint64(len(text)) < limit && c.Mem.U32(addr) != 0; addr += wcharSize {
 		text = append(text, rune(c.Mem.U32(addr)))
 	}
@@ -72,11 +70,11 @@ func wideArg(c *builtin.Call, i int, limit uint64) (text []rune) {
 }
 
 // returnWideAt returns a pointer to a character of the first argument, or null for a negative index.
-func returnWideAt(c *builtin.Call, index int) {
+func returnWideAt(c *call, index int) {
 	c.Return(pick.If(index < 0, 0, c.Arg(0)+wcharSize*uint64(index)))
 }
 
-func wcsrchr(c *builtin.Call) {
+func wcsrchr(c *call) {
 	text := append(wideArg(c, 0, math.MaxUint64), 0)
 	last := len(text) - 1
 	for last >= 0 && text[last] != rune(c.Arg(1)) {
@@ -85,12 +83,12 @@ func wcsrchr(c *builtin.Call) {
 	returnWideAt(c, last)
 }
 
-func wcsstr(c *builtin.Call) {
+func wcsstr(c *call) {
 	before, _, found := strings.Cut(string(wideArg(c, 0, math.MaxUint64)), string(wideArg(c, 1, math.MaxUint64)))
 	returnWideAt(c, pick.If(found, utf8.RuneCountInString(before), -1))
 }
 
-func mbstowcs(c *builtin.Call) {
+func mbstowcs(c *call) {
 	text, written := c.StringArg(1), uint64(0)
 	if c.Arg(0) == 0 {
 		c.ReturnInt(len(text))
@@ -102,7 +100,7 @@ func mbstowcs(c *builtin.Call) {
 	c.Return(min(written, uint64(len(text))))
 }
 
-func wcstombs(c *builtin.Call) {
+func wcstombs(c *call) {
 	limit := pick.If(c.Arg(0) == 0, math.MaxUint64, c.Arg(2))
 	var text []byte
 	for _, r := range wideArg(c, 1, limit) {

@@ -22,10 +22,11 @@ func (s *spec) appendFloat(dst []byte, x float64) []byte {
 		dst = append(dst, "inf"...)
 	case verb == 'a':
 		dst = s.appendHexadecimal(dst, math.Abs(x))
-		digits = digits + len("0x")
+		digits += len("0x")
 		finite = true
 	default:
-		dst, finite = s.appendDecimal(dst, math.Abs(x), verb), true
+		dst = s.appendDecimal(dst, math.Abs(x), verb)
+		finite = true
 	}
 	if verb != s.verb {
 		upper(dst[start:])

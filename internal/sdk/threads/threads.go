@@ -132,7 +132,7 @@ func (s *Scheduler) Exit(result uint64) {
 	for {
 		at := slices.IndexFunc(s.p.Threads()[1:], func(other *machine.Thread) bool { return !other.IsWorker })
 		if at < 0 {
-			s.p.Invoke(s.p.Function("exit").Addr, 0)
+			s.p.InvokeNamed("exit", 0)
 		}
 		s.waitForEnd(s.p.Threads()[1+at])
 	}

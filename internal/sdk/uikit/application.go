@@ -1,6 +1,7 @@
 package uikit
 
 import (
+	"cmp"
 	"time"
 
 	"rtdb/internal/sdk/builtin"
@@ -148,7 +149,7 @@ func SetStoryboard(p *builtin.Process, storyboard Storyboard) {
 }
 
 // screenBounds are those of an iPhone 14, in points.
-var screenBounds = rect{X: 0, Y: 0, Width: 390, Height: 844}
+var screenBounds = rect{Width: 390, Height: 844}
 
 func (s *state) mainScreen(p *process) uint64 {
 	if s.screen == 0 {
@@ -245,10 +246,7 @@ func connectScene(p *process, scene, delegateClass uint64) uint64 {
 // firstController is made as a storyboard makes it, though with no coder and no outlets. It is nil if there is no such
 // class.
 func (s *state) firstController(p *process) uint64 {
-	name := s.storyboard.Controller
-	if name == "" {
-		name = "ViewController"
-	}
+	name := cmp.Or(s.storyboard.Controller, "ViewController")
 	controller := p.Send(p.Send(p.Runtime.GetClass(name), "alloc"), "initWithCoder:", 0)
 	p.Send(controller, "awakeFromNib")
 	if s.storyboard.InNavigation {
@@ -266,8 +264,8 @@ func touch(p *process, controller uint64) {
 	touches := foundation.Set(p, finger)
 	p.StoreStrong(field(p, finger, "UITouch._view"), p.Send(controller, "view"))
 	p.StoreStrong(field(p, event, "UIEvent._allTouches"), touches)
-	if _, implementer := p.Runtime.FindMethod(p.ClassOf(controller),
-		p.Sel(selector)); implementer != p.Class("UIResponder") {
+	_, implementer := p.Runtime.FindMethod(p.ClassOf(controller), p.Sel(selector))
+	if implementer != p.Class("UIResponder") {
 		p.Note("touching the screen once")
 	}
 	p.Send(controller, selector, touches, event)

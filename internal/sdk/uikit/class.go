@@ -40,9 +40,7 @@ func Headers() []builtin.Header {
 					"int UIApplicationMain(int argc, char *argv[], NSString *principalClass, NSString *delegateClass)",
 					applicationMain,
 				},
-				{"CFTimeInterval CACurrentMediaTime(void)", func(c *call) {
-					c.ReturnDouble(c.Uptime().Seconds())
-				}},
+				{"CFTimeInterval CACurrentMediaTime(void)", func(c *call) { c.ReturnDouble(c.Uptime().Seconds()) }},
 			},
 		},
 		descriptions,

@@ -3,6 +3,7 @@ package uikit
 import (
 	"slices"
 
+	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/machine"
 )
@@ -46,18 +47,14 @@ func (d *declarations) controls() {
 	})
 	d.class("UIButton : UIControl", []row{
 		{"+ (instancetype)buttonWithType:(UIButtonType)type", newAutoreleased},
-		{"- (void)setTitle:(NSString *)title forState:(UIControlState)state", func(c *call) {
-			setIfNormal(c, "UIButton._currentTitle")
-		}},
-		{"- (void)setTitleColor:(UIColor *)color forState:(UIControlState)state", func(c *call) {
-			setIfNormal(c, "UIButton._currentTitleColor")
-		}},
-		{"- (void)setImage:(UIImage *)image forState:(UIControlState)state", func(c *call) {
-			setIfNormal(c, "UIButton._currentImage")
-		}},
-		{"- (void)setBackgroundImage:(UIImage *)image forState:(UIControlState)state", func(c *call) {
-			setIfNormal(c, "UIButton._currentBackgroundImage")
-		}},
+		{"- (void)setTitle:(NSString *)title forState:(UIControlState)state",
+			settingIfNormal("UIButton._currentTitle")},
+		{"- (void)setTitleColor:(UIColor *)color forState:(UIControlState)state",
+			settingIfNormal("UIButton._currentTitleColor")},
+		{"- (void)setImage:(UIImage *)image forState:(UIControlState)state",
+			settingIfNormal("UIButton._currentImage")},
+		{"- (void)setBackgroundImage:(UIImage *)image forState:(UIControlState)state",
+			settingIfNormal("UIButton._currentBackgroundImage")},
 		{"@property (nonatomic, readonly, strong) UIImage *currentImage", nil},
 		{"@property (nonatomic, readonly, strong) UIImage *currentBackgroundImage", nil},
 		{"@property (nonatomic, readonly, strong) UILabel *existingTitleLabel", nil},
@@ -92,8 +89,8 @@ func addTarget(c *call) {
 // removeTarget takes nil for any target, and NULL for any action.
 func removeTarget(c *call) {
 	for _, entry := range foundation.Elements(c.Process, get(c.Process, c.Self(), "UIControl._targetActions")) {
-		if (c.Arg(2) == 0 || c.Send(entry, "target") == c.Arg(2)) &&
-			(c.Arg(3) == 0 || c.Send(entry, "action") == c.Arg(3)) {
+		hasTarget := c.Arg(2) == 0 || c.Send(entry, "target") == c.Arg(2)
+		if hasTarget && (c.Arg(3) == 0 || c.Send(entry, "action") == c.Arg(3)) {
 			c.Send(entry, "setEventMask:", c.Send(entry, "eventMask")&^c.Arg(4))
 		}
 	}
@@ -107,8 +104,11 @@ func sendActions(c *call) {
 	}
 }
 
-func setIfNormal(c *call, ivar string) {
-	if c.Arg(3) == 0 {
-		c.StoreStrong(field(c.Process, c.Self(), ivar), c.Arg(2))
+// settingIfNormal is a setter that keeps its value in that ivar, but only for UIControlStateNormal.
+func settingIfNormal(ivar string) builtin.Func {
+	return func(c *call) {
+		if c.Arg(3) == 0 {
+			c.StoreStrong(field(c.Process, c.Self(), ivar), c.Arg(2))
+		}
 	}
 }

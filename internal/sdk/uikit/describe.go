@@ -36,20 +36,13 @@ type description struct {
 
 func describe(c *call) *description {
 	d := &description{call: c}
-	d.printf("%s:", d.identify(c.Self()))
+	d.printf("%s:", foundation.Label(c.Process, c.Self()))
 	return d
 }
 
 func (d *description) printf(format string, args ...any) { fmt.Fprintf(&d.text, format, args...) }
 
-func (d *description) finish() { d.Return(foundation.String(d.Process, d.text.String())) }
-
-func (d *description) identify(object uint64) string {
-	return fmt.Sprintf("<%s: %#x>", d.ClassNameOf(object), object)
-}
-
-// ownClass is the receiver's class, or the receiver if it is one.
-func (d *description) ownClass() uint64 { return d.Runtime.NonMetaclass(d.ClassOf(d.Self())) }
+func (d *description) finish() { foundation.ReturnString(d.call, d.text.String()) }
 
 func (d *description) ivars() {
 	rt, self := d.Runtime, d.Self()
@@ -180,13 +173,13 @@ func (d *description) object(object uint64) {
 	case d.IsKindOf(object, "NSNumber"):
 		d.printf("@%s", foundation.Describe(d.Process, object))
 	default:
-		d.printf("%s", d.identify(object))
+		d.printf("%s", foundation.Label(d.Process, object))
 	}
 }
 
 // members lists the receiver's class and its superclasses: all of them, or up to the first of the system's.
 func (d *description) members(all bool) {
-	rt, own := d.Runtime, d.ownClass()
+	rt, own := d.Runtime, d.Runtime.NonMetaclass(d.ClassOf(d.Self()))
 	for class := range rt.Ancestry(rt.Realize(own)) {
 		name := d.ClassName(class)
 		if !all && class != own && rt.SystemClass(name) == class {

@@ -21,9 +21,7 @@ func (d *declarations) views() {
 		{"- (instancetype)initWithFrame:(CGRect)frame", initWithFrame},
 		{"- (instancetype)initWithCoder:(NSCoder *)coder", startView},
 		{"@property (nonatomic, assign) CGRect frame", nil},
-		{"- (void)setFrame:(CGRect)frame", func(c *call) {
-			setFrame(c.Process, c.Self(), foundation.RectArg(c))
-		}},
+		{"- (void)setFrame:(CGRect)frame", func(c *call) { setFrame(c.Process, c.Self(), foundation.RectArg(c)) }},
 		{"@property (nonatomic, assign) CGRect bounds", nil},
 		{"- (void)setBounds:(CGRect)bounds", setBounds},
 		{"@property (nonatomic, assign) CGPoint center", nil},

@@ -3,6 +3,7 @@ package xctest
 import (
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 )
@@ -125,12 +126,9 @@ func withMessage(c *call, format int) string {
 
 func describeValue(c *call) {
 	p, encoding := c.Process, strings.TrimLeft(c.StringArg(0), "r")
-	switch {
-	case encoding == "B" && c.Mem.U8(c.Arg(1)) == 0:
-		c.Return(foundation.Constant(p, "NO"))
-	case encoding == "B":
-		c.Return(foundation.Constant(p, "YES"))
-	default:
+	if encoding == "B" {
+		c.Return(foundation.Constant(p, pick.If(c.Mem.U8(c.Arg(1)) != 0, "YES", "NO")))
+	} else {
 		c.Send(foundation.Box(p, encoding, c.Arg(1)), "description")
 	}
 }
@@ -170,5 +168,5 @@ func checkThrow(c *call) {
 	} else {
 		text += ")" + throwing(p, thrown)
 	}
-	c.Return(foundation.String(p, text))
+	foundation.ReturnString(c, text)
 }

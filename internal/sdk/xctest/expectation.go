@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/threads"
@@ -61,7 +62,7 @@ var expectationHeader = builtin.Header{
 			{"@property (nonatomic) NSUInteger expectedFulfillmentCount", nil},
 			{"@property (getter=isInverted) BOOL inverted", nil},
 			{"@property (nonatomic) BOOL assertForOverFulfill", nil},
-			{"- (NSString *)description", func(c *call) { c.Return(c.Field(expectationText)) }},
+			{"- (NSString *)description", builtin.Getter(expectationText)},
 			{"- (void)fulfill", fulfill},
 		},
 	}, {
@@ -163,10 +164,7 @@ func initExpectation(c *call, text string) {
 func initKeyExpectation(c *call) {
 	const initialOption = 4
 	initExpectation(c, "Expect value of '"+foundation.StringArg(c, 2)+"'")
-	var options uint64
-	if c.Arg(4) != 0 {
-		options = initialOption
-	}
+	options := pick.If[uint64](c.Arg(4) != 0, initialOption, 0)
 	initWith(watchedPath, watchedObject, watchedValue)(c)
 	c.Send(c.Arg(3), "addObserver:forKeyPath:options:context:", c.Self(), c.Arg(2), options, 0)
 	c.Return(c.Self())
@@ -179,7 +177,7 @@ func expect(c *call, expectation uint64) {
 
 func fulfill(c *call) {
 	count, wanted := c.Field(expectationCount)+1, c.Field(expectationWanted)
-	if count > wanted && c.Mem.U8(c.Self()+expectationAsserts) != 0 {
+	if count > wanted && c.Flag(expectationAsserts) {
 		foundation.Raise(c.Process, foundation.Inconsistency, "API violation - multiple calls made to "+
 			"-[XCTestExpectation fulfill] for %s.",
 			foundation.Describe(c.Process, c.Self()))
@@ -216,7 +214,7 @@ func wait(c *call, seconds float64, array uint64, inOrder bool) outcome {
 		s.waiting = append(s.waiting, loop)
 		if loop.Run(threads.DefaultMode, deadline, true) == threads.Finished { // it has nothing to sleep on
 			const pause = 1000 // microseconds
-			c.Invoke(c.Function("usleep").Addr, pause)
+			c.InvokeNamed("usleep", pause)
 		}
 		s.waiting = slices.DeleteFunc(s.waiting, func(other *threads.Loop) bool { return other == loop })
 		o = judge(p, expectations, inOrder, seconds, c.Uptime() >= deadline)

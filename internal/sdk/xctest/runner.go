@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/plural"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
@@ -114,7 +115,7 @@ func runAll(c *call) {
 		return
 	}
 	s.runnerThread = p.ThreadID()
-	c.Invoke(c.Function("atexit").Addr, c.FunctionPointer(c.Internal(module, "_XCTCheckExit", checkExit).Addr))
+	c.InvokeNamed("atexit", c.FunctionPointer(c.Internal(module, "_XCTCheckExit", checkExit).Addr))
 	whole := "All tests"
 	if slices.Contains(p.Args, onlyArgument) || slices.Contains(p.Args, skipArgument) {
 		whole = "Selected tests"
@@ -196,11 +197,7 @@ func announce(p *process, name, event string) {
 }
 
 func summarize(p *process, name string, t tally, start time.Duration) {
-	if t.Failures > 0 {
-		announce(p, name, "failed")
-	} else {
-		announce(p, name, "passed")
-	}
+	announce(p, name, pick.If(t.Failures > 0, "failed", "passed"))
 	with := plural.Count(t.Failures, "failure", "failures")
 	if t.Skipped > 0 {
 		with = plural.Count(t.Skipped, "test", "tests") + " skipped and " + with

@@ -87,8 +87,8 @@ func testInvocations(c *call) {
 	for class := range rt.Ancestry(c.Self()) {
 		for method := range rt.Members(class, runtime.MethodList) {
 			name := p.SelName(rt.MethodName(method))
-			if strings.HasPrefix(name, "test") && !strings.Contains(name, ":") &&
-				p.Mem.U8(rt.MethodTypes(method)) == 'v' {
+			hasTestName := strings.HasPrefix(name, "test") && !strings.Contains(name, ":")
+			if hasTestName && p.Mem.U8(rt.MethodTypes(method)) == 'v' {
 				names = append(names, name)
 			}
 		}
@@ -107,12 +107,12 @@ func testInvocations(c *call) {
 // invokeTest tears down whether or not the rest went well.
 func invokeTest(c *call) {
 	test := c.Self()
-	isSetUp := guarded(c, func() {
+	guarded(c, func() {
 		sendWithError(c, "setUpWithError:")
-	}) && guarded(c, func() { c.Send(test, "setUp") })
-	if isSetUp && guarded(c, func() { c.Send(c.Field(caseInvocation), "invokeWithTarget:", test) }) {
-		guarded(c, func() { reportUnwaited(c) })
-	}
+		c.Send(test, "setUp")
+		c.Send(c.Field(caseInvocation), "invokeWithTarget:", test)
+		reportUnwaited(c)
+	})
 	for _, block := range slices.Backward(foundation.Elements(c.Process, c.Field(caseTeardownBlocks))) {
 		guarded(c, func() { c.CallBlock(block) })
 	}
@@ -131,8 +131,8 @@ func sendWithError(c *call, selector string) {
 	}
 }
 
-// guarded runs a part of a test, and reports whether that came to its end. An exception is a failure.
-func guarded(c *call, part func()) (finished bool) {
+// guarded runs a part of a test. An exception ends that part, and is a failure.
+func guarded(c *call, part func()) {
 	p, s := c.Process, stateOf(c.Process)
 	wasGuarded := s.isGuarded
 	s.isGuarded = true
@@ -143,7 +143,6 @@ func guarded(c *call, part func()) (finished bool) {
 	}
 	c.Release(thrown)
 	s.isGuarded = wasGuarded
-	return !didThrow
 }
 
 // uncaught puts the failure at the innermost line of the program's that the exception came through.

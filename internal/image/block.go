@@ -3,50 +3,58 @@ package image
 import (
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
 // A Block is what the image holds for a block literal.
 type Block struct {
 	Descriptor uint64
-	// Global is the literal itself if it captures nothing, and StackClass its isa otherwise.
+	// Global is the literal itself if it captures nothing. StackClass is the literal's isa.
 	Global, StackClass uint64
 }
 
 // Block returns what belongs to a block literal.
 func (l *Loaded) Block(e *ir.Block) *Block { return l.linkedBlocks[e] }
 
-func (l *Loaded) writeBlocks() {
-	if len(l.blocks) > 0 {
-		l.linkedBlocks = map[*ir.Block]*Block{}
-	}
+// placeBlocks writes each block's descriptor, and the literal of a global block. Their pointers to code and to the
+// block's class are null until bindBlocks.
+func (l *Loaded) placeBlocks() {
 	for _, block := range l.blocks {
-		linked := &Block{}
-		l.linkedBlocks[block] = linked
 		descriptor := []uint64{0, block.Size}
 		if block.Flags&layout.BlockHasHelpers != 0 {
-			helpers := l.bodyOf[block.Func].unit.Block(block.Func).Helpers
-			descriptor = append(descriptor, l.m.FunctionPointer(l.Function(helpers.Copy).Addr),
-				l.m.FunctionPointer(l.Function(helpers.Dispose).Addr))
+			descriptor = append(descriptor, 0, 0)
 		}
 		descriptor = append(descriptor, l.putText(block.Signature+"\x00", 1), l.captureLayout(block))
-		linked.Descriptor = l.putRecord(descriptor...)
-		if block.Storage != nil {
-			class := "_NSConcreteStackBlock"
-			if block.Flags&layout.BlockIsNoEscape != 0 {
-				class = "_NSConcreteGlobalBlock"
-			}
-			linked.StackClass = l.systemData(class, block.Pos)
-			continue
+		linked := &Block{Descriptor: l.putRecord(descriptor...)}
+		if block.Storage == nil {
+			linked.Global = l.putRecord(0, 0, 0, linked.Descriptor)
 		}
-		invoke := l.m.FunctionPointer(l.functions[block.Func].Addr)
-		linked.Global = l.putRecord(l.systemData("_NSConcreteGlobalBlock", block.Pos), uint64(block.Flags), invoke,
-			linked.Descriptor)
+		put(&l.linkedBlocks, block, linked)
 	}
 }
 
+func (l *Loaded) bindBlocks() {
+	for _, block := range l.blocks {
+		linked := l.Block(block)
+		if block.Flags&layout.BlockHasHelpers != 0 {
+			helpers := l.bodyOf[block.Func].unit.Block(block.Func).Helpers
+			l.putWord(linked.Descriptor, 0, block.Size, l.pointerTo(helpers.Copy), l.pointerTo(helpers.Dispose))
+		}
+		isGlobal := block.Flags&layout.BlockIsGlobal != 0 // as one that cannot escape claims to be
+		class := pick.If(isGlobal, "_NSConcreteGlobalBlock", "_NSConcreteStackBlock")
+		linked.StackClass = l.systemData(class, block.Pos)
+		if block.Storage == nil {
+			l.putWord(linked.Global, linked.StackClass, uint64(block.Flags), l.pointerTo(block.Func))
+		}
+	}
+}
+
+// pointerTo gives a function's address as the program holds it, signed if the target signs pointers.
+func (l *Loaded) pointerTo(fn *ir.Function) uint64 { return l.m.FunctionPointer(l.Function(fn).Addr) }
+
 func (l *Loaded) putRecord(words ...uint64) uint64 {
-	addr := l.Module.Text.Alloc(heap.WordSize*uint64(len(words)), heap.WordSize)
+	addr := l.reserve(&l.Module.Text, heap.WordSize*uint64(len(words)), heap.WordSize)
 	l.putWord(addr, words...)
 	return addr
 }

@@ -19,8 +19,12 @@ const (
 	utf16StringFlags   = 0x7d0
 )
 
-// put writes within the image, which sizes has made large enough.
-func (l *Loaded) put(addr uint64, data []byte) { _ = l.m.Mem.Poke(addr, data) }
+// put writes into room that was reserved. It does nothing while measuring, or once the room has run out.
+func (l *Loaded) put(addr uint64, data []byte) {
+	if l.m != nil && l.noRoom == nil {
+		_ = l.m.Mem.Poke(addr, data)
+	}
+}
 
 func (l *Loaded) putWord(addr uint64, words ...uint64) {
 	var word [heap.WordSize]byte
@@ -31,12 +35,12 @@ func (l *Loaded) putWord(addr uint64, words ...uint64) {
 }
 
 func (l *Loaded) putText(text string, align uint64) uint64 {
-	addr := l.Module.Text.Alloc(uint64(len(text)), align)
+	addr := l.reserve(&l.Module.Text, uint64(len(text)), align)
 	l.put(addr, []byte(text))
 	return addr
 }
 
-func (l *Loaded) writeStrings() {
+func (l *Loaded) placeStrings() {
 	l.cStringAddrs = make([]uint64, len(l.cStrings.keys))
 	for i, text := range l.cStrings.keys {
 		l.cStringAddrs[i] = l.putText(text, 1)
@@ -44,18 +48,24 @@ func (l *Loaded) writeStrings() {
 	if len(l.objcStrings.keys) == 0 {
 		return
 	}
-	class := l.rt.SystemClass("__NSCFConstantString")
-	l.objcStringsAt = l.Module.Text.Alloc(constantStringSize*uint64(len(l.objcStrings.keys)), heap.WordSize)
+	l.objcStringsAt = l.reserve(&l.Module.Text, constantStringSize*uint64(len(l.objcStrings.keys)), heap.WordSize)
 	for _, text := range l.objcStrings.keys {
 		if !strings.ContainsFunc(text, func(r rune) bool { return r == 0 || r >= utf8.RuneSelf }) {
-			l.putWord(l.ObjCString(text), class, asciiStringFlags, l.putText(text+"\x00", 1), uint64(len(text)))
+			l.putWord(l.ObjCString(text), 0, asciiStringFlags, l.putText(text+"\x00", 1), uint64(len(text)))
 			continue
 		}
 		var encoded []byte
 		for _, unit := range utf16.Encode([]rune(text + "\x00")) {
 			encoded = binary.LittleEndian.AppendUint16(encoded, unit)
 		}
-		l.putWord(l.ObjCString(text), class, utf16StringFlags, l.putText(string(encoded), 2), uint64(len(encoded)/2-1))
+		l.putWord(l.ObjCString(text), 0, utf16StringFlags, l.putText(string(encoded), 2), uint64(len(encoded)/2-1))
+	}
+}
+
+// bindStrings gives each constant string its class.
+func (l *Loaded) bindStrings() {
+	for _, text := range l.objcStrings.keys {
+		l.putWord(l.ObjCString(text), l.rt.SystemClass("__NSCFConstantString"))
 	}
 }
 
@@ -110,7 +120,7 @@ func (l *Loaded) constant(e ir.Expr) machine.Vector {
 	case *ir.ObjCString:
 		return machine.Vector{l.ObjCString(e.Text)}
 	case *ir.FuncRef:
-		return machine.Vector{l.m.FunctionPointer(l.Function(e.Func).Addr)}
+		return machine.Vector{l.pointerTo(e.Func)}
 	}
 	return machine.Vector{l.Block(e.(*ir.Block)).Global}
 }

@@ -4,6 +4,8 @@
 package image
 
 import (
+	"slices"
+
 	"rtdb/arch"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
@@ -131,7 +133,7 @@ func (img *Image) emit(unit *ir.Unit) {
 	}
 	implementations := implementationsOf(unit)
 	for _, fn := range unit.Functions {
-		if deferred := fn.Kind == ir.BlockBody || isDeferred(fn); !deferred {
+		if fn.Kind != ir.BlockBody && !isDeferred(fn) {
 			img.emitFunction(fn)
 		}
 		if finished := implementations[fn]; finished != nil {
@@ -145,9 +147,10 @@ func (img *Image) emit(unit *ir.Unit) {
 	}
 }
 
+// isDeferred reports whether fn is emitted only if something refers to it.
 func isDeferred(fn *ir.Function) bool {
-	return (fn.Kind == ir.Plain || fn.Kind == ir.MemberFunction) && fn.Linkage != ir.External && !fn.Constructor &&
-		!fn.Destructor
+	isCalledByName := fn.Kind == ir.Plain || fn.Kind == ir.MemberFunction
+	return isCalledByName && fn.Linkage != ir.External && !fn.Constructor && !fn.Destructor
 }
 
 // implementationsOf finds each @implementation by its last method.
@@ -162,11 +165,9 @@ func implementationsOf(unit *ir.Unit) map[*ir.Function]*ir.Members {
 	byLast := map[*ir.Function]*ir.Members{}
 	add := func(members *ir.Members) {
 		var last *ir.Function
-		for _, methods := range [...][]ir.Method{members.ClassMethods, members.InstanceMethods} {
-			for _, method := range methods {
-				if order[method.Function] > order[last] {
-					last = method.Function
-				}
+		for _, method := range slices.Concat(members.ClassMethods, members.InstanceMethods) {
+			if order[method.Function] > order[last] {
+				last = method.Function
 			}
 		}
 		byLast[last] = members
@@ -200,9 +201,7 @@ func (img *Image) emitProtocol(protocol *ir.Protocol) {
 }
 
 func (img *Image) emitSelectors(lists ...[]ir.Method) {
-	for _, methods := range lists {
-		for _, method := range methods {
-			img.selectorNames.add(method.Selector, source.NoPos)
-		}
+	for _, method := range slices.Concat(lists...) {
+		img.selectorNames.add(method.Selector, source.NoPos)
 	}
 }

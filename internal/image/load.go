@@ -1,15 +1,14 @@
 package image
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/lower"
-	"rtdb/layout"
 	"rtdb/machine"
 	"rtdb/runtime"
 )
@@ -21,10 +20,11 @@ type Loaded struct {
 	// The interpreter gives Bodies their code and defines them in Module.
 	Bodies []Body
 
-	m           *machine.Machine
+	m           *machine.Machine // nil while the image is only measured
 	rt          *runtime.Runtime
 	parent      *Loaded
 	diagnostics *source.Diagnostics
+	noRoom      error // set once something has not fitted in Module
 
 	functions    map[*ir.Function]*machine.Function
 	variables    map[*ir.Var]uint64
@@ -33,7 +33,9 @@ type Loaded struct {
 	stubs        map[string]*machine.Function
 	cStringAddrs []uint64
 	// Each of these is an array, in the order of its set.
-	objcStringsAt, selectorRefsAt, classRefsAt, protocolRefsAt uint64
+	objcStringsAt, selectorRefsAt, classRefsAt, protocolRefsAt, stubsAt uint64
+	// msgSendSlot is the word from which the stubs load the address of objc_msgSend.
+	msgSendSlot uint64
 }
 
 // A Body is a function that the image defines.
@@ -52,8 +54,8 @@ const (
 // Load maps a program and writes its data and metadata. It runs nothing.
 func (img *Image) Load(rt *runtime.Runtime, name string) (*Loaded, error) {
 	m := rt.Machine
-	text, data := img.sizes(rt.Types)
-	text = heap.RoundUp(max(codeStart+text, dataStart), m.Target.PageSize)
+	text, data := img.sizes(rt)
+	text = heap.RoundUp(max(text, dataStart), m.Target.PageSize)
 	data = heap.RoundUp(data+heap.PageSize, m.Target.PageSize) // people read past the last class
 	if room := m.Addresses.Image.Size(); text+data > room {
 		return nil, fmt.Errorf("error: the program's code and static data need %d MiB, past the limit of %d MiB",
@@ -69,66 +71,32 @@ func (img *Image) Load(rt *runtime.Runtime, name string) (*Loaded, error) {
 
 // LoadOver puts text from the prompt in the debugger's module, and resolves its names against the program.
 func (img *Image) LoadOver(program *Loaded, module *machine.Module) (*Loaded, error) {
-	text, data := img.sizes(program.rt.Types)
-	if module.Text.Used+text > module.Text.Size || module.Data.Used+data > module.Data.Size {
-		return nil, fmt.Errorf("error: the debugger's %d MiB for expressions are used up",
-			(module.Text.Size+module.Data.Size)>>20)
-	}
 	return img.load(program.rt, module, program)
-}
-
-// sizes gives upper bounds.
-func (img *Image) sizes(types *layout.ObjC4) (text, data uint64) {
-	const padding, blockRecords, beyondAnyImage = 16, 128, 1 << 40
-	if img.hasMetadata() {
-		text, data = img.metadata(nil).Sizes(types)
-	}
-	text += padding
-	for _, b := range img.bodies {
-		text += b.size + padding
-	}
-	text += stubSize * uint64(len(img.sentSelectors.keys)+1)
-	for _, s := range img.cStrings.keys {
-		text += uint64(len(s)) + padding
-	}
-	for _, s := range img.objcStrings.keys {
-		text += 2*uint64(len(s)) + constantStringSize + padding
-	}
-	for _, block := range img.blocks {
-		text += blockRecords + uint64(len(block.Signature)) + block.Size
-	}
-	for _, v := range img.globals {
-		if size := min(v.Size, beyondAnyImage) + v.Align + 1; isReadOnly(v) {
-			text += size
-		} else {
-			data += size
-		}
-	}
-	return text,
-		data + padding +
-			heap.WordSize*uint64(len(img.selectorRefs.keys)+len(img.classRefs.keys)+len(img.protocolRefs.keys))
 }
 
 func (img *Image) load(rt *runtime.Runtime, module *machine.Module, parent *Loaded) (*Loaded, error) {
 	l := &Loaded{
 		Image: img, Module: module,
 		m: rt.Machine, rt: rt, parent: parent, diagnostics: &source.Diagnostics{Files: img.sources},
-		functions: make(map[*ir.Function]*machine.Function, len(img.bodies)),
 	}
-	l.defineFunctions()
-	l.writeStrings()
+	l.placeCodeAndStrings()
+	l.bindStrings()
 	l.checkSuperclasses()
-	if err := l.diagnostics.Err(); err != nil {
+	if err := cmp.Or(l.noRoom, l.diagnostics.Err()); err != nil {
 		return nil, err
 	}
 	if err := l.writeMetadata(); err != nil {
 		return nil, err
 	}
-	l.writeReferences()
-	l.writeStubs()
-	l.placeGlobals()
+	l.placeData()
+	if l.noRoom != nil {
+		return nil, l.noRoom
+	}
+	l.bindReferences()
+	l.bindStubs()
+	l.defineGlobals()
 	l.resolveImports()
-	l.writeBlocks()
+	l.bindBlocks()
 	if err := l.diagnostics.Err(); err != nil {
 		return nil, err
 	}
@@ -136,20 +104,6 @@ func (img *Image) load(rt *runtime.Runtime, module *machine.Module, parent *Load
 		l.initialize(v)
 	}
 	return l, nil
-}
-
-func (l *Loaded) defineFunctions() {
-	align := uint64(16)
-	if l.m.Target.CPU.ARM {
-		align = addressSize
-	}
-	functions := make([]machine.Function, len(l.bodies))
-	l.Bodies = make([]Body, len(l.bodies))
-	for i, b := range l.bodies {
-		functions[i] = machine.Function{Name: b.fn.Name, Addr: l.Module.Text.Alloc(b.size, align), Size: b.size}
-		l.Bodies[i] = Body{Source: b.fn, Unit: b.unit, Function: &functions[i]}
-		l.functions[b.fn] = &functions[i]
-	}
 }
 
 func (l *Loaded) undefined(pos source.Pos, symbol string, system bool) {
@@ -200,64 +154,31 @@ func (l *Loaded) writeMetadata() error {
 	return nil
 }
 
-// writeTable writes a word for each key, as the loader would have left it.
-func writeTable[K comparable](l *Loaded, keys *set[K], resolve func(K, source.Pos) uint64) uint64 {
-	table := l.Module.Data.Alloc(heap.WordSize*uint64(len(keys.keys)), heap.WordSize)
-	for i, key := range keys.keys {
-		l.putWord(table+heap.WordSize*uint64(i), resolve(key, keys.uses[i]))
+// bindReferences fills in the words from which the code loads selectors, protocols and classes, as the loader would.
+func (l *Loaded) bindReferences() {
+	for _, name := range l.selectorRefs.keys {
+		l.putWord(l.SelectorRef(name), l.rt.FindSelector(name))
 	}
-	return table
-}
-
-func (l *Loaded) writeReferences() {
-	l.selectorRefsAt = writeTable(l, &l.selectorRefs, func(name string, _ source.Pos) uint64 {
-		return l.rt.FindSelector(name)
-	})
-	l.protocolRefsAt = writeTable(l, &l.protocolRefs, func(name string, pos source.Pos) uint64 {
+	for i, name := range l.protocolRefs.keys {
 		protocol := l.rt.FindProtocol(name)
 		if protocol == 0 {
-			l.undefined(pos, "OBJC_PROTOCOL_$_"+name, false)
+			l.undefined(l.protocolRefs.uses[i], "OBJC_PROTOCOL_$_"+name, false)
 		}
-		return protocol
-	})
-	l.classRefsAt = writeTable(l, &l.classRefs, func(ref classRef, pos source.Pos) uint64 {
+		l.putWord(l.ProtocolRef(name), protocol)
+	}
+	for i, ref := range l.classRefs.keys {
 		class := l.rt.FindClass(ref.name)
 		if class == 0 {
-			l.undefined(pos, "OBJC_CLASS_$_"+ref.name, false)
+			l.undefined(l.classRefs.uses[i], "OBJC_CLASS_$_"+ref.name, false)
 		} else if ref.meta {
-			return l.rt.Isa(class)
+			class = l.rt.Isa(class)
 		}
-		return class
-	})
+		l.putWord(l.ClassRef(ref.name, ref.meta), class)
+	}
 }
 
-func isReadOnly(v *ir.Var) bool { return v.Type.IsConst() && v.Type.Quals&layout.Volatile == 0 }
-
-// sectionOrder follows the linker: __data, then the variables that start as zero, in __bss if they are static and else
-// in __common.
-func sectionOrder(v *ir.Var) int {
-	isSet := func(init ir.Init) bool {
-		constant, ok := init.Value.(*ir.Const)
-		return !ok || constant.Value != 0
-	}
-	switch {
-	case isReadOnly(v) || slices.ContainsFunc(v.Init, isSet):
-		return 0
-	case v.Linkage == ir.Internal:
-		return 1
-	}
-	return 2
-}
-
-func (l *Loaded) placeGlobals() {
-	globals := slices.Clone(l.globals)
-	slices.SortStableFunc(globals, func(a, b *ir.Var) int { return sectionOrder(a) - sectionOrder(b) })
-	for _, v := range globals {
-		section, align := &l.Module.Data, max(v.Align, 1)
-		if isReadOnly(v) {
-			section = &l.Module.Text
-		}
-		put(&l.variables, v, section.Alloc(max(v.Size, 1), align))
+func (l *Loaded) defineGlobals() {
+	for _, v := range l.globals {
 		if v.Name != "" {
 			l.m.DefineSymbol(l.Module, machine.Symbol{Name: v.Symbol, Addr: l.variables[v], Size: v.Size, Type: v.Type})
 		}

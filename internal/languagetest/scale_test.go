@@ -189,3 +189,32 @@ func TestEveryFunctionHasEnoughAddresses(t *testing.T) {
 	}
 	expectOutput(t, "main.m", text+"int main() {"+calls+"}", "")
 }
+
+// A program's module is made to measure, so one whose last string ends at any distance from a page's end must load.
+func TestAnImageOfAnySizeFitsItsModule(t *testing.T) {
+	t.Parallel()
+	const program = foundation + `
+		@interface C : NSObject
+		@property id p;
+		@end
+		@implementation C
+		@end
+		const char filler[%d] = {1};
+		int main() { id s = @"é"; return ^{ return [s length] + !![C new].p; }() - strlen("a"); }`
+	for size := 1 << 15; size < 1<<15+1<<14; size += 397 {
+		p, err := compile("arm64/866.9", "main.m", fmt.Sprintf(program, size))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, stop, err := execute(p, 1e6); err != nil || stop.ExitStatus() != 0 {
+			t.Fatalf("with %d bytes: %v %v", size, stop, err)
+		}
+	}
+	p, err := compile("arm64", "main.m", "char a[1L << 60], b[1L << 60]; int main() {}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := execute(p, 1e6); err == nil || !strings.Contains(err.Error(), "limit of 512 MiB") {
+		t.Errorf("too large a program gave %v", err)
+	}
+}

@@ -23,7 +23,7 @@ linters:
       rules:
         heap:
           list-mode: lax
-          files: ["${base-path}/heap/**"]
+          files: ["${base-path}/cause/**", "${base-path}/heap/**"]
           deny: [{pkg: rtdb/, desc: it is lower in the import order}]
         arch:
           list-mode: lax
@@ -53,7 +53,7 @@ linters:
         front-end:
           list-mode: lax
           files: ["${base-path}/internal/compiler/**", "${base-path}/internal/project/**"]
-          allow: [rtdb/internal/host, rtdb/internal/pick, rtdb/internal/plistfile, rtdb/internal/plural, rtdb/heap, rtdb/arch, rtdb/layout, rtdb/internal/compiler, rtdb/internal/project]
+          allow: [rtdb/internal/host, rtdb/internal/pick, rtdb/internal/plistfile, rtdb/internal/plural, rtdb/cause, rtdb/heap, rtdb/arch, rtdb/layout, rtdb/internal/compiler, rtdb/internal/project]
           deny: [{pkg: rtdb/, desc: it is lower in the import order}]
         sdk:
           list-mode: lax
@@ -63,7 +63,7 @@ linters:
         internal:
           list-mode: lax
           files: ["${base-path}/internal/**"]
-          allow: [rtdb/heap, rtdb/arch, rtdb/layout, rtdb/machine, rtdb/runtime, rtdb/internal]
+          allow: [rtdb/cause, rtdb/heap, rtdb/arch, rtdb/layout, rtdb/machine, rtdb/runtime, rtdb/internal]
           deny: [{pkg: rtdb/, desc: it is lower in the import order}]
         value:
           list-mode: lax
@@ -78,7 +78,7 @@ linters:
         engine:
           list-mode: lax
           files: ["${base-path}/inspect/*.go", "${base-path}/inspect/internal/expression/**", "${base-path}/inspect/internal/narration/**"]
-          allow: [rtdb/heap, rtdb/arch, rtdb/layout, rtdb/machine, rtdb/runtime, rtdb/internal, rtdb/inspect/internal, rtdb/inspect/value, rtdb/inspect/control]
+          allow: [rtdb/cause, rtdb/heap, rtdb/arch, rtdb/layout, rtdb/machine, rtdb/runtime, rtdb/internal, rtdb/inspect/internal, rtdb/inspect/value, rtdb/inspect/control]
           deny: [{pkg: rtdb/, desc: it is lower in the import order}]
 formatters:
   enable: [gofmt]

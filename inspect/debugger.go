@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/cause"
 	"rtdb/inspect/control"
 	"rtdb/inspect/internal/expression"
 	"rtdb/inspect/value"
@@ -85,9 +86,14 @@ type BuildError struct {
 	Text string
 	// Diagnostics are the errors one by one.
 	Diagnostics []Diagnostic
+
+	first cause.Cause
 }
 
 func (e *BuildError) Error() string { return e.Text }
+
+// Unwrap gives the cause of the first error.
+func (e *BuildError) Unwrap() error { return &cause.Error{Cause: e.first, Text: e.Text} }
 
 // A Diagnostic is one of the compiler's messages.
 type Diagnostic struct {
@@ -177,7 +183,7 @@ func (o Options) project() project.Config {
 
 // buildError lists the compiler's messages in an error.
 func buildError(err error) error {
-	build := &BuildError{Text: asLines(err.Error())}
+	build := &BuildError{Text: asLines(err.Error()), first: cause.Of(err)}
 	var all *source.Diagnostics
 	if errors.As(err, &all) {
 		for _, message := range all.List {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/inspect/internal/expression"
 	"rtdb/layout"
 	"rtdb/machine"
@@ -20,6 +21,9 @@ type RunError struct {
 	error
 	Halt machine.Stop
 }
+
+// Unwrap gives the cause.
+func (e *RunError) Unwrap() error { return e.error }
 
 // EvalOptions adjust Evaluate. The zero value is LLDB's `expression --`.
 type EvalOptions struct {
@@ -93,7 +97,11 @@ func (d *Debugger) EvaluateAddress(text string) (uint64, error) {
 		if addr, ok := d.symbolicAddress(text); ok {
 			return addr, nil
 		}
-		return 0, fmt.Errorf(`address expression "%s" evaluation failed`, text)
+		failure := fmt.Errorf(`address expression "%s" evaluation failed`, text)
+		if known, ok := errors.AsType[*cause.Error](err); ok && known.Kind != cause.Other {
+			return 0, &cause.Error{Cause: known.Cause, Text: failure.Error()} // LLDB's words do not tell the cause
+		}
+		return 0, failure
 	}
 	if v := result.Value; !v.Type.IsInteger() && !v.IsPointer() {
 		return 0,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rtdb/cause"
 	"rtdb/heap"
 	"rtdb/inspect/control"
 	"rtdb/inspect/value"
@@ -23,7 +24,7 @@ func (d *Debugger) ReadMemory(addr, size uint64) ([]byte, error) {
 	data := make([]byte, min(size, value.MaxSize))
 	n, err := d.memory().Peek(addr, data)
 	if n == 0 && err != nil {
-		return nil, fmt.Errorf("memory read failed for 0x%x", addr)
+		return nil, cause.New(cause.BadAccess, "", fmt.Sprintf("memory read failed for %#x", addr))
 	}
 	return data[:n], nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rtdb/cause"
 	"rtdb/inspect/control"
 	"rtdb/inspect/internal/expression"
 	"rtdb/inspect/value"
@@ -109,7 +110,7 @@ func (f *Frame) Variable(path string) (*Value, error) {
 		if v := f.d.global(name, f.File); v != nil {
 			return v, nil
 		}
-		return nil, fmt.Errorf("no variable named '%s' found in this frame", name)
+		return nil, cause.New(cause.NoName, name, "no variable named '"+name+"' found in this frame")
 	})
 }
 

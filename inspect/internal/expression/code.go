@@ -1,7 +1,6 @@
 package expression
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/cause"
 	"rtdb/inspect/control"
 	"rtdb/inspect/internal/endian"
 	"rtdb/inspect/value"
@@ -141,7 +141,9 @@ func (c *code) checkAssigned(stopped *machine.Frame) error {
 		stopped.Fn.LineAt(stopped.PC), stopped.Fn.Name)
 }
 
-func promptError(err error) error { return errors.New(strings.TrimPrefix(err.Error(), "error: ")) }
+func promptError(err error) error {
+	return &cause.Error{Cause: cause.Of(err), Text: strings.TrimPrefix(err.Error(), "error: ")}
+}
 
 // scopeOf gives the checker a frame's names and the $ names, and notes in c those that it uses.
 func (ev *Evaluator) scopeOf(f *machine.Frame, c *code) check.Scope {

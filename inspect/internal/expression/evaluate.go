@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/heap"
 	"rtdb/inspect/control"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
@@ -25,7 +26,7 @@ const (
 // ErrCouldChange is the refusal of an expression under Options.ReadOnly.
 var ErrCouldChange = errors.New("this expression could change the program, so it was not evaluated")
 
-var errUnreadableResult = errors.New(
+var errUnreadableResult = cause.New(cause.BadAccess, "",
 	"Couldn't apply expression side effects : Couldn't dematerialize a result variable: couldn't read its memory")
 
 // Options are those of inspect.EvalOptions.
@@ -144,7 +145,7 @@ func (ev *Evaluator) runAsTask(c *code, stopped *machine.Frame, options Options)
 	case stop.Reason == control.ReasonExit:
 		return nil, errors.New("Couldn't complete execution: the process exited")
 	case stop.Reason == control.ReasonBreakpoint || stop.Reason == control.ReasonWatchpoint || options.KeepOnError:
-		return nil, interrupted(stop.Description, stop.Notes, wasLeft)
+		return nil, interrupted(kindOf(&stop.Halt), stop.Description, stop.Notes, wasLeft)
 	}
 	_, _ = ev.ctl.UnwindExpression() // there is one
 	_ = ev.ctl.Select(selected)      // the stack is as it was
@@ -154,10 +155,9 @@ func (ev *Evaluator) runAsTask(c *code, stopped *machine.Frame, options Options)
 // runError words a failure as LLDB does, which interprets an expression that calls nothing.
 func (p *process) runError(c *code, failure *machine.Stop) error {
 	if failure.Reason == machine.BadAccess && !c.calls {
-		if p.LastFault.Access == heap.Write {
-			return errors.New("supposed to interpret, but failed: Interpreter couldn't write to memory")
-		}
-		return errors.New("supposed to interpret, but failed: Interpreter couldn't read from memory")
+		access := pick.If(p.LastFault.Access == heap.Write, "write to", "read from")
+		return cause.New(cause.BadAccess, "",
+			"supposed to interpret, but failed: Interpreter couldn't "+access+" memory")
 	}
 	return p.unwoundError(failure)
 }
@@ -166,23 +166,29 @@ func (p *process) unwoundError(failure *machine.Stop) error {
 	if p.checking {
 		p.checking = false
 		if failure.Reason == machine.BadAccess {
-			return interrupted("Attempted to dereference an invalid ObjC Object or send it an unrecognized selector",
-				nil, wasUnwound)
+			return interrupted(cause.NoMethod,
+				"Attempted to dereference an invalid ObjC Object or send it an unrecognized selector", nil, wasUnwound)
 		}
 	}
 	if failure.Reason == machine.Aborted && failure.Addr != 0 {
 		thrown := p.ev.values.Of(failure.Addr, layout.ID)
 		note := strings.TrimSpace("thrown: (" + thrown.TypeName() + ") " + thrown.Line(value.FormatDefault))
-		return interrupted("internal ObjC exception breakpoint(-3).", []string{note}, wasUnwound)
+		return interrupted(cause.Aborted, "internal ObjC exception breakpoint(-3).", []string{note}, wasUnwound)
 	}
-	return interrupted(failure.Description(), slices.DeleteFunc([]string{failure.Note}, func(note string) bool {
-		return note == ""
-	}), wasUnwound)
+	var notes []string
+	if failure.Note != "" {
+		notes = append(notes, failure.Note)
+	}
+	return interrupted(kindOf(failure), failure.Description(), notes, wasUnwound)
 }
 
-func interrupted(reason string, notes []string, outcome string) error {
+func kindOf(failure *machine.Stop) cause.Kind {
+	return pick.If(failure.Reason == machine.BadAccess, cause.BadAccess, cause.Aborted)
+}
+
+func interrupted(kind cause.Kind, reason string, notes []string, outcome string) error {
 	lines := append([]string{"Execution was interrupted, reason: " + reason + "."}, notes...)
-	return errors.New(strings.Join(append(lines, outcome), "\n"))
+	return cause.New(kind, "", strings.Join(append(lines, outcome), "\n"))
 }
 
 // resultOf makes the value of code that has just returned those bits.

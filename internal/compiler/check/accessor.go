@@ -1,6 +1,7 @@
 package check
 
 import (
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
@@ -82,7 +83,9 @@ func (c *checker) noProperty(r *receiver, n *ast.Select) ir.Expr {
 			c.quote(t))
 	}
 	d := c.errorf(n.Pos(), "property '%s' not found on object of type %s", n.Name, c.quote(t))
+	d.Because(cause.NoMethod, n.Name)
 	if r.class != nil {
+		d.Owner = r.class.name
 		c.noteSubset(d, r.class)
 	}
 	return invalid()

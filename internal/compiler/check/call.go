@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
@@ -156,6 +157,7 @@ func (c *checker) countArguments(target callee, args []ir.Expr, n *ast.Call) boo
 	}
 	d := c.errorf(pos, "too %s arguments to %s call, expected %s%d, have %d", pick.If(have < want, "few", "many"),
 		target.noun, pick.If(target.Variadic, "at least ", ""), want, have)
+	d.Kind = cause.BadArgCount
 	if f != nil {
 		d.Notef(pick.If(f.System, source.NoPos, f.Pos), "'%s' declared here", f.Name[strings.LastIndex(f.Name, ":")+1:])
 	}

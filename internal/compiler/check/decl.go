@@ -142,7 +142,7 @@ func (c *checker) requireComplete(t *layout.Type, d *ast.Declarator) bool {
 	case t.Kind == layout.KindArray:
 		c.errorf(d.Pos(), "definition of variable with array type needs an explicit size or an initializer")
 	default:
-		c.errorf(d.Pos(), "variable has incomplete type %s", c.quote(t))
+		needsDefinition(c.errorf(d.Pos(), "variable has incomplete type %s", c.quote(t)), t)
 	}
 	return false
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
@@ -144,7 +145,8 @@ func (c *checker) undeclared(x *ast.Ident) ir.Expr {
 		return c.fail(x.Pos(), "instance variable '%s' accessed in class method", x.Name)
 	}
 	if x.Name == "this" && c.cxx {
-		return c.fail(x.Pos(), "invalid use of 'this' outside of a non-static member function")
+		c.errorf(x.Pos(), "invalid use of 'this' outside of a non-static member function").Because(cause.NoName, x.Name)
+		return invalid()
 	}
 	d := c.errorf(x.Pos(), "use of undeclared identifier '%s'", x.Name)
 	c.explainMissing(d, x.Name)
@@ -300,7 +302,8 @@ func (c *checker) sizeofExpr(x *ast.Sizeof) ir.Expr {
 	case isVoid(t), t.Kind == layout.KindFunction:
 		return constant(layout.ULong, pick.If(x.Align, t.Align, 1), x.Pos())
 	case !t.IsComplete() && (!x.Align || t.Kind != layout.KindArray):
-		return c.fail(x.Pos(), "invalid application of '%s' to an incomplete type %s", what, c.quote(t))
+		needsDefinition(c.errorf(x.Pos(), "invalid application of '%s' to an incomplete type %s", what, c.quote(t)), t)
+		return invalid()
 	case x.Align:
 		return constant(layout.ULong, max(align, t.Align), x.Pos())
 	}

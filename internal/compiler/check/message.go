@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
@@ -147,7 +148,7 @@ func (c *checker) noMethod(r *receiver, selector string, pos source.Pos) ir.Expr
 	} else {
 		d = c.errorf(pos, "no known %s method for selector '%s'", pick.If(r.isClass, "class", "instance"), selector)
 	}
-	c.noteSubset(d, r.class)
+	c.noteSubset(d.Because(cause.NoMethod, selector), r.class)
 	return invalid()
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/parse"
@@ -303,5 +304,5 @@ func lldbError(diags *source.Diagnostics) error {
 			write(&d.Notes[i])
 		}
 	}
-	return errors.New(strings.TrimSuffix(text.String(), "\n"))
+	return &cause.Error{Cause: cause.Of(diags), Text: strings.TrimSuffix(text.String(), "\n")}
 }

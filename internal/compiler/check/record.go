@@ -188,7 +188,7 @@ func (c *checker) fieldType(t *layout.Type, d *ast.Declarator) *layout.Type {
 		c.errorf(d.Pos(),
 			"fields must have a constant size: 'variable length array in structure' extension will never be supported")
 	case !t.IsComplete() && t.Kind != layout.KindArray:
-		c.errorf(d.Pos(), "field has incomplete type %s", c.quote(t))
+		needsDefinition(c.errorf(d.Pos(), "field has incomplete type %s", c.quote(t)), t)
 	case t.Ownership == layout.Autoreleasing:
 		c.errorf(d.Pos(), "fields cannot have __autoreleasing ownership")
 	default:

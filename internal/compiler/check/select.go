@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
@@ -106,13 +107,22 @@ func (c *checker) noMember(t *layout.Type, name string, pos source.Pos) ir.Expr 
 	record := c.quote(t.Desugared().Unqualified())
 	switch {
 	case !t.Record.Complete && c.cxx:
-		c.errorf(pos, "member access into incomplete type %s", record)
+		needsDefinition(c.errorf(pos, "member access into incomplete type %s", record), t)
 	case !t.Record.Complete:
-		c.errorf(pos, "incomplete definition of type %s", record)
+		needsDefinition(c.errorf(pos, "incomplete definition of type %s", record), t)
 	default:
-		c.explainMissing(c.errorf(pos, "no member named '%s' in %s", name, record), t.Record.Name+"::"+name)
+		d := c.errorf(pos, "no member named '%s' in %s", name, record)
+		c.explainMissing(d, t.Record.Name+"::"+name)
+		d.Because(cause.NoMember, name).Owner = t.Record.Name
 	}
 	return invalid()
+}
+
+// needsDefinition makes an error about an incomplete type name the record that lacks its definition.
+func needsDefinition(d *source.Diagnostic, t *layout.Type) {
+	if t.Record != nil {
+		d.Name = t.Record.Name
+	}
 }
 
 func (c *checker) ivarOf(object ir.Expr, n *ast.Select) ir.Expr {
@@ -125,12 +135,15 @@ func (c *checker) ivarOf(object ir.Expr, n *ast.Select) ir.Expr {
 	case n.Name == "isa" && (cls == nil || c.session != nil):
 		return deref(bitcast(object, layout.PointerTo(layout.Class)), n.Pos())
 	case cls == nil:
-		return c.fail(n.Pos(), "no member named '%s' in 'struct %s'", n.Name,
-			pick.If(t.IsID(), "objc_object", "objc_class"))
+		record := pick.If(t.IsID(), "objc_object", "objc_class")
+		c.errorf(n.Pos(), "no member named '%s' in 'struct %s'", n.Name, record).Because(cause.NoMember, n.Name)
+		return invalid()
 	case c.findProperty(cls, nil, n.Name, false) != nil && c.fixIt(n.Op, "->", "."):
 		return c.property(c.valueReceiver(object), n)
 	}
-	c.listIvars(c.errorf(n.Pos(), "'%s' does not have a member named '%s'", cls.name, n.Name), cls)
+	d := c.errorf(n.Pos(), "'%s' does not have a member named '%s'", cls.name, n.Name)
+	d.Because(cause.NoMember, n.Name).Owner = cls.name
+	c.listIvars(d, cls)
 	return invalid()
 }
 

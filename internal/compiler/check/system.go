@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"rtdb/arch"
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/ir"
@@ -308,6 +309,7 @@ func (c *checker) builtinMethods(key methodKey) []*method {
 
 // explainMissing adds to an error about an unknown name where that name can be found.
 func (c *checker) explainMissing(d *source.Diagnostic, name string) {
+	d.Because(cause.NoName, name)
 	entry := c.sys.index.Ordinary(name).Entry
 	if entry == nil {
 		entry = c.sys.index.Macro(name)

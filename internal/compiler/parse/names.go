@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/source"
@@ -254,6 +255,7 @@ func (p *parser) unknownType(name string, at source.Pos, mayBeValue bool) {
 // explainMissing says what the SDK knows of a missing type. From then on the
 // name counts as a type, so that it is reported once.
 func (p *parser) explainMissing(d *source.Diagnostic, name string) {
+	d.Because(cause.NoName, name)
 	p.scopes.declareGlobal(name, Type)
 	if symbol := p.pp.Visible.Index.Ordinary(name); symbol.IsType {
 		d.Notef(source.NoPos, "'%s' is declared in <%s>", name, symbol.Header.Name)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"rtdb/cause"
+
 	"github.com/mattn/go-runewidth"
 )
 
@@ -28,15 +30,25 @@ func (s Severity) String() string {
 
 // Diagnostic is one message about a place in the source.
 type Diagnostic struct {
+	cause.Cause
 	Severity Severity
 	Pos      Pos
-	Message  string
 	Notes    []Diagnostic
+}
+
+func newDiagnostic(severity Severity, pos Pos, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Cause: cause.Cause{Message: fmt.Sprintf(format, args...)}, Severity: severity, Pos: pos}
+}
+
+// Because says what kind of mistake d is, and which name it is about.
+func (d *Diagnostic) Because(kind cause.Kind, name string) *Diagnostic {
+	d.Kind, d.Name = kind, name
+	return d
 }
 
 // Notef attaches a note to d.
 func (d *Diagnostic) Notef(pos Pos, format string, args ...any) *Diagnostic {
-	d.Notes = append(d.Notes, Diagnostic{Severity: Note, Pos: pos, Message: fmt.Sprintf(format, args...)})
+	d.Notes = append(d.Notes, *newDiagnostic(Note, pos, format, args...))
 	return d
 }
 
@@ -71,7 +83,7 @@ func (ds *Diagnostics) Warnf(pos Pos, format string, args ...any) *Diagnostic {
 }
 
 func (ds *Diagnostics) add(severity Severity, pos Pos, format string, args ...any) *Diagnostic {
-	d := &Diagnostic{Severity: severity, Pos: pos, Message: fmt.Sprintf(format, args...)}
+	d := newDiagnostic(severity, pos, format, args...)
 	switch {
 	case ds.stopped, severity == Warning && ds.warnings == MaxErrors:
 		return d
@@ -133,6 +145,16 @@ func (ds *Diagnostics) Err() error {
 		return nil
 	}
 	return ds
+}
+
+// Unwrap gives the cause of the first error.
+func (ds *Diagnostics) Unwrap() error {
+	for _, d := range ds.List {
+		if d.Severity >= Error {
+			return &cause.Error{Cause: d.Cause, Text: d.Message}
+		}
+	}
+	return nil
 }
 
 // Error returns every message, warnings included, without a final newline.

@@ -18,8 +18,10 @@ func hashCommand(s *streams) *cobra.Command {
 			"a real device, or name=ADDRESS. With no --on, the\n" +
 			"targets are x86_64 macOS, arm64 macOS and arm64 iOS.",
 		Example: "  rtdb hash wave walk talk\n  rtdb hash --on ios init=0x1ca6b541f 0x1f3a4c2d1 --output hash.svg",
-		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usagef("name some selectors, as in 'rtdb hash wave walk'")
+			}
 			targets, format, err := flags.parse("x86_64/macos", "arm64/macos", "arm64/ios")
 			if err != nil {
 				return err

@@ -40,6 +40,8 @@ func TestCommandLine(t *testing.T) {
 		{"rewrite|-DSTATUS=1|@/main.c|-o|@/main.c", "", "rtdb: -o {{*}} would overwrite a source\n...", 2},
 		{"run|@/absent.m", "", "{{*}}absent.m{{*}}", 1},
 		{"run", "", "rtdb: name a source file or a folder to run\nRun 'rtdb run --help' for usage.", 2},
+		{"hash", "", "rtdb: name some selectors{{*}}\n...", 2},
+		{"replay", "", "rtdb: name an article{{*}}\n...", 2},
 		{"--arch|z80", "", "rtdb: {{*}}z80{{*}}\n...", 2},
 		{"--frobnicate", "", "rtdb: unknown flag: --frobnicate\n...", 2},
 		{"-fno-such", "", "rtdb: -fno-such is not a switch that rtdb has\n...", 2},

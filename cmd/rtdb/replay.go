@@ -35,9 +35,10 @@ func replayCommand(s *streams) *cobra.Command {
 			"3 if steps disagree only with a program\n" +
 			"that replay had to guess; 2 if there is no transcript; and otherwise 1.",
 		Example: "  rtdb replay article.md\n  rtdb replay --at main.m:18 --at main.m:21 -i article.html Demo/",
-		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {
+			case len(args) == 0:
+				return usagef("name an article, saved as Markdown, HTML or text")
 			case format != "text" && format != "json":
 				return usagef("--format takes text or json, not %q", format)
 			case interactive && args[0] == "-":

@@ -5,9 +5,12 @@
 package arch
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"rtdb/internal/plural"
 )
 
 // Arch is an architecture, as --arch spells it.
@@ -66,21 +69,15 @@ func Default() *Target { return build(ARM64, MacOS, defaultRelease) }
 // macos, 818.2 and arm64, or x86_64 where the release never ran on arm64.
 func New(arch, platform, release string) (*Target, error) {
 	a := Arch(arch)
-	p := Platform(platform)
-	r := Release(release)
-	if p == "" {
-		p = MacOS
-	}
-	if r == "" {
-		r = defaultRelease
-	}
+	p := cmp.Or(Platform(platform), MacOS)
+	r := cmp.Or(Release(release), defaultRelease)
 	switch {
 	case a != "" && a != ARM64 && a != ARM64E && a != X86_64:
 		return nil, fmt.Errorf("unknown architecture %q: choose arm64, arm64e or x86_64", arch)
 	case p != MacOS && p != IOS && p != Simulator:
 		return nil, fmt.Errorf("unknown platform %q: choose macos, ios or ios-simulator", platform)
 	case !slices.Contains(releases[:], r):
-		return nil, fmt.Errorf("unknown objc4 release %q: choose %s", release, alternatives(releases[:]))
+		return nil, fmt.Errorf("unknown objc4 release %q: choose %s", release, plural.List(releases[:], "or"))
 	}
 	if a == "" {
 		if t := build(ARM64, p, r); !t.NeverShipped {
@@ -95,7 +92,7 @@ func New(arch, platform, release string) (*Target, error) {
 				valid = append(valid, s.arch)
 			}
 		}
-		return nil, fmt.Errorf("%s does not run on %s: choose %s", p, a, alternatives(valid))
+		return nil, fmt.Errorf("%s does not run on %s: choose %s", p, a, plural.List(valid, "or"))
 	}
 	return build(a, p, r), nil
 }
@@ -142,18 +139,3 @@ func (t *Target) System() string { return string(t.Arch) + "-" + string(t.Platfo
 
 // WithRelease returns the same system with another of Releases.
 func (t *Target) WithRelease(r Release) *Target { return build(t.Arch, t.Platform, r) }
-
-func alternatives[S ~string](names []S) string {
-	var b strings.Builder
-	for i, name := range names {
-		switch {
-		case i == 0:
-		case i == len(names)-1:
-			b.WriteString(" or ")
-		default:
-			b.WriteString(", ")
-		}
-		b.WriteString(string(name))
-	}
-	return b.String()
-}

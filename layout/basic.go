@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"rtdb/arch"
-	"rtdb/heap"
 	"rtdb/internal/pick"
 )
 
@@ -54,15 +53,16 @@ var (
 	Float     = &Type{Kind: KindFloat, Basic: BasicFloat, Signed: true, Size: 4, Align: 4}
 	Double    = &Type{Kind: KindFloat, Basic: BasicDouble, Signed: true, Size: 8, Align: 8}
 
-	ID    = &Type{Kind: KindObject, Size: heap.WordSize, Align: heap.WordSize}
-	Class = &Type{Kind: KindClass, Size: heap.WordSize, Align: heap.WordSize}
-	SEL   = &Type{Kind: KindSelector, Size: heap.WordSize, Align: heap.WordSize}
+	ID    = word(KindObject, nil)
+	Class = word(KindClass, nil)
+	SEL   = word(KindSelector, nil)
 
-	Instancetype = Typedef("instancetype", ID)
-	IMP          = Typedef("IMP", PointerTo(Function(Void)))
-	VoidPointer  = PointerTo(Void)
-	CharPointer  = PointerTo(Char)
-	CString      = PointerTo(Char.Qualified(Const))
+	Instancetype     = Typedef("instancetype", ID)
+	IMP              = Typedef("IMP", PointerTo(Function(Void)))
+	VoidPointer      = PointerTo(Void)
+	CharPointer      = PointerTo(Char)
+	ConstVoidPointer = PointerTo(Void.Qualified(Const))
+	CString          = PointerTo(Char.Qualified(Const))
 
 	SizeT   = Typedef("size_t", ULong)
 	Uintptr = Typedef("uintptr_t", ULong)

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 
 	"rtdb/heap"
@@ -37,7 +38,7 @@ func EncodeMethod(result Param, params []Param, extended bool) string {
 
 // EncodeBlock returns the signature in the descriptor of a block with that function type, such as "v12@?0i8".
 func EncodeBlock(function *Type) string {
-	params := []Param{{Type: &Type{Kind: KindBlock, Size: heap.WordSize}}}
+	params := []Param{{Type: BlockOf(nil)}}
 	for _, p := range function.Func.Params {
 		params = append(params, Param{Type: p})
 	}
@@ -170,7 +171,7 @@ func appendPointer(b []byte, t *Type, d detail) []byte {
 
 func appendRecord(b []byte, r *Record, d detail) []byte {
 	brackets := pick.If(r.Union, "()", "{}")
-	b = append(append(b, brackets[0]), pick.If(r.Name == "", "?", r.Name)...)
+	b = append(append(b, brackets[0]), cmp.Or(r.Name, "?")...)
 	if d&fields != 0 {
 		b = appendFields(append(b, '='), r, d&fieldNames|fields|inStruct)
 	}

@@ -1,6 +1,10 @@
 package layout
 
-import "rtdb/internal/pick"
+import (
+	"cmp"
+
+	"rtdb/internal/pick"
+)
 
 // Enum is an enumeration's declaration.
 type Enum struct {
@@ -23,7 +27,7 @@ type Enumerator struct {
 func NewEnum(name string, underlying *Type) *Type {
 	t := &Type{Kind: KindEnum, Enum: &Enum{Name: name, Fixed: underlying != nil}}
 	t.Enum.uses = []*Type{t}
-	t.Enum.setUnderlying(pick.If(underlying != nil, underlying, UInt))
+	t.Enum.setUnderlying(cmp.Or(underlying, UInt))
 	return t
 }
 

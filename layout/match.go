@@ -42,8 +42,8 @@ func (m *matcher) match(a, b *Type) bool {
 		return false
 	case a.Kind != b.Kind:
 		return loose && a.IsInteger() && b.IsInteger() && a.Basic == b.Basic
-	case !loose && (a.Ownership != b.Ownership || !slices.Equal(a.Protocols, b.Protocols) ||
-		!slices.EqualFunc(a.TypeArgs, b.TypeArgs, m.match)):
+	case !loose && (a.Ownership != b.Ownership || !slices.Equal(a.Protocols, b.Protocols)),
+		!loose && !slices.EqualFunc(a.TypeArgs, b.TypeArgs, m.match):
 		return false
 	}
 	switch a.Kind {

@@ -8,6 +8,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/internal/pick"
+	"rtdb/internal/plural"
 )
 
 // ObjC4 is libobjc's private types, constants and member functions on one target. It never changes, so goroutines
@@ -140,8 +141,8 @@ func (o *ObjC4) Has(name string) bool {
 // in objc4 781, 818.2...". It returns "" if no target has the name.
 func (o *ObjC4) Availability(name string) string {
 	if releases := releasesWith(o.Target, name); len(releases) > 0 {
-		return fmt.Sprintf("'%s' exists in objc4 %s; this is %s (choose with --objc4)", name, join(releases),
-			o.Target.Release)
+		return fmt.Sprintf("'%s' exists in objc4 %s; this is %s (choose with --objc4)", name,
+			plural.List(releases, "and"), o.Target.Release)
 	}
 	var systems []string
 	for _, t := range arch.All() {
@@ -152,8 +153,8 @@ func (o *ObjC4) Availability(name string) string {
 	if len(systems) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("'%s' exists on %s; this is %s (choose with --arch and --platform)", name, join(systems),
-		o.Target.System())
+	return fmt.Sprintf("'%s' exists on %s; this is %s (choose with --arch and --platform)", name,
+		plural.List(systems, "and"), o.Target.System())
 }
 
 // declaredElsewhere holds an ObjC4 by its target's name, since each error about a missing name looks through a dozen.
@@ -172,14 +173,6 @@ func releasesWith(t *arch.Target, name string) []arch.Release {
 	return slices.DeleteFunc(arch.Releases(), func(r arch.Release) bool {
 		return !otherObjC4(t.WithRelease(r)).Has(name)
 	})
-}
-
-func join[S ~string](names []S) string {
-	var text string
-	for i, name := range names {
-		text += pick.If(i == 0, "", pick.If(i == len(names)-1, " and ", ", ")) + string(name)
-	}
-	return text
 }
 
 const atomicPrefix = "std::__1::atomic<"

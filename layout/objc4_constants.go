@@ -93,13 +93,13 @@ func (d declarer) allConstants() {
 	d.typed(SizeT).add("AutoreleasePoolPage::SIZE", t.Pool.PageSize)
 
 	small, signed := t.Class.SmallMethods, t.Class.BigSignedMethods
-	d.typed(ULong).only(small).add("method_t::bigSize", d.Size("method_t::big")).add("method_t::smallSize",
-		d.Size("method_t::small"))
-	d.typed(Uint32).only(small).add(pick.If(signed, "method_list_t::smallMethodListFlag",
-		"method_t::smallMethodListFlag"),
-		1<<31)
-	d.typed(Uintptr).only(signed).add("method_list_t::bigSignedMethodListFlag",
-		pick.If[uint64](t.PointerAuth, 1<<63, 0))
+	d.typed(ULong).
+		only(small).add("method_t::bigSize", d.Size("method_t::big")).
+		add("method_t::smallSize", d.Size("method_t::small"))
+	d.typed(Uint32).
+		only(small).add(pick.If(signed, "method_list_t::smallMethodListFlag", "method_t::smallMethodListFlag"), 1<<31)
+	d.typed(Uintptr).
+		only(signed).add("method_list_t::bigSignedMethodListFlag", pick.If[uint64](t.PointerAuth, 1<<63, 0))
 }
 
 // argumentConstants adds the bits of lookUpImpOrForward's behavior and of attachCategories' flags.
@@ -120,11 +120,11 @@ func (d declarer) isaConstants() {
 	source := &d.t.Source
 	ints := d.typed(Int)
 	ints.flag("SUPPORT_NONPOINTER_ISA", i.Packed).flag("SUPPORT_PACKED_ISA", i.Packed)
-	d.typed(ULongLong).only(i.Packed).add("ISA_MASK", i.Mask).add("ISA_MAGIC_MASK", i.MagicMask).add("ISA_MAGIC_VALUE",
-		i.MagicValue).
+	d.typed(ULongLong).
+		only(i.Packed).add("ISA_MASK", i.Mask).add("ISA_MAGIC_MASK", i.MagicMask).add("ISA_MAGIC_VALUE", i.MagicValue).
 		add("RC_ONE", 1<<i.ExtraRC.Shift).add("RC_HALF", 1<<i.ExtraRC.Width/2).
-		only(source.IsaStorage && d.t.CPU.ARM).add("ISA_MASK_NOSIG",
-		pick.If(i.Wide, i.AddressMask, source.UnsignedIsaMask))
+		only(source.IsaStorage && d.t.CPU.ARM).
+		add("ISA_MASK_NOSIG", pick.If(i.Wide, i.AddressMask, source.UnsignedIsaMask))
 	ints.only(i.Packed && source.IsaAccessors).flag("ISA_HAS_CXX_DTOR_BIT", !i.Wide)
 	ints.only(i.Packed && source.IsaStorage).add("ISA_HAS_INLINE_RC", 1).
 		add("RC_HAS_SIDETABLE_BIT", uint64(i.HasSidetableRC.Shift)).add("RC_ONE_BIT", uint64(i.ExtraRC.Shift))
@@ -134,15 +134,13 @@ func (d declarer) isaConstants() {
 
 func (d declarer) roAndRWConstants() {
 	c, ints := &d.t.Class, d.typed(Int)
-	ints.add("RO_META", ROMeta).add("RO_ROOT", RORoot).add("RO_HAS_CXX_STRUCTORS", ROHasCxxStructors).add("RO_HIDDEN",
-		ROHidden).
-		add("RO_EXCEPTION", ROException).add("RO_IS_ARC", ROIsARC).add("RO_HAS_CXX_DTOR_ONLY", ROHasCxxDtorOnly).
-		add("RO_HAS_WEAK_WITHOUT_ARC", ROHasWeakWithoutARC).add("RO_FROM_BUNDLE", ROFromBundle).add("RO_FUTURE",
-		ROFuture).
-		add("RO_REALIZED", RORealized)
+	ints.add("RO_META", ROMeta).add("RO_ROOT", RORoot).add("RO_HAS_CXX_STRUCTORS", ROHasCxxStructors).
+		add("RO_HIDDEN", ROHidden).add("RO_EXCEPTION", ROException).add("RO_IS_ARC", ROIsARC).
+		add("RO_HAS_CXX_DTOR_ONLY", ROHasCxxDtorOnly).add("RO_HAS_WEAK_WITHOUT_ARC", ROHasWeakWithoutARC).
+		add("RO_FROM_BUNDLE", ROFromBundle).add("RO_FUTURE", ROFuture).add("RO_REALIZED", RORealized)
 	ints.only(c.SwiftInitializer).add("RO_HAS_SWIFT_INITIALIZER", ROSwiftInitializer)
-	ints.only(c.ForbidsAssociated).add("RO_FORBIDS_ASSOCIATED_OBJECTS",
-		ROForbidsAssociation).add("RW_FORBIDS_ASSOCIATED_OBJECTS", 1<<20)
+	ints.only(c.ForbidsAssociated).add("RO_FORBIDS_ASSOCIATED_OBJECTS", ROForbidsAssociation).
+		add("RW_FORBIDS_ASSOCIATED_OBJECTS", 1<<20)
 
 	ints.add("RW_REALIZED", RWRealized).add("RW_FUTURE", RWFuture).add("RW_INITIALIZED", RWInitialized).
 		add("RW_INITIALIZING", RWInitializing).add("RW_COPIED_RO", RWCopiedRO).add("RW_CONSTRUCTING", RWConstructing).
@@ -157,8 +155,8 @@ func (d declarer) roAndRWConstants() {
 
 func (d declarer) fastConstants() {
 	c, longs := &d.t.Class, d.typed(ULong)
-	longs.add("FAST_IS_SWIFT_LEGACY", 1).add("FAST_IS_SWIFT_STABLE", 2).add("FAST_HAS_DEFAULT_RR",
-		4).add("FAST_DATA_MASK", c.DataMask)
+	longs.add("FAST_IS_SWIFT_LEGACY", 1).add("FAST_IS_SWIFT_STABLE", 2).add("FAST_HAS_DEFAULT_RR", 4).
+		add("FAST_DATA_MASK", c.DataMask)
 	longs.only(c.RWPointerBit != 0).add("FAST_IS_RW_POINTER", c.RWPointerBit).add("FAST_FLAGS_MASK", 7)
 	longs.only(c.DataMask != c.AddressMask).add("DEBUG_DATA_MASK", c.AddressMask)
 	if !d.t.Cache.HasFlags {
@@ -177,11 +175,13 @@ func (d declarer) cacheConstants() {
 	const outlined, high16, high16BigAddresses = 1, 2, 4
 	c, merged := &d.t.Cache, d.t.Source.MergedCache
 	storage := pick.If(c.MaskInBuckets, pick.If[uint64](c.MaskZeroBits > 0, high16, high16BigAddresses), outlined)
-	d.typed(Int).only(c.HasFlags).add("CACHE_IMP_ENCODING", uint64(c.IMPEncoding)+1).add("CACHE_MASK_STORAGE", storage).
+	d.typed(Int).
+		only(c.HasFlags).add("CACHE_IMP_ENCODING", uint64(c.IMPEncoding)+1).add("CACHE_MASK_STORAGE", storage).
 		only(merged).flag("CONFIG_USE_PREOPT_CACHES", c.Preoptimized)
-	d.typed(Uintptr).only(c.MaskInBuckets || merged).add("cache_t::bucketsMask", c.BucketsMask).
-		only(c.MaskInBuckets).add("cache_t::maskShift", uint64(c.MaskShift)).add("cache_t::maxMask",
-		1<<(64-c.MaskShift)-1).
+	d.typed(Uintptr).
+		only(c.MaskInBuckets || merged).add("cache_t::bucketsMask", c.BucketsMask).
+		only(c.MaskInBuckets).add("cache_t::maskShift", uint64(c.MaskShift)).
+		add("cache_t::maxMask", 1<<(64-c.MaskShift)-1).
 		only(c.MaskZeroBits > 0).add("cache_t::maskZeroBits", uint64(c.MaskZeroBits))
 }
 
@@ -190,18 +190,17 @@ func (d declarer) tagConstants() {
 	ints := d.typed(Int)
 	longs := d.typed(ULong)
 	high, newer := t.Mask != 1, d.t.Source.SplitTagSwitch
-	ints.flag("OBJC_MSB_TAGGED_POINTERS", high).flag("SUPPORT_MSB_TAGGED_POINTERS",
-		high && (newer || d.t.Platform != arch.MacOS))
+	ints.flag("OBJC_MSB_TAGGED_POINTERS", high).
+		flag("SUPPORT_MSB_TAGGED_POINTERS", high && (newer || d.t.Platform != arch.MacOS))
 	ints.only(newer).flag("OBJC_SPLIT_TAGGED_POINTERS", t.Split)
 	longs.add("_OBJC_TAG_MASK", t.Mask).add("_OBJC_TAG_EXT_MASK", t.ExtMask).
 		only(t.Split).add("_OBJC_TAG_NO_OBFUSCATION_MASK", t.NoObfuscationMask).
 		add("_OBJC_TAG_CONSTANT_POINTER_MASK", ^(t.ExtMask | t.ExtSlot.Mask()))
-	d.typed(pick.If(newer, ULong, Int)).add("_OBJC_TAG_INDEX_MASK", 1<<t.Index.Width-1).add("_OBJC_TAG_SLOT_MASK",
-		1<<t.Slot.Width-1)
-	ints.add("_OBJC_TAG_INDEX_SHIFT", uint64(t.Index.Shift)).
-		add("_OBJC_TAG_SLOT_SHIFT", uint64(t.Slot.Shift)).add("_OBJC_TAG_SLOT_COUNT", 1<<t.Slot.Width).
-		add("_OBJC_TAG_PAYLOAD_LSHIFT", uint64(t.PayloadLeftShift)).add("_OBJC_TAG_PAYLOAD_RSHIFT",
-		uint64(t.PayloadRightShift)).
+	d.typed(pick.If(newer, ULong, Int)).add("_OBJC_TAG_INDEX_MASK", 1<<t.Index.Width-1).
+		add("_OBJC_TAG_SLOT_MASK", 1<<t.Slot.Width-1)
+	ints.add("_OBJC_TAG_INDEX_SHIFT", uint64(t.Index.Shift)).add("_OBJC_TAG_SLOT_SHIFT", uint64(t.Slot.Shift)).
+		add("_OBJC_TAG_SLOT_COUNT", 1<<t.Slot.Width).add("_OBJC_TAG_PAYLOAD_LSHIFT", uint64(t.PayloadLeftShift)).
+		add("_OBJC_TAG_PAYLOAD_RSHIFT", uint64(t.PayloadRightShift)).
 		add("_OBJC_TAG_EXT_INDEX_SHIFT", uint64(t.ExtSlot.Shift)).add("_OBJC_TAG_EXT_INDEX_MASK", 1<<t.ExtSlot.Width-1).
 		add("_OBJC_TAG_EXT_SLOT_SHIFT", uint64(t.ExtSlot.Shift)).add("_OBJC_TAG_EXT_SLOT_MASK", 1<<t.ExtSlot.Width-1).
 		add("_OBJC_TAG_EXT_SLOT_COUNT", 1<<t.ExtSlot.Width).

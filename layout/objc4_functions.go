@@ -60,8 +60,8 @@ func (d declarer) memberFunctions() {
 		list.getters(d.record(d.ref(kind + "_list_t").Record.Fields[0].Type.Record.Name+"::iterator",
 			field("entsize", Uint32), field("index", Uint32), field("element", d.ptr(kind+"_t"))), "begin", "end")
 	}
-	d.of("protocol_list_t").getters(d.typedef("protocol_list_t::iterator", PointerTo(d.types["protocol_ref_t"])),
-		"begin", "end")
+	d.of("protocol_list_t").
+		getters(d.typedef("protocol_list_t::iterator", PointerTo(d.types["protocol_ref_t"])), "begin", "end")
 	for _, kind := range [...]string{"method", "property", "protocol"} {
 		d.arrayFunctions(kind)
 	}
@@ -70,13 +70,15 @@ func (d declarer) memberFunctions() {
 	d.of("protocol_t").getters(CString, "demangledName", "nameForLogging")
 	d.of("category_t").add("methodsForMeta", d.ptr("method_list_t"), Bool).
 		add("propertiesForMeta", d.ptr("property_list_t"), Bool, opaquePointer("header_info")).
-		only(d.t.Loading.Categories != arch.AfterNonLazyClasses).add("protocolsForMeta", d.ptr("protocol_list_t"), Bool)
+		only(d.t.Loading.Categories != arch.AfterNonLazyClasses).
+		add("protocolsForMeta", d.ptr("protocol_list_t"), Bool)
 }
 
 func (d declarer) objectFunctions() {
 	t := d.t
 	decodes := t.Source.IsaAccessors
-	d.of("isa_t").only(decodes).add("getClass", Class, Bool).add("getDecodedClass", Class, Bool).
+	d.of("isa_t").
+		only(decodes).add("getClass", Class, Bool).add("getDecodedClass", Class, Bool).
 		only(decodes && t.Isa.Packed).add("isDeallocating", Bool)
 
 	object := d.of("objc_object").add("ISA", Class, pick.If(decodes, []*Type{Bool}, nil)...).add("getIsa", Class)
@@ -106,8 +108,8 @@ func (d declarer) cacheFunctions() {
 	source, mask := &d.t.Source, d.types["mask_t"]
 	cache := d.of("cache_t").add("buckets", d.ptr("bucket_t")).getters(mask, "mask", "occupied")
 	cache.add("capacity", pick.If(d.t.Cache.HasFlags, UInt, mask)).getters(Bool, "isConstantEmptyCache", "canBeFreed")
-	cache.only(d.t.Cache.HasFlags).add("getBit", Bool, Uint16).add("hasFastInstanceSize", Bool,
-		SizeT).add("fastInstanceSize", SizeT, SizeT)
+	cache.only(d.t.Cache.HasFlags).add("getBit", Bool, Uint16).add("hasFastInstanceSize", Bool, SizeT).
+		add("fastInstanceSize", SizeT, SizeT)
 	cache.only(source.MergedCache).add("cls", Class)
 
 	bucket := d.of("bucket_t")
@@ -135,9 +137,10 @@ func (d declarer) classDataFunctions() {
 			add("properties", d.ref("property_array_t").Qualified(Const)).
 			add("protocols", d.ref("protocol_array_t").Qualified(Const))
 	}
-	d.of("class_ro_t").only(!d.t.Source.WrappedMethods).add("baseMethods", d.ptr("method_list_t")).
-		only(c.SmallMethods).add("getName", CString).add("getIvarLayout",
-		PointerTo(Uint8.Qualified(Const))).add("getNonMetaclass", Class)
+	d.of("class_ro_t").
+		only(!d.t.Source.WrappedMethods).add("baseMethods", d.ptr("method_list_t")).
+		only(c.SmallMethods).add("getName", CString).add("getIvarLayout", PointerTo(Uint8.Qualified(Const))).
+		add("getNonMetaclass", Class)
 }
 
 func (d declarer) methodFunctions() {
@@ -145,8 +148,8 @@ func (d declarer) methodFunctions() {
 		return
 	}
 	description := d.ptr("objc_method_description")
-	method := d.of("method_t").add("big", ReferenceTo(d.ref("method_t::big"))).add("small",
-		ReferenceTo(d.ref("method_t::small")))
+	method := d.of("method_t").add("big", ReferenceTo(d.ref("method_t::big"))).
+		add("small", ReferenceTo(d.ref("method_t::small")))
 	method.add("name", SEL).add("types", CString).add("imp", IMP, Bool).add("getDescription", description)
 	if kind := d.types["method_t::Kind"]; kind != nil {
 		method.add("bigSigned", ReferenceTo(d.ref("method_t::bigSigned"))).add("getKind", kind)

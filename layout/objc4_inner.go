@@ -33,7 +33,7 @@ func (d declarer) associations() {
 	if !d.t.Source.DenseMapPairs {
 		return
 	}
-	refs := d.denseMap("ObjectAssociationMap", PointerTo(Void.Qualified(Const)), association)
+	refs := d.denseMap("ObjectAssociationMap", ConstVoidPointer, association)
 	all := d.denseMap("AssociationsHashMap", d.ref("DisguisedPtr<objc_object>"), refs)
 	d.name("AssociationsManager", d.record("objc::AssociationsManager"))
 	d.of("objc::AssociationsManager").add("get", ReferenceTo(all))
@@ -43,17 +43,23 @@ func (d declarer) associations() {
 // denseMap declares a map with its iterator, and as NAME::emplaced the pair that try_emplace returns.
 func (d declarer) denseMap(name string, key, value *Type) *Type {
 	arguments := key.Display() + ", " + value.Display()
-	bucket := PointerTo(d.record("objc::detail::DenseMapPair<"+arguments+">", field("first", key),
-		field("second", value)))
+	bucket := PointerTo(d.pair("objc::detail::DenseMapPair<"+arguments+">", key, value))
 	iterator := d.record("objc::DenseMapIterator<"+arguments+">", field("Ptr", bucket), field("End", bucket))
 	d.name(name+"::iterator", iterator)
 	d.of(iterator.Record.Name).add("operator->", bucket)
-	d.name(name+"::emplaced",
-		d.record("std::pair<"+iterator.Display()+", bool>", field("first", iterator), field("second", Bool)))
-	table := d.record("objc::"+name, field("Buckets", bucket), field("NumEntries", UInt), field("NumTombstones", UInt),
+	d.name(name+"::emplaced", d.pair("std::pair<"+iterator.Display()+", bool>", iterator, Bool))
+	return d.name(name, d.denseTable("objc::"+name, bucket))
+}
+
+// denseTable declares the record of a DenseMap itself.
+func (d declarer) denseTable(name string, buckets *Type) *Type {
+	d.of(name).getters(UInt, "size", "getNumBuckets").add("empty", Bool)
+	return d.record(name, field("Buckets", buckets), field("NumEntries", UInt), field("NumTombstones", UInt),
 		field("NumBuckets", UInt))
-	d.of("objc::"+name).getters(UInt, "size", "getNumBuckets").add("empty", Bool)
-	return d.name(name, table)
+}
+
+func (d declarer) pair(name string, first, second *Type) *Type {
+	return d.record(name, field("first", first), field("second", second))
 }
 
 func (d declarer) poolFunctions() {
@@ -65,5 +71,5 @@ func (d declarer) poolFunctions() {
 		static("printAll", Void).
 		static("hotPage", page).
 		static("coldPage", page).
-		static("pageForPointer", page, PointerTo(Void.Qualified(Const)))
+		static("pageForPointer", page, ConstVoidPointer)
 }

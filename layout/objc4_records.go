@@ -272,10 +272,7 @@ func (d declarer) sideTables() {
 		bucket = "objc::DenseMap<DisguisedPtr<objc_object>, unsigned long, true, " +
 			"objc::DenseMapInfo<DisguisedPtr<objc_object> > >::BucketT"
 	}
-	counts := d.record("RefcountMap",
-		field("Buckets", PointerTo(d.record(bucket, field("first", key), field("second", ULong)))),
-		field("NumEntries", UInt), field("NumTombstones", UInt), field("NumBuckets", UInt))
-	d.of("RefcountMap").getters(UInt, "size", "getNumBuckets").add("empty", Bool)
+	counts := d.denseTable("RefcountMap", PointerTo(d.pair(bucket, key, ULong)))
 	lock := d.record("spinlock_t", field("_os_unfair_lock_opaque", Uint32))
 	if d.t.Functions.CountVariants {
 		d.enum("objc_object::RRVariant", "Full", "Fast", "FastOrMsgSend")
@@ -285,11 +282,18 @@ func (d declarer) sideTables() {
 			"DontCheckDeallocating")
 	}
 	table := d.record("SideTable", field("slock", lock), field("refcnts", counts), field("weak_table", weak))
-	const cacheLine = 64
-	stripe := d.record("StripedMap<SideTable>::PaddedT", Field{Name: "value", Type: table, MinAlign: cacheLine})
-	d.record("StripedMap<SideTable>", field("array", ArrayOf(stripe, d.t.Isa.SideTables)))
-	d.of("StripedMap<SideTable>").add("operator[]", ReferenceTo(table), PointerTo(Void.Qualified(Const)))
+	d.stripedMap(table)
+	d.of("StripedMap<SideTable>").add("operator[]", ReferenceTo(table), ConstVoidPointer)
 	d.of("weak_entry_t").add("out_of_line", Bool)
+}
+
+const cacheLine = 64
+
+// stripedMap declares an array of records, each on cache lines of its own.
+func (d declarer) stripedMap(value *Type) {
+	name := "StripedMap<" + value.Record.Name + ">"
+	stripe := d.record(name+"::PaddedT", Field{Name: "value", Type: value, MinAlign: cacheLine})
+	d.record(name, field("array", ArrayOf(stripe, d.t.Isa.SideTables)))
 }
 
 // enum declares an enumeration whose constants count from 0.
@@ -306,12 +310,11 @@ func (d declarer) blocks() {
 		s.Result = Void
 		return d.typedef(name, PointerTo(FunctionOf(s)))
 	}
-	source := PointerTo(Void.Qualified(Const))
 	isa, flags := field("isa", VoidPointer), field("flags", Int32.Qualified(Volatile))
 	d.record("Block_descriptor_1", field("reserved", Uintptr), field("size", Uintptr))
 	d.record("Block_descriptor_2",
-		field("copy", function("BlockCopyFunction", Signature{Params: []*Type{VoidPointer, source}})),
-		field("dispose", function("BlockDisposeFunction", Signature{Params: []*Type{source}})))
+		field("copy", function("BlockCopyFunction", Signature{Params: []*Type{VoidPointer, ConstVoidPointer}})),
+		field("dispose", function("BlockDisposeFunction", Signature{Params: []*Type{ConstVoidPointer}})))
 	d.record("Block_descriptor_3", field("signature", CString), field("layout", CString))
 	d.record("Block_layout", isa, flags, field("reserved", Int32),
 		field("invoke", function("BlockInvokeFunction", Signature{Params: []*Type{VoidPointer}, Variadic: true})),

@@ -4,7 +4,6 @@ import "rtdb/internal/pick"
 
 // synchronization declares the records behind @synchronized.
 func (d declarer) synchronization() {
-	const cacheLine = 64
 	hasKinds := d.t.Logs.ClassLocks
 	d.enum("usage", "ACQUIRE", "RELEASE", "CHECK")
 	word := d.record("os_unfair_lock", field("_os_unfair_lock_opaque", Uint32))
@@ -18,13 +17,11 @@ func (d declarer) synchronization() {
 		d.enum("SyncKind", "invalid", "atSynchronize", "classInitialize")
 		fields = append(fields, field("kind", d.types["SyncKind"]))
 	}
-	d.record("SyncData", append(fields, field("threadCount", Typedef("int32_t", Int)), field("mutex", mutex))...)
+	d.record("SyncData", append(fields, field("threadCount", Int32), field("mutex", mutex))...)
 
 	item := d.record("SyncCacheItem", field("data", data), field("lockCount", UInt))
 	d.record("SyncCache", field("allocated", UInt), field("used", UInt), field("list", UnboundedArrayOf(item)))
 
 	prefix := pick.If(hasKinds, "_", "")
-	list := d.record("SyncList", field(prefix+"data", data), field(prefix+"lock", d.ref("spinlock_t")))
-	stripe := d.record("StripedMap<SyncList>::PaddedT", Field{Name: "value", Type: list, MinAlign: cacheLine})
-	d.record("StripedMap<SyncList>", field("array", ArrayOf(stripe, d.t.Isa.SideTables)))
+	d.stripedMap(d.record("SyncList", field(prefix+"data", data), field(prefix+"lock", d.ref("spinlock_t"))))
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"rtdb/arch"
@@ -97,7 +98,7 @@ func Struct(name string, fields ...Field) *Type {
 }
 
 // LinkageName returns the record's tag, or else the typedef that names it.
-func (r *Record) LinkageName() string { return pick.If(r.Name != "", r.Name, r.TypedefName) }
+func (r *Record) LinkageName() string { return cmp.Or(r.Name, r.TypedefName) }
 
 // Define lays out the fields as clang does and completes the record, with every typedef and qualified type of it.
 // The record keeps the slice.
@@ -165,7 +166,8 @@ func (p *placer) place(f *Field) {
 	}
 	align := p.capped(max(pick.If(p.Packed && !f.Base || f.Packed, 1, f.Type.Align), f.MinAlign))
 	size := f.Type.Size
-	if base := f.Type.Record; f.Base && (f.Type.Kind == KindInterface || base.DataSize == 0 || base.NotPOD) {
+	base := f.Type.Record
+	if f.Base && (f.Type.Kind == KindInterface || base.DataSize == 0 || base.NotPOD) {
 		size = base.DataSize // tail padding is reused unless the base is plain old data
 	}
 	f.Offset = pick.If(p.Union || f.Base && size == 0, 0, heap.RoundUp(p.size(), align))

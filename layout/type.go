@@ -118,7 +118,7 @@ func (t *Type) derive() *Type {
 
 // PointerTo returns elem *. A pointer to an interface is an object pointer.
 func PointerTo(elem *Type) *Type {
-	t := &Type{Kind: KindPointer, Size: heap.WordSize, Align: heap.WordSize, Elem: elem}
+	t := word(KindPointer, elem)
 	if elem.Kind == KindInterface {
 		t.Kind = KindObject
 		t.Protocols = elem.Protocols
@@ -129,13 +129,14 @@ func PointerTo(elem *Type) *Type {
 }
 
 // ReferenceTo returns elem &. Its Size is that of the pointer that holds it.
-func ReferenceTo(elem *Type) *Type {
-	return &Type{Kind: KindReference, Size: heap.WordSize, Align: heap.WordSize, Elem: elem}
-}
+func ReferenceTo(elem *Type) *Type { return word(KindReference, elem) }
 
 // BlockOf returns the block pointer for a function type.
-func BlockOf(function *Type) *Type {
-	return &Type{Kind: KindBlock, Size: heap.WordSize, Align: heap.WordSize, Elem: function}
+func BlockOf(function *Type) *Type { return word(KindBlock, function) }
+
+// word returns a type that holds an address.
+func word(kind Kind, elem *Type) *Type {
+	return &Type{Kind: kind, Size: heap.WordSize, Align: heap.WordSize, Elem: elem}
 }
 
 // ArrayOf returns elem[n]. The caller makes sure that its size does not overflow.
@@ -251,10 +252,7 @@ func (t *Type) WithKindOf() *Type { return t.refine(func(c *Type) { c.KindOf = t
 
 // refine changes an object type and its interface alike. The result is no longer what a typedef named.
 func (t *Type) refine(change func(*Type)) *Type {
-	c := t.derive()
-	c.Name = ""
-	c.Aliased = nil
-	c.TypeParam = 0
+	c := t.unnamed()
 	change(c)
 	if t.Kind == KindObject && t.Elem != nil {
 		c.Elem = t.Elem.refine(change)
@@ -267,6 +265,11 @@ func (t *Type) Desugared() *Type {
 	if t.Aliased == nil {
 		return t
 	}
+	return t.unnamed()
+}
+
+// unnamed returns a copy of t that is no typedef.
+func (t *Type) unnamed() *Type {
 	c := t.derive()
 	c.Name = ""
 	c.Aliased = nil

@@ -57,9 +57,10 @@ func (b *bundle) list(folder string, files fs.FS) {
 		case err != nil || isHidden && entry.IsDir():
 			return fs.SkipDir
 		}
-		if info, err := fs.Stat(files, name); err == nil && info.Mode().IsRegular() && !isHidden &&
-			b.folderOf[name] == "" {
-			b.names, b.folderOf[name] = append(b.names, name), folder
+		info, err := fs.Stat(files, name)
+		if err == nil && info.Mode().IsRegular() && !isHidden && b.folderOf[name] == "" {
+			b.names = append(b.names, name)
+			b.folderOf[name] = folder
 		}
 		return nil
 	})

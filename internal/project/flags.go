@@ -8,6 +8,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/internal/compiler/preprocess"
+	"rtdb/internal/pick"
 )
 
 // flagsFor turns settings into clang's flags, with Xcode's defaults for those that are absent.
@@ -38,17 +39,12 @@ func (s *settings) flagsFor(cPlusPlus bool) (flags []string) {
 	for _, path := range s.list("USER_HEADER_SEARCH_PATHS", "HEADER_SEARCH_PATHS", "SYSTEM_HEADER_SEARCH_PATHS") {
 		flags = append(flags, "-I"+path)
 	}
-	if _, set := s.values["OTHER_CPLUSPLUSFLAGS"]; set && cPlusPlus {
-		return append(flags, s.list("OTHER_CPLUSPLUSFLAGS")...)
-	}
-	return append(flags, s.list("OTHER_CFLAGS")...)
+	_, hasOwn := s.values["OTHER_CPLUSPLUSFLAGS"]
+	return append(flags, s.list(pick.If(cPlusPlus && hasOwn, "OTHER_CPLUSPLUSFLAGS", "OTHER_CFLAGS"))...)
 }
 
 func (s *settings) deploymentTarget(platform arch.Platform) string {
-	if platform == arch.MacOS {
-		return s.get("MACOSX_DEPLOYMENT_TARGET")
-	}
-	return s.get("IPHONEOS_DEPLOYMENT_TARGET")
+	return s.get(pick.If(platform == arch.MacOS, "MACOSX_DEPLOYMENT_TARGET", "IPHONEOS_DEPLOYMENT_TARGET"))
 }
 
 // excludes reports whether the settings leave a source out of the build.

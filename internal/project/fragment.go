@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"rtdb/internal/compiler/preprocess"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
+	"rtdb/internal/pick"
 )
 
 // Articles print parts of programs: a class with no header, a method with no class, statements with no function. Such a
@@ -70,13 +72,8 @@ func (p *Project) parseFragments(env *preprocess.Env, s *survey) []Parsed {
 	if controller == "" || slices.ContainsFunc(units, Parsed.definesMain) {
 		return units
 	}
-	if p.Controller == "" {
-		p.Controller = controller
-	}
-	delegate := "nil"
-	if s.implemented["AppDelegate"] {
-		delegate = `@"AppDelegate"`
-	}
+	p.Controller = cmp.Or(p.Controller, controller)
+	delegate := pick.If(s.implemented["AppDelegate"], `@"AppDelegate"`, "nil")
 	// An environment of its own keeps the made-up file apart from the user's.
 	disk := source.InMemory(map[string]string{"<main>": "#import <UIKit/UIKit.h>\n" +
 		"int main(int argc, char *argv[]) {\n" +
@@ -154,7 +151,8 @@ func (f *fragment) complete(classes []string) *ast.File {
 func (f *fragment) isLocal(d *ast.Declaration, pasted *parse.Pasted) bool {
 	return d.Storage == ast.NoStorage && slices.ContainsFunc(d.Declarators, func(v *ast.Declarator) bool {
 		isFunction := ast.FunctionStep(v.Derived) != nil
-		return !isFunction && (f.statements != nil && !seemsGlobal(v.Name, pasted) || d.ByRef || !isLiteral(v.Init))
+		followsStatements := f.statements != nil && !seemsGlobal(v.Name, pasted)
+		return !isFunction && (followsStatements || d.ByRef || !isLiteral(v.Init))
 	})
 }
 
@@ -197,10 +195,6 @@ func isLiteral(x ast.Expr) bool {
 	return false
 }
 
-func basicType(at ast.At, kind ast.BasicKind) *ast.TypeName {
-	return &ast.TypeName{Specifiers: &ast.Specifiers{At: at, Base: &ast.Basic{At: at, Kind: kind}}}
-}
-
 // enclose gives the loose methods a class, and the loose statements a function:
 // that class's viewDidLoad if they need an app, and otherwise main.
 func (f *fragment) enclose(decls []ast.Decl, inApp bool) []ast.Decl {
@@ -213,11 +207,10 @@ func (f *fragment) enclose(decls []ast.Decl, inApp bool) []ast.Decl {
 			f.pp.Diagnostics.Errorf(at.Pos(),
 				"this statement is outside any function, and the program has its own main")
 		case inApp:
-			f.methods = append(f.methods,
-				&ast.Method{At: at, Result: basicType(at, ast.Void), Selector: "viewDidLoad", Body: body})
+			f.methods = append(f.methods, voidMethod(at, "viewDidLoad", body))
 		default:
 			decls = append(decls, &ast.Function{
-				Specifiers: basicType(at, ast.Int).Specifiers,
+				Specifiers: ast.BasicTypeName(at, ast.Int).Specifiers,
 				Declarator: &ast.Declarator{At: at, Name: "main", Derived: []ast.Derived{{At: at, Kind: ast.Func}}},
 				Body:       &ast.Compound{At: at, List: []ast.Stmt{&ast.AutoreleasePool{At: at, Body: body}}, End: end},
 			})
@@ -226,13 +219,15 @@ func (f *fragment) enclose(decls []ast.Decl, inApp bool) []ast.Decl {
 	if f.methods == nil {
 		return decls
 	}
+	at := slices.IndexFunc(decls, func(d ast.Decl) bool {
+		own, ok := d.(*ast.Implementation)
+		return ok && own.Name == defaultController && own.Category == ""
+	})
 	class := &ast.Implementation{Container: ast.Container{At: f.methods[0].At, Name: defaultController, End: end}}
-	decls = append(decls, class)
-	for _, d := range decls[:len(decls)-1] {
-		if own, ok := d.(*ast.Implementation); ok && own.Name == defaultController && own.Category == "" {
-			class, decls = own, decls[:len(decls)-1]
-			break
-		}
+	if at >= 0 {
+		class = decls[at].(*ast.Implementation)
+	} else {
+		decls = append(decls, class)
 	}
 	for _, m := range f.methods {
 		class.Members = append(class.Members, m)
@@ -249,13 +244,12 @@ func (f *fragment) place(d ast.Decl) {
 	case *ast.Implementation:
 		f.placeImplementation(d)
 	case *ast.Interface:
-		f.declareClass(&d.Container, nil)
+		f.declareClass(d.Container, nil)
 		f.noteSelectors(d.Members)
 		f.heads = append(f.heads, d)
 		if !d.IsCategory && !f.survey.implemented[d.Name] && f.pp.Env.Headers.Class(d.Name) == nil {
 			f.survey.implemented[d.Name] = true
-			f.bodies = append(f.bodies,
-				&ast.Implementation{Container: ast.Container{At: d.At, Name: d.Name, End: d.End}})
+			f.bodies = append(f.bodies, &ast.Implementation{Container: emptyCopy(d.Container)})
 		}
 	case *ast.Protocol:
 		f.noteSelectors(d.Members)
@@ -265,6 +259,15 @@ func (f *fragment) place(d ast.Decl) {
 	}
 }
 
+func voidMethod(at ast.At, selector string, body *ast.Compound) *ast.Method {
+	return &ast.Method{At: at, Result: ast.BasicTypeName(at, ast.Void), Selector: selector, Body: body}
+}
+
+// emptyCopy returns a container with the name and the place of c, and no members.
+func emptyCopy(c ast.Container) ast.Container {
+	return ast.Container{At: c.At, Name: c.Name, End: c.End}
+}
+
 func prototype(f *ast.Function) ast.Decl {
 	return &ast.Declaration{Specifiers: f.Specifiers, Declarators: []*ast.Declarator{f.Declarator}}
 }
@@ -272,9 +275,7 @@ func prototype(f *ast.Function) ast.Decl {
 // placeImplementation also declares its methods, as its missing header would have.
 func (f *fragment) placeImplementation(d *ast.Implementation) {
 	f.noteSelectors(d.Members)
-	header := &ast.Interface{
-		Container: ast.Container{At: d.At, Name: d.Name, End: d.End}, IsCategory: true, Category: "Pasted",
-	}
+	header := &ast.Interface{Container: emptyCopy(d.Container), IsCategory: true, Category: "Pasted"}
 	var members []ast.Decl
 	for _, member := range d.Members {
 		switch m := member.(type) {
@@ -294,7 +295,7 @@ func (f *fragment) placeImplementation(d *ast.Implementation) {
 		}
 	}
 	d.Members = members
-	f.declareClass(&d.Container, d.Super)
+	f.declareClass(d.Container, d.Super)
 	f.heads, f.bodies = append(f.heads, header), append(f.bodies, d)
 }
 
@@ -305,22 +306,14 @@ func startsApp(selector, class string) bool {
 }
 
 // declareClass makes up the @interface of a class that has none.
-func (f *fragment) declareClass(c *ast.Container, super *ast.Named) {
+func (f *fragment) declareClass(c ast.Container, super *ast.Named) {
 	if f.declared[c.Name] || f.pp.Env.Headers.Class(c.Name) != nil {
 		return
 	}
 	f.declared[c.Name] = true
-	switch {
-	case super != nil:
-	case strings.HasSuffix(c.Name, "ViewController") || c.Name == f.controller:
-		super = &ast.Named{At: c.At, Name: "UIViewController"}
-	default:
-		super = &ast.Named{At: c.At, Name: "NSObject"}
-	}
-	f.heads = append(f.heads, &ast.Interface{
-		Container: ast.Container{At: c.At, Name: c.Name, End: c.End},
-		Super:     super,
-	})
+	isController := strings.HasSuffix(c.Name, "ViewController") || c.Name == f.controller
+	super = cmp.Or(super, &ast.Named{At: c.At, Name: pick.If(isController, "UIViewController", "NSObject")})
+	f.heads = append(f.heads, &ast.Interface{Container: emptyCopy(c), Super: super})
 }
 
 func (f *fragment) noteSelectors(members []ast.Decl) {
@@ -348,8 +341,9 @@ func (f *fragment) declareUnknown(messages []*ast.Message) {
 		}
 		f.selectors[m.Selector], header.At = true, m.At
 		for _, isClass := range []bool{false, true} {
-			header.Members = append(header.Members,
-				&ast.Method{At: m.At, IsClass: isClass, Result: basicType(m.At, ast.Void), Selector: m.Selector})
+			declared := voidMethod(m.At, m.Selector, nil)
+			declared.IsClass = isClass
+			header.Members = append(header.Members, declared)
 		}
 	}
 	if header.Members != nil {

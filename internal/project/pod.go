@@ -67,19 +67,17 @@ func (p *Project) podIn(dir string) (*pod, error) {
 }
 
 func (pod *pod) read(disk source.Disk) error {
-	text, err := disk.ReadFile(pod.path)
+	text, err := disk.ReadText(pod.path)
 	if err != nil {
 		return err
 	}
-	text, err = source.Normalize(text)
-	if err == nil && hasExtension(pod.path, ".json") {
+	if hasExtension(pod.path, ".json") {
 		pod.spec = newSpec("")
-		err = json.Unmarshal([]byte(text), pod.spec)
+		if err := json.Unmarshal([]byte(text), pod.spec); err != nil {
+			return source.PathError(pod.path, err)
+		}
 	} else {
 		pod.spec = parseRubySpec(text)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", pod.path, err)
 	}
 	pod.name = stem(strings.TrimSuffix(pod.path, ".json"))
 	return nil

@@ -90,7 +90,7 @@ func (c *configuration) readFile(path string, optional bool, includers []string)
 		return fmt.Errorf("%s: the .xcconfig includes exceed the limit of %d", path, maxConfigFiles)
 	}
 	path, _ = c.disk.Find(path)
-	text, err := c.disk.ReadFile(path)
+	text, err := c.disk.ReadText(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && optional:
 		return nil
@@ -99,10 +99,6 @@ func (c *configuration) readFile(path string, optional bool, includers []string)
 		return nil
 	case err != nil:
 		return err
-	}
-	text, err = source.Normalize(text)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
 	}
 	return c.readLines(path, text, append(includers, path))
 }

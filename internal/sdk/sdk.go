@@ -8,6 +8,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,9 +54,7 @@ func New(target *arch.Target) *SDK {
 	var headers []*header.Header
 	byName := make(map[string]*header.Header, len(all))
 	headerNamed := func(name string) *header.Header {
-		if name == "" {
-			name = privateHeader
-		}
+		name = cmp.Or(name, privateHeader)
 		if byName[name] == nil {
 			byName[name] = &header.Header{Name: name}
 			headers = append(headers, byName[name])
@@ -97,9 +96,7 @@ func (s *SDK) SeesFramework(visible *header.Visible) bool {
 }
 
 func (s *SDK) moduleNamed(name string) *module {
-	if name == "" {
-		name = builtin.LibC
-	}
+	name = cmp.Or(name, builtin.LibC)
 	if i := slices.IndexFunc(s.modules, func(m *module) bool { return m.name == name }); i >= 0 {
 		return s.modules[i]
 	}

@@ -16,6 +16,19 @@ type Node interface {
 	Pos() source.Pos
 }
 
+// A node embeds one of these to say which sort it is. A declaration may be a statement too.
+type (
+	isExpr     struct{}
+	isStmt     struct{}
+	isDecl     struct{}
+	isBaseType struct{}
+)
+
+func (isExpr) expr()         {}
+func (isStmt) stmt()         {}
+func (isDecl) decl()         {}
+func (isBaseType) baseType() {}
+
 // At gives a node its position.
 type At source.Pos
 

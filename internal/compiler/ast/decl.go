@@ -12,6 +12,8 @@ type Decl interface {
 // Declaration declares variables, functions, typedefs or fields. With no
 // declarators it declares a tag or an anonymous member. It is also a Stmt.
 type Declaration struct {
+	isStmt
+	isDecl
 	*Specifiers
 	Declarators []*Declarator
 }
@@ -19,6 +21,7 @@ type Declaration struct {
 // Function is a function with its body. The last Derived of its declarator is a
 // Func, and holds the parameters.
 type Function struct {
+	isDecl
 	*Declarator
 	Specifiers *Specifiers
 	Body       *Compound
@@ -26,6 +29,7 @@ type Function struct {
 
 // Structor is a C++ constructor or destructor.
 type Structor struct {
+	isDecl
 	At
 	Record     string
 	Destructor bool
@@ -47,6 +51,8 @@ type MemberInit struct {
 
 // StaticAssert is _Static_assert. It is also a Stmt.
 type StaticAssert struct {
+	isStmt
+	isDecl
 	At
 	Cond    Expr
 	Message string
@@ -54,18 +60,21 @@ type StaticAssert struct {
 
 // ForwardClasses is @class A, B;
 type ForwardClasses struct {
+	isDecl
 	At
 	Names []Name
 }
 
 // ForwardProtocols is @protocol A, B;
 type ForwardProtocols struct {
+	isDecl
 	At
 	Names []Name
 }
 
 // Alias is @compatibility_alias Name Class;
 type Alias struct {
+	isDecl
 	At
 	Name, Class Name
 }
@@ -91,6 +100,7 @@ type Container struct {
 
 // Interface is the @interface of a class, a category or an extension.
 type Interface struct {
+	isDecl
 	Container
 	IsCategory bool
 	Category   string // "" for an extension
@@ -101,6 +111,7 @@ type Interface struct {
 
 // Implementation is the @implementation of a class or a category.
 type Implementation struct {
+	isDecl
 	Container
 	Category string // "" for a class
 	Super    *Named // nil unless it is repeated here
@@ -108,10 +119,14 @@ type Implementation struct {
 }
 
 // Protocol is a protocol's definition.
-type Protocol struct{ Container }
+type Protocol struct {
+	isDecl
+	Container
+}
 
 // Method declares or defines a method. Its position is that of its - or +.
 type Method struct {
+	isDecl
 	At
 	IsClass    bool
 	Optional   bool      // after @optional
@@ -144,6 +159,7 @@ const (
 
 // Property is one @property line, which may declare several names.
 type Property struct {
+	isDecl
 	At
 	Flags          PropertyFlags
 	Getter, Setter string // selectors, or ""; Setter has its colon
@@ -153,23 +169,10 @@ type Property struct {
 
 // PropertyImpl is one item of a @synthesize or @dynamic line.
 type PropertyImpl struct {
+	isDecl
 	At
 	Dynamic bool
 	IsClass bool // @dynamic (class)
 	Name    string
 	Ivar    string // after =, or ""
 }
-
-func (*Declaration) decl()      {}
-func (*Function) decl()         {}
-func (*Structor) decl()         {}
-func (*StaticAssert) decl()     {}
-func (*ForwardClasses) decl()   {}
-func (*ForwardProtocols) decl() {}
-func (*Alias) decl()            {}
-func (*Interface) decl()        {}
-func (*Implementation) decl()   {}
-func (*Protocol) decl()         {}
-func (*Method) decl()           {}
-func (*Property) decl()         {}
-func (*PropertyImpl) decl()     {}

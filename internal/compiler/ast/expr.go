@@ -17,19 +17,19 @@ type (
 	// its kin, $0, "A::b", a __builtin_ function that takes only expressions, and
 	// a class before a dot or as a receiver.
 	Ident struct {
+		isExpr
 		At
 		Name string
 	}
 	// IntLit is an integer constant.
 	IntLit struct {
+		isExpr
 		At
-		Value    uint64
-		Decimal  bool // written in base 10, so signed unless Unsigned is set
-		Unsigned bool
-		Longs    int // 1 for l, 2 for ll
+		token.Integer
 	}
 	// FloatLit is a floating constant. Kind is Float, Double or LongDouble.
 	FloatLit struct {
+		isExpr
 		At
 		Value float64
 		Kind  BasicKind
@@ -39,14 +39,14 @@ type (
 	// CharLit is a character constant. For a plain one of one byte, Value is that
 	// byte, from 0 to 255: the sign of char is the checker's to apply.
 	CharLit struct {
+		isExpr
 		At
-		Value    int64
-		Encoding token.Encoding
-		Multi    bool // 'abcd', an int in C++ too
+		token.Character
 	}
 	// StringLit is adjacent string literals, joined and without the final zero.
 	// Value holds the bytes of a narrow one, and Units the elements of a wide one.
 	StringLit struct {
+		isExpr
 		At
 		Value    string
 		Units    []uint32
@@ -54,47 +54,58 @@ type (
 	}
 	// BoolLit is C++'s true or false or, with ObjC set, __objc_yes or __objc_no.
 	BoolLit struct {
+		isExpr
 		At
 		Value, ObjC bool
 	}
 	// Nullptr is nullptr or __null.
-	Nullptr struct{ At }
+	Nullptr struct {
+		isExpr
+		At
+	}
 	// Paren is (X).
 	Paren struct {
+		isExpr
 		At
 		X Expr
 	}
 	// Unary is Op X, where Op is Add, Sub, Not, Tilde, Mul, And, Inc or Dec.
 	Unary struct {
+		isExpr
 		At
 		Op token.Kind
 		X  Expr
 	}
 	// Postfix is X++ or X--.
 	Postfix struct {
+		isExpr
 		At
 		Op token.Kind
 		X  Expr
 	}
 	// Binary is X Op Y, including &&, || and the comma.
 	Binary struct {
+		isExpr
 		At
 		Op   token.Kind
 		X, Y Expr
 	}
 	// Assign is X = Y or a compound assignment; see token.Kind.Operator.
 	Assign struct {
+		isExpr
 		At
 		Op   token.Kind
 		X, Y Expr
 	}
 	// Conditional is Cond ? Then : Else. Then is nil in a ?: b.
 	Conditional struct {
+		isExpr
 		At
 		Cond, Then, Else Expr
 	}
 	// Cast is (Type)X, and also C++'s Type(X) and named casts.
 	Cast struct {
+		isExpr
 		At
 		Kind CastKind
 		Type *TypeName
@@ -102,6 +113,7 @@ type (
 	}
 	// Sizeof is sizeof or, with Align set, _Alignof. One of X and Type is set.
 	Sizeof struct {
+		isExpr
 		At
 		Align bool
 		X     Expr
@@ -109,6 +121,7 @@ type (
 	}
 	// Call is Func(Args). Its position is Func's.
 	Call struct {
+		isExpr
 		At
 		Func Expr
 		Args []Expr
@@ -116,11 +129,13 @@ type (
 	}
 	// Index is X[Index].
 	Index struct {
+		isExpr
 		At
 		X, Index Expr
 	}
 	// Select is X.Name or X->Name.
 	Select struct {
+		isExpr
 		At
 		X     Expr
 		Name  string
@@ -129,40 +144,47 @@ type (
 	}
 	// InitList is { Items }. It occurs only as an initializer.
 	InitList struct {
+		isExpr
 		At
 		Items []InitItem
 	}
 	// CompoundLit is (Type){ ... }, or C++'s Type{ ... } and Type().
 	CompoundLit struct {
+		isExpr
 		At
 		Type *TypeName
 		Init *InitList
 	}
 	// StmtExpr is ({ ... }).
 	StmtExpr struct {
+		isExpr
 		At
 		Body *Compound
 	}
 	// Generic is _Generic(X, Cases).
 	Generic struct {
+		isExpr
 		At
 		X     Expr
 		Cases []GenericCase
 	}
 	// VaArg is __builtin_va_arg(List, Type).
 	VaArg struct {
+		isExpr
 		At
 		List Expr
 		Type *TypeName
 	}
 	// Offsetof is __builtin_offsetof(Type, Path).
 	Offsetof struct {
+		isExpr
 		At
 		Type *TypeName
 		Path []Designator
 	}
 	// TypesCompatible is __builtin_types_compatible_p(A, B).
 	TypesCompatible struct {
+		isExpr
 		At
 		A, B *TypeName
 	}
@@ -175,6 +197,7 @@ type (
 	// receivers. Class is set in place of Receiver only for a type that is more
 	// than a name: [NSArray<NSString *> new], [typeof(*self) new].
 	Message struct {
+		isExpr
 		At
 		Receiver    Expr
 		Class       *TypeName
@@ -184,46 +207,55 @@ type (
 	}
 	// ObjCString is @"...". Value is UTF-8.
 	ObjCString struct {
+		isExpr
 		At
 		Value string
 	}
 	// Boxed is @(X), @42, @-1.5, @'c' or @YES.
 	Boxed struct {
+		isExpr
 		At
 		X Expr
 	}
 	// ArrayLit is @[Items].
 	ArrayLit struct {
+		isExpr
 		At
 		Items []Expr
 	}
 	// DictionaryLit is @{Keys[0]: Values[0], ...}.
 	DictionaryLit struct {
+		isExpr
 		At
 		Keys, Values []Expr
 	}
 	// SelectorExpr is @selector(Name).
 	SelectorExpr struct {
+		isExpr
 		At
 		Name string
 	}
 	// ProtocolExpr is @protocol(Name).
 	ProtocolExpr struct {
+		isExpr
 		At
 		Name Name
 	}
 	// Encode is @encode(Type).
 	Encode struct {
+		isExpr
 		At
 		Type *TypeName
 	}
 	// Available is @available(iOS 13.0, *) or __builtin_available.
 	Available struct {
+		isExpr
 		At
 		Versions []PlatformVersion
 	}
 	// BlockLit is ^Result(Params){ ... }. Result is nil if it is to be inferred.
 	BlockLit struct {
+		isExpr
 		At
 		Result     *TypeName
 		Params     []*Param
@@ -268,39 +300,3 @@ type GenericCase struct {
 
 // PlatformVersion is one item of an Available, such as "macOS" and "10.15".
 type PlatformVersion struct{ Platform, Version string }
-
-func (*Ident) expr()           {}
-func (*IntLit) expr()          {}
-func (*FloatLit) expr()        {}
-func (*CharLit) expr()         {}
-func (*StringLit) expr()       {}
-func (*BoolLit) expr()         {}
-func (*Nullptr) expr()         {}
-func (*Paren) expr()           {}
-func (*Unary) expr()           {}
-func (*Postfix) expr()         {}
-func (*Binary) expr()          {}
-func (*Assign) expr()          {}
-func (*Conditional) expr()     {}
-func (*Cast) expr()            {}
-func (*Sizeof) expr()          {}
-func (*Call) expr()            {}
-func (*Index) expr()           {}
-func (*Select) expr()          {}
-func (*InitList) expr()        {}
-func (*CompoundLit) expr()     {}
-func (*StmtExpr) expr()        {}
-func (*Generic) expr()         {}
-func (*VaArg) expr()           {}
-func (*Offsetof) expr()        {}
-func (*TypesCompatible) expr() {}
-func (*Message) expr()         {}
-func (*ObjCString) expr()      {}
-func (*Boxed) expr()           {}
-func (*ArrayLit) expr()        {}
-func (*DictionaryLit) expr()   {}
-func (*SelectorExpr) expr()    {}
-func (*ProtocolExpr) expr()    {}
-func (*Encode) expr()          {}
-func (*Available) expr()       {}
-func (*BlockLit) expr()        {}

@@ -12,43 +12,53 @@ type Stmt interface {
 type (
 	// Compound is { List }.
 	Compound struct {
+		isStmt
 		At
 		List []Stmt
 		End  source.Pos // of }
 	}
 	// Empty is a lone semicolon.
-	Empty struct{ At }
+	Empty struct {
+		isStmt
+		At
+	}
 	// ExprStmt is X;
 	ExprStmt struct {
+		isStmt
 		At
 		X Expr
 	}
 	// If is an if statement. Else may be nil.
 	If struct {
+		isStmt
 		At
 		Cond       Expr
 		Then, Else Stmt
 	}
 	// Switch is a switch statement.
 	Switch struct {
+		isStmt
 		At
 		X    Expr
 		Body Stmt
 	}
 	// While is a while loop.
 	While struct {
+		isStmt
 		At
 		Cond Expr
 		Body Stmt
 	}
 	// DoWhile is a do loop.
 	DoWhile struct {
+		isStmt
 		At
 		Body Stmt
 		Cond Expr
 	}
 	// For is C's for loop. Init is a *Declaration, an *ExprStmt or nil; Cond and Post may be nil.
 	For struct {
+		isStmt
 		At
 		Init       Stmt
 		Cond, Post Expr
@@ -56,6 +66,7 @@ type (
 	}
 	// ForIn is fast enumeration. Element is a *Declaration of one name, or an *ExprStmt.
 	ForIn struct {
+		isStmt
 		At
 		Element    Stmt
 		Collection Expr
@@ -64,26 +75,36 @@ type (
 	// Labeled is a statement with all the labels that stand before it. Body may
 	// be a *Declaration, whose scope is then the enclosing one.
 	Labeled struct {
+		isStmt
 		At
 		Labels []Label
 		Body   Stmt
 	}
 	// Goto is goto Label;
 	Goto struct {
+		isStmt
 		At
 		Label Name
 	}
 	// Break is break;
-	Break struct{ At }
+	Break struct {
+		isStmt
+		At
+	}
 	// Continue is continue;
-	Continue struct{ At }
+	Continue struct {
+		isStmt
+		At
+	}
 	// Return is a return statement. X may be nil.
 	Return struct {
+		isStmt
 		At
 		X Expr
 	}
 	// Try is @try with its handlers. Finally may be nil.
 	Try struct {
+		isStmt
 		At
 		Body    *Compound
 		Catches []*Catch
@@ -91,17 +112,20 @@ type (
 	}
 	// Throw is @throw. X is nil in a rethrow.
 	Throw struct {
+		isStmt
 		At
 		X Expr
 	}
 	// Synchronized is @synchronized (X) Body.
 	Synchronized struct {
+		isStmt
 		At
 		X    Expr
 		Body *Compound
 	}
 	// AutoreleasePool is @autoreleasepool Body.
 	AutoreleasePool struct {
+		isStmt
 		At
 		Body *Compound
 	}
@@ -120,24 +144,3 @@ type Catch struct {
 	Param *Param
 	Body  *Compound
 }
-
-func (*Declaration) stmt()     {}
-func (*StaticAssert) stmt()    {}
-func (*Compound) stmt()        {}
-func (*Empty) stmt()           {}
-func (*ExprStmt) stmt()        {}
-func (*If) stmt()              {}
-func (*Switch) stmt()          {}
-func (*While) stmt()           {}
-func (*DoWhile) stmt()         {}
-func (*For) stmt()             {}
-func (*ForIn) stmt()           {}
-func (*Labeled) stmt()         {}
-func (*Goto) stmt()            {}
-func (*Break) stmt()           {}
-func (*Continue) stmt()        {}
-func (*Return) stmt()          {}
-func (*Try) stmt()             {}
-func (*Throw) stmt()           {}
-func (*Synchronized) stmt()    {}
-func (*AutoreleasePool) stmt() {}

@@ -87,6 +87,7 @@ const (
 
 // Basic is a type made of keywords.
 type Basic struct {
+	isBaseType
 	At
 	Kind BasicKind
 }
@@ -97,6 +98,7 @@ type Basic struct {
 // spelled out whole, as in "method_t::big" or "explicit_atomic<bucket_t *>";
 // compare such names without their spaces.
 type Named struct {
+	isBaseType
 	At
 	Name      string
 	TypeArgs  []*TypeName // NSArray<NSString *>
@@ -123,6 +125,7 @@ type Member struct {
 
 // Record is a struct, a union or a C++ class.
 type Record struct {
+	isBaseType
 	At
 	Union, Class bool
 	Tag          string // "" if it has none
@@ -135,6 +138,7 @@ type Record struct {
 
 // Enum is an enumeration.
 type Enum struct {
+	isBaseType
 	At
 	Tag         string
 	Underlying  *TypeName // after a colon, or nil
@@ -152,20 +156,17 @@ type Enumerator struct {
 
 // Typeof is typeof or decltype. Exactly one field is set.
 type Typeof struct {
+	isBaseType
 	At
 	X    Expr
 	Type *TypeName
 }
 
 // Inferred is __auto_type, or C++'s auto.
-type Inferred struct{ At }
-
-func (*Basic) baseType()    {}
-func (*Named) baseType()    {}
-func (*Record) baseType()   {}
-func (*Enum) baseType()     {}
-func (*Typeof) baseType()   {}
-func (*Inferred) baseType() {}
+type Inferred struct {
+	isBaseType
+	At
+}
 
 // DerivedKind says how a Derived makes a type from another.
 type DerivedKind uint8
@@ -196,6 +197,11 @@ type Derived struct {
 type TypeName struct {
 	*Specifiers
 	Derived []Derived
+}
+
+// BasicTypeName returns a type that was not written, such as the int that C implies.
+func BasicTypeName(at At, kind BasicKind) *TypeName {
+	return &TypeName{Specifiers: &Specifiers{At: at, Base: &Basic{At: at, Kind: kind}}}
 }
 
 // Param is a parameter of a function, block or method. Its attributes, wherever

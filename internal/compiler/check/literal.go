@@ -2,12 +2,12 @@ package check
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"rtdb/arch"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/preprocess"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 	"rtdb/internal/pick"
@@ -98,16 +98,8 @@ func (c *checker) available(versions []ast.PlatformVersion) bool {
 	for _, v := range versions {
 		name := strings.ToLower(v.Platform)
 		if pick.If(target.Platform == arch.MacOS, name == "macos" || name == "macosx", name == "ios") {
-			return slices.Compare(versionNumbers(target.OSVersion), versionNumbers(v.Version)) >= 0
+			return slices.Compare(preprocess.VersionParts(target.OSVersion), preprocess.VersionParts(v.Version)) >= 0
 		}
 	}
 	return true
-}
-
-func versionNumbers(version string) []int {
-	numbers := make([]int, 3)
-	for i, part := range strings.SplitN(strings.ReplaceAll(version, "_", "."), ".", len(numbers)) {
-		numbers[i], _ = strconv.Atoi(part)
-	}
-	return numbers
 }

@@ -1,6 +1,9 @@
 package header
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // role is what a declaration does with a name.
 type role uint8
@@ -311,11 +314,17 @@ func ScanProperty(text string) Property {
 			p.Name = name
 		}
 	})
-	if p.Getter == "" {
-		p.Getter = p.Name
-	}
+	p.Getter = cmp.Or(p.Getter, p.Name)
 	if p.Setter == "" && !readonly && p.Name != "" {
-		p.Setter = "set" + strings.ToUpper(p.Name[:1]) + p.Name[1:] + ":"
+		p.Setter = SetterFor(p.Name)
 	}
 	return p
+}
+
+// SetterFor returns the selector that sets a property, unless that names another.
+func SetterFor(name string) string {
+	if first := name[0]; 'a' <= first && first <= 'z' {
+		return "set" + strings.ToUpper(name[:1]) + name[1:] + ":"
+	}
+	return "set" + name + ":"
 }

@@ -5,6 +5,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/token"
+	"rtdb/internal/pick"
 )
 
 // level is where a declaration stands.
@@ -23,9 +24,9 @@ func (p *parser) topLevel(decls []ast.Decl) []ast.Decl {
 	switch {
 	case p.accept(token.Semicolon):
 		return decls
-	case p.tok.Text == "extern" && p.peek(1).Kind == token.String:
+	case p.tok.Text == "extern" && p.isAt(1, token.String):
 		return p.linkage(decls)
-	case p.is(token.At) || p.attributesBeforeDirective():
+	case p.is(token.At) || p.tok.keyword == kwAttribute && p.afterAttributes(0) == token.At:
 		return p.objcDeclaration(decls)
 	case p.startsOuterStructor():
 		p.skip(p.modifiersAt(0) + 2)
@@ -37,7 +38,7 @@ func (p *parser) topLevel(decls []ast.Decl) []ast.Decl {
 		return decls
 	case p.is(token.RBrace):
 		p.fail("extraneous closing brace ('}')")
-	case p.objc && (p.is(token.Sub) || p.is(token.Add)):
+	case p.objc && p.isSign():
 		p.fail("missing context for method declaration")
 	case !p.is(token.Ident) || p.tok.keyword > kwUsing && p.tok.keyword != kwExtension:
 		p.fail("expected identifier or '('")
@@ -45,19 +46,16 @@ func (p *parser) topLevel(decls []ast.Decl) []ast.Decl {
 	return append(decls, p.declaration(inFile))
 }
 
-// attributesBeforeDirective reports whether attributes and then an @ come next.
-func (p *parser) attributesBeforeDirective() bool {
-	if p.tok.keyword != kwAttribute {
-		return false
-	}
-	for i, depth := 0, 0; ; i++ {
-		switch t := p.peek(i); {
+// afterAttributes returns the kind of the token that follows the attributes which start n tokens ahead.
+func (p *parser) afterAttributes(n int) token.Kind {
+	for depth := 0; ; n++ {
+		switch t := p.peek(n); {
 		case t.Kind == token.LParen:
 			depth++
 		case t.Kind == token.RParen && depth > 0:
 			depth--
 		case t.Kind == token.EOF || depth == 0 && t.keyword != kwAttribute:
-			return t.Kind == token.At
+			return t.Kind
 		}
 	}
 }
@@ -72,10 +70,7 @@ func (p *parser) startsTopLevel() bool {
 }
 
 func (p *parser) startsDeclaration() bool {
-	n := 0
-	if p.tok.keyword == kwExtension {
-		n = 1
-	}
+	n := pick.If(p.tok.keyword == kwExtension, 1, 0)
 	k := p.peek(n).keyword
 	return k >= kwStorage && k <= kwUsing || p.startsType(n)
 }
@@ -108,10 +103,7 @@ func (p *parser) declaration(where level) ast.Decl {
 	case kwUsing:
 		return p.using()
 	}
-	place := inDeclaration
-	if where == inBlock || where == inFor {
-		place = inStatement
-	}
+	place := pick.If(where == inBlock || where == inFor, inStatement, inDeclaration)
 	decl := &ast.Declaration{Specifiers: p.specifiers(place)}
 	if tag := definedTag(decl.Specifiers); tag != "" && p.endsWithoutSemicolon() {
 		p.semicolon("after " + tag)
@@ -141,8 +133,8 @@ func (p *parser) declaration(where level) ast.Decl {
 
 // endsWithoutSemicolon reports whether what follows a tag's closing brace cannot be a declarator.
 func (p *parser) endsWithoutSemicolon() bool {
-	return p.is(token.At) || p.tok.startsLine() && p.tok.isName() && p.kindOf(p.tok.Text) >= Type &&
-		(p.peek(1).Kind == token.Ident || p.peek(1).Kind == token.Mul)
+	typeStartsLine := p.tok.startsLine() && p.tok.isName() && p.kindOf(p.tok.Text) >= Type
+	return p.is(token.At) || typeStartsLine && (p.isAt(1, token.Ident) || p.isAt(1, token.Mul))
 }
 
 // fullDeclarator: [declarator] [: width] [asm-label] attributes
@@ -197,7 +189,7 @@ func (p *parser) startsBody(d *ast.Declarator) bool {
 	oldStyle := len(step.Params) > 0 && step.Params[0].Name != "" && step.Params[0].At == step.Params[0].Type.At
 	for oldStyle && p.tok.Flags&token.Expanded == 0 && p.startsDeclaration() {
 		s := p.specifiers(inTypeName)
-		for more := true; more; more = p.accept(token.Comma) {
+		for range p.commas {
 			var declared ast.Declarator
 			p.declarator(&declared, named)
 			i := slices.IndexFunc(step.Params, func(param *ast.Param) bool { return param.Name == declared.Name })
@@ -220,13 +212,8 @@ func (p *parser) functionDefinition(s *ast.Specifiers, d *ast.Declarator, where 
 
 // body parses the braces of a function, a method or a block.
 func (p *parser) body(params []*ast.Param) *ast.Compound {
-	scope := p.scopes.push()
-	for _, param := range params {
-		p.scopes.declare(param.Name, Value)
-	}
-	body := p.compound()
-	p.scopes.restore(scope)
-	return body
+	defer p.scopes.restore(p.declareParameters(params))
+	return p.compound()
 }
 
 // staticAssert: _Static_assert ( constant [, string] ) ;
@@ -245,7 +232,7 @@ func (p *parser) staticAssert() *ast.StaticAssert {
 // using: using name = type-name ;
 func (p *parser) using() *ast.Declaration {
 	p.next()
-	if p.peek(1).Kind != token.Assign {
+	if !p.isAt(1, token.Assign) {
 		p.lacks("C++ namespaces and using-declarations are")
 	}
 	name := p.name()
@@ -270,12 +257,11 @@ func (p *parser) initializer() ast.Expr {
 func (p *parser) initList() *ast.InitList {
 	p.enter()
 	list := &ast.InitList{At: p.next()}
-	for more := true; more && !p.is(token.RBrace); more = p.accept(token.Comma) {
+	for range p.commasUntil(token.RBrace) {
 		var item ast.InitItem
 		switch {
-		case p.tok.isName() && p.peek(1).Kind == token.Colon:
-			name := p.name()
-			item.Designators = []ast.Designator{{At: name.At, Field: name.Text}}
+		case p.tok.isName() && p.isAt(1, token.Colon):
+			item.Designators = []ast.Designator{p.fieldDesignator()}
 			p.next()
 		case p.is(token.Dot) || p.is(token.LBracket) && !p.startsMessage():
 			item.Designators = p.designators(nil)
@@ -312,8 +298,7 @@ func (p *parser) designators(list []ast.Designator) []ast.Designator {
 	for p.is(token.Dot) || p.is(token.LBracket) {
 		p.link()
 		if p.accept(token.Dot) {
-			name := p.word()
-			list = append(list, ast.Designator{At: name.At, Field: name.Text})
+			list = append(list, p.fieldDesignator())
 			continue
 		}
 		d := ast.Designator{At: p.next()}
@@ -326,4 +311,18 @@ func (p *parser) designators(list []ast.Designator) []ast.Designator {
 	}
 	p.endChain(outer)
 	return list
+}
+
+func (p *parser) fieldDesignator() ast.Designator {
+	name := p.word()
+	return ast.Designator{At: name.At, Field: name.Text}
+}
+
+// declareParameters opens a body's scope.
+func (p *parser) declareParameters(params []*ast.Param) scopeMark {
+	scope := p.scopes.push()
+	for _, param := range params {
+		p.scopes.declare(param.Name, Value)
+	}
+	return scope
 }

@@ -71,8 +71,8 @@ func (p *parser) declaratorName(d *ast.Declarator) {
 	if p.cpp {
 		name, length = p.spellName(0, false)
 	}
-	if record, member, _ := strings.Cut(name, "::"); member == record ||
-		p.cpp && p.peek(length).Kind == token.ColonColon {
+	record, member, _ := strings.Cut(name, "::")
+	if member == record || p.cpp && p.isAt(length, token.ColonColon) {
 		p.lacks("C++ operators, and the constructors of a nested type outside it, are")
 	}
 	d.Name = name
@@ -86,28 +86,14 @@ func (p *parser) startsInnerDeclarator(naming naming) bool {
 	case token.Mul, token.Xor, token.And, token.LParen, token.LBracket:
 		return true
 	case token.Ident:
-		if t.keyword == kwAttribute {
-			return p.pointerAfterAttribute()
+		if t.keyword == kwAttribute { // void (NS_NOESCAPE ^)(void), and not ^(__unused id x)
+			after := p.afterAttributes(1)
+			return after == token.Mul || after == token.Xor
 		}
 		return naming == maybeNamed && t.isName() && !p.builtin && !p.startsType(1)
 	default:
 		return false
 	}
-}
-
-// pointerAfterAttribute tells void (NS_NOESCAPE ^)(void) from ^(__unused id x).
-func (p *parser) pointerAfterAttribute() bool {
-	for i, depth := 2, 0; i < longestName; i++ {
-		switch t := p.peek(i); {
-		case t.Kind == token.LParen:
-			depth++
-		case t.Kind == token.RParen && depth > 0:
-			depth--
-		case depth == 0 && t.keyword != kwAttribute:
-			return t.Kind == token.Mul || t.Kind == token.Xor
-		}
-	}
-	return false
 }
 
 // pointers: ((* | ^ | &) (qualifier | attribute)*)*
@@ -154,7 +140,7 @@ func (p *parser) array() ast.Derived {
 	step.Qualifiers = p.qualifiers()
 	p.acceptWord("static")
 	step.Qualifiers |= p.qualifiers()
-	if p.is(token.Mul) && p.peek(1).Kind == token.RBracket {
+	if p.is(token.Mul) && p.isAt(1, token.RBracket) {
 		p.next()
 	} else if !p.is(token.RBracket) {
 		step.Length = p.assignment()
@@ -170,19 +156,19 @@ func (p *parser) function() ast.Derived {
 	switch {
 	case p.is(token.RParen):
 		step.NoProto = !p.cpp
-	case p.tok.keyword == kwVoid && p.peek(1).Kind == token.RParen:
+	case p.tok.keyword == kwVoid && p.isAt(1, token.RParen):
 		p.next()
 	case p.startsNameList():
-		for more := true; more; more = p.accept(token.Comma) {
-			name := p.name()
-			step.Params = append(step.Params, &ast.Param{At: name.At, Name: name.Text, Type: impliedInt(name.At)})
+		for range p.commas {
+			step.Params = append(step.Params, p.namedParameter(ast.BasicTypeName(p.here(), ast.Int)))
 		}
 	default:
-		for more := true; more && !step.Variadic; more = p.accept(token.Comma) {
+		for range p.commas {
 			step.Variadic = p.accept(token.Ellipsis)
-			if !step.Variadic {
-				step.Params = append(step.Params, p.parameter())
+			if step.Variadic {
+				break
 			}
+			step.Params = append(step.Params, p.parameter())
 		}
 	}
 	p.closing(token.RParen, step.At)
@@ -201,16 +187,18 @@ func (p *parser) startsNameList() bool {
 		return false
 	}
 	n := 1
-	for n < longestName && p.peek(n).Kind == token.Comma && p.peek(n+1).isName() {
+	for n < longestName && p.isAt(n, token.Comma) && p.peek(n+1).isName() {
 		n += 2
 	}
 	after := *p.peek(n + 1)
-	return p.peek(n).Kind == token.RParen &&
+	return p.isAt(n, token.RParen) &&
 		(after.Kind == token.LBrace || after.keyword != kwAttribute && p.startsType(n+1))
 }
 
-func impliedInt(at ast.At) *ast.TypeName {
-	return &ast.TypeName{Specifiers: &ast.Specifiers{At: at, Base: &ast.Basic{At: at, Kind: ast.Int}}}
+// namedParameter takes the name of a parameter whose type is known.
+func (p *parser) namedParameter(t *ast.TypeName) *ast.Param {
+	name := p.name()
+	return &ast.Param{At: name.At, Name: name.Text, Type: t}
 }
 
 // parameter: specifiers (declarator | abstract-declarator)

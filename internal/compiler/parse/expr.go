@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/token"
 )
@@ -70,14 +72,17 @@ func (p *parser) binary(lowest int) ast.Expr {
 	return x
 }
 
+var prefixOperators = []token.Kind{
+	token.Add, token.Sub, token.Not, token.Tilde, token.Mul, token.And, token.Inc, token.Dec,
+}
+
 // unary: operator unary | ( type-name ) unary | sizeof ... | postfix
 func (p *parser) unary() ast.Expr {
 	p.enter()
 	outer := p.beginChain()
 	var x ast.Expr
 	switch op := p.tok.Kind; {
-	case op == token.Add, op == token.Sub, op == token.Not, op == token.Tilde,
-		op == token.Mul, op == token.And, op == token.Inc, op == token.Dec:
+	case slices.Contains(prefixOperators, op):
 		x = &ast.Unary{At: p.next(), Op: op, X: p.unary()}
 	case op == token.LParen && (p.peek(1).keyword == kwBridge || p.startsType(1)):
 		x = p.cast()
@@ -110,21 +115,12 @@ func (p *parser) cast() ast.Expr {
 	return c
 }
 
-func castKindOf(word string) ast.CastKind {
-	switch word {
-	case "__bridge":
-		return ast.Bridge
-	case "__bridge_transfer":
-		return ast.BridgeTransfer
-	case "__bridge_retained":
-		return ast.BridgeRetained
-	case "static_cast":
-		return ast.StaticCast
-	case "reinterpret_cast":
-		return ast.ReinterpretCast
-	}
-	return ast.ConstCast
+// castWords is in the order of the ast.CastKinds.
+var castWords = [...]string{
+	"", "__bridge", "__bridge_transfer", "__bridge_retained", "static_cast", "reinterpret_cast", "const_cast",
 }
+
+func castKindOf(word string) ast.CastKind { return ast.CastKind(slices.Index(castWords[:], word)) }
 
 // sizeof: (sizeof | _Alignof) (( type-name ) | unary)
 func (p *parser) sizeof() ast.Expr {
@@ -176,7 +172,7 @@ func (p *parser) postfix(x ast.Expr) ast.Expr {
 // startsMessageLine reports whether a bracket at the start of a line is a
 // message after a forgotten semicolon. Like clang, it takes that for granted
 // unless the brackets hold just one token.
-func (p *parser) startsMessageLine() bool { return p.peek(2).Kind != token.RBracket }
+func (p *parser) startsMessageLine() bool { return !p.isAt(2, token.RBracket) }
 
 func (p *parser) primary() ast.Expr {
 	switch p.tok.Kind {
@@ -303,8 +299,7 @@ func (p *parser) builtinOperands(k keyword, at ast.At) ast.Expr {
 	if k == kwTypesCompatible {
 		return &ast.TypesCompatible{At: at, A: t, B: p.typeName(inTypeName)}
 	}
-	field := p.word()
-	return &ast.Offsetof{At: at, Type: t, Path: p.designators([]ast.Designator{{At: field.At, Field: field.Text}})}
+	return &ast.Offsetof{At: at, Type: t, Path: p.designators([]ast.Designator{p.fieldDesignator()})}
 }
 
 // generic: assignment (, (type-name | default) : assignment)*

@@ -1,6 +1,10 @@
 package parse
 
-import "rtdb/internal/compiler/ast"
+import (
+	"slices"
+
+	"rtdb/internal/compiler/ast"
+)
 
 // keyword is the meaning of a reserved word, which may have several spellings.
 type keyword uint8
@@ -304,27 +308,14 @@ func qualifierOf(word string) ast.Qualifiers {
 	return 0
 }
 
-// methodQualifierOf knows the words that qualify only a method's types.
+// methodQualifiers qualify only a method's types. They are in the order of their bits, from ast.Nullable up.
+var methodQualifiers = [...]string{
+	"nullable", "nonnull", "null_unspecified", "in", "inout", "out", "bycopy", "byref", "oneway",
+}
+
 func methodQualifierOf(word string) ast.Qualifiers {
-	switch word {
-	case "nullable":
-		return ast.Nullable
-	case "nonnull":
-		return ast.Nonnull
-	case "null_unspecified":
-		return ast.NullUnspecified
-	case "in":
-		return ast.In
-	case "inout":
-		return ast.Inout
-	case "out":
-		return ast.Out
-	case "bycopy":
-		return ast.Bycopy
-	case "byref":
-		return ast.Byref
-	case "oneway":
-		return ast.Oneway
+	if i := slices.Index(methodQualifiers[:], word); i >= 0 {
+		return ast.Nullable << i
 	}
 	return 0
 }

@@ -23,7 +23,7 @@ func (p *parser) number() ast.Expr {
 	if !token.IsFloat(text) {
 		n, err := token.ParseInt(text)
 		p.report(at, err)
-		return &ast.IntLit{At: at, Value: n.Value, Decimal: n.Decimal, Unsigned: n.Unsigned, Longs: n.Longs}
+		return &ast.IntLit{At: at, Integer: n}
 	}
 	value, suffix, err := token.ParseFloat(text)
 	p.report(at, err)
@@ -43,7 +43,7 @@ func (p *parser) character() ast.Expr {
 	at := p.next()
 	c, err := token.ParseChar(text)
 	p.report(at, err)
-	return &ast.CharLit{At: at, Value: c.Value, Encoding: c.Encoding, Multi: c.Multi}
+	return &ast.CharLit{At: at, Character: c}
 }
 
 // stringLiteral: string+
@@ -57,7 +57,8 @@ func (p *parser) strings(objc bool) *ast.StringLit {
 	x := &ast.StringLit{At: p.here()}
 	var buffer [4]string
 	bodies, size := buffer[:0], 0
-	for p.is(token.String) || objc && p.is(token.At) && p.peek(1).Kind == token.String && p.accept(token.At) {
+	for p.is(token.String) || objc && p.is(token.At) && p.isAt(1, token.String) {
+		p.accept(token.At)
 		encoding, body := token.SplitQuoted(p.tok.Text)
 		if x.Encoding != token.Narrow && encoding != token.Narrow && encoding != x.Encoding {
 			p.fail("unsupported non-standard concatenation of string literals")

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
@@ -61,7 +63,7 @@ func (p *parser) importModule() {
 func (p *parser) forwardClasses() ast.Decl {
 	d := &ast.ForwardClasses{At: p.here()}
 	p.skip(2)
-	for more := true; more; more = p.accept(token.Comma) {
+	for range p.commas {
 		name := p.name()
 		d.Names = append(d.Names, name)
 		p.scopes.declareGlobal(name.Text, Class)
@@ -85,8 +87,9 @@ func (p *parser) container(attributes ast.Attributes) ast.Container {
 func (p *parser) typeParams() []ast.TypeParam {
 	var params []ast.TypeParam
 	p.next()
-	for more := true; more; more = p.accept(token.Comma) {
-		_ = p.acceptWord("__covariant") || p.acceptWord("__contravariant")
+	for range p.commas {
+		p.acceptWord("__covariant")
+		p.acceptWord("__contravariant")
 		param := ast.TypeParam{Name: p.name()}
 		if p.accept(token.Colon) {
 			param.Bound = p.typeName(inTypeName)
@@ -103,8 +106,8 @@ func (p *parser) classInterface(attributes ast.Attributes) ast.Decl {
 	p.scopes.declareGlobal(d.Name, Class)
 	// Without a superclass or a category after it, <...> lists a root class's protocols.
 	if n := p.afterAngles(0); n > 0 {
-		if after := p.peek(n).Kind; after == token.Colon || after == token.LParen || after == token.Less ||
-			!p.startsProtocolList() {
+		goesOn := p.isAt(n, token.Colon) || p.isAt(n, token.LParen) || p.isAt(n, token.Less)
+		if goesOn || !p.startsProtocolList() {
 			d.TypeParams = p.typeParams()
 		}
 	}
@@ -174,7 +177,8 @@ func (p *parser) protocol(attributes ast.Attributes) ast.Decl {
 	forward := &ast.ForwardProtocols{At: d.At, Names: []ast.Name{{At: d.At, Text: d.Name}}}
 	for p.accept(token.Comma) {
 		name := p.name()
-		p.protocols[name.Text], forward.Names = true, append(forward.Names, name)
+		p.protocols[name.Text] = true
+		forward.Names = append(forward.Names, name)
 	}
 	p.semicolon("after @protocol")
 	return forward
@@ -207,7 +211,7 @@ func (p *parser) interfaceMembers(c *ast.Container) {
 
 func (p *parser) interfaceMember(members []ast.Decl, optional bool) []ast.Decl {
 	switch {
-	case p.is(token.Sub) || p.is(token.Add):
+	case p.isSign():
 		m := p.method()
 		m.Optional = optional
 		p.semicolon("after method prototype")
@@ -247,7 +251,7 @@ func (p *parser) implementation(attributes ast.Attributes) ast.Decl {
 	for !p.atEnd(&d.Container) {
 		p.recovering(func() {
 			switch directive := p.directive(); {
-			case p.is(token.Sub) || p.is(token.Add):
+			case p.isSign():
 				d.Members = append(d.Members, p.methodDefinition())
 			case directive == "synthesize" || directive == "dynamic":
 				d.Members = p.propertyImpls(d.Members)
@@ -271,8 +275,7 @@ func (p *parser) method() *ast.Method {
 	m.Selector = p.selectorWith(func() {
 		t := p.methodType()
 		t.Attributes = p.attributes(t.Attributes)
-		name := p.name()
-		m.Params = append(m.Params, &ast.Param{At: name.At, Name: name.Text, Type: t})
+		m.Params = append(m.Params, p.namedParameter(t))
 		m.Attributes = p.attributes(m.Attributes)
 	})
 	if len(m.Params) > 0 && p.accept(token.Comma) {
@@ -321,7 +324,7 @@ func (p *parser) property() *ast.Property {
 	d := &ast.Property{At: p.here()}
 	p.skip(2)
 	if open := p.here(); p.accept(token.LParen) {
-		for more := true; more && !p.is(token.RParen); more = p.accept(token.Comma) {
+		for range p.commasUntil(token.RParen) {
 			p.propertyAttribute(d)
 		}
 		p.closing(token.RParen, open)
@@ -356,13 +359,11 @@ func (p *parser) propertyAttribute(d *ast.Property) {
 			p.fail("method name referenced in property setter attribute must end with ':'")
 		}
 	default:
-		for bit, flag := range propertyFlags {
-			if word.Text == flag {
-				d.Flags |= 1 << bit
-				return
-			}
+		if bit := slices.Index(propertyFlags[:], word.Text); bit >= 0 {
+			d.Flags |= 1 << bit
+		} else {
+			p.diags.Errorf(word.Pos(), "unknown property attribute '%s'", word.Text)
 		}
-		p.diags.Errorf(word.Pos(), "unknown property attribute '%s'", word.Text)
 	}
 }
 
@@ -371,7 +372,7 @@ func (p *parser) propertyImpls(members []ast.Decl) []ast.Decl {
 	directive := p.directive()
 	p.skip(2)
 	_, isClass := p.category()
-	for more := true; more; more = p.accept(token.Comma) {
+	for range p.commas {
 		name := p.word()
 		impl := &ast.PropertyImpl{At: name.At, Name: name.Text, Dynamic: directive == "dynamic", IsClass: isClass}
 		if !impl.Dynamic && p.accept(token.Assign) {

@@ -10,10 +10,11 @@ import (
 // message: [ receiver (word | ([word] : assignment)+ (, assignment)*) ]
 func (p *parser) message() ast.Expr {
 	m := &ast.Message{At: p.next()}
+	capturesAll := p.is(token.Assign) || p.is(token.And) && p.isAt(1, token.RBracket)
 	switch {
-	case p.cpp && (p.is(token.RBracket) || p.is(token.Assign) || p.is(token.And) && p.peek(1).Kind == token.RBracket):
+	case p.cpp && (p.is(token.RBracket) || capturesAll):
 		p.failAt(m.At, "C++ lambdas are not supported by rtdb")
-	case p.tok.keyword == kwTypeof || p.tok.isName() && p.peek(1).Kind == token.Less && p.kindOf(p.tok.Text) >= Type:
+	case p.tok.keyword == kwTypeof || p.tok.isName() && p.isAt(1, token.Less) && p.kindOf(p.tok.Text) >= Type:
 		m.Class = &ast.TypeName{Specifiers: p.specifiers(inTypeName)}
 	default:
 		m.Receiver = p.expression()
@@ -41,7 +42,7 @@ func (p *parser) selectorWith(argument func()) string {
 	}
 	var selector strings.Builder
 	for p.startsKeyword() {
-		p.keyword(&selector)
+		p.selectorPiece(&selector)
 		argument()
 	}
 	return selector.String()
@@ -49,21 +50,26 @@ func (p *parser) selectorWith(argument func()) string {
 
 // startsKeyword reports whether a piece of a selector, with its colon, comes next.
 func (p *parser) startsKeyword() bool {
-	return p.is(token.Colon) || p.is(token.Ident) && p.peek(1).Kind == token.Colon
+	return p.is(token.Colon) || p.is(token.Ident) && p.isAt(1, token.Colon)
 }
 
-// keyword: [word] :
-func (p *parser) keyword(selector *strings.Builder) {
+// selectorPiece: [word] :
+//
+// C++ reads two colons as one token.
+func (p *parser) selectorPiece(selector *strings.Builder) {
 	if p.is(token.Ident) {
 		selector.WriteString(p.word().Text)
 	}
-	selector.WriteByte(':')
+	if !p.is(token.Colon) && !p.is(token.ColonColon) {
+		p.fail("expected ':'")
+	}
+	selector.WriteString(p.tok.Kind.String())
 	p.next()
 }
 
 // directive returns the word after an @ that comes next, or "".
 func (p *parser) directive() string {
-	if p.tok.Kind == token.At && p.peek(1).Kind == token.Ident {
+	if p.tok.Kind == token.At && p.isAt(1, token.Ident) {
 		return p.peek(1).Text
 	}
 	return ""
@@ -134,19 +140,12 @@ func (p *parser) atWord(at ast.At) ast.Expr {
 
 // selector: word | ([word] :)+
 func (p *parser) selector() string {
-	if p.is(token.Ident) && p.peek(1).Kind == token.RParen {
+	if p.is(token.Ident) && p.isAt(1, token.RParen) {
 		return p.word().Text
 	}
 	var selector strings.Builder
 	for selector.Len() == 0 || !p.is(token.RParen) {
-		if p.is(token.Ident) {
-			selector.WriteString(p.word().Text)
-		}
-		if !p.is(token.Colon) && !p.is(token.ColonColon) {
-			p.fail("expected ':'")
-		}
-		selector.WriteString(p.tok.Text)
-		p.next()
+		p.selectorPiece(&selector)
 	}
 	return selector.String()
 }
@@ -154,7 +153,7 @@ func (p *parser) selector() string {
 // arrayLiteral: [ assignment, ... ]
 func (p *parser) arrayLiteral(at ast.At) ast.Expr {
 	x, open := &ast.ArrayLit{At: at}, p.next()
-	for more := true; more && !p.is(token.RBracket); more = p.accept(token.Comma) {
+	for range p.commasUntil(token.RBracket) {
 		x.Items = append(x.Items, p.assignment())
 	}
 	p.closing(token.RBracket, open)
@@ -164,7 +163,7 @@ func (p *parser) arrayLiteral(at ast.At) ast.Expr {
 // dictionaryLiteral: { assignment : assignment, ... }
 func (p *parser) dictionaryLiteral(at ast.At) ast.Expr {
 	x, open := &ast.DictionaryLit{At: at}, p.next()
-	for more := true; more && !p.is(token.RBrace); more = p.accept(token.Comma) {
+	for range p.commasUntil(token.RBrace) {
 		x.Keys = append(x.Keys, p.assignment())
 		p.expect(token.Colon)
 		x.Values = append(x.Values, p.assignment())

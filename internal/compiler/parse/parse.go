@@ -53,7 +53,7 @@ func (p *parser) pastedItem() {
 	out, uses := p.pasted, p.pasted.UsedInside
 	out.names = nil
 	switch {
-	case p.is(token.Sub) || p.is(token.Add):
+	case p.isSign():
 		out.Nodes = append(out.Nodes, p.methodDefinition())
 	case p.directive() == "end":
 		p.skip(2)

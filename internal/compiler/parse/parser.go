@@ -84,7 +84,7 @@ func (p *parser) peek(n int) *item {
 // next takes the current token, and returns its position.
 func (p *parser) next() ast.At {
 	at := p.here()
-	if p.tok.Kind >= token.LParen && p.tok.Kind <= token.RBrace {
+	if token.LParen <= p.tok.Kind && p.tok.Kind <= token.RBrace {
 		p.countBracket()
 	}
 	p.prevEnd = p.tok.end
@@ -131,6 +131,24 @@ func (p *parser) here() ast.At { return ast.At(p.tok.Pos) }
 
 func (p *parser) is(kind token.Kind) bool { return p.tok.Kind == kind }
 
+// isAt reports whether the token n places ahead is of a kind.
+func (p *parser) isAt(n int, kind token.Kind) bool { return p.peek(n).Kind == kind }
+
+// isSign reports whether a - or a + comes next, as at the start of a method.
+func (p *parser) isSign() bool { return p.is(token.Sub) || p.is(token.Add) }
+
+// commas yields once for each item of a list that has at least one, and takes the commas between them.
+func (p *parser) commas(yield func() bool) {
+	for yield() && p.accept(token.Comma) {
+		continue
+	}
+}
+
+// commasUntil is commas for a list that may be empty or end in a comma. It leaves the closing bracket.
+func (p *parser) commasUntil(closer token.Kind) func(yield func() bool) {
+	return func(yield func() bool) { p.commas(func() bool { return !p.is(closer) && yield() }) }
+}
+
 func (p *parser) accept(kind token.Kind) bool {
 	if p.tok.Kind != kind {
 		return false
@@ -165,7 +183,8 @@ func (p *parser) expectAfter(kind token.Kind, what string) ast.At {
 func (p *parser) closing(kind token.Kind, open ast.At) source.Pos {
 	if p.tok.Kind != kind {
 		opener := kind - 1
-		if d := p.errorHere("expected '%s'", kind); !p.is(token.Invalid) {
+		d := p.errorHere("expected '%s'", kind)
+		if !p.is(token.Invalid) {
 			d.Notef(open.Pos(), "to match this '%s'", opener)
 		}
 		panic(bailout{})
@@ -180,7 +199,7 @@ func (p *parser) semicolon(where string) {
 	case p.accept(token.Semicolon), p.openEnded && p.is(token.EOF):
 	case p.is(token.Invalid):
 		p.fail("")
-	case (p.is(token.RParen) || p.is(token.RBracket)) && p.peek(1).Kind == token.Semicolon:
+	case (p.is(token.RParen) || p.is(token.RBracket)) && p.isAt(1, token.Semicolon):
 		p.fail("extraneous '%s' before ';'", p.tok.Kind)
 	default:
 		p.diags.Errorf(p.prevEnd, "expected ';' %s", where)
@@ -213,7 +232,7 @@ func (p *parser) errorHere(format string, args ...any) *source.Diagnostic {
 	switch {
 	case p.is(token.Invalid):
 		return p.diags.Errorf(p.tok.Pos, "%s", preprocess.Explain(p.tok.Token))
-	case p.is(token.Less) && p.peek(1).Kind == token.Hash:
+	case p.is(token.Less) && p.isAt(1, token.Hash):
 		return p.diags.Errorf(p.tok.Pos, "editor placeholder in source file")
 	case p.tok.keyword == kwUnsupported:
 		return p.diags.Errorf(p.tok.Pos, "%s not supported by rtdb", unsupported(p.tok.Text, p.cpp))

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"cmp"
+
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/token"
 )
@@ -27,9 +29,7 @@ func (p *parser) recordType() *ast.Record {
 	}
 	r.Defined, r.Pack = true, int(p.tok.pack)
 	outer := p.record
-	if r.Tag != "" {
-		p.record = r.Tag
-	}
+	p.record = cmp.Or(r.Tag, outer)
 	r.Members = p.members(false)
 	p.record = outer
 	r.Attributes = p.attributes(r.Attributes)
@@ -60,7 +60,7 @@ func (p *parser) declare(name string, kind NameKind) {
 // bases: [access] name, ...
 func (p *parser) bases() []*ast.Named {
 	var bases []*ast.Named
-	for more := true; more; more = p.accept(token.Comma) {
+	for range p.commas {
 		if p.tok.keyword == kwAccess {
 			p.next()
 		}
@@ -78,7 +78,7 @@ func (p *parser) members(ivars bool) []ast.Member {
 	open := p.next()
 	var members []ast.Member
 	access := ast.DefaultAccess
-	for !p.is(token.RBrace) && !p.is(token.EOF) && p.directive() != "end" {
+	for p.isInBraces() {
 		p.recovering(func() {
 			switch {
 			case p.accept(token.Semicolon):
@@ -142,7 +142,7 @@ func (p *parser) enumType() *ast.Enum {
 		return e
 	}
 	e.Defined = true
-	for more := true; more && !p.is(token.RBrace); more = p.accept(token.Comma) {
+	for range p.commasUntil(token.RBrace) {
 		name := p.name()
 		enumerator := &ast.Enumerator{At: name.At, Name: name.Text}
 		p.attributes(nil)

@@ -20,6 +20,8 @@ const (
 // typeWords counts the keywords of a basic type.
 type typeWords [kwUnsigned + 1]uint8
 
+func (k keyword) isBasicType() bool { return kwVoid <= k && k <= kwUnsigned }
+
 // specifiers: (storage class | qualifier | attribute | type specifier)+
 func (p *parser) specifiers(where place) *ast.Specifiers {
 	s := &ast.Specifiers{At: p.here()}
@@ -29,19 +31,19 @@ func (p *parser) specifiers(where place) *ast.Specifiers {
 		k := p.tok.keyword
 		hasType := s.Base != nil || words != typeWords{}
 		switch {
-		case k >= kwVoid && k <= kwUnsigned:
+		case k.isBasicType():
 			words[k]++
 			if s.Base != nil || !words.valid() {
 				p.fail("cannot combine '%s' with the type before it", p.tok.Text)
 			}
 			p.next()
-		case p.tok.Text == "auto" && k == kwInferred && p.peek(1).keyword >= kwVoid && p.peek(1).keyword <= kwUnsigned:
+		case p.tok.Text == "auto" && k == kwInferred && p.peek(1).keyword.isBasicType():
 			p.next() // C's storage class, which clang still takes in C++
 		case k >= kwRecord && k <= kwInferred && hasType:
 			p.missingSemicolon(s)
 		case k >= kwRecord && k <= kwInferred:
 			s.Base = p.compositeType()
-		case p.tok.Text == "_Atomic" && p.peek(1).Kind == token.LParen && !hasType:
+		case p.tok.Text == "_Atomic" && p.isAt(1, token.LParen) && !hasType:
 			s.Qualifiers |= ast.Atomic
 			s.Base = p.typeof()
 		case p.modifier(s):
@@ -136,7 +138,7 @@ func (p *parser) modifier(s *ast.Specifiers) bool {
 	case kwQualifier:
 		s.Qualifiers |= qualifierOf(p.tok.Text)
 	case kwStorage:
-		storage := storageOf(p.tok.Text)
+		storage := ast.Storage(slices.Index(storageWords[:], p.tok.Text))
 		if s.Storage != ast.NoStorage && s.Storage != storage {
 			p.fail("cannot combine '%s' with the storage class before it", p.tok.Text)
 		}
@@ -166,19 +168,8 @@ func (p *parser) modifier(s *ast.Specifiers) bool {
 	return true
 }
 
-func storageOf(word string) ast.Storage {
-	switch word {
-	case "typedef":
-		return ast.Typedef
-	case "extern":
-		return ast.Extern
-	case "static":
-		return ast.Static
-	case "auto":
-		return ast.Auto
-	}
-	return ast.Register
-}
+// storageWords is in the order of the ast.Storages.
+var storageWords = [...]string{"", "typedef", "extern", "static", "auto", "register"}
 
 // namesType reports whether the current name is the declaration's type, known
 // or not, rather than its declarator with int implied.
@@ -211,7 +202,7 @@ func (p *parser) namedType(where place) *ast.Named {
 	}
 	if name != "id" && name != "Class" && !p.startsProtocolList() {
 		p.next()
-		for more := true; more; more = p.accept(token.Comma) {
+		for range p.commas {
 			n.TypeArgs = append(n.TypeArgs, p.typeName(inTypeName))
 		}
 		p.closeAngle()
@@ -236,7 +227,7 @@ func (p *parser) protocolList() []ast.Name {
 		return nil
 	}
 	var names []ast.Name
-	for more := true; more; more = p.accept(token.Comma) {
+	for range p.commas {
 		names = append(names, p.name())
 	}
 	p.closeAngle()
@@ -308,7 +299,7 @@ func (p *parser) attributes(list ast.Attributes) ast.Attributes {
 	for p.tok.keyword == kwAttribute {
 		p.next()
 		outer, inner := p.expectAfter(token.LParen, "'attribute'"), p.expectAfter(token.LParen, "'('")
-		for more := true; more; more = p.accept(token.Comma) {
+		for range p.commas {
 			if p.is(token.Ident) {
 				list = append(list, p.attribute())
 			}

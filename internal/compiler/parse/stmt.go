@@ -8,31 +8,34 @@ import (
 // compound: { statement* }
 func (p *parser) compound() *ast.Compound {
 	c := &ast.Compound{At: p.expect(token.LBrace)}
-	scope := p.scopes.push()
-	for !p.is(token.RBrace) && !p.is(token.EOF) && p.directive() != "end" {
+	defer p.scopes.restore(p.scopes.push())
+	for p.isInBraces() {
 		if p.startsMethod() {
 			// The closing brace was forgotten; the next method can still be read.
 			p.diags.Errorf(p.tok.Pos, "expected '}'").Notef(c.Pos(), "to match this '{'")
-			p.scopes.restore(scope)
 			p.open.curly--
 			return c
 		}
 		p.recovering(func() { c.List = append(c.List, p.statement()) })
 	}
-	p.scopes.restore(scope)
 	c.End = p.closing(token.RBrace, c.At)
 	return c
 }
 
+// isInBraces is false at a closing brace, and where one must have been forgotten.
+func (p *parser) isInBraces() bool {
+	return !p.is(token.RBrace) && !p.is(token.EOF) && p.directive() != "end"
+}
+
 // startsMethod reports whether a line inside a body starts "- (type) name {" or "- (type) name:".
 func (p *parser) startsMethod() bool {
-	if !p.is(token.Sub) && !p.is(token.Add) || !p.objc || !p.tok.startsLine() || p.peek(1).Kind != token.LParen {
+	if !p.isSign() || !p.objc || !p.tok.startsLine() || !p.isAt(1, token.LParen) {
 		return false
 	}
 	for i := 2; i < longestName; i++ {
-		if p.peek(i).Kind == token.RParen {
+		if p.isAt(i, token.RParen) {
 			after := p.peek(i + 2).Kind
-			return p.peek(i+1).Kind == token.Ident && (after == token.LBrace || after == token.Colon)
+			return p.isAt(i+1, token.Ident) && (after == token.LBrace || after == token.Colon)
 		}
 	}
 	return false
@@ -49,17 +52,17 @@ func (p *parser) statement() ast.Stmt {
 // labeled: (name : | case constant [... constant] : | default :)* unlabeled
 func (p *parser) labeled() ast.Stmt {
 	var labels []ast.Label
-	for p.tok.keyword == kwCase || p.tok.keyword == kwDefault || p.tok.isName() && p.peek(1).Kind == token.Colon {
+	for p.tok.keyword == kwCase || p.tok.keyword == kwDefault || p.tok.isName() && p.isAt(1, token.Colon) {
 		labels = append(labels, p.label())
 	}
-	switch {
-	case labels == nil:
+	if labels == nil {
 		return p.unlabeled()
-	case p.is(token.RBrace):
-		return &ast.Labeled{At: labels[0].At, Labels: labels, Body: &ast.Empty{At: p.here()}}
-	default:
-		return &ast.Labeled{At: labels[0].At, Labels: labels, Body: p.unlabeled()}
 	}
+	s := &ast.Labeled{At: labels[0].At, Labels: labels, Body: &ast.Empty{At: p.here()}}
+	if !p.is(token.RBrace) {
+		s.Body = p.unlabeled()
+	}
+	return s
 }
 
 func (p *parser) label() ast.Label {
@@ -100,7 +103,7 @@ func (p *parser) unlabeled() ast.Stmt {
 		return p.compound()
 	case p.is(token.Semicolon):
 		return &ast.Empty{At: p.next()}
-	case p.is(token.LBracket) && p.peek(1).Kind == token.LBracket && p.peek(3).Kind == token.RBracket:
+	case p.is(token.LBracket) && p.isAt(1, token.LBracket) && p.isAt(3, token.RBracket):
 		p.skip(3) // an attribute such as [[fallthrough]]
 		p.expect(token.RBracket)
 		p.expect(token.RBracket)
@@ -177,7 +180,7 @@ func (p *parser) doWhile() ast.Stmt {
 func (p *parser) forStatement() ast.Stmt {
 	s := &ast.For{At: p.next()}
 	open := p.expectAfter(token.LParen, "'for'")
-	scope := p.scopes.push()
+	defer p.scopes.restore(p.scopes.push())
 	if p.startsDeclaration() {
 		s.Init = p.localDeclaration(inFor)
 	} else if !p.is(token.Semicolon) {
@@ -190,7 +193,6 @@ func (p *parser) forStatement() ast.Stmt {
 		loop := &ast.ForIn{At: s.At, Element: s.Init, Collection: p.expression()}
 		p.closing(token.RParen, open)
 		loop.Body = p.substatement()
-		p.scopes.restore(scope)
 		return loop
 	}
 	if p.cpp && p.is(token.Colon) {
@@ -200,7 +202,6 @@ func (p *parser) forStatement() ast.Stmt {
 	s.Post = p.forClause(token.RParen)
 	p.closing(token.RParen, open)
 	s.Body = p.substatement()
-	p.scopes.restore(scope)
 	return s
 }
 

@@ -22,10 +22,10 @@ func (p *parser) startsStructor(record string, n int) bool {
 		return false
 	}
 	n = p.modifiersAt(n)
-	if p.peek(n).Kind == token.Tilde {
+	if p.isAt(n, token.Tilde) {
 		n++
 	}
-	return p.peek(n).Text == record && p.peek(n+1).Kind == token.LParen && p.peek(n+2).Kind != token.Mul
+	return p.peek(n).Text == record && p.isAt(n+1, token.LParen) && !p.isAt(n+2, token.Mul)
 }
 
 // startsOuterStructor reports whether A::A( or A::~A( comes next.
@@ -34,14 +34,14 @@ func (p *parser) startsOuterStructor() bool {
 		return false
 	}
 	n := p.modifiersAt(0)
-	return p.peek(n+1).Kind == token.ColonColon && p.startsStructor(p.peek(n).Text, n+2)
+	return p.isAt(n+1, token.ColonColon) && p.startsStructor(p.peek(n).Text, n+2)
 }
 
 // memberStructor first passes over a constructor or destructor, and then parses its tokens with the errors kept aside.
 func (p *parser) memberStructor() *ast.Structor {
 	p.skip(p.modifiersAt(0))
-	if p.peek(2).Text == p.record && p.peek(3).Kind == token.And ||
-		p.peek(3).Text == p.record && p.peek(4).Kind == token.And {
+	isReferenceAt := func(n int) bool { return p.peek(n).Text == p.record && p.isAt(n+1, token.And) }
+	if isReferenceAt(2) || isReferenceAt(3) {
 		p.lacks("C++ copy constructors are")
 	}
 	inner := *p
@@ -78,7 +78,7 @@ func (p *parser) structorTokens() (items []item) {
 // structor: [~] tag ( parameters ) (; | = default ; | = delete ; | [: name arguments, ...] compound)
 func (p *parser) structor(s *ast.Structor) {
 	s.Destructor = p.accept(token.Tilde)
-	s.TakesNothing = p.peek(2).Kind == token.RParen || p.peek(2).keyword == kwVoid && p.peek(3).Kind == token.RParen
+	s.TakesNothing = p.isAt(2, token.RParen) || p.peek(2).keyword == kwVoid && p.isAt(3, token.RParen)
 	s.Record = p.tok.Text
 	s.At = p.next()
 	s.Params = p.function().Params
@@ -89,10 +89,7 @@ func (p *parser) structor(s *ast.Structor) {
 	if p.accept(token.Semicolon) {
 		return
 	}
-	scope := p.scopes.push()
-	for _, param := range s.Params {
-		p.scopes.declare(param.Name, Value)
-	}
+	scope := p.declareParameters(s.Params)
 	for more := p.accept(token.Colon); more; more = p.accept(token.Comma) {
 		s.Inits = append(s.Inits, ast.MemberInit{Name: p.name(), Args: p.arguments()})
 	}

@@ -123,7 +123,7 @@ func TestTrees(t *testing.T) {
 		},
 		{
 			`"a\x41" "\101\u4e2d" ; u"😀" "b"; 'ab'`,
-			"StringLit(aAA中) StringLit([55357 56832 98] Encoding=1) CharLit(24930 Multi)",
+			"StringLit(aAA中) StringLit([55357 56832 98] Encoding=1) CharLit(Character(24930 Multi))",
 		},
 		{"0x10UL + 010 + 0b11 + 0x1.8p1f", "Binary(+ Binary(+ Binary(+ 16 8) 3) FloatLit(3 Kind=15))"},
 		{"[Kettle.class for:a ? b : c :2, 3]", "Message(Select(Kettle class) for:: [Conditional(a b c) 2 3])"},

@@ -2,6 +2,7 @@ package preprocess
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,10 +25,11 @@ func computedMacro(name string) *macro {
 // computed returns the token that a use of a computed macro stands for.
 func (pp *Preprocessor) computed(m *macro, use token.Token) token.Token {
 	var t token.Token
-	if c := (call{pp: pp, macro: m, use: use}); !m.isFunction {
-		t = pp.place(use)
-	} else {
+	if m.isFunction {
+		c := call{pp: pp, macro: m, use: use}
 		t = flag(c.readArguments() && c.answer())
+	} else {
+		t = pp.place(use)
 	}
 	t.Pos, t.Flags = use.Pos, use.Flags&token.AfterSpace|token.Expanded
 	return t
@@ -113,14 +115,7 @@ func (pp *Preprocessor) hasFeature(name string) bool {
 	return listed(features, name) || o.ObjC && listed(objcFeatures, name) || o.CPlusPlus && listed(cppFeatures, name)
 }
 
-func listed(words, word string) bool {
-	for w := range strings.FieldsSeq(words) {
-		if w == word {
-			return true
-		}
-	}
-	return false
-}
+func listed(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
 
 // What rtdb answers yes to. It leaves out what clang has and rtdb does not, so
 // that a program takes its own fallback.

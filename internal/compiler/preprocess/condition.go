@@ -6,6 +6,7 @@ import (
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 	"rtdb/internal/host"
+	"rtdb/internal/pick"
 )
 
 // value is a number in an #if, where every type is 64 bits wide.
@@ -14,12 +15,7 @@ type value struct {
 	unsigned bool
 }
 
-func truth(holds bool) value {
-	if holds {
-		return value{bits: 1}
-	}
-	return value{}
-}
+func truth(holds bool) value { return pick.If(holds, value{bits: 1}, value{}) }
 
 // evaluator computes the expression of one #if.
 type evaluator struct {
@@ -108,10 +104,7 @@ func (e *evaluator) conditional() value {
 	then := e.nested(v.bits != 0, e.conditional)
 	e.expect(token.Colon)
 	otherwise := e.nested(v.bits == 0, e.conditional)
-	if v.bits != 0 {
-		otherwise.bits = then.bits
-	}
-	return value{otherwise.bits, then.unsigned || otherwise.unsigned}
+	return value{pick.If(v.bits != 0, then, otherwise).bits, then.unsigned || otherwise.unsigned}
 }
 
 func (e *evaluator) binary(lowest int) value {
@@ -134,10 +127,7 @@ func (e *evaluator) binary(lowest int) value {
 
 func apply(op token.Kind, x, y value) value {
 	unsigned := x.unsigned || y.unsigned
-	order := cmp.Compare(int64(x.bits), int64(y.bits))
-	if unsigned {
-		order = cmp.Compare(x.bits, y.bits)
-	}
+	order := pick.If(unsigned, cmp.Compare(x.bits, y.bits), cmp.Compare(int64(x.bits), int64(y.bits)))
 	switch op {
 	case token.OrOr:
 		return truth(x.bits != 0 || y.bits != 0)

@@ -122,8 +122,7 @@ func (env *Env) Unit(path string, options Options, diags *source.Diagnostics) *P
 	}
 	pp.Main = t.file
 	if prologue := options.prologue(); prologue != "" {
-		t, err = env.add("<command line>", prologue)
-		pp.push(t, err, source.NoPos)
+		pp.pushText("<command line>", prologue)
 	}
 	return pp
 }
@@ -156,8 +155,7 @@ func (o *Options) prologue() string {
 // macro and none of the program's.
 func (env *Env) Builtin(h *header.Header, row string, diags *source.Diagnostics) *Preprocessor {
 	pp := env.start(Options{ObjC: true, ARC: true}, env.Headers.All(), diags)
-	t, err := env.add("<"+h.Name+">", row)
-	pp.push(t, err, source.NoPos)
+	pp.pushText("<"+h.Name+">", row)
 	return pp
 }
 
@@ -169,11 +167,7 @@ func (env *Env) Prompt(name, typed string, unit *Preprocessor, diags *source.Dia
 	if unit != nil {
 		pp.inherited, pp.Options.ARC = unit.macros, unit.Options.ARC
 	}
-	t, err := env.add(name, typed)
-	pp.push(t, err, source.NoPos)
-	if err == nil {
-		pp.Main = t.file
-	}
+	pp.Main = pp.pushText(name, typed)
 	return pp
 }
 

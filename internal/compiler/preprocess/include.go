@@ -43,6 +43,16 @@ func (pp *Preprocessor) push(t *text, err error, at source.Pos) {
 	}
 }
 
+// pushText starts reading text that is in no file on the disk. It returns nil after an error.
+func (pp *Preprocessor) pushText(name, content string) *source.File {
+	t, err := pp.Env.add(name, content)
+	pp.push(t, err, source.NoPos)
+	if err != nil {
+		return nil
+	}
+	return t.file
+}
+
 func (pp *Preprocessor) mark(file *source.File, state inclusion) {
 	if pp.seen == nil {
 		pp.seen = map[*source.File]inclusion{}
@@ -84,8 +94,7 @@ func (pp *Preprocessor) include(directive token.Token) {
 
 func (pp *Preprocessor) importBuiltin(h *header.Header) {
 	if rows := pp.Visible.Import(h); rows != "" {
-		t, err := pp.Env.add("<"+h.Name+">", rows)
-		pp.push(t, err, source.NoPos)
+		pp.pushText("<"+h.Name+">", rows)
 	}
 }
 
@@ -155,7 +164,8 @@ func (pp *Preprocessor) find(name string, angled, next bool) (*text, *header.Hea
 		if path == "" {
 			continue
 		}
-		if t, err := pp.Env.open(path); err != nil || t != nil && (!next || t.file != pp.input.file) {
+		t, err := pp.Env.open(path)
+		if err != nil || t != nil && (!next || t.file != pp.input.file) {
 			return t, nil, err
 		}
 	}
@@ -171,8 +181,7 @@ func (pp *Preprocessor) ImportModule(name string, parts ...string) bool {
 	if i := slices.IndexFunc(pp.Env.Libraries, func(m *HeaderMap) bool { return m.name == name }); i >= 0 {
 		library := pp.Env.Libraries[i]
 		imports := Options{Includes: append(library.module(), library.submodules(pp.Env.Disk, parts)...)}
-		t, err := pp.Env.add("<module-includes>", imports.prologue())
-		pp.push(t, err, source.NoPos)
+		pp.pushText("<module-includes>", imports.prologue())
 		return true
 	}
 	found := false

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/internal/pick"
 )
 
 // predefined returns the macro that clang defines under this name, or nil.
@@ -38,12 +39,7 @@ func mayBePredefined(name string) bool {
 }
 
 // when returns body if the macro is defined, and otherwise "".
-func when(defined bool, body string) string {
-	if defined {
-		return body
-	}
-	return ""
-}
+func when(defined bool, body string) string { return pick.If(defined, body, "") }
 
 func (pp *Preprocessor) languageMacro(name string) string {
 	o := &pp.Options
@@ -106,11 +102,9 @@ func targetMacro(t *arch.Target, name string) string {
 func fixedMacro(name string) string {
 	if !strings.HasSuffix(name, "__") && name != "_LP64" && !strings.HasPrefix(name, "__ATOMIC_") {
 		// These are keywords to the parser, but programs test for them as macros.
-		return when(
-			listed(
-				"__strong __weak __unsafe_unretained __autoreleasing __block __nullable __nonnull __null_unspecified",
-				name),
-			name)
+		const keywords = `__strong __weak __unsafe_unretained __autoreleasing __block
+			__nullable __nonnull __null_unspecified`
+		return when(listed(keywords, name), name)
 	}
 	_, rest, _ := strings.Cut(fixedMacros, "\n"+name+" ")
 	body, _, _ := strings.Cut(rest, "\n")

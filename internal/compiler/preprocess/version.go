@@ -19,34 +19,34 @@ func (pp *Preprocessor) versionMacro(name string) string {
 	}
 	target := pp.Env.Target
 	mac := target.Platform == arch.MacOS
-	oldest := versionNumber(cmp.Or(pp.Options.DeploymentTarget, target.OSVersion), mac)
-	newest := max(oldest, versionNumber(target.OSVersion, mac))
+	deployed := versionNumber(cmp.Or(pp.Options.DeploymentTarget, target.OSVersion), mac)
+	oldest, newest := strconv.Itoa(deployed), strconv.Itoa(max(deployed, versionNumber(target.OSVersion, mac)))
 	switch name {
 	case "__ENVIRONMENT_OS_VERSION_MIN_REQUIRED__":
-		return strconv.Itoa(oldest)
+		return oldest
 	case "__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__":
-		return when(mac, strconv.Itoa(oldest))
+		return when(mac, oldest)
 	case "__ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__":
-		return when(!mac, strconv.Itoa(oldest))
+		return when(!mac, oldest)
 	}
 	if !pp.Visible.Has(pp.Env.Headers.Header("Availability.h")) {
 		return ""
 	}
 	switch name {
 	case "__MAC_OS_X_VERSION_MIN_REQUIRED":
-		return when(mac, strconv.Itoa(oldest))
+		return when(mac, oldest)
 	case "__MAC_OS_X_VERSION_MAX_ALLOWED":
-		return when(mac, strconv.Itoa(newest))
+		return when(mac, newest)
 	case "__IPHONE_OS_VERSION_MIN_REQUIRED":
-		return when(!mac, strconv.Itoa(oldest))
+		return when(!mac, oldest)
 	case "__IPHONE_OS_VERSION_MAX_ALLOWED":
-		return when(!mac, strconv.Itoa(newest))
+		return when(!mac, newest)
 	// The last two are defined on iOS as well, as those of an old Mac and of the newest.
 	case "MAC_OS_X_VERSION_MIN_REQUIRED":
-		return cmp.Or(when(mac, strconv.Itoa(oldest)), when(target.CPU.ARM, "1050"), "1040")
+		return cmp.Or(when(mac, oldest), when(target.CPU.ARM, "1050"), "1040")
 	case "MAC_OS_X_VERSION_MAX_ALLOWED":
 		desktop, _ := arch.New("", string(arch.MacOS), string(target.Release)) // every release ran on macOS
-		return cmp.Or(when(mac, strconv.Itoa(newest)), strconv.Itoa(versionNumber(desktop.OSVersion, true)))
+		return cmp.Or(when(mac, newest), strconv.Itoa(versionNumber(desktop.OSVersion, true)))
 	}
 	return namedVersion(name)
 }
@@ -63,15 +63,21 @@ func namedVersion(name string) string {
 	if !known || !strings.Contains(version, "_") || strings.Trim(version, "0123456789_") != "" {
 		return ""
 	}
-	return strconv.Itoa(versionNumber(strings.ReplaceAll(version, "_", "."), mac))
+	return strconv.Itoa(versionNumber(version, mac))
+}
+
+// VersionParts gives the three numbers of a version such as "10.15" or "10_15".
+func VersionParts(version string) []int {
+	parts := make([]int, 3)
+	for i, part := range strings.SplitN(strings.ReplaceAll(version, "_", "."), ".", len(parts)) {
+		parts[i], _ = strconv.Atoi(part)
+	}
+	return parts
 }
 
 // versionNumber turns "10.15" into 101500. Up to 10.9, a Mac's has one digit for each of the lesser parts.
 func versionNumber(version string, mac bool) int {
-	var parts [3]int
-	for i, part := range strings.SplitN(version, ".", len(parts)) {
-		parts[i], _ = strconv.Atoi(part)
-	}
+	parts := VersionParts(version)
 	if mac && parts[0] == 10 && parts[1] < 10 {
 		return 100*parts[0] + 10*parts[1] + min(parts[2], 9)
 	}

@@ -68,6 +68,19 @@ func (d Disk) ReadFile(path string) (string, error) {
 	return string(data), nil
 }
 
+// ReadText is ReadFile for a text as people save it; see Normalize.
+func (d Disk) ReadText(path string) (string, error) {
+	text, err := d.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, err = Normalize(text)
+	if err != nil {
+		return "", PathError(path, err)
+	}
+	return text, nil
+}
+
 // Same reports whether two paths lead to one file.
 func (d Disk) Same(a, b string) bool {
 	if d.FS != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"rtdb/internal/pick"
 )
 
 // Encoding is the prefix of a character constant or a string literal.
@@ -37,27 +39,20 @@ func SplitQuoted(text string) (Encoding, string) {
 }
 
 // Unescape returns the elements that the body of a literal stands for.
-func Unescape(body string, encoding Encoding) ([]uint32, error) {
-	units := make([]uint32, 0, len(body))
-	for body != "" {
-		if body[0] != '\\' {
-			r, size := rune(body[0]), 1
-			if encoding != Narrow {
-				r, size = utf8.DecodeRuneInString(body)
-				units = encoding.appendRune(units, r)
-			} else {
-				units = append(units, uint32(r))
-			}
-			body = body[size:]
-			continue
-		}
-		var err error
-		units, body, err = encoding.appendEscape(units, body[1:])
-		if err != nil {
-			return nil, err
+func Unescape(body string, encoding Encoding) (units []uint32, err error) {
+	units = make([]uint32, 0, len(body))
+	for body != "" && err == nil {
+		switch {
+		case body[0] == '\\':
+			units, body, err = encoding.appendEscape(units, body[1:])
+		case encoding == Narrow:
+			units, body = append(units, uint32(body[0])), body[1:]
+		default:
+			r, size := utf8.DecodeRuneInString(body)
+			units, body = encoding.appendRune(units, r), body[size:]
 		}
 	}
-	return units, nil
+	return units, err
 }
 
 // UnescapeBytes is Unescape for a narrow literal.
@@ -111,10 +106,7 @@ func (e Encoding) appendEscape(units []uint32, s string) (_ []uint32, rest strin
 		}
 		return append(units, uint32(value)), s[1+n:], nil
 	case c == 'u' || c == 'U':
-		n := 4
-		if c == 'U' {
-			n = 8
-		}
+		n := pick.If(c == 'U', 8, 4)
 		if countDigits(s[1:min(1+n, len(s))], 16) < n {
 			return nil, "", errors.New("incomplete universal character name")
 		}
@@ -130,22 +122,17 @@ func (e Encoding) appendEscape(units []uint32, s string) (_ []uint32, rest strin
 	return append(units, uint32(c)), s[1:], nil
 }
 
+// countDigits returns how many digits of a base s starts with.
 func countDigits(s string, base int) int {
-	n := 0
-	for ; n < len(s); n++ {
-		c := s[n]
-		if (c < '0' || int(c-'0') >= min(base, 10)) && (base != 16 || c|0x20 < 'a' || c|0x20 > 'f') {
-			break
-		}
-	}
-	return n
+	digits := pick.If(base == 16, "0123456789abcdefABCDEF", "0123456789"[:min(base, 10)])
+	return len(s) - len(strings.TrimLeft(s, digits))
 }
 
 // Character is a decoded character constant.
 type Character struct {
 	Value    int64 // a single narrow character is not sign-extended
 	Encoding Encoding
-	Multi    bool
+	Multi    bool // 'abcd', an int in C++ too
 }
 
 // ParseChar decodes the text of a Char token.
@@ -171,9 +158,10 @@ func ParseChar(text string) (Character, error) {
 
 // Integer is a decoded integer constant.
 type Integer struct {
-	Value             uint64
-	Decimal, Unsigned bool
-	Longs             int
+	Value    uint64
+	Decimal  bool // written in base 10, so signed unless Unsigned is set
+	Unsigned bool
+	Longs    int // 1 for l, 2 for ll
 }
 
 func isHex(text string) bool { return len(text) > 2 && text[0] == '0' && text[1]|0x20 == 'x' }
@@ -200,10 +188,7 @@ func ParseInt(text string) (Integer, error) {
 	}
 	n := countDigits(text, base)
 	if n < countDigits(text, 10) {
-		name := "octal"
-		if base == 2 {
-			name = "binary"
-		}
+		name := pick.If(base == 2, "binary", "octal")
 		return Integer{}, fmt.Errorf("invalid digit '%c' in %s constant", text[n], name)
 	}
 	result := Integer{Decimal: base == 10}

@@ -73,8 +73,8 @@ func standardAliases() []alias {
 	}
 }
 
-var customHelpOptions = []cmdline.Option{
-	{Short: 'h', Long: "help", Kind: cmdline.Text, Value: "text", Help: "What help says of it."},
+var customHelpOptions = optionSet{
+	textOption('h', "help", "text", "What help says of it."),
 }
 
 var aliasCommands = []command{
@@ -89,20 +89,16 @@ var aliasCommands = []command{
 			"%1, %2 and so on stand for the groups.",
 		example: "command regex cache 's/(.+)/expression -- *(cache_t *)((long)%1 + 16)/'",
 		options: optionSets{customHelpOptions, {
-			{Short: 's', Long: "syntax", Kind: cmdline.Text, Value: "text",
-				Help: "The usage line, which is also the error when no rule matches."},
+			textOption('s', "syntax", "text", "The usage line, which is also the error when no rule matches."),
 		}}},
 	{name: "command delete", args: "<name>", help: "Remove a command made by 'command regex'.", run: removeRegexCommand,
 		complete: completeCommand},
 	{name: "command source", args: "<file>", help: "Run the commands in a file.", run: sourceFile,
 		complete: completeHostFile,
 		options: optionSets{{
-			{Short: 'e', Long: "stop-on-error", Kind: cmdline.Boolean, Value: "boolean",
-				Help: "End at a command that fails."},
-			{Short: 'c', Long: "stop-on-continue", Kind: cmdline.Boolean, Value: "boolean",
-				Help: "End at a command that runs the program."},
-			{Short: 's', Long: "silent-run", Kind: cmdline.Boolean, Value: "boolean",
-				Help: "Do not echo the commands."},
+			boolOption('e', "stop-on-error", "End at a command that fails."),
+			boolOption('c', "stop-on-continue", "End at a command that runs the program."),
+			boolOption('s', "silent-run", "Do not echo the commands."),
 		}}},
 }
 

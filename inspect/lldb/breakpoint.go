@@ -9,35 +9,28 @@ import (
 	"strconv"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/plural"
 )
 
 const breakpointIDs = "[<id> | <id>.<location> | <id>-<id> | <name> ...]"
 
-var triggerOptions = []cmdline.Option{
-	{Short: 'c', Long: "condition", Kind: cmdline.Text, Value: "expression", Help: "Stop only if this is true."},
-	{Short: 'i', Long: "ignore-count", Kind: cmdline.Count, Value: "count", Help: "Pass this many hits first."},
-	{Short: 'o', Long: "one-shot", Kind: cmdline.Boolean, Value: "boolean", Help: "Delete it when it first stops."},
-	{Short: 'G', Long: "auto-continue", Kind: cmdline.Boolean, Value: "boolean",
-		Help: "Go on after running its commands."},
-	{Short: 'C', Long: "command", Kind: cmdline.Text, Value: "command",
-		Help: "A command to run at each hit. It may be repeated."},
-	{Short: 'd', Long: "disable", Help: "Disable it."},
+var triggerOptions = optionSet{
+	textOption('c', "condition", "expression", "Stop only if this is true."),
+	countOption('i', "ignore-count", "count", "Pass this many hits first."),
+	boolOption('o', "one-shot", "Delete it when it first stops."),
+	boolOption('G', "auto-continue", "Go on after running its commands."),
+	textOption('C', "command", "command", "A command to run at each hit. It may be repeated."),
+	flagOption('d', "disable", "Disable it."),
 }
 
-var threadFilterOptions = []cmdline.Option{
-	{Short: 'x', Long: "thread-index", Kind: cmdline.Count, Value: "index",
-		Help: "Stop only on the thread with this index."},
-	{Short: 't', Long: "thread-id", Kind: cmdline.Text, Value: "tid",
-		Help: "Stop only on the thread with this ID, or on the 'current' one."},
-	{Short: 'T', Long: "thread-name", Kind: cmdline.Text, Value: "name", Help: "Stop only on threads with this name."},
-	{Short: 'q', Long: "queue-name", Kind: cmdline.Text, Value: "label",
-		Help: "Stop only on the queue with this label."},
+var threadFilterOptions = optionSet{
+	countOption('x', "thread-index", "index", "Stop only on the thread with this index."),
+	textOption('t', "thread-id", "tid", "Stop only on the thread with this ID, or on the 'current' one."),
+	textOption('T', "thread-name", "name", "Stop only on threads with this name."),
+	textOption('q', "queue-name", "label", "Stop only on the queue with this label."),
 }
 
-var breakpointNameOptions = []cmdline.Option{{Short: 'N', Long: "name", Kind: cmdline.Text, Value: "name",
-	Help: "The name."}}
+var breakpointNameOptions = optionSet{textOption('N', "name", "name", "The name.")}
 
 var breakpointCommands = []command{
 	{name: "breakpoint", help: "Commands for breakpoints. 'help b' shows the short forms."},
@@ -50,7 +43,7 @@ var breakpointCommands = []command{
 		options: optionSets{detailOptions}},
 	{name: "breakpoint modify", args: breakpointIDs, run: modifyBreakpoints,
 		help:    "Change breakpoints, or the last one made. An empty condition removes the condition.",
-		options: optionSets{triggerOptions, threadFilterOptions, {{Short: 'e', Long: "enable", Help: "Enable it."}}}},
+		options: optionSets{triggerOptions, threadFilterOptions, {flagOption('e', "enable", "Enable it.")}}},
 	{name: "breakpoint enable", args: breakpointIDs, help: "Enable breakpoints, or all of them.",
 		run: func(s *Session, c *call) error { return s.switchBreakpoints(c, false) }},
 	{name: "breakpoint disable", args: breakpointIDs, help: "Disable breakpoints, or all of them.",
@@ -58,7 +51,7 @@ var breakpointCommands = []command{
 	{name: "breakpoint delete", args: breakpointIDs,
 		help: "Delete breakpoints, or all of them. A single location is only disabled.", run: deleteBreakpoints,
 		options: optionSets{forceOptions,
-			{{Short: 'd', Long: "disabled", Help: "Delete the disabled ones, except any that are named."}}}},
+			{flagOption('d', "disabled", "Delete the disabled ones, except any that are named.")}}},
 	{name: "breakpoint clear", help: "Delete the breakpoints on a line.", run: clearBreakpoints,
 		options: optionSets{placeOptions[:2]}},
 	{name: "breakpoint command", help: "Commands that run when a breakpoint is hit."},
@@ -79,7 +72,7 @@ var breakpointCommands = []command{
 	{name: "breakpoint name list", help: "List the names and their breakpoints.", run: listBreakpointNames},
 }
 
-var forceOptions = []cmdline.Option{{Short: 'f', Long: "force", Help: "Do not ask first."}}
+var forceOptions = optionSet{flagOption('f', "force", "Do not ask first.")}
 
 // threadID reads --thread-id. It is 0 if that is empty or absent.
 func (s *Session) threadID(c *call) (uint64, error) {

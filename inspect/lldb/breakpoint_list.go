@@ -9,13 +9,12 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 )
 
-var detailOptions = []cmdline.Option{
-	{Short: 'b', Long: "brief", Help: "One line each."},
-	{Short: 'f', Long: "full", Help: "With their details. This is the default."},
-	{Short: 'v', Long: "verbose", Help: "With all that is known."},
+var detailOptions = optionSet{
+	flagOption('b', "brief", "One line each."),
+	flagOption('f', "full", "With their details. This is the default."),
+	flagOption('v', "verbose", "With all that is known."),
 }
 
 func listBreakpoints(s *Session, c *call) (err error) {

@@ -6,38 +6,29 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 )
 
-var placeOptions = []cmdline.Option{
-	{Short: 'f', Long: "file", Kind: cmdline.Text, Value: "source-file",
-		Help: "The file. By default a line is in the one last shown."},
-	{Short: 'l', Long: "line", Kind: cmdline.Count, Value: "line",
-		Help: "A line or, with --name, a statement of one of libobjc's functions."},
-	{Short: 'u', Long: "column", Kind: cmdline.Count, Value: "column", Help: "A column of that line."},
-	{Short: 'y', Long: "joint-specifier", Kind: cmdline.Text, Value: "file:line",
-		Help: "A file, a line and perhaps a column."},
-	{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function",
-		Help: "A function, a method such as '-[Robot wave]', or a selector. It may be repeated."},
-	{Short: 'F', Long: "fullname", Kind: cmdline.Text, Value: "function", Help: "The same as --name."},
-	{Short: 'b', Long: "basename", Kind: cmdline.Text, Value: "function", Help: "The same as --name."},
-	{Short: 'M', Long: "method", Kind: cmdline.Text, Value: "function", Help: "A C++ member function."},
-	{Short: 'S', Long: "selector", Kind: cmdline.Text, Value: "selector", Help: "Every method with this selector."},
-	{Short: 'r', Long: "func-regex", Kind: cmdline.Text, Value: "regex", Help: "Every function whose name matches."},
-	{Short: 'p', Long: "source-pattern-regexp", Kind: cmdline.Text, Value: "regex",
-		Help: "Every line of the file whose text matches."},
-	{Short: 'A', Long: "all-files", Help: "With -p, search every file."},
-	{Short: 'X', Long: "source-regexp-function", Kind: cmdline.Text, Value: "function",
-		Help: "With -p, search only this function."},
-	{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "An address."},
-	{Short: 'E', Long: "language-exception", Kind: cmdline.Text, Value: "objc", Help: "Where an exception is thrown."},
-	{Short: 's', Long: "shlib", Kind: cmdline.Text, Value: "module", Help: "Only in this module."},
-	{Short: 'm', Long: "move-to-nearest-code", Kind: cmdline.Boolean, Value: "boolean",
-		Help: "Whether a line with no code stands for the next that has some."},
-	{Short: 'K', Long: "skip-prologue", Kind: cmdline.Boolean, Value: "boolean",
-		Help: "With false, stop at a function's first address and not at its first statement."},
-	{Short: 'N', Long: "breakpoint-name", Kind: cmdline.Text, Value: "name",
-		Help: "A name by which other commands can refer to it."},
+var placeOptions = optionSet{
+	textOption('f', "file", "source-file", "The file. By default a line is in the one last shown."),
+	countOption('l', "line", "line", "A line or, with --name, a statement of one of libobjc's functions."),
+	countOption('u', "column", "column", "A column of that line."),
+	textOption('y', "joint-specifier", "file:line", "A file, a line and perhaps a column."),
+	textOption('n', "name", "function",
+		"A function, a method such as '-[Robot wave]', or a selector. It may be repeated."),
+	textOption('F', "fullname", "function", "The same as --name."),
+	textOption('b', "basename", "function", "The same as --name."),
+	textOption('M', "method", "function", "A C++ member function."),
+	textOption('S', "selector", "selector", "Every method with this selector."),
+	textOption('r', "func-regex", "regex", "Every function whose name matches."),
+	textOption('p', "source-pattern-regexp", "regex", "Every line of the file whose text matches."),
+	flagOption('A', "all-files", "With -p, search every file."),
+	textOption('X', "source-regexp-function", "function", "With -p, search only this function."),
+	textOption('a', "address", "address", "An address."),
+	textOption('E', "language-exception", "objc", "Where an exception is thrown."),
+	textOption('s', "shlib", "module", "Only in this module."),
+	boolOption('m', "move-to-nearest-code", "Whether a line with no code stands for the next that has some."),
+	boolOption('K', "skip-prologue", "With false, stop at a function's first address and not at its first statement."),
+	textOption('N', "breakpoint-name", "name", "A name by which other commands can refer to it."),
 }
 
 func setBreakpoint(s *Session, c *call) error {

@@ -10,7 +10,6 @@ import (
 	"rtdb/arch/asm"
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
 )
 
@@ -19,19 +18,17 @@ var disassembleCommands = []command{
 		help: "Show machine code, by default the selected frame's function. objc_msgSend and its kin have some. " +
 			"Of the program's own functions it lists the calls, those that the compiler adds too.",
 		options: optionSets{{
-			{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function", Help: "The function of this name."},
-			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address",
-				Help: "The function that holds this address."},
-			{Short: 'f', Long: "frame", Help: "The selected frame's function."},
-			{Short: 'l', Long: "line", Help: "The selected frame's line of source."},
-			{Short: 'p', Long: "pc", Help: "From the current instruction."},
-			{Short: 's', Long: "start-address", Kind: cmdline.Text, Value: "address", Help: "From this address."},
-			{Short: 'e', Long: "end-address", Kind: cmdline.Text, Value: "address",
-				Help: "With -s, up to this address."},
-			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many instructions to show.",
-				Invalid: `invalid num of instructions string: "%s"`},
-			{Short: 'm', Long: "mixed", Help: "Show each line of source before its calls."},
-			{Short: 'b', Long: "bytes", Help: "Show each instruction's bytes."},
+			textOption('n', "name", "function", "The function of this name."),
+			textOption('a', "address", "address", "The function that holds this address."),
+			flagOption('f', "frame", "The selected frame's function."),
+			flagOption('l', "line", "The selected frame's line of source."),
+			flagOption('p', "pc", "From the current instruction."),
+			textOption('s', "start-address", "address", "From this address."),
+			textOption('e', "end-address", "address", "With -s, up to this address."),
+			countOption('c', "count", "count", "How many instructions to show.").
+				RejectedAs(`invalid num of instructions string: "%s"`),
+			flagOption('m', "mixed", "Show each line of source before its calls."),
+			flagOption('b', "bytes", "Show each instruction's bytes."),
 		}}},
 }
 

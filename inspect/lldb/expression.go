@@ -5,27 +5,21 @@ import (
 	"time"
 
 	"rtdb/inspect"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/layout"
 )
 
-var expressionOptions = []cmdline.Option{
-	{Short: 'i', Long: "ignore-breakpoints", Kind: cmdline.Boolean, Value: "boolean",
-		Help:    "With false, stop at breakpoints in what the expression calls.",
-		Invalid: `could not convert "%s" to a boolean value.`},
-	{Short: 'u', Long: "unwind-on-error", Kind: cmdline.Boolean, Value: "boolean",
-		Help:    "With false, stay where the expression crashed.",
-		Invalid: `could not convert "%s" to a boolean value.`},
-	{Short: 'X', Long: "apply-fixits", Kind: cmdline.Boolean, Value: "boolean",
-		Help:    "Whether to repair small mistakes.",
-		Invalid: `could not convert "%s" to a boolean value.`},
-	{Short: 't', Long: "timeout", Kind: cmdline.Count, Value: "microseconds",
-		Help: "Interrupt the expression after this long.", Invalid: `invalid timeout setting "%s"`},
-	{Short: 'l', Long: "language", Kind: cmdline.Text, Value: "c|c++|objc|objc++",
-		Help: "Accepted for the C family, which rtdb reads as one language."},
-	{Short: 'a', Long: "all-threads", Kind: cmdline.Boolean, Value: "boolean",
-		Help: "With true, let other threads run while the expression waits for them."},
-	{Long: "persistent-result", Kind: cmdline.Boolean, Value: "boolean", Help: "Whether the result gets a $ number."},
+var expressionOptions = optionSet{
+	boolOption('i', "ignore-breakpoints", "With false, stop at breakpoints in what the expression calls.").
+		RejectedAs(`could not convert "%s" to a boolean value.`),
+	boolOption('u', "unwind-on-error", "With false, stay where the expression crashed.").
+		RejectedAs(`could not convert "%s" to a boolean value.`),
+	boolOption('X', "apply-fixits", "Whether to repair small mistakes.").
+		RejectedAs(`could not convert "%s" to a boolean value.`),
+	countOption('t', "timeout", "microseconds", "Interrupt the expression after this long.").
+		RejectedAs(`invalid timeout setting "%s"`),
+	textOption('l', "language", "c|c++|objc|objc++", "Accepted for the C family, which rtdb reads as one language."),
+	boolOption('a', "all-threads", "With true, let other threads run while the expression waits for them."),
+	boolOption(0, "persistent-result", "Whether the result gets a $ number."),
 }
 
 var expressionCommands = []command{

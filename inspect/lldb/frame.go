@@ -15,10 +15,10 @@ import (
 	"rtdb/inspect/value"
 )
 
-var variableOptions = []cmdline.Option{
-	{Short: 'r', Long: "regex", Help: "Take each argument as a regular expression for names."},
-	{Short: 's', Long: "scope", Help: "Say whether each is an argument, a local, a static or a global."},
-	{Short: 'c', Long: "show-declaration", Help: "Say where each is declared."},
+var variableOptions = optionSet{
+	flagOption('r', "regex", "Take each argument as a regular expression for names."),
+	flagOption('s', "scope", "Say whether each is an argument, a local, a static or a global."),
+	flagOption('c', "show-declaration", "Say where each is declared."),
 }
 
 var frameCommands = []command{
@@ -39,9 +39,9 @@ var frameCommands = []command{
 			"It runs no code and numbers no results.",
 		example: "frame variable -T self->_name",
 		options: optionSets{formatOptions, displayOptions, variableOptions, {
-			{Short: 'a', Long: "no-args", Help: "Leave out the arguments."},
-			{Short: 'l', Long: "no-locals", Help: "Leave out the locals."},
-			{Short: 'g', Long: "show-globals", Help: "Add the statics and globals of the frame's file."},
+			flagOption('a', "no-args", "Leave out the arguments."),
+			flagOption('l', "no-locals", "Leave out the locals."),
+			flagOption('g', "show-globals", "Add the statics and globals of the frame's file."),
 		}}},
 }
 

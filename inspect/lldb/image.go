@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/plural"
 )
 
@@ -16,23 +15,22 @@ var imageCommands = []command{
 	{name: "target modules list", args: "[<module> ...]", help: "List the images and their addresses.",
 		run: listModules,
 		options: optionSets{{
-			{Short: 'o', Long: "offset", Help: "Show each one's slide, which is always 0, in place of its address."},
-			{Short: 'f', Long: "fullpath", Help: "Show paths. This is the default."},
-			{Short: 'b', Long: "basename", Help: "Show names without their folders."},
+			flagOption('o', "offset", "Show each one's slide, which is always 0, in place of its address."),
+			flagOption('f', "fullpath", "Show paths. This is the default."),
+			flagOption('b', "basename", "Show names without their folders."),
 		}}},
 	{name: "target modules lookup", args: "[<module> ...]",
 		help: "Find what is at an address, or where a function, symbol, line or type is.", run: lookUp,
 		example: "image lookup -rn Robot", options: optionSets{{
-			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "An address."},
-			{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function", Help: "A function, method or selector."},
-			{Short: 'F', Long: "function", Kind: cmdline.Text, Value: "function", Help: "The same as --name."},
-			{Short: 's', Long: "symbol", Kind: cmdline.Text, Value: "symbol", Help: "A function or variable."},
-			{Short: 'r', Long: "regex", Help: "Take the name as a regular expression."},
-			{Short: 't', Long: "type", Kind: cmdline.Text, Value: "type", Help: "A type."},
-			{Short: 'f', Long: "file", Kind: cmdline.Text, Value: "source-file", Help: "With -l, a file."},
-			{Short: 'l', Long: "line", Kind: cmdline.Count, Value: "line", Help: "With -f, a line.",
-				Invalid: "invalid line number string '%s'"},
-			{Short: 'v', Long: "verbose", Help: "Add the module, the symbol's range and the line."},
+			textOption('a', "address", "address", "An address."),
+			textOption('n', "name", "function", "A function, method or selector."),
+			textOption('F', "function", "function", "The same as --name."),
+			textOption('s', "symbol", "symbol", "A function or variable."),
+			flagOption('r', "regex", "Take the name as a regular expression."),
+			textOption('t', "type", "type", "A type."),
+			textOption('f', "file", "source-file", "With -l, a file."),
+			countOption('l', "line", "line", "With -f, a line.").RejectedAs("invalid line number string '%s'"),
+			flagOption('v', "verbose", "Add the module, the symbol's range and the line."),
 		}}},
 }
 

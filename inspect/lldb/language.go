@@ -16,7 +16,7 @@ var languageCommands = []command{
 	{name: "language objc class-table dump", args: "[<regex>]",
 		help:    "List the classes in memory, or those whose names match.",
 		example: "language objc class-table dump -v Robot", needs: needsProcess, run: dumpClassTable,
-		options: optionSets{{{Short: 'v', Long: "verbose", Help: "Add each class's ivars and methods."}}}},
+		options: optionSets{{flagOption('v', "verbose", "Add each class's ivars and methods.")}}},
 	{name: "language objc tagged-pointer", help: "Commands for tagged pointers."},
 	{name: "language objc tagged-pointer info", args: "<address> ...", help: "Decode tagged pointers.",
 		example: "language objc tagged-pointer info @42", needs: needsProcess, run: describeTaggedPointers,

@@ -26,24 +26,22 @@ var memoryCommands = []command{
 		help:     "Change memory. Values are hexadecimal bytes unless options say otherwise.",
 		example:  "memory write -s 4 -f d &count 1000",
 		options: optionSets{formatOptions[:1], readOptions[:1], {
-			{Short: 'i', Long: "infile", Kind: cmdline.Text, Value: "file", Help: "Write this file's bytes."},
-			{Short: 'o', Long: "offset", Kind: cmdline.Count, Value: "bytes", Help: "With --infile, skip this many."},
+			textOption('i', "infile", "file", "Write this file's bytes."),
+			countOption('o', "offset", "bytes", "With --infile, skip this many."),
 		}}},
 	{name: "memory find", args: "<address> <end-address>", help: "Search memory for text or a value.",
 		needs: needsProcess, run: findInMemory,
 		complete: completeExpression, options: optionSets{{
-			{Short: 's', Long: "string", Kind: cmdline.Text, Value: "text", Help: "The text to find."},
-			{Short: 'e', Long: "expression", Kind: cmdline.Text, Value: "expression",
-				Help: "The value whose bytes to find."},
-			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many matches to show."},
-			{Short: 'o', Long: "dump-offset", Kind: cmdline.Count, Value: "bytes",
-				Help: "Show memory from this far past each match."},
+			textOption('s', "string", "text", "The text to find."),
+			textOption('e', "expression", "expression", "The value whose bytes to find."),
+			countOption('c', "count", "count", "How many matches to show."),
+			countOption('o', "dump-offset", "bytes", "Show memory from this far past each match."),
 		}}},
 
 	{name: "memory region", args: "[<address>]",
 		help: "Show the mapping that holds an address. With none, show the next.", needs: needsProcess,
 		run: showRegion, complete: completeExpression,
-		options: optionSets{{{Short: 'a', Long: "all", Help: "Show every mapping."}}}},
+		options: optionSets{{flagOption('a', "all", "Show every mapping.")}}},
 }
 
 func writeMemory(s *Session, c *call) error {

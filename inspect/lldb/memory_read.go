@@ -10,7 +10,6 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
 	"rtdb/layout"
 )
@@ -18,19 +17,17 @@ import (
 // The options of `memory read` depend on each other: a format implies an item's size, and both imply how many items
 // there are and how many share a line. So the command first settles them into a dump, and then prints that.
 
-var readOptions = []cmdline.Option{
-	{Short: 's', Long: "size", Kind: cmdline.Count, Value: "bytes", Help: "The size of an item.",
-		Invalid: "invalid uint64_t string value: '%s'"},
-	{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many items to show.",
-		Invalid: "invalid uint64_t string value: '%s'"},
-	{Short: 'l', Long: "num-per-line", Kind: cmdline.Count, Value: "count", Help: "How many items go on a line.",
-		Invalid: "invalid uint64_t string value: '%s'"},
-	{Short: 't', Long: "type", Kind: cmdline.Text, Value: "type", Help: "Show the items as values of this type."},
-	{Short: 'E', Long: "offset", Kind: cmdline.Count, Value: "count", Help: "With --type, skip this many items."},
-	{Short: 'r', Long: "force", Help: "Read more than target.max-memory-read-size."},
-	{Short: 'o', Long: "outfile", Kind: cmdline.Text, Value: "file", Help: "Write to this file."},
-	{Short: 'b', Long: "binary", Help: "With --outfile, write the bytes themselves."},
-	{Long: "append-outfile", Help: "With --outfile, add to the file."},
+var readOptions = optionSet{
+	countOption('s', "size", "bytes", "The size of an item.").RejectedAs("invalid uint64_t string value: '%s'"),
+	countOption('c', "count", "count", "How many items to show.").RejectedAs("invalid uint64_t string value: '%s'"),
+	countOption('l', "num-per-line", "count", "How many items go on a line.").
+		RejectedAs("invalid uint64_t string value: '%s'"),
+	textOption('t', "type", "type", "Show the items as values of this type."),
+	countOption('E', "offset", "count", "With --type, skip this many items."),
+	flagOption('r', "force", "Read more than target.max-memory-read-size."),
+	textOption('o', "outfile", "file", "Write to this file."),
+	flagOption('b', "binary", "With --outfile, write the bytes themselves."),
+	flagOption(0, "append-outfile", "With --outfile, add to the file."),
 }
 
 // maxForcedRead bounds what even --force reads, since the bytes are held at once.

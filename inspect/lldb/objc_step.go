@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 )
 
 var objcCommands = []command{
@@ -14,9 +13,8 @@ var objcCommands = []command{
 			"from objc_msgSend through the slow path and forwarding to the method. " +
 			"Outside a send, run to the next one.",
 		options: optionSets{{
-			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many stages to run.",
-				Invalid: "invalid step count '%s'"},
-			{Short: 'a', Long: "all", Help: "Go on until the send reaches its method."},
+			countOption('c', "count", "count", "How many stages to run.").RejectedAs("invalid step count '%s'"),
+			flagOption('a', "all", "Go on until the send reaches its method."),
 		}}},
 	{name: "objc rewrite", args: "[<function>|<class>]", input: verbatim, run: showAsC, example: "objc rewrite main",
 		help: "Show a function or a class as the C that it stands for, by default the selected frame's function. " +

@@ -5,7 +5,6 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/lifetime"
 	"rtdb/inspect/view"
 )
@@ -17,8 +16,8 @@ var pastCommands = []command{
 		help: "Show the exception that is being thrown or handled, and the stack that threw it."},
 }
 
-var gotoOption = []cmdline.Option{
-	{Long: "goto", Kind: cmdline.Count, Value: "event", Help: "Go back to just before the event with this number."},
+var gotoOption = optionSet{
+	countOption(0, "goto", "event", "Go back to just before the event with this number."),
 }
 
 func showException(s *Session, _ *call) error {

@@ -6,7 +6,6 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 )
 
 var processCommands = []command{
@@ -15,17 +14,15 @@ var processCommands = []command{
 		help: "Start the program from the beginning. Breakpoints and $ variables stay; " +
 			"every address is the same as in the last run.",
 		options: optionSets{{
-			{Short: 's', Long: "stop-at-entry", Help: "Stop before anything has run."},
-			{Short: 'm', Long: "stop-at-user-entry", Help: "Stop in main."},
-			{Short: 'E', Long: "environment", Kind: cmdline.Text, Value: "name=value",
-				Help: "Set an environment variable for this run."},
+			flagOption('s', "stop-at-entry", "Stop before anything has run."),
+			flagOption('m', "stop-at-user-entry", "Stop in main."),
+			textOption('E', "environment", "name=value", "Set an environment variable for this run."),
 		}}},
 	{name: "process continue", help: "Run to the next stop.", needs: needsProcess, repeats: true, run: resume,
 		options: optionSets{{
-			{Short: 'i', Long: "ignore-count", Kind: cmdline.Count, Value: "count",
-				Help: "Pass the current breakpoint this many times."},
-			{Short: 'R', Long: "reverse", Help: "Run backwards, as reverse-continue does."},
-			{Short: 'F', Long: "forward", Help: "Run forwards, which is the default."},
+			countOption('i', "ignore-count", "count", "Pass the current breakpoint this many times."),
+			flagOption('R', "reverse", "Run backwards, as reverse-continue does."),
+			flagOption('F', "forward", "Run forwards, which is the default."),
 		}}},
 	{name: "process status", help: "Show where the program is stopped, or how it ended.",
 		run: func(s *Session, _ *call) error {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"rtdb/inspect"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
 	"rtdb/layout"
 )
@@ -20,8 +19,8 @@ var registerCommands = []command{
 		help:    "Show registers, by default the general ones. arg1, arg2 and so on name those that carry arguments.",
 		example: "register read x0 x1",
 		options: optionSets{formatOptions, {
-			{Short: 'a', Long: "all", Help: "Show every set."},
-			{Short: 's', Long: "set", Kind: cmdline.Count, Value: "index", Help: "Show this set."},
+			flagOption('a', "all", "Show every set."),
+			countOption('s', "set", "index", "Show this set."),
 		}}},
 	{name: "register write", args: "<register> <value>",
 		help:  "Change a register. A vector takes its bytes as \"{0x01 0x02 ...}\".",

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/internal/compiler/source"
 )
 
@@ -16,10 +15,10 @@ var sessionCommands = []command{
 	{name: "session history", run: showHistory,
 		help: "List the commands so far. !N runs number N again, !-N the Nth from the end, and !! the last.",
 		options: optionSets{{
-			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many to list."},
-			{Short: 's', Long: "start-index", Kind: cmdline.Count, Value: "index", Help: "The first to list."},
-			{Short: 'e', Long: "end-index", Kind: cmdline.Count, Value: "index", Help: "The last to list."},
-			{Short: 'C', Long: "clear", Help: "Forget them all."},
+			countOption('c', "count", "count", "How many to list."),
+			countOption('s', "start-index", "index", "The first to list."),
+			countOption('e', "end-index", "index", "The last to list."),
+			flagOption('C', "clear", "Forget them all."),
 		}}},
 	{name: "session save", args: "<file>", run: saveSession, example: "session save cache.md",
 		help: "Save the program, the commands and their output as Markdown, which 'rtdb replay' can check."},

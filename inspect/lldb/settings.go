@@ -69,7 +69,7 @@ var settingsCommands = []command{
 	{name: "settings set", args: "<setting> <value>", help: "Change a setting.",
 		example: "settings set stop-line-count-before 1",
 		input:   verbatim, run: setSetting, complete: completeSetting,
-		options: optionSets{{{Short: 'e', Long: "exists", Help: "Do nothing if there is no such setting."}}}},
+		options: optionSets{{flagOption('e', "exists", "Do nothing if there is no such setting.")}}},
 	{name: "settings append", args: "<setting> <value>", help: "Add to a list or a string.", input: verbatim,
 		run: appendSetting, complete: completeSetting},
 	{name: "settings remove", args: "<setting> <index-or-key> ...", help: "Take entries out of a list.",

@@ -10,22 +10,18 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 )
 
 var sourceCommands = []command{
 	{name: "source", help: "Commands for the program's source code."},
 	{name: "source list", help: "Show source code. With no place, go on from what was last shown.", run: listSource,
 		options: optionSets{{
-			{Short: 'f', Long: "file", Kind: cmdline.Text, Value: "source-file", Help: "The file."},
-			{Short: 'l', Long: "line", Kind: cmdline.Count, Value: "line", Help: "The first line.",
-				Invalid: "invalid line number: '%s'"},
-			{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many lines.",
-				Invalid: "invalid line count: '%s'"},
-			{Short: 'n', Long: "name", Kind: cmdline.Text, Value: "function",
-				Help: "Around the start of this function."},
-			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "Around this address."},
-			{Short: 'r', Long: "reverse", Help: "Go back from what was last shown."},
+			textOption('f', "file", "source-file", "The file."),
+			countOption('l', "line", "line", "The first line.").RejectedAs("invalid line number: '%s'"),
+			countOption('c', "count", "count", "How many lines.").RejectedAs("invalid line count: '%s'"),
+			textOption('n', "name", "function", "Around the start of this function."),
+			textOption('a', "address", "address", "Around this address."),
+			flagOption('r', "reverse", "Go back from what was last shown."),
 		}}},
 	{name: "source info", help: "Show the file, line and column of the selected frame.", needs: needsFrame,
 		run: func(s *Session, _ *call) error {

@@ -7,14 +7,12 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 )
 
-var stepOptions = []cmdline.Option{
-	{Short: 'c', Long: "count", Kind: cmdline.Count, Value: "count", Help: "How many instructions to step.",
-		Invalid: "invalid step count '%s'"},
-	{Short: 'm', Long: "run-mode", Kind: cmdline.Text, Value: "this-thread|all-threads|while-stepping",
-		Help: "Accepted. Other threads always run as the schedule has them."},
+var stepOptions = optionSet{
+	countOption('c', "count", "count", "How many instructions to step.").RejectedAs("invalid step count '%s'"),
+	textOption('m', "run-mode", "this-thread|all-threads|while-stepping",
+		"Accepted. Other threads always run as the schedule has them."),
 }
 
 var stepCommands = []command{
@@ -26,11 +24,9 @@ var stepCommands = []command{
 	{name: "thread step-in", args: threadArgument,
 		help: "Run to the next line, or into a function or method that has source.", needs: needsFrame, repeats: true,
 		options: optionSets{stepOptions, {
-			{Short: 't', Long: "step-in-target", Kind: cmdline.Text, Value: "function", Help: "Stop only in this one."},
-			{Short: 'e', Long: "end-linenumber", Kind: cmdline.Text, Value: "line|block",
-				Help: "Go on up to this line, or to the end of the block."},
-			{Short: 'a', Long: "step-in-avoids-no-debug", Kind: cmdline.Boolean, Value: "boolean",
-				Help: "With false, go from the program's own code into libobjc too."},
+			textOption('t', "step-in-target", "function", "Stop only in this one."),
+			textOption('e', "end-linenumber", "line|block", "Go on up to this line, or to the end of the block."),
+			boolOption('a', "step-in-avoids-no-debug", "With false, go from the program's own code into libobjc too."),
 		}}, run: stepIn},
 	{name: "thread step-out", args: threadArgument, help: "Run until the selected frame returns, and show its result.",
 		needs: needsFrame, repeats: true,
@@ -49,8 +45,8 @@ var stepCommands = []command{
 	{name: "thread until", args: "<line> ...", help: "Run until the frame reaches one of the lines, or returns.",
 		needs: needsFrame, run: until,
 		options: optionSets{{
-			{Short: 'a', Long: "address", Kind: cmdline.Text, Value: "address", Help: "Stop at this address too."},
-			{Short: 'f', Long: "frame", Kind: cmdline.Count, Value: "index", Help: "The frame to follow."},
+			textOption('a', "address", "address", "Stop at this address too."),
+			countOption('f', "frame", "index", "The frame to follow."),
 		}}},
 	{name: "thread return", args: "[<expression>]", input: raw, needs: needsFrame, run: returnEarly,
 		complete: completeExpression,

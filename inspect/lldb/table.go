@@ -19,7 +19,29 @@ func families() [][]command {
 	}
 }
 
-type optionSets = [][]cmdline.Option
+// An optionSet is options that go together, which several commands may share.
+type (
+	optionSet  = []cmdline.Option
+	optionSets = []optionSet
+)
+
+// These make the rows of an optionSet. The short name is 0 if there is none, and value is what help calls the argument.
+
+func flagOption(short byte, long, help string) cmdline.Option {
+	return cmdline.Option{Short: short, Long: long, Help: help}
+}
+
+func textOption(short byte, long, value, help string) cmdline.Option {
+	return cmdline.Option{Short: short, Long: long, Kind: cmdline.Text, Value: value, Help: help}
+}
+
+func countOption(short byte, long, value, help string) cmdline.Option {
+	return cmdline.Option{Short: short, Long: long, Kind: cmdline.Count, Value: value, Help: help}
+}
+
+func boolOption(short byte, long, help string) cmdline.Option {
+	return cmdline.Option{Short: short, Long: long, Kind: cmdline.Boolean, Value: "boolean", Help: help}
+}
 
 // A command is one row of the table. A row with no run function groups the rows whose names extend its own.
 type command struct {

@@ -3,8 +3,6 @@ package lldb
 import (
 	"slices"
 	"strconv"
-
-	"rtdb/inspect/internal/cmdline"
 )
 
 var targetCommands = []command{
@@ -60,9 +58,8 @@ type stopHook struct {
 	disabled bool
 }
 
-var oneLinerOptions = []cmdline.Option{
-	{Short: 'o', Long: "one-liner", Kind: cmdline.Text, Value: "command",
-		Help: "A command to run. It may be repeated."},
+var oneLinerOptions = optionSet{
+	textOption('o', "one-liner", "command", "A command to run. It may be repeated."),
 }
 
 // commandList returns the commands given with -o, or else reads them.

@@ -23,8 +23,8 @@ var threadCommands = []command{
 		options: optionSets{{
 			{Short: 'c', Long: "count", Kind: cmdline.Integer, Value: "count", Help: "How many frames to show.",
 				Invalid: "invalid integer value for option 'c': %s"},
-			{Short: 's', Long: "start", Kind: cmdline.Count, Value: "index", Help: "The first frame to show.",
-				Invalid: "invalid integer value for option 's': %s"},
+			countOption('s', "start", "index", "The first frame to show.").
+				RejectedAs("invalid integer value for option 's': %s"),
 		}}},
 	{name: "thread list", help: "List the threads.", needs: needsProcess, run: func(s *Session, _ *call) error {
 		s.printf("Process %d stopped\n", s.debugger.PID())

@@ -17,30 +17,26 @@ import (
 // one line, and how deep pointers are followed, depends on the options and on the types. Articles show the result,
 // so the printer here follows the same rules.
 
-var formatOptions = []cmdline.Option{
-	{Short: 'f', Long: "format", Kind: cmdline.Text, Value: "format",
-		Help: "A format's letter or name, such as x, d, binary or c-string."},
-	{Short: 'G', Long: "gdb-format", Kind: cmdline.Text, Value: "letters",
-		Help: "The letters that may also follow a slash, as in p/x or x/4gx."},
+var formatOptions = optionSet{
+	textOption('f', "format", "format", "A format's letter or name, such as x, d, binary or c-string."),
+	textOption('G', "gdb-format", "letters", "The letters that may also follow a slash, as in p/x or x/4gx."),
 }
 
-var displayOptions = []cmdline.Option{
-	{Short: 'O', Long: "object-description", Help: "Print an object's own description."},
-	{Short: 'T', Long: "show-types", Help: "Show the type of each member."},
-	{Short: 'L', Long: "location", Help: "Show the address of each member."},
-	{Short: 'F', Long: "flat", Help: "Show one line for each scalar, with its whole path."},
-	{Short: 'R', Long: "raw-output", Help: "Show no summaries."},
-	{Short: 'A', Long: "show-all-children", Help: "Show every element, however many."},
-	{Short: 'D', Long: "depth", Kind: cmdline.Count, Value: "count", Help: "How many levels to show.",
-		Invalid: "invalid max depth '%s'"},
-	{Short: 'P', Long: "ptr-depth", Kind: cmdline.Count, Value: "count", Help: "How many pointers to follow.",
-		Invalid: "invalid pointer depth '%s'"},
-	{Short: 'Z', Long: "element-count", Kind: cmdline.Count, Value: "count",
-		Help: "Show a pointer as an array of this many.", Invalid: "invalid element count '%s'"},
+var displayOptions = optionSet{
+	flagOption('O', "object-description", "Print an object's own description."),
+	flagOption('T', "show-types", "Show the type of each member."),
+	flagOption('L', "location", "Show the address of each member."),
+	flagOption('F', "flat", "Show one line for each scalar, with its whole path."),
+	flagOption('R', "raw-output", "Show no summaries."),
+	flagOption('A', "show-all-children", "Show every element, however many."),
+	countOption('D', "depth", "count", "How many levels to show.").RejectedAs("invalid max depth '%s'"),
+	countOption('P', "ptr-depth", "count", "How many pointers to follow.").RejectedAs("invalid pointer depth '%s'"),
+	countOption('Z', "element-count", "count", "Show a pointer as an array of this many.").
+		RejectedAs("invalid element count '%s'"),
 	{Short: 'Y', Long: "no-summary-depth", Kind: cmdline.Optional, Value: "count",
 		Help: "Show no summaries for this many levels.", Invalid: "invalid pointer depth '%s'"},
-	{Short: 'd', Long: "dynamic-type", Kind: cmdline.Text, Value: "no-dynamic-values|run-target|no-run-target",
-		Help: "Whether an object is shown under its real class."},
+	textOption('d', "dynamic-type", "no-dynamic-values|run-target|no-run-target",
+		"Whether an object is shown under its real class."),
 }
 
 // gdbFormat is what follows the slash of x/4gx. Parts that were left out are zero.

@@ -12,21 +12,20 @@ import (
 	"rtdb/inspect/view/report"
 )
 
-var viewOptions = []cmdline.Option{
-	{Long: "how", Help: "Add the plain LLDB commands that reach the same bytes."},
-	{Long: "format", Kind: cmdline.Text, Value: "text|markdown|json|svg",
-		Help: "How to write the view. SVG is for layout and objc cache, graph, object, pool and leaks."},
-	{Long: "output", Kind: cmdline.Text, Value: "file",
-		Help: "Save the view in a file, whose extension is the default format."},
-	{Long: "count", Kind: cmdline.Count, Value: "count", Help: "Cut each listing after this many rows, not 64."},
-	{Long: "all", Help: "Cut no listing. This is the default for JSON."},
+var viewOptions = optionSet{
+	flagOption(0, "how", "Add the plain LLDB commands that reach the same bytes."),
+	textOption(0, "format", "text|markdown|json|svg",
+		"How to write the view. SVG is for layout and objc cache, graph, object, pool and leaks."),
+	textOption(0, "output", "file", "Save the view in a file, whose extension is the default format."),
+	countOption(0, "count", "count", "Cut each listing after this many rows, not 64."),
+	flagOption(0, "all", "Cut no listing. This is the default for JSON."),
 }
 
 // viewFlags are the options that only some views take.
-var viewFlags = []cmdline.Option{
-	{Long: "meta", Help: "Use the metaclass, which has the class methods."},
-	{Long: "instance", Help: "Take a class to mean an instance of it."},
-	{Long: "earlier", Kind: cmdline.Count, Value: "count", Help: "Take what was at the address this many objects ago."},
+var viewFlags = optionSet{
+	flagOption(0, "meta", "Use the metaclass, which has the class methods."),
+	flagOption(0, "instance", "Take a class to mean an instance of it."),
+	countOption(0, "earlier", "count", "Take what was at the address this many objects ago."),
 }
 
 // viewCommands makes a command of each view in the catalog.
@@ -101,7 +100,7 @@ func completeLookup(s *Session, text string) (int, []string) {
 }
 
 func traceSends(s *Session, c *call) error {
-	options := []cmdline.Option{viewOptions[0], viewOptions[1]}
+	options := optionSet{viewOptions[0], viewOptions[1]}
 	given, rest := cmdline.SplitLoose(c.raw, optionSets{options})
 	values, err := cmdline.Parse(given, optionSets{options})
 	if err != nil {

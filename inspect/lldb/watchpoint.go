@@ -9,17 +9,15 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
-	"rtdb/inspect/internal/cmdline"
 	"rtdb/layout"
 )
 
 const watchpointIDs = "[<id> | <id>-<id> ...]"
 
-var watchOptions = []cmdline.Option{
-	{Short: 'w', Long: "watch", Kind: cmdline.Text, Value: "read|write|modify|read_write",
-		Help: "What to stop at. The default, modify, is a write that changes the value."},
-	{Short: 's', Long: "size", Kind: cmdline.Count, Value: "bytes", Help: "How many bytes to watch.",
-		Invalid: "invalid --size option value '%s'"},
+var watchOptions = optionSet{
+	textOption('w', "watch", "read|write|modify|read_write",
+		"What to stop at. The default, modify, is a write that changes the value."),
+	countOption('s', "size", "bytes", "How many bytes to watch.").RejectedAs("invalid --size option value '%s'"),
 }
 
 var watchpointCommands = []command{

@@ -1,8 +1,10 @@
 package cmdline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,6 +32,12 @@ type Option struct {
 	Invalid string // the message for a bad argument, with %s for it, where LLDB has one of its own
 }
 
+// RejectedAs returns the option with that for its Invalid.
+func (o Option) RejectedAs(message string) Option {
+	o.Invalid = message
+	return o
+}
+
 type given struct{ long, value string }
 
 // Values holds the options that a command line gave, by long name, and its other words.
@@ -54,7 +62,7 @@ func Parse(words []Word, sets [][]Option) (Values, error) {
 			}
 		case text[1] == '-':
 			err = p.long(text[2:])
-		case p.find(func(o *Option) bool { return o.Long == text[1:] }) != nil:
+		case p.named(text[1:]) != nil:
 			err = p.long(text[1:])
 		default:
 			err = p.short(text[1:])
@@ -98,12 +106,17 @@ func (p *parser) find(matches func(*Option) bool) (found *Option) {
 	return found
 }
 
+func (p *parser) named(long string) *Option {
+	return p.find(func(o *Option) bool { return o.Long == long })
+}
+
+func (p *parser) starting(prefix string) *Option {
+	return p.find(func(o *Option) bool { return strings.HasPrefix(o.Long, prefix) })
+}
+
 func (p *parser) long(text string) error {
 	name, value, joined := strings.Cut(text, "=")
-	option := p.find(func(o *Option) bool { return o.Long == name })
-	if option == nil {
-		option = p.find(func(o *Option) bool { return strings.HasPrefix(o.Long, name) })
-	}
+	option := cmp.Or(p.named(name), p.starting(name))
 	if option == nil || joined && option.Kind == Flag {
 		return UnknownOption("--" + name)
 	}
@@ -125,22 +138,22 @@ func (p *parser) short(letters string) error {
 }
 
 func (p *parser) take(option *Option, value string, joined bool) error {
-	if !joined && option.Kind != Flag && option.Kind != Optional {
+	if !joined && option.TakesWord() {
 		if len(p.words) == 0 {
 			return errors.New("last option requires an argument")
 		}
 		value = p.next()
 	}
 	if wanted := option.Kind.rejects(value); wanted != "" {
-		message := option.Invalid
-		if message == "" {
-			message = "Invalid value ('%s') for " + option.spelling() + ": Failed to parse as " + wanted
-		}
-		return fmt.Errorf(message, value)
+		usual := "Invalid value ('%s') for " + option.spelling() + ": Failed to parse as " + wanted
+		return fmt.Errorf(cmp.Or(option.Invalid, usual), value)
 	}
 	p.Set(option.Long, value)
 	return nil
 }
+
+// TakesWord reports whether the word after the option is its argument.
+func (o *Option) TakesWord() bool { return o.Kind != Flag && o.Kind != Optional }
 
 func (o *Option) spelling() string {
 	if o.Short == 0 {
@@ -187,22 +200,16 @@ func (v *Values) Any() bool { return len(v.given) > 0 }
 
 // Has reports whether the option was given.
 func (v *Values) Has(long string) bool {
-	_, ok := v.last(long)
-	return ok
-}
-
-func (v *Values) last(long string) (string, bool) {
-	for i := len(v.given) - 1; i >= 0; i-- {
-		if v.given[i].long == long {
-			return v.given[i].value, true
-		}
-	}
-	return "", false
+	return slices.ContainsFunc(v.given, func(g given) bool { return g.long == long })
 }
 
 // Text returns the option's last argument, or "".
-func (v *Values) Text(long string) string {
-	text, _ := v.last(long)
+func (v *Values) Text(long string) (text string) {
+	for _, g := range v.given {
+		if g.long == long {
+			text = g.value
+		}
+	}
 	return text
 }
 

@@ -108,9 +108,7 @@ func SplitLoose(line string, sets [][]Option) (options []Word, raw string) {
 		default:
 			options = append(options, word)
 			p := parser{sets: sets}
-			if o := p.find(func(o *Option) bool {
-				return strings.HasPrefix(o.Long, name)
-			}); o != nil && o.Kind != Flag && after != "" {
+			if o := p.starting(name); o != nil && o.Kind != Flag && after != "" {
 				word, after = Cut(after)
 				options = append(options, word)
 			}

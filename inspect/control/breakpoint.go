@@ -88,8 +88,8 @@ type Location struct {
 	Trigger
 }
 
-// number is, for example, "2.1".
-func (l *Location) number() string { return fmt.Sprintf("%d.%d", l.Breakpoint.ID, l.ID) }
+// Number is, for example, "2.1".
+func (l *Location) Number() string { return fmt.Sprintf("%d.%d", l.Breakpoint.ID, l.ID) }
 
 func (l *Location) condition() string {
 	if l.Condition != "" {
@@ -233,7 +233,7 @@ func (s *Stop) addLocation(l *Location, conditionErr error) {
 	s.Locations = append(s.Locations, l)
 	if conditionErr != nil {
 		s.Notes = append(s.Notes,
-			fmt.Sprintf("error: stopped due to an error evaluating condition of breakpoint %s: \"%s\"\n%v", l.number(),
+			fmt.Sprintf("error: stopped due to an error evaluating condition of breakpoint %s: \"%s\"\n%v", l.Number(),
 				l.condition(), conditionErr))
 	}
 	if len(s.Watches) > 0 {
@@ -242,7 +242,7 @@ func (s *Stop) addLocation(l *Location, conditionErr error) {
 	var numbers []string
 	for _, hit := range s.Locations {
 		if !hit.Breakpoint.OneShot {
-			numbers = append(numbers, hit.number())
+			numbers = append(numbers, hit.Number())
 		}
 	}
 	s.Reason, s.Description = ReasonBreakpoint, "breakpoint "+strings.Join(numbers, " ")

@@ -31,8 +31,8 @@ type Watchpoint struct {
 	ID            int
 	Address, Size uint64
 	Kind          WatchKind
-	// Spec is what the user typed; the engine only keeps it.
-	Spec string
+	// Spec is what the user typed, and DeclaredAt a variable's file and line. The engine only keeps them.
+	Spec, DeclaredAt string
 	Trigger
 	// Value is the contents at the last hit, or when it was set. Previous is what they were before that hit.
 	Value, Previous *value.Value

@@ -1,7 +1,6 @@
 package lldb
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,68 +8,81 @@ import (
 	"rtdb/inspect/internal/cmdline"
 )
 
-// An alias stands for the start of a command line. Its expansion begins with a command's full name.
-type alias struct{ name, expansion, help string }
+// An aliasTable has the names that stand for the start of a command line.
+type aliasTable struct {
+	// expansions each begin with a command's full name.
+	expansions map[string]string
+	// help is for those that the help of their command would not explain.
+	help map[string]string
+}
 
-func standardAliases() []alias {
-	return []alias{
-		{"attach", "process attach", ""},
-		{"b", "_regexp-break", ""},
-		{"bt", "_regexp-bt", ""},
-		{"c", "process continue", ""},
-		{"call", "expression --", ""},
-		{"continue", "process continue", ""},
-		{"detach", "process detach", ""},
-		{"di", "disassemble", ""},
-		{"dis", "disassemble", ""},
-		{"display", "_regexp-display", ""},
-		{"down", "_regexp-down", ""},
-		{"e", "expression", ""},
-		{"env", "_regexp-env", ""},
-		{"exit", "quit", ""},
-		{"f", "frame select", ""},
-		{"file", "target create", ""},
-		{"finish", "thread step-out", ""},
-		{"h", "help", ""},
-		{"history", "session history", ""},
-		{"image", "target modules", ""},
-		{"j", "thread jump", ""},
-		{"jump", "thread jump", ""},
-		{"kill", "process kill", ""},
-		{"l", "_regexp-list", ""},
-		{"list", "_regexp-list", ""},
-		{"n", "thread step-over", ""},
-		{"next", "thread step-over", ""},
-		{"nexti", "thread step-inst-over", ""},
-		{"ni", "thread step-inst-over", ""},
-		{"p", "expression --", ""},
-		{"parray", "expression -Z %1 --", "Show COUNT elements at a pointer: parray COUNT EXPRESSION."},
-		{"po", "expression -O --", "Evaluate an expression and print the object's own description."},
-		{"poarray", "expression -O -Z %1 --", "Describe COUNT objects at a pointer: poarray COUNT EXPRESSION."},
-		{"print", "expression --", ""},
-		{"q", "quit", ""},
-		{"r", "process launch --", ""},
-		{"rbreak", "breakpoint set -r %1", "Stop in every function that matches a regular expression."},
-		{"rc", "reverse-continue", ""},
-		{"re", "register", ""},
-		{"run", "process launch --", ""},
-		{"s", "thread step-in", ""},
-		{"script", "scripting", ""},
-		{"shell", "platform", ""},
-		{"si", "thread step-inst", ""},
-		{"sif", "thread step-in -e block -t %1", "Run on through the block, and step into the named function."},
-		{"step", "thread step-in", ""},
-		{"stepi", "thread step-inst", ""},
-		{"t", "thread select", ""},
-		{"tbreak", "_regexp-tbreak", ""},
-		{"undisplay", "target stop-hook delete", "Stop showing an expression at every stop."},
-		{"until", "thread until", ""},
-		{"up", "_regexp-up", ""},
-		{"v", "frame variable", ""},
-		{"var", "frame variable", ""},
-		{"vo", "frame variable -O", "Print the own description of objects in variables."},
-		{"x", "memory read", ""},
-	}
+func standardAliases() aliasTable {
+	return aliasTable{expansions: map[string]string{
+		"attach":    "process attach",
+		"b":         "_regexp-break",
+		"bt":        "_regexp-bt",
+		"c":         "process continue",
+		"call":      "expression --",
+		"continue":  "process continue",
+		"detach":    "process detach",
+		"di":        "disassemble",
+		"dis":       "disassemble",
+		"display":   "_regexp-display",
+		"down":      "_regexp-down",
+		"e":         "expression",
+		"env":       "_regexp-env",
+		"exit":      "quit",
+		"f":         "frame select",
+		"file":      "target create",
+		"finish":    "thread step-out",
+		"h":         "help",
+		"history":   "session history",
+		"image":     "target modules",
+		"j":         "thread jump",
+		"jump":      "thread jump",
+		"kill":      "process kill",
+		"l":         "_regexp-list",
+		"list":      "_regexp-list",
+		"n":         "thread step-over",
+		"next":      "thread step-over",
+		"nexti":     "thread step-inst-over",
+		"ni":        "thread step-inst-over",
+		"p":         "expression --",
+		"parray":    "expression -Z %1 --",
+		"po":        "expression -O --",
+		"poarray":   "expression -O -Z %1 --",
+		"print":     "expression --",
+		"q":         "quit",
+		"r":         "process launch --",
+		"rbreak":    "breakpoint set -r %1",
+		"rc":        "reverse-continue",
+		"re":        "register",
+		"run":       "process launch --",
+		"s":         "thread step-in",
+		"script":    "scripting",
+		"shell":     "platform",
+		"si":        "thread step-inst",
+		"sif":       "thread step-in -e block -t %1",
+		"step":      "thread step-in",
+		"stepi":     "thread step-inst",
+		"t":         "thread select",
+		"tbreak":    "_regexp-tbreak",
+		"undisplay": "target stop-hook delete",
+		"until":     "thread until",
+		"up":        "_regexp-up",
+		"v":         "frame variable",
+		"var":       "frame variable",
+		"vo":        "frame variable -O",
+		"x":         "memory read",
+	}, help: map[string]string{
+		"parray":    "Show COUNT elements at a pointer: parray COUNT EXPRESSION.",
+		"po":        "Evaluate an expression and print the object's own description.",
+		"poarray":   "Describe COUNT objects at a pointer: poarray COUNT EXPRESSION.",
+		"rbreak":    "Stop in every function that matches a regular expression.",
+		"sif":       "Run on through the block, and step into the named function.",
+		"undisplay": "Stop showing an expression at every stop.",
+		"vo":        "Print the own description of objects in variables.",
+	}}
 }
 
 var customHelpOptions = optionSet{
@@ -102,21 +114,12 @@ var aliasCommands = []command{
 		}}},
 }
 
-func (s *Session) alias(name string) *alias {
-	for i := range s.aliases {
-		if s.aliases[i].name == name {
-			return &s.aliases[i]
-		}
+// expandAlias returns the command line that an alias and its arguments stand for.
+func expandAlias(expansion, rest string) (string, error) {
+	if !strings.Contains(expansion, "%") {
+		return expansion + " " + rest, nil
 	}
-	return nil
-}
-
-// expand returns the command line that the alias and its arguments stand for.
-func (a *alias) expand(rest string) (string, error) {
-	if !strings.Contains(a.expansion, "%") {
-		return a.expansion + " " + rest, nil
-	}
-	parts := strings.Split(a.expansion, " ")
+	parts := strings.Split(expansion, " ")
 	needed := 0
 	for _, part := range parts {
 		needed = max(needed, placeholder(part))
@@ -127,7 +130,8 @@ func (a *alias) expand(rest string) (string, error) {
 			return "", failf("Not enough arguments provided; you need at least %d arguments to use this alias.", needed)
 		}
 		_, after := cmdline.Cut(rest)
-		arguments, rest = append(arguments, strings.TrimSpace(rest[:len(rest)-len(after)])), after
+		arguments = append(arguments, strings.TrimSpace(strings.TrimSuffix(rest, after)))
+		rest = after
 	}
 	for i, part := range parts {
 		if n := placeholder(part); n > 0 {
@@ -157,12 +161,18 @@ func (s *Session) checkNewName(name string) error {
 	return nil
 }
 
-// forget removes the alias or regex command of that name, and reports whether there was one.
+// forget removes the alias or regex command of that name, and reports whether there was one. The name must not be a
+// permanent command's.
 func (s *Session) forget(name string) bool {
-	before := len(s.aliases) + len(s.root.children)
-	s.aliases = slices.DeleteFunc(s.aliases, func(a alias) bool { return a.name == name })
-	s.root.children = slices.DeleteFunc(s.root.children, func(n *node) bool { return n.custom && n.word == name })
-	return len(s.aliases)+len(s.root.children) < before
+	existed := s.isDefined(name)
+	delete(s.aliases.expansions, name)
+	s.root.children = slices.DeleteFunc(s.root.children, func(n *node) bool { return n.word == name })
+	return existed
+}
+
+// isDefined reports the whole name of a command or an alias.
+func (s *Session) isDefined(name string) bool {
+	return s.aliases.expansions[name] != "" || s.root.child(name) != nil
 }
 
 func defineAlias(s *Session, c *call) error {
@@ -186,7 +196,8 @@ func defineAlias(s *Session, c *call) error {
 	if s.forget(name.Text) {
 		s.warnf("Overwriting existing definition for '%s'.", name.Text)
 	}
-	s.aliases = append(s.aliases, alias{name.Text, strings.TrimSpace(expansion + " " + r.rest), c.Text("help")})
+	s.aliases.expansions[name.Text] = strings.TrimSpace(expansion + " " + r.rest)
+	s.aliases.help[name.Text] = c.Text("help")
 	return nil
 }
 
@@ -206,97 +217,4 @@ func removeAlias(s *Session, c *call) error {
 		return failf("'%s' is not a known command.\nTry 'help' to see a current list of commands.", name)
 	}
 	return nil
-}
-
-func removeRegexCommand(s *Session, c *call) error {
-	if len(c.Args) == 0 {
-		return failure(
-			"must call 'command delete' with one or more valid user defined regular expression command names")
-	}
-	switch n := s.root.child(c.Args[0]); {
-	case n == nil:
-		return unknownCommand(c.Args[0])
-	case !n.custom:
-		return failf("'%s' is a permanent debugger command and cannot be removed.", n.name)
-	}
-	s.forget(c.Args[0])
-	return nil
-}
-
-type rewrite struct {
-	pattern     *regexp.Regexp
-	replacement string
-}
-
-func defineRegexCommand(s *Session, c *call) error {
-	if len(c.Args) == 0 {
-		return failure("usage: 'command regex <command-name> [s/<regex1>/<subst1>/ s/<regex2>/<subst2>/ ...]'")
-	}
-	name, texts := c.Args[0], c.Args[1:]
-	if err := s.checkNewName(name); err != nil {
-		return err
-	}
-	if len(texts) == 0 {
-		texts = s.readLines("Enter one or more rules of the form s/<regex>/<subst>/, then an empty line.", "")
-	}
-	rules := make([]rewrite, len(texts))
-	for i, text := range texts {
-		var err error
-		rules[i], err = parseRewrite(text)
-		if err != nil {
-			return err
-		}
-	}
-	noMatch := failure(name)
-	if c.Has("syntax") {
-		noMatch = failure(c.Text("syntax"))
-	}
-	s.forget(name)
-	s.root.add(&node{custom: true, command: &command{name: name, args: "<text>", help: c.Text("help"), input: verbatim,
-		run: func(s *Session, c *call) error {
-			for _, rule := range rules {
-				if groups := rule.pattern.FindStringSubmatch(c.raw); groups != nil {
-					return s.runRewritten(rule, groups)
-				}
-			}
-			return noMatch
-		}}})
-	return nil
-}
-
-func (s *Session) runRewritten(rule rewrite, groups []string) error {
-	var pairs []string
-	for i, group := range slices.Backward(groups) { // %10 must be tried before %1
-		pairs = append(pairs, "%"+strconv.Itoa(i), group)
-	}
-	line := strings.NewReplacer(pairs...).Replace(rule.replacement)
-	const maxLength = 1 << 20 // a rule that calls itself can double its input at each level
-	if len(line) > maxLength {
-		return failf("the rewritten command is longer than %d bytes", maxLength)
-	}
-	return s.dispatch(strings.TrimSpace(line))
-}
-
-func parseRewrite(text string) (rewrite, error) {
-	if len(text) < 2 {
-		return rewrite{}, failf("regular expression substitution string is too short: '%s'", text)
-	}
-	if text[0] != 's' {
-		return rewrite{}, failf("regular expression substitutions must start with 's': '%s'", text)
-	}
-	separator := text[1:2]
-	parts := strings.SplitN(text[2:], separator, 3)
-	switch {
-	case len(parts) == 1:
-		return rewrite{}, failf("missing second '%s' separator char after '%s' in '%s'", separator, parts[0], text)
-	case len(parts) == 2:
-		return rewrite{}, failf("missing third '%s' separator char after '%s' in '%s'", separator, parts[1], text)
-	case strings.TrimSpace(parts[2]) != "":
-		return rewrite{}, failf("extra data found after the '%s' regular expression substitution string: '%s'",
-			strings.TrimSuffix(text, parts[2]), parts[2])
-	case parts[0] == "" || parts[1] == "":
-		return rewrite{}, failf("<regex> and <subst> can't be empty in 's/<regex>/<subst>/' string: '%s'", text)
-	}
-	pattern, err := regexp.Compile(parts[0])
-	return rewrite{pattern, parts[1]}, err
 }

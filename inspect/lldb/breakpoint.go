@@ -93,15 +93,9 @@ func changeTrigger(t *control.Trigger, c *call, threadID uint64) {
 	if c.Has("thread-id") {
 		t.Threads.ID = threadID
 	}
-	if c.Has("thread-name") {
-		t.Threads.Name = c.Text("thread-name")
-	}
-	if c.Has("queue-name") {
-		t.Threads.Queue = c.Text("queue-name")
-	}
-	if c.Has("condition") {
-		t.Condition = c.Text("condition")
-	}
+	t.Threads.Name = c.TextOr("thread-name", t.Threads.Name)
+	t.Threads.Queue = c.TextOr("queue-name", t.Threads.Queue)
+	t.Condition = c.TextOr("condition", t.Condition)
 	if c.Has("command") {
 		t.Commands = c.All("command")
 	}
@@ -147,7 +141,7 @@ func (s *Session) switchBreakpoints(c *call, disabled bool) error {
 }
 
 func deleteBreakpoints(s *Session, c *call) (err error) {
-	all := slices.Clone(s.debugger.Breakpoints())
+	all := s.debugger.Breakpoints()
 	if len(all) == 0 {
 		return failure("No breakpoints exist to be deleted.")
 	}
@@ -159,8 +153,7 @@ func deleteBreakpoints(s *Session, c *call) (err error) {
 			return err
 		}
 	case c.Has("disabled"):
-	case !c.Has("force") && !s.confirm("About to delete all breakpoints, do you want to do that?"):
-		s.println("Operation cancelled...")
+	case !s.mayDeleteAll(c, "breakpoints"):
 		return nil
 	default:
 		for _, b := range all {
@@ -170,8 +163,8 @@ func deleteBreakpoints(s *Session, c *call) (err error) {
 		return nil
 	}
 	if spared := refs; c.Has("disabled") {
-		refs = s.breakpointsWhere(func(r breakpointRef) bool {
-			return r.location == nil && r.breakpoint.Disabled && !slices.Contains(spared, r)
+		refs = s.breakpointsWhere(func(b *control.Breakpoint) bool {
+			return b.Disabled && !slices.Contains(spared, breakpointRef{b, nil})
 		})
 		if refs == nil {
 			return failure("No disabled breakpoints.")
@@ -191,14 +184,22 @@ func deleteBreakpoints(s *Session, c *call) (err error) {
 	return nil
 }
 
+// mayDeleteAll asks, unless --force was given.
+func (s *Session) mayDeleteAll(c *call, what string) bool {
+	agreed := c.Has("force") || s.confirm("About to delete all "+what+", do you want to do that?")
+	if !agreed {
+		s.println("Operation cancelled...")
+	}
+	return agreed
+}
+
 func clearBreakpoints(s *Session, c *call) error {
 	if !c.Has("line") {
 		return errCombination
 	}
-	refs := s.breakpointsWhere(func(r breakpointRef) bool {
-		spec := r.breakpoint.Spec
-		return r.location == nil && spec.Line == c.Int("line", 0) &&
-			(!c.Has("file") || filepath.Base(spec.File) == filepath.Base(c.Text("file")))
+	refs := s.breakpointsWhere(func(b *control.Breakpoint) bool {
+		isInFile := !c.Has("file") || filepath.Base(b.Spec.File) == filepath.Base(c.Text("file"))
+		return isInFile && b.Spec.Line == c.Int("line", 0)
 	})
 	if refs == nil {
 		return failure("Breakpoint clear: No breakpoint cleared.")
@@ -250,9 +251,9 @@ func listBreakpointCommands(s *Session, c *call) error {
 	refs, err := s.breakpointsNamed(c.Args)
 	for _, ref := range refs {
 		if commands := ref.trigger().Commands; len(commands) > 0 {
-			s.printCommands(fmt.Sprintf("Breakpoint %s:\n    Breakpoint commands:", ref.id()), commands)
+			s.printCommands(fmt.Sprintf("Breakpoint %s:\n    Breakpoint commands:", ref), commands)
 		} else {
-			s.printf("Breakpoint %s does not have an associated command.\n", ref.id())
+			s.printf("Breakpoint %s does not have an associated command.\n", ref)
 		}
 	}
 	return err

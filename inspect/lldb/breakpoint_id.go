@@ -1,12 +1,14 @@
 package lldb
 
 import (
-	"fmt"
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"rtdb/inspect/control"
+	"rtdb/internal/pick"
 )
 
 // A breakpointRef is a breakpoint, or one of its locations.
@@ -22,39 +24,26 @@ func (r breakpointRef) trigger() *control.Trigger {
 	return &r.breakpoint.Trigger
 }
 
-func (r breakpointRef) id() breakpointID {
+func (r breakpointRef) String() string {
 	if r.location != nil {
-		return breakpointID{r.breakpoint.ID, r.location.ID}
+		return r.location.Number()
 	}
-	return breakpointID{r.breakpoint.ID, 0}
+	return strconv.Itoa(r.breakpoint.ID)
 }
 
-// A breakpointID's location is 0 for the whole breakpoint.
-type breakpointID struct{ breakpoint, location int }
-
-func (id breakpointID) String() string {
-	if id.location == 0 {
-		return strconv.Itoa(id.breakpoint)
-	}
-	return fmt.Sprintf("%d.%d", id.breakpoint, id.location)
-}
-
-func parseBreakpointID(text string) (id breakpointID, ok bool) {
-	whole, part, hasPart := strings.Cut(text, ".")
-	id.breakpoint, _ = strconv.Atoi(whole)
-	id.location, _ = strconv.Atoi(part)
-	return id, id.breakpoint > 0 && (!hasPart || id.location > 0)
-}
-
-func (s *Session) breakpointsWhere(chosen func(breakpointRef) bool) (refs []breakpointRef) {
+func (s *Session) breakpointsWhere(chosen func(*control.Breakpoint) bool) (refs []breakpointRef) {
 	for _, b := range s.debugger.Breakpoints() {
-		if ref := (breakpointRef{b, nil}); chosen(ref) {
-			refs = append(refs, ref)
+		if chosen(b) {
+			refs = append(refs, breakpointRef{b, nil})
 		}
-		for _, l := range b.Locations {
-			if ref := (breakpointRef{b, l}); chosen(ref) {
-				refs = append(refs, ref)
-			}
+	}
+	return refs
+}
+
+func locationsBetween(b *control.Breakpoint, first, last int) (refs []breakpointRef) {
+	for _, l := range b.Locations {
+		if l.ID >= first && l.ID <= last {
+			refs = append(refs, breakpointRef{b, l})
 		}
 	}
 	return refs
@@ -78,54 +67,64 @@ func (s *Session) breakpointsNamed(args []string) (refs []breakpointRef, err err
 	return refs, nil
 }
 
+// breakpointsFor reads one word: "2", "2.1", "2.*", a name, or a range such as "1-3" or "2.1-2.4".
 func (s *Session) breakpointsFor(arg string) ([]breakpointRef, error) {
 	if whole, all := strings.CutSuffix(arg, ".*"); all {
-		id, err := s.existingID(whole)
-		return s.breakpointsWhere(func(r breakpointRef) bool {
-			return r.location != nil && r.breakpoint.ID == id.breakpoint
-		}), err
+		ref, err := s.breakpointWithID(whole)
+		if err != nil {
+			return nil, err
+		}
+		return locationsBetween(ref.breakpoint, 1, math.MaxInt), nil
 	}
 	if checkBreakpointName(arg) == nil {
-		return s.breakpointsWhere(func(r breakpointRef) bool {
-			return r.location == nil && slices.Contains(r.breakpoint.Names, arg)
+		return s.breakpointsNamedBy(arg), nil
+	}
+	from, to := cutRange(arg)
+	first, firstErr := s.breakpointWithID(from)
+	last, lastErr := s.breakpointWithID(to)
+	switch err := cmp.Or(firstErr, lastErr); {
+	case err != nil:
+		return nil, err
+	case first.location == nil && last.location == nil:
+		return s.breakpointsWhere(func(b *control.Breakpoint) bool {
+			return b.ID >= first.breakpoint.ID && b.ID <= last.breakpoint.ID
 		}), nil
+	case first.location == nil || last.location == nil || first.breakpoint != last.breakpoint:
+		return nil, failure("Invalid breakpoint id range:  " +
+			"Either both ends of range must specify a location of the same breakpoint, or neither can.")
 	}
-	from, to, isRange := strings.Cut(arg, "-")
-	if !isRange {
-		to = from
-	}
-	first, err := s.existingID(from)
-	if err != nil {
-		return nil, err
-	}
-	last, err := s.existingID(to)
-	if err != nil {
-		return nil, err
-	}
-	if (first.location == 0) != (last.location == 0) || first.location != 0 && first.breakpoint != last.breakpoint {
-		return nil,
-			failure(
-				"Invalid breakpoint id range:  Either both ends of range must specify a location of the same " +
-					"breakpoint, or neither can.")
-	}
-	return s.breakpointsWhere(func(r breakpointRef) bool {
-		id := r.id()
-		return id.breakpoint >= first.breakpoint && id.breakpoint <= last.breakpoint && id.location >= first.location &&
-			id.location <= last.location
-	}), nil
+	return locationsBetween(first.breakpoint, first.location.ID, last.location.ID), nil
 }
 
-func (s *Session) existingID(text string) (breakpointID, error) {
-	id, ok := parseBreakpointID(text)
-	switch {
-	case !ok:
-		return id, failf("'%s' is not a valid breakpoint ID.", text)
-	case s.breakpointsWhere(func(r breakpointRef) bool { return r.breakpoint.ID == id.breakpoint }) == nil:
-		return id, failf("'%d' is not a currently valid breakpoint ID.", id.breakpoint)
-	case s.breakpointsWhere(func(r breakpointRef) bool { return r.id() == id }) == nil:
-		return id, failf("'%s' is not a currently valid breakpoint/location id.", text)
+func (s *Session) breakpointsNamedBy(name string) []breakpointRef {
+	return s.breakpointsWhere(func(b *control.Breakpoint) bool { return slices.Contains(b.Names, name) })
+}
+
+// cutRange splits "1-3". A single ID is both ends.
+func cutRange(text string) (from, to string) {
+	from, to, isRange := strings.Cut(text, "-")
+	return from, pick.If(isRange, to, from)
+}
+
+// breakpointWithID finds "2" or "2.1".
+func (s *Session) breakpointWithID(text string) (ref breakpointRef, err error) {
+	whole, part, hasLocation := strings.Cut(text, ".")
+	id, _ := strconv.Atoi(whole)
+	location, _ := strconv.Atoi(part)
+	if id <= 0 || hasLocation && location <= 0 {
+		return ref, failf("'%s' is not a valid breakpoint ID.", text)
 	}
-	return id, nil
+	found := s.breakpointsWhere(func(b *control.Breakpoint) bool { return b.ID == id })
+	if found == nil {
+		return ref, failf("'%d' is not a currently valid breakpoint ID.", id)
+	}
+	if hasLocation {
+		found = locationsBetween(found[0].breakpoint, location, location)
+	}
+	if found == nil {
+		return ref, failf("'%s' is not a currently valid breakpoint/location id.", text)
+	}
+	return found[0], nil
 }
 
 func checkBreakpointName(name string) error {

@@ -9,6 +9,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
+	"rtdb/internal/pick"
 )
 
 var detailOptions = optionSet{
@@ -18,7 +19,7 @@ var detailOptions = optionSet{
 }
 
 func listBreakpoints(s *Session, c *call) (err error) {
-	refs := s.breakpointsWhere(func(r breakpointRef) bool { return r.location == nil })
+	refs := s.breakpointsWhere(func(*control.Breakpoint) bool { return true })
 	switch {
 	case refs == nil:
 		s.println("No breakpoints currently set.")
@@ -45,10 +46,7 @@ func listBreakpoints(s *Session, c *call) (err error) {
 }
 
 func describeSpec(spec inspect.BreakpointSpec) (text string) {
-	exact := 0
-	if spec.Exact {
-		exact = 1
-	}
+	exact := pick.If(spec.Exact, 1, 0)
 	spec.Names = slices.Concat(spec.Names, spec.Members)
 	switch {
 	case spec.Exception:
@@ -149,17 +147,15 @@ func (s *Session) printBreakpointDetails(b *control.Breakpoint, verbose bool) {
 		s.printf("  Names:\n    %s\n\n", strings.Join(b.Names, "\n    "))
 	}
 	for _, l := range b.Locations {
-		address, state := fmt.Sprintf("0x%016x", l.Address), "unresolved"
+		address := pointerText(l.Address)
 		if s.debugger.State() == control.NotLaunched && l.Module != "" {
 			address = l.Module + "[" + address + "]"
-		}
-		if s.isResolved(l) {
-			state = "resolved"
 		}
 		if verbose {
 			s.printLocationVerbosely(l, address)
 		} else {
-			s.printf("  %d.%d: %saddress = %s, %s, hit count = %d%s\n", b.ID, l.ID, where(l), address, state,
+			s.printf("  %s: %saddress = %s, %s, hit count = %d%s\n", l.Number(), where(l), address,
+				pick.If(s.isResolved(l), "resolved", "unresolved"),
 				l.HitCount, triggerOptionsText(&l.Trigger))
 		}
 		s.printTriggerDetails(&l.Trigger)
@@ -168,7 +164,7 @@ func (s *Session) printBreakpointDetails(b *control.Breakpoint, verbose bool) {
 }
 
 func (s *Session) printLocationVerbosely(l *control.Location, address string) {
-	s.printf("    %d.%d:\n      module = %s\n", l.Breakpoint.ID, l.ID, l.Module)
+	s.printf("    %s:\n      module = %s\n", l.Number(), l.Module)
 	if l.Line > 0 {
 		s.printf("      compile unit = %s\n      function = %s\n      location = %s:%s\n", filepath.Base(l.File),
 			l.Symbol, l.File, lineAndColumn(l.Place))
@@ -190,10 +186,8 @@ func listBreakpointNames(s *Session, _ *call) error {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		s.println("Name: " + name)
-		for _, b := range s.debugger.Breakpoints() {
-			if slices.Contains(b.Names, name) {
-				s.println(s.breakpointLine(b))
-			}
+		for _, ref := range s.breakpointsNamedBy(name) {
+			s.println(s.breakpointLine(ref.breakpoint))
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package lldb
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -84,10 +85,10 @@ func (s *Session) breakpointSpec(c *call) (spec inspect.BreakpointSpec, err erro
 		Exception: c.Has("language-exception"), Files: c.All("file"), Modules: c.All("shlib"),
 		Functions: c.All("source-regexp-function"),
 	}
+	// The options must say where to stop in exactly one way. A name with a line is one: a statement of a function.
 	ways := min(1, len(spec.Names))
 	for _, way := range [...]string{"method", "line", "joint-specifier", "selector", "func-regex",
-		"source-pattern-regexp",
-		"address", "language-exception"} {
+		"source-pattern-regexp", "address", "language-exception"} {
 		if c.Has(way) {
 			ways++
 		}
@@ -106,10 +107,7 @@ func (s *Session) breakpointSpec(c *call) (spec inspect.BreakpointSpec, err erro
 	case c.Has("line") && len(spec.Files) > 1:
 		err = failure("Only one file at a time is allowed for file and line breakpoints.")
 	case c.Has("line"):
-		spec.File, spec.Files = c.Text("file"), nil
-		if spec.File == "" {
-			spec.File = s.fileOfLine(spec.Line)
-		}
+		spec.File, spec.Files = cmp.Or(c.Text("file"), s.fileOfLine(spec.Line)), nil
 	case spec.SourceRegex != "" && spec.Files == nil && !c.Has("all-files"):
 		spec.Files = []string{s.currentFile()}
 	}
@@ -117,15 +115,14 @@ func (s *Session) breakpointSpec(c *call) (spec inspect.BreakpointSpec, err erro
 }
 
 func parseJointSpecifier(text string, spec *inspect.BreakpointSpec) error {
-	file, number, ok := cutNumber(text)
-	if !ok {
+	file, line, column := cutLine(text)
+	if line == "" {
 		return failf("Line specifier must include file and line: '%s'", text)
 	}
 	spec.File, spec.Files = file, nil
-	spec.Line, _ = strconv.Atoi(number) // digits; too many give the largest int, which no file reaches
-	if file, line, hasColumn := cutNumber(file); hasColumn {
-		spec.File, spec.Column = file, spec.Line
-		spec.Line, _ = strconv.Atoi(line)
+	spec.Line, _ = strconv.Atoi(line) // too many digits give the largest int, which no file reaches
+	if column != "" {
+		spec.Column, _ = strconv.Atoi(column)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"rtdb/inspect"
 	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 )
 
 // A completer returns candidates for the end of a command's argument, and where in it the part that they replace
@@ -38,7 +39,8 @@ func (s *Session) candidates(line string) (int, []string) {
 	complete := r.complete
 	_, free := cmdline.SplitRaw(r.rest + " " + line[start:])
 	inFreeText := r.input != words && (r.options == nil || !strings.HasPrefix(free, "-"))
-	switch option, wanted := r.awaitedOption(); {
+	option := cmdline.Find(r.options, r.rest[strings.LastIndexAny(r.rest, " \t")+1:])
+	switch wanted := option != nil && option.TakesWord(); {
 	case r.input == loose && wanted:
 		complete = optionCompleter(option)
 	case r.input == loose && strings.HasPrefix(line[start:], "--"):
@@ -66,17 +68,8 @@ func (c *command) longOptions() (names []string) {
 	return names
 }
 
-// awaitedOption returns the option whose argument would come next.
-func (r resolved) awaitedOption() (cmdline.Option, bool) {
-	last := r.rest[strings.LastIndexAny(r.rest, " \t")+1:]
-	return r.option(func(o cmdline.Option) bool {
-		return o.Kind != cmdline.Flag && o.Kind != cmdline.Optional &&
-			(last == "--"+o.Long || last == "-"+string(o.Short))
-	})
-}
-
 // optionCompleter chooses by what help calls the option's argument.
-func optionCompleter(o cmdline.Option) completer {
+func optionCompleter(o *cmdline.Option) completer {
 	switch o.Value {
 	case "boolean":
 		return choices("true", "false")
@@ -166,17 +159,14 @@ func completeHostFile(s *Session, text string) (start int, names []string) {
 	folder, _ := filepath.Split(text)
 	entries, _ := s.disk().ReadDir(filepath.Clean(folder)) // a folder that cannot be read offers nothing
 	for _, e := range entries {
-		if e.IsDir() {
-			names = append(names, e.Name()+"/")
-		} else {
-			names = append(names, e.Name())
-		}
+		names = append(names, e.Name()+pick.If(e.IsDir(), "/", ""))
 	}
 	return len(folder), names
 }
 
 // IsCommandName reports whether text is the name of a command or alias, or a unique start of one, with no arguments.
 func (s *Session) IsCommandName(text string) bool {
-	r, err := s.resolve(strings.TrimSpace(text))
-	return err == nil && (r.rest == "" || !strings.Contains(strings.TrimSpace(text), " "))
+	text = strings.TrimSpace(text)
+	r, err := s.resolve(text)
+	return err == nil && (r.rest == "" || !strings.Contains(text, " "))
 }

@@ -50,20 +50,20 @@ func disassemble(s *Session, c *call) error {
 	if c.Has("pc") {
 		count = cmp.Or(count, 4)
 	}
+	f := s.debugger.SelectedFrame()
 	var failures []error
 	for _, r := range ranges {
 		instructions, err := s.disassemble(r.start, r.end, count)
-		if f := s.debugger.SelectedFrame(); c.Has("line") && f != nil {
+		if f != nil && c.Has("line") {
 			instructions = slices.DeleteFunc(instructions, func(in inspect.Instruction) bool {
 				return in.Line != f.Line
 			})
 		}
-		if place := s.debugger.PlaceOf(r.start); err == nil &&
-			(len(instructions) == 0 || instructions[0].IsInterpreted()) {
+		if err == nil && (len(instructions) == 0 || instructions[0].IsInterpreted()) {
 			s.printf("Only calls are listed: rtdb runs %s from its source, so it has no other instructions.\n",
-				place.Symbol)
+				s.debugger.PlaceOf(r.start).Symbol)
 		}
-		s.printInstructions(instructions, listingStyle{bytes: c.Has("bytes"), source: c.Has("mixed")})
+		s.printInstructions(instructions, c)
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
@@ -100,10 +100,8 @@ func (s *Session) disassemblyRanges(c *call) (ranges []addressRange, err error) 
 	case c.Has("end-address"):
 		return nil, errCombination
 	case f == nil:
-		return nil,
-			failure(
-				"Cannot disassemble around the current function without a selected frame: " +
-					"no currently running process.")
+		return nil, failure(
+			"Cannot disassemble around the current function without a selected frame: no currently running process.")
 	case c.Has("pc"):
 		return []addressRange{{f.Address, 0}}, nil
 	default:
@@ -119,10 +117,8 @@ func (s *Session) disassemble(start, end uint64, count int) ([]inspect.Instructi
 	switch {
 	case errors.Is(err, inspect.ErrInterpreted):
 		p := s.debugger.PlaceOf(start)
-		return nil,
-			failf(
-				"%s`%s has no machine code: rtdb simulates it step by step. objc_msgSend has some: "+
-					"try 'disassemble -n objc_msgSend'.", p.Module, p.Symbol)
+		return nil, failf("%s`%s has no machine code: rtdb simulates it step by step. "+
+			"objc_msgSend has some: try 'disassemble -n objc_msgSend'.", p.Module, p.Symbol)
 	case err != nil:
 		return nil, failf("Failed to disassemble memory at 0x%08x.", start)
 	}
@@ -141,9 +137,6 @@ func instructionText(in inspect.Instruction) string {
 	return strings.TrimSpace(asm.Line{Mnemonic: in.Mnemonic, Operands: in.Operands, Comment: in.Comment}.Text())
 }
 
-// A listingStyle says what to show with the instructions.
-type listingStyle struct{ bytes, source bool }
-
 // printSourceOf shows the line that an instruction belongs to, as LLDB's mixed listing does.
 func (s *Session) printSourceOf(in inspect.Instruction) {
 	_, lines, ok := s.debugger.SourceLines(in.File)
@@ -157,7 +150,8 @@ func (s *Session) printSourceOf(in inspect.Instruction) {
 	s.printf("\n%s %-4d\t%s\n\n", mark, in.Line, lines[in.Line-1])
 }
 
-func (s *Session) printInstructions(instructions []inspect.Instruction, style listingStyle) {
+// printInstructions heeds the call's --bytes and --mixed.
+func (s *Session) printInstructions(instructions []inspect.Instruction, c *call) {
 	labels, encodings := make([]string, len(instructions)), make([]string, len(instructions))
 	labelWidth, encodingWidth := 0, 0
 	for i, in := range instructions {
@@ -165,19 +159,20 @@ func (s *Session) printInstructions(instructions []inspect.Instruction, style li
 		if in.Symbol != "" {
 			labels[i] = fmt.Sprintf("%#x <+%d>:", in.Address, in.Offset)
 		}
-		withBytes := style.bytes && !in.IsInterpreted()
+		withBytes := c.Has("bytes") && !in.IsInterpreted()
 		if withBytes && s.debugger.Target().CPU.ARM {
 			encodings[i] = value.FormatHex.Item(in.Bytes) + "   "
 		} else if withBytes {
 			encodings[i] = fmt.Sprintf("% x  ", in.Bytes)
 		}
-		labelWidth, encodingWidth = max(labelWidth, len(labels[i])), max(encodingWidth, len(encodings[i]))
+		labelWidth = max(labelWidth, len(labels[i]))
+		encodingWidth = max(encodingWidth, len(encodings[i]))
 	}
 	for i, in := range instructions {
 		if in.Symbol != "" && (i == 0 || in.Symbol != instructions[i-1].Symbol) {
 			s.printf("%s`%s:\n", in.Module, in.Symbol)
 		}
-		if style.source && (i == 0 || in.Line != instructions[i-1].Line) {
+		if c.Has("mixed") && (i == 0 || in.Line != instructions[i-1].Line) {
 			s.printSourceOf(in)
 		}
 		s.printf("%s%-*s %-*s%s\n", s.marker(in.Address), labelWidth, labels[i], encodingWidth, encodings[i],

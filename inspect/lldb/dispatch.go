@@ -2,14 +2,21 @@ package lldb
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"rtdb/inspect"
 	"rtdb/inspect/control"
 	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 )
+
+// A line becomes a call in three stages. resolve follows its first words down the tree of commands, parse reads the
+// rest as that command's row says, and dispatch checks that the process is in a state for it and runs it.
 
 // maxDepth bounds commands that run commands, such as a script that sources itself.
 const maxDepth = 64
@@ -53,10 +60,9 @@ func (s *Session) dispatch(line string) error {
 	return err
 }
 
-func wordsOf(nodes []*node) []string {
-	names := make([]string, len(nodes))
-	for i, n := range nodes {
-		names[i] = n.word
+func wordsOf(nodes []*node) (names []string) {
+	for _, n := range nodes {
+		names = append(names, n.word)
 	}
 	return names
 }
@@ -82,7 +88,7 @@ type resolved struct {
 
 // cutName splits off a command's name, which ends at the first character that cannot be part of one.
 func cutName(line string) (name, rest string) {
-	end := strings.IndexFunc(line, func(r rune) bool { return r < 0x80 && r != '-' && !isIdentifier(byte(r)) })
+	end := strings.IndexFunc(line, func(r rune) bool { return r < utf8.RuneSelf && r != '-' && !isIdentifier(byte(r)) })
 	if end <= 0 {
 		word, rest := cmdline.Cut(line)
 		return word.Text, rest
@@ -91,7 +97,7 @@ func cutName(line string) (name, rest string) {
 }
 
 func isIdentifier(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
+	return c == '_' || c >= utf8.RuneSelf || unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))
 }
 
 // resolve expands an alias and follows the line's words, or unique starts of them, down the tree.
@@ -102,8 +108,8 @@ func (s *Session) resolve(line string) (r resolved, err error) {
 	if err != nil {
 		return r, err
 	}
-	if a := s.alias(name); a != nil {
-		line, err = a.expand(r.rest)
+	if expansion := s.aliases.expansions[name]; expansion != "" {
+		line, err = expandAlias(expansion, r.rest)
 		if err != nil {
 			return r, errors.Join(err, failf("'%s' is not a valid command.", name))
 		}
@@ -141,17 +147,15 @@ func (r *resolved) takeSuffix(rest string) {
 
 // fullName finds the one command or alias that a first word means.
 func (s *Session) fullName(prefix string) (string, error) {
-	if s.alias(prefix) != nil || s.root.child(prefix) != nil {
+	if s.isDefined(prefix) {
 		return prefix, nil
 	}
 	matches := s.root.starting(prefix)
-	commands := len(matches)
-	for _, a := range s.aliases {
-		if strings.HasPrefix(a.name, prefix) {
-			matches = append(matches, a.name)
+	for _, name := range slices.Sorted(maps.Keys(s.aliases.expansions)) {
+		if strings.HasPrefix(name, prefix) {
+			matches = append(matches, name)
 		}
 	}
-	slices.Sort(matches[commands:])
 	switch {
 	case len(matches) == 0 || prefix == "":
 		return "", failf("'%s' is not a valid command.", prefix)
@@ -191,18 +195,15 @@ func (s *Session) parse(r resolved) (c *call, err error) {
 			return nil, err
 		}
 	}
-	var unknown cmdline.UnknownOption
 	c.Values, err = cmdline.Parse(given, r.options)
-	if errors.As(err, &unknown) {
-		return nil, r.explainOption(unknown)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, r.explainOption(err)
 	}
 	if r.args == "" && len(c.Args) > 0 {
 		return nil, failf("'%s' doesn't take any arguments.", r.name)
 	}
 	if r.gdbFormat != "" {
-		if _, ok := r.option(func(o cmdline.Option) bool { return o.Long == "gdb-format" }); !ok {
+		if cmdline.Find(r.options, "--gdb-format") == nil {
 			return nil, failf("the '%s' command doesn't support the --gdb-format option", r.name)
 		}
 		c.Set("gdb-format", r.gdbFormat)
@@ -219,14 +220,16 @@ func (s *Session) expandBackticks(text string) (string, error) {
 			return done + text, nil
 		}
 		if escaped, ok := strings.CutSuffix(before, `\`); ok {
-			done, text = done+escaped+"`", text[len(before)+1:]
+			done += escaped + "`"
+			text = text[len(before)+1:]
 			continue
 		}
 		value, err := s.backtick(expression)
 		if err != nil {
 			return "", err
 		}
-		done, text = done+before+value, after
+		done += before + value
+		text = after
 	}
 }
 
@@ -236,14 +239,12 @@ func (s *Session) backtick(expression string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch v := result.Value; {
+	v := result.Value
+	switch {
 	case v == nil || !v.Type.IsScalar():
 		return "", failf("expression value didn't result in a scalar value for the expression '%s'", expression)
 	case v.Type.IsArithmetic() && !v.Type.IsInteger():
 		return v.Text(value.FormatFloat), nil
-	case v.Type.Signed:
-		return v.Text(value.FormatDecimal), nil
-	default:
-		return v.Text(value.FormatUnsigned), nil
 	}
+	return v.Text(pick.If(v.Type.Signed, value.FormatDecimal, value.FormatUnsigned)), nil
 }

@@ -40,9 +40,8 @@ func manual() string {
 	var page strings.Builder
 	page.WriteString(manualHead + "\n## Short forms\n\n| name | stands for | does |\n| --- | --- | --- |\n")
 	for _, e := range s.aliasSummaries() {
-		a := s.alias(e.name)
-		name, expansion := a.name, code(a.expansion)
-		if target := s.aliasTarget(a); target.hidden() {
+		name, expansion := e.name, code(s.aliases.expansions[e.name])
+		if target, _ := s.resolve(s.aliases.expansions[e.name]); target.hidden() {
 			name = target.syntax(name)
 			expansion = ""
 			e.help = target.help

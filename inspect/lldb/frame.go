@@ -71,7 +71,7 @@ func lineAndColumn(p control.Place) string {
 	if p.Column == 0 {
 		return strconv.Itoa(p.Line)
 	}
-	return strconv.Itoa(p.Line) + ":" + strconv.Itoa(p.Column)
+	return fmt.Sprintf("%d:%d", p.Line, p.Column)
 }
 
 func (s *Session) frameLine(f *inspect.Frame) string {
@@ -99,7 +99,7 @@ func (s *Session) printSurroundings(f *inspect.Frame) {
 	count, display := s.number("stop-disassembly-count"), s.text("stop-disassembly-display")
 	if count > 0 && (display == "always" || display != "never" && f.HasCode) {
 		if instructions, err := s.debugger.Disassemble(f.Address, 0, count); err == nil {
-			s.printInstructions(instructions, listingStyle{})
+			s.printInstructions(instructions, &call{})
 		}
 	}
 }
@@ -121,9 +121,6 @@ func selectFrame(s *Session, c *call) error {
 			return failf("invalid frame index argument '%s'.", c.Args[0])
 		}
 		index = int(n)
-		if index > last {
-			return failf("Frame index (%d) out of range.", index)
-		}
 	}
 	f, err := s.debugger.SelectFrame(index)
 	if err == nil {
@@ -142,7 +139,7 @@ func frameVariable(s *Session, c *call) error {
 	if len(c.Args) > 0 && !c.Has("regex") {
 		return p.printPaths(c, f.Variable)
 	}
-	all := slices.DeleteFunc(slices.Clone(f.Variables()), func(v *inspect.Value) bool {
+	all := slices.DeleteFunc(f.Variables(), func(v *inspect.Value) bool {
 		switch v.Scope {
 		case value.ScopeArgument:
 			return c.Has("no-args")
@@ -163,7 +160,7 @@ func (p *printer) printPaths(c *call, find func(path string) (*inspect.Value, er
 	for _, path := range c.Args {
 		v, err := find(path)
 		if err == nil {
-			err = p.printVariable(c, v, v.Name)
+			err = p.printVariable(c, v)
 		}
 		failures = append(failures, err)
 	}
@@ -185,7 +182,8 @@ func (p *printer) printMatching(c *call, all []*inspect.Value) error {
 		found := text == ""
 		for _, v := range all {
 			if pattern.MatchString(v.Name) {
-				found, failures = true, append(failures, p.printVariable(c, v, v.Name))
+				found = true
+				failures = append(failures, p.printVariable(c, v))
 			}
 		}
 		if !found {
@@ -195,7 +193,7 @@ func (p *printer) printMatching(c *call, all []*inspect.Value) error {
 	return errors.Join(failures...)
 }
 
-func (p *printer) printVariable(c *call, v *inspect.Value, name string) error {
+func (p *printer) printVariable(c *call, v *inspect.Value) error {
 	if c.Has("scope") {
 		p.s.print([...]string{value.ScopeArgument: "ARG: ", value.ScopeLocal: "LOCAL: ",
 			value.ScopeStatic: "STATIC: ", value.ScopeGlobal: "GLOBAL: "}[v.Scope])
@@ -203,5 +201,5 @@ func (p *printer) printVariable(c *call, v *inspect.Value, name string) error {
 	if c.Has("show-declaration") && v.DeclaredAt > 0 {
 		p.s.printf("%s:%d: ", filepath.Base(v.DeclaredIn), v.DeclaredAt)
 	}
-	return p.print(v, name)
+	return p.print(v, v.Name)
 }

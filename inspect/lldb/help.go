@@ -1,6 +1,10 @@
 package lldb
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +28,7 @@ func (s *Session) printEntries(indent int, entries []entry) {
 		width = max(width, len(e.name))
 	}
 	for _, e := range entries {
-		s.printWrapped(strings.Repeat(" ", indent)+e.name+strings.Repeat(" ", width-len(e.name))+" -- ", e.help)
+		s.printWrapped(fmt.Sprintf("%*s%-*s -- ", indent, "", width, e.name), e.help)
 	}
 }
 
@@ -45,34 +49,20 @@ func (s *Session) printWrapped(head, text string) {
 	s.println(line)
 }
 
-func summaries(nodes []*node) []entry {
-	entries := make([]entry, len(nodes))
-	for i, n := range nodes {
-		entries[i] = entry{n.word, n.summary()}
+func summaries(nodes []*node) (entries []entry) {
+	for _, n := range nodes {
+		entries = append(entries, entry{n.word, n.summary()})
 	}
 	return entries
 }
 
-// aliasTarget finds the command that an alias runs, or nil if it has been deleted.
-func (s *Session) aliasTarget(a *alias) *node {
-	r, err := s.resolve(a.expansion)
-	if err != nil {
-		return nil
-	}
-	return r.node
-}
-
+// aliasSummaries leaves out an alias whose command has been deleted, or is one that rtdb lacks.
 func (s *Session) aliasSummaries() (entries []entry) {
-	for _, a := range s.aliases {
-		switch target := s.aliasTarget(&a); {
-		case target == nil || target.missing:
-		case a.help != "":
-			entries = append(entries, entry{a.name, a.help})
-		default:
-			entries = append(entries, entry{a.name, target.summary()})
+	for _, name := range slices.Sorted(maps.Keys(s.aliases.expansions)) {
+		if target, err := s.resolve(s.aliases.expansions[name]); err == nil && !target.missing {
+			entries = append(entries, entry{name, cmp.Or(s.aliases.help[name], target.summary())})
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	return entries
 }
 
@@ -92,14 +82,11 @@ func help(s *Session, c *call) error {
 		return nil
 	}
 	first, err := s.fullName(c.Args[0])
-	if _, ambiguous := err.(remark); ambiguous { //nolint:errorlint // fullName wraps nothing
+	if _, ambiguous := errors.AsType[remark](err); ambiguous {
 		return err
 	}
-	a, line := s.alias(first), first
-	if a != nil {
-		line = a.expansion
-	}
-	r, err := s.resolve(line + " " + strings.Join(c.Args[1:], " "))
+	expansion := s.aliases.expansions[first]
+	r, err := s.resolve(cmp.Or(expansion, first) + " " + strings.Join(c.Args[1:], " "))
 	switch {
 	case r.node == nil || first == "":
 		return unknownCommand(c.Args[0])
@@ -111,15 +98,15 @@ func help(s *Session, c *call) error {
 		s.printf("%v\nThe closest match is '%s'. Help on it follows.\n\n", unknownCommand(strings.Join(c.Args, " ")),
 			r.name)
 	}
-	if a == nil || len(c.Args) > 1 {
+	if expansion == "" || len(c.Args) > 1 {
 		s.describe(r.node, r.name)
 		return nil
 	}
-	if a.help != "" {
-		s.printWrapped("", a.help)
+	if own := s.aliases.help[first]; own != "" {
+		s.printWrapped("", own)
 	}
-	s.describe(r.node, a.name)
-	s.printf("\n'%s' is an abbreviation for '%s'\n", a.name, a.expansion)
+	s.describe(r.node, first)
+	s.printf("\n'%s' is an abbreviation for '%s'\n", first, expansion)
 	return nil
 }
 
@@ -184,22 +171,15 @@ func apropos(s *Session, c *call) error {
 	}
 	word := c.Args[0]
 	mentions := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
-	var commands, related []entry
+	isUnrelated := func(e entry) bool { return !mentions(e.name) && !mentions(e.help) }
+	var commands []entry
 	s.root.walk(func(n *node) {
-		if mentions(n.name) || mentions(n.help) {
+		if !isUnrelated(entry{n.name, n.help}) {
 			commands = append(commands, entry{n.name, n.summary()})
 		}
 	})
-	for _, e := range s.aliasSummaries() {
-		if mentions(e.name) || mentions(e.help) {
-			commands = append(commands, e)
-		}
-	}
-	for _, row := range settingRows {
-		if mentions(row.name) || mentions(row.help) {
-			related = append(related, entry{row.name, row.help})
-		}
-	}
+	commands = append(commands, slices.DeleteFunc(s.aliasSummaries(), isUnrelated)...)
+	related := slices.DeleteFunc(settingEntries(settingRows), isUnrelated)
 	if commands == nil {
 		s.printf("No commands found pertaining to '%s'. Try 'help' to see a complete list of debugger commands.\n",
 			word)
@@ -207,7 +187,7 @@ func apropos(s *Session, c *call) error {
 		s.printf("The following commands may relate to '%s':\n", word)
 		s.printEntries(2, commands)
 	}
-	if related != nil {
+	if len(related) > 0 {
 		s.printf("\nThe following settings variables may relate to '%s':\n\n", word)
 		s.printEntries(2, related)
 	}

@@ -1,12 +1,14 @@
 package lldb
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"rtdb/internal/compiler/source"
+	"rtdb/internal/pick"
 )
 
 // ErrSealed is the refusal of a command that needs a file of the host, when inspect.Options.FS stands in for those.
@@ -58,17 +60,11 @@ func WriteFile(path string, data []byte, add bool, sources []string) error {
 			return failf("'%s' is a source file, so it was not overwritten", path)
 		}
 	}
-	mode := os.O_TRUNC
-	if add {
-		mode = os.O_APPEND
-	}
+	mode := pick.If(add, os.O_APPEND, os.O_TRUNC)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(err, file.Close())
 }

@@ -1,12 +1,15 @@
 package lldb
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"rtdb/inspect"
 	"rtdb/inspect/control"
+	"rtdb/internal/pick"
 	"rtdb/internal/plural"
 )
 
@@ -34,22 +37,25 @@ var imageCommands = []command{
 		}}},
 }
 
+// modulesNamed gives all for no names.
+func (s *Session) modulesNamed(names []string) []inspect.Module {
+	return slices.DeleteFunc(s.debugger.Modules(), func(m inspect.Module) bool {
+		return len(names) > 0 && !slices.Contains(names, m.Name)
+	})
+}
+
 func listModules(s *Session, c *call) error {
-	shown := 0
-	for _, m := range s.debugger.Modules() {
-		if len(c.Args) > 0 && !slices.Contains(c.Args, m.Name) {
-			continue
-		}
+	modules := s.modulesNamed(c.Args)
+	for i, m := range modules {
 		if c.Has("offset") {
 			m.Address = 0
 		}
 		if c.Has("basename") {
 			m.Path = m.Name
 		}
-		s.printf("[%3d] %s %s\n", shown, pointerText(m.Address), m.Path)
-		shown++
+		s.printf("[%3d] %s %s\n", i, pointerText(m.Address), m.Path)
 	}
-	if shown == 0 {
+	if len(modules) == 0 {
 		return failf("no modules found that match '%s'", strings.Join(c.Args, " "))
 	}
 	return nil
@@ -64,7 +70,7 @@ func lookUp(s *Session, c *call) error {
 			s.printPlace(c, "      ", p)
 			return nil
 		}
-		return orUnmatched(err)
+		return cmp.Or[error](err, errReported) // when it finds nothing, LLDB fails without a word
 	case c.Has("type"):
 		t, err := d.LookupType(c.Text("type"))
 		if err != nil {
@@ -81,10 +87,7 @@ func lookUp(s *Session, c *call) error {
 		if err != nil {
 			return err
 		}
-		phrase := "symbols match '"
-		if c.Has("regex") {
-			phrase = "symbols match the regular expression '"
-		}
+		phrase := pick.If(c.Has("regex"), "symbols match the regular expression '", "symbols match '")
 		return s.printMatches(c, places, phrase, phrase, c.Text("symbol")+"' in")
 	case name != "":
 		places, err := s.functionsMatching(name, c.Has("regex"))
@@ -94,14 +97,6 @@ func lookUp(s *Session, c *call) error {
 		return s.printMatches(c, places, "match found in", "matches found in", "")
 	}
 	return errCombination
-}
-
-// orUnmatched is the result of a search that found nothing: LLDB fails without a word.
-func orUnmatched(err error) error {
-	if err == nil {
-		return errReported
-	}
-	return err
 }
 
 func (s *Session) symbolsMatching(text string, isRegex bool) ([]control.Place, error) {
@@ -115,23 +110,20 @@ func (s *Session) symbolsMatching(text string, isRegex bool) ([]control.Place, e
 	return s.debugger.Symbols(pattern.MatchString), nil
 }
 
-func (s *Session) functionsMatching(text string, isRegex bool) (places []control.Place, err error) {
-	if isRegex {
-		places, err = s.symbolsMatching(text, true)
-		return slices.DeleteFunc(places, func(p control.Place) bool { return !p.IsFunction }), err
+func (s *Session) functionsMatching(text string, isRegex bool) ([]control.Place, error) {
+	if !isRegex {
+		return s.debugger.Functions(text), nil
 	}
-	for _, p := range s.debugger.Functions(text) {
-		places = append(places, s.debugger.PlaceOf(functionRange(p).start))
-	}
-	return places, nil
+	places, err := s.symbolsMatching(text, true)
+	return slices.DeleteFunc(places, func(p control.Place) bool { return !p.IsFunction }), err
 }
 
 // printMatches lists places by module, under a heading that counts them.
 func (s *Session) printMatches(c *call, places []control.Place, one, many, tail string) (err error) {
 	err = errReported
-	for _, m := range s.debugger.Modules() {
+	for _, m := range s.modulesNamed(c.Args) {
 		inside := slices.DeleteFunc(slices.Clone(places), func(p control.Place) bool { return p.Module != m.Name })
-		if len(inside) == 0 || len(c.Args) > 0 && !slices.Contains(c.Args, m.Name) {
+		if len(inside) == 0 {
 			continue
 		}
 		s.printf("%s%s %s:\n", plural.Count(len(inside), one, many), tail, m.Path)

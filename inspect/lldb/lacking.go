@@ -1,6 +1,8 @@
 package lldb
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"rtdb/inspect/internal/cmdline"
@@ -56,12 +58,13 @@ var lackingOptions = []struct{ command, options string }{
 	{"thread backtrace", "-e --extended"},
 }
 
-// explainOption words the error for an option that a command does not know.
-func (n *node) explainOption(unknown cmdline.UnknownOption) error {
+// explainOption rewords the error for an unknown option, if it is one that LLDB has.
+func (n *node) explainOption(err error) error {
+	unknown, _ := errors.AsType[cmdline.UnknownOption](err)
 	for _, lack := range lackingOptions {
-		if strings.HasPrefix(n.name, lack.command) && strings.Contains(" "+lack.options+" ", " "+string(unknown)+" ") {
+		if strings.HasPrefix(n.name, lack.command) && slices.Contains(strings.Fields(lack.options), string(unknown)) {
 			return failf("LLDB's '%s %s' is not supported by rtdb.", n.name, string(unknown))
 		}
 	}
-	return unknown
+	return err
 }

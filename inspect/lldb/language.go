@@ -3,6 +3,7 @@ package lldb
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"rtdb/layout"
@@ -41,12 +42,9 @@ func dumpClassTable(s *Session, c *call) error {
 }
 
 func (s *Session) printClass(rt *runtime.Reader, class uint64, verbose bool) {
-	ivars := 0
-	for range rt.Ivars(class) {
-		ivars++
-	}
+	ivars := slices.Collect(rt.Ivars(class))
 	s.printf("isa = %#x name = %s instance size = %d num ivars = %d", class, rt.ClassName(class),
-		rt.UnalignedSize(class), ivars)
+		rt.UnalignedSize(class), len(ivars))
 	if super := rt.Superclass(class); super != 0 {
 		s.print(" superclass = " + rt.ClassName(super))
 	}
@@ -54,7 +52,7 @@ func (s *Session) printClass(rt *runtime.Reader, class uint64, verbose bool) {
 	if !verbose {
 		return
 	}
-	for ivar := range rt.Ivars(class) {
+	for _, ivar := range ivars {
 		name := "<unknown>"
 		if t, _, err := layout.Decode(s.debugger.Target(), rt.Machine.Mem.CString(rt.IvarEncoding(ivar))); err == nil {
 			name = t.Display()

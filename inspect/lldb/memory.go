@@ -2,8 +2,8 @@ package lldb
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -11,7 +11,10 @@ import (
 	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/internal/cmdline"
+	"rtdb/inspect/internal/endian"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
+	"rtdb/machine"
 )
 
 var memoryCommands = []command{
@@ -78,11 +81,7 @@ func (s *Session) bytesToWrite(c *call) (data []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	size := 1
-	if format == value.FormatPointer {
-		size = 8
-	}
-	size = c.Int("size", size)
+	size := c.Int("size", pick.If(format == value.FormatPointer, 8, 1))
 	for _, text := range c.Args[1:] {
 		switch format {
 		case value.FormatChar, value.FormatCharArray:
@@ -90,11 +89,11 @@ func (s *Session) bytesToWrite(c *call) (data []byte, err error) {
 		case value.FormatCString:
 			data = append(append(data, text...), 0)
 		default:
-			value, err := parseItem(text, format, size)
+			number, err := parseItem(text, format, size)
 			if err != nil {
 				return nil, err
 			}
-			data = append(data, binary.LittleEndian.AppendUint64(nil, value)[:size]...)
+			data = append(data, endian.Bytes(number, uint64(size))...)
 		}
 	}
 	return data, nil
@@ -122,11 +121,11 @@ func parseItem(text string, format value.Format, size int) (number uint64, err e
 	case value.FormatDecimal:
 		return parseSigned(text, size)
 	case value.FormatBoolean:
-		if truth, ok := cmdline.ParseBool(text); !ok {
+		truth, ok := cmdline.ParseBool(text)
+		if !ok {
 			return 0, failf("'%s' is not a valid boolean string value.", text)
-		} else if truth {
-			number = 1
 		}
+		number = machine.Bool(truth)
 	default:
 		return 0, failure("unsupported format for writing memory")
 	}
@@ -175,17 +174,13 @@ func findInMemory(s *Session, c *call) error {
 	}
 	for i := 0; i < c.Int("count", 1) && !s.interrupted.Load(); i++ {
 		found, ok := s.search(low, high, needle)
-		if !ok && i == 0 {
-			s.println("data not found within the range.")
-		} else if !ok {
-			s.println("no more matches within the range.")
-		}
 		if !ok {
+			s.println(pick.If(i == 0, "data not found within the range.", "no more matches within the range."))
 			break
 		}
 		s.printf("data found at location: %#x\n", found)
 		start := found + uint64(c.Int("dump-offset", 0))
-		if data, err := s.read(start, 32); err == nil {
+		if data, err := s.debugger.ReadMemory(start, 32); err == nil {
 			s.dumpItems(start, data, defaultDump(value.FormatBytesWithASCII, 1))
 		}
 		low = found + 1
@@ -242,8 +237,8 @@ func showRegion(s *Session, c *call) (err error) {
 	}
 	for {
 		region := s.regionAt(address)
-		s.println(strings.TrimSpace("[" + pointerText(region.Start) + "-" + pointerText(region.End()) + ") " +
-			region.Perm.String() + " " + region.Name))
+		s.println(strings.TrimSpace(
+			fmt.Sprintf("[0x%016x-0x%016x) %s %s", region.Start, region.End(), region.Perm, region.Name)))
 		address = region.End()
 		if address == math.MaxUint64 || !c.Has("all") {
 			s.memory.nextRegion, s.repeat = address, "memory region"
@@ -252,9 +247,7 @@ func showRegion(s *Session, c *call) (err error) {
 	}
 }
 
-func pointerText(address uint64) string {
-	return value.FormatPointer.Item(binary.LittleEndian.AppendUint64(nil, address))
-}
+func pointerText(address uint64) string { return fmt.Sprintf("0x%016x", address) }
 
 // regionAt returns the mapping that holds an address, or the gap between two.
 func (s *Session) regionAt(address uint64) heap.Region {

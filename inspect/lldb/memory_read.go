@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"rtdb/inspect"
-	"rtdb/inspect/control"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -40,6 +40,8 @@ type dump struct {
 	as                   *layout.Type
 }
 
+func (d dump) length() uint64 { return uint64(d.size) * uint64(d.count) }
+
 func (d dump) isWideText() bool {
 	return d.as == nil && d.size > 1 && (d.format == value.FormatChar || d.format == value.FormatPrintableChar)
 }
@@ -62,7 +64,7 @@ func defaultDump(f value.Format, size int) dump {
 	case value.FormatCString:
 		d.size, d.count = 1024, 1
 	case value.FormatPointer:
-		return dump{format: f, size: 8, count: 8, perLine: 4}
+		return dump{format: f, size: 8, count: 8, perLine: 4} // whatever size was asked for
 	case value.FormatAddress, value.FormatComplexFloat, value.FormatComplexInteger:
 		d.size = 8
 	case value.FormatHex:
@@ -102,7 +104,8 @@ func (s *Session) dumpFor(c *call) (d dump, err error) {
 		return s.typedDump(c, g)
 	}
 	d = defaultDump(g.format, c.Int("size", g.size))
-	d.count, d.perLine = c.Int("count", cmp.Or(g.count, d.count)), cmp.Or(c.Int("num-per-line", 0), d.perLine)
+	d.count = c.Int("count", cmp.Or(g.count, d.count))
+	d.perLine = cmp.Or(c.Int("num-per-line", 0), d.perLine)
 	switch {
 	case (d.format == value.FormatBytes || d.format == value.FormatBytesWithASCII) && d.size > 1:
 		err = failf("display format (bytes/bytes with ASCII) conflicts with the specified byte size %d\n"+
@@ -165,12 +168,12 @@ func readMemory(s *Session, c *call) error {
 		return err
 	}
 	limit := s.number("target.max-memory-read-size")
-	switch total := uint64(d.size) * uint64(d.count); {
-	case d.format != value.FormatCString && total > uint64(limit) && !c.Has("force"):
+	switch {
+	case d.format != value.FormatCString && d.length() > uint64(limit) && !c.Has("force"):
 		return errors.Join(failf("Normally, 'memory read' will not read over %d bytes of data.", limit),
 			failure("Please use --force to override this restriction just once."),
 			failure("or set target.max-memory-read-size if you will often need a larger limit."))
-	case total > maxForcedRead:
+	case d.length() > maxForcedRead:
 		return failf("'memory read' cannot read over %d bytes at once.", maxForcedRead)
 	}
 	s.memory.last, s.repeat = &d, "memory read"
@@ -211,7 +214,7 @@ func (s *Session) readRange(c *call, d *dump) (start uint64, err error) {
 func (s *Session) dumpToFile(c *call, start uint64, d dump) (err error) {
 	var data []byte
 	if c.Has("binary") {
-		data, err = s.read(start, d.size*d.count)
+		data, err = s.debugger.ReadMemory(start, d.length())
 	} else {
 		var text bytes.Buffer
 		out := s.out
@@ -228,17 +231,6 @@ func (s *Session) dumpToFile(c *call, start uint64, d dump) (err error) {
 	return err
 }
 
-// read returns the bytes that can be read, and fails if there are none.
-func (s *Session) read(address uint64, size int) ([]byte, error) {
-	data, err := s.debugger.ReadMemory(address, uint64(size))
-	if errors.Is(err, control.ErrNoProcess) {
-		return nil, errNoProcess
-	} else if err != nil {
-		return nil, failf("memory read failed for %#x", address)
-	}
-	return data, nil
-}
-
 func (s *Session) dump(c *call, start uint64, d dump) error {
 	switch {
 	case d.isWideText():
@@ -248,8 +240,7 @@ func (s *Session) dump(c *call, start uint64, d dump) error {
 	case d.as == nil && d.format == value.FormatInstruction:
 		return s.dumpInstructions(start, d.count)
 	}
-	wanted := d.size * d.count
-	data, err := s.read(start, wanted)
+	data, err := s.debugger.ReadMemory(start, d.length())
 	if err != nil {
 		return err
 	}
@@ -259,20 +250,16 @@ func (s *Session) dump(c *call, start uint64, d dump) error {
 	} else {
 		s.dumpItems(start, data, d)
 	}
-	if len(data) < wanted {
-		s.warnf("Not all bytes (%d/%d) were able to be read from %#x.", len(data), wanted, start)
+	if uint64(len(data)) < d.length() {
+		s.warnf("Not all bytes (%d/%d) were able to be read from %#x.", len(data), d.length(), start)
 	}
 	return err
 }
 
 func (s *Session) dumpItems(address uint64, data []byte, d dump) {
-	separator := " "
-	if d.format.IsCharacters() {
-		separator = ""
-	}
-	var items []string
+	separator := pick.If(d.format.IsCharacters(), "", " ")
 	for row := range slices.Chunk(data[:len(data)-len(data)%d.size], d.size*d.perLine) {
-		items = items[:0]
+		var items []string
 		for item := range slices.Chunk(row, d.size) {
 			items = append(items, s.debugger.FormatItem(item, d.format))
 		}
@@ -306,7 +293,7 @@ func (s *Session) dumpValues(c *call, start uint64, count int, d dump) error {
 
 func (s *Session) dumpStrings(address uint64, d dump) error {
 	for i := 0; i < d.count && !s.interrupted.Load(); i++ {
-		data, err := s.read(address, d.size)
+		data, err := s.debugger.ReadMemory(address, uint64(d.size))
 		if err != nil {
 			return failf("failed to read memory from %#x.", address)
 		}

@@ -28,9 +28,6 @@ func showAsC(s *Session, c *call) error {
 }
 
 func stepDispatch(s *Session, c *call) error {
-	if len(c.Args) > 0 {
-		return failure("'objc step' takes no arguments; for several stages use --count or --all")
-	}
 	for left := c.Int("count", 1); ; left-- {
 		stop, err := s.debugger.StepDispatch()
 		if err != nil || stop.Reason != control.ReasonStep {
@@ -38,7 +35,7 @@ func stepDispatch(s *Session, c *call) error {
 		}
 		inside := s.debugger.InDispatch()
 		more := left > 1 || inside && c.Has("all")
-		if !inside && !more || s.stops.inCommands && !more || s.interrupted.Load() {
+		if !more && (!inside || s.stops.inCommands) || s.interrupted.Load() {
 			return s.follow(stop, nil)
 		}
 		s.printNarration(stop)

@@ -38,7 +38,7 @@ func (w recorder) Write(data []byte) (int, error) {
 
 // runRecorded runs a command that a person or a script gave, as opposed to one of a breakpoint's.
 func (s *Session) runRecorded(line string) error {
-	r := s.record
+	r := &s.record
 	r.open = &saved.Entry{Command: line}
 	r.output.Reset()
 	err := s.complain(s.dispatch(line))

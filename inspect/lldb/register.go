@@ -1,7 +1,6 @@
 package lldb
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"rtdb/inspect"
+	"rtdb/inspect/internal/endian"
 	"rtdb/inspect/value"
 	"rtdb/layout"
 )
@@ -81,8 +81,7 @@ func (s *Session) printRegisterSets(c *call, sets []inspect.RegisterSet, format 
 }
 
 func (s *Session) registerLine(v *inspect.Value, format value.Format) string {
-	text := v.Text(format)
-	line := fmt.Sprintf("%8s = %s", v.Name, text)
+	line := fmt.Sprintf("%8s = %s", v.Name, v.Text(format))
 	if v.Type.Size == 8 && v.Type.IsInteger() {
 		if note := s.debugger.Note(v.Uint()); note != "" {
 			line += "  " + note
@@ -101,7 +100,7 @@ func writeRegister(s *Session, c *call) error {
 		return failf("Register not found for '%s'.", name)
 	}
 	data, err := registerBytes(v.Type, text)
-	if err == nil && s.debugger.SelectedFrame().Index != 0 {
+	if err == nil && s.debugger.Selected() != 0 {
 		err = failure("only the registers of frame 0 can be written")
 	}
 	if err == nil {
@@ -133,7 +132,7 @@ func registerBytes(t *layout.Type, text string) ([]byte, error) {
 	case bits>>(8*t.Size) != 0:
 		return nil, failf("value %#x is too large to fit in a %d byte unsigned integer value", bits, t.Size)
 	}
-	return binary.LittleEndian.AppendUint64(nil, bits)[:t.Size], nil
+	return endian.Bytes(bits, t.Size), nil
 }
 
 func vectorBytes(size int, text string) (data []byte, _ error) {

@@ -41,10 +41,10 @@ type Session struct {
 	options  Options
 
 	root     *node
-	aliases  []alias
+	aliases  aliasTable
 	settings map[string][]string
 	history  []string
-	record   *record
+	record   record
 	scripts  []string // the files that commands came from
 	repeat   string   // what an empty line runs
 	depth    int      // of commands running commands
@@ -57,19 +57,17 @@ type Session struct {
 	memory         memoryState
 	listing        listing
 	lastBreakpoint *control.Breakpoint
-	watched        map[*control.Watchpoint]string // where each watched variable was declared
 	warnedOfCut    bool
 }
 
 // New makes a session that writes to out. The program's own output goes wherever the debugger sends it.
 func New(debugger *inspect.Debugger, out io.Writer, options Options) *Session {
-	if options.Errors == nil {
-		options.Errors = out
-	}
 	s := &Session{debugger: debugger, options: options, root: commandTree(), aliases: standardAliases()}
-	s.record = &record{}
-	s.out = recorder{out, s.record}
-	s.options.Errors = recorder{options.Errors, s.record}
+	s.out = recorder{out, &s.record}
+	s.options.Errors = s.out
+	if options.Errors != nil {
+		s.options.Errors = recorder{options.Errors, &s.record}
+	}
 	s.settings = map[string][]string{"target.run-args": options.Args, "target.env-vars": options.Env}
 	if options.Color {
 		s.settings["use-color"] = []string{"true"}
@@ -80,7 +78,8 @@ func New(debugger *inspect.Debugger, out io.Writer, options Options) *Session {
 // Successor returns a function that makes a session to take this one's place, on another debugger, with the settings,
 // aliases, history and stop hooks as they are now. It may be called while another goroutine is in a command.
 func (s *Session) Successor() func(*inspect.Debugger, io.Writer, Options) *Session {
-	settings, aliases := maps.Clone(s.settings), slices.Clone(s.aliases)
+	settings := maps.Clone(s.settings)
+	aliases := aliasTable{maps.Clone(s.aliases.expansions), maps.Clone(s.aliases.help)}
 	history, stops := slices.Clip(s.history), s.stops
 	return func(debugger *inspect.Debugger, out io.Writer, options Options) *Session {
 		next := New(debugger, out, options)
@@ -98,13 +97,10 @@ func (s *Session) Execute(line string) error {
 
 // Repeat does what an empty line does at the prompt: the last step again, or more of the last listing.
 func (s *Session) Repeat() error {
-	if !s.flag("interpreter.repeat-previous-command") {
+	if s.repeat == "" || !s.flag("interpreter.repeat-previous-command") {
 		return nil
 	}
 	s.interrupted.Store(false)
-	if s.repeat == "" {
-		return nil
-	}
 	return s.runRecorded(s.repeat)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/internal/cmdline"
+	"rtdb/internal/pick"
 )
 
 // The kinds of setting, as "settings show" names them.
@@ -19,9 +20,8 @@ const (
 	dictionarySetting = "dictionary of strings"
 )
 
+// A setting's choices are those of an enumeration. A session keeps only the values that have been changed.
 type setting struct{ name, kind, initial, choices, help string }
-
-const dynamicChoices = "no-dynamic-values, run-target, no-run-target"
 
 var settingRows = []setting{
 	{"auto-confirm", booleanSetting, "false", "", "Answer yes to every question."},
@@ -50,7 +50,7 @@ var settingRows = []setting{
 	{"target.move-to-nearest-code", booleanSetting, "true", "",
 		"Move a breakpoint on a line with no code to the next that has some."},
 	{"target.notify-about-fixits", booleanSetting, "true", "", "Show an expression again after repairing it."},
-	{"target.prefer-dynamic-value", enumSetting, "no-run-target", dynamicChoices,
+	{"target.prefer-dynamic-value", enumSetting, "no-run-target", "no-dynamic-values, run-target, no-run-target",
 		"Whether an object is shown under its real class or its declared one."},
 	{"target.process.thread.step-in-avoid-nodebug", booleanSetting, "true", "",
 		"Let 'step' pass over libobjc. With false it goes in, as with an objc4 that you built yourself."},
@@ -58,8 +58,7 @@ var settingRows = []setting{
 }
 
 // lackingSettings are the better known of LLDB's settings that rtdb does not have.
-const lackingSettings = "frame-format thread-format thread-stop-format disassembly-format " +
-	"term-width " +
+const lackingSettings = "frame-format thread-format thread-stop-format disassembly-format term-width " +
 	"target.language target.source-map target.skip-prologue target.x86-disassembly-flavor target.disable-aslr " +
 	"target.max-string-summary-length target.input-path target.output-path target.error-path " +
 	"target.process.thread.step-avoid-regexp"
@@ -124,10 +123,9 @@ func (row *setting) normalize(text string) (string, error) {
 		return strconv.FormatBool(value), nil
 	case unsignedSetting, integerSetting:
 		n, err := strconv.ParseUint(text, 0, 32)
-		if err != nil && row.kind == integerSetting {
-			return "", failf("invalid int64_t string value: '%s'", text)
-		} else if err != nil {
-			return "", failf("invalid uint64_t string value: '%s'", text)
+		if err != nil {
+			return "", failf("invalid %s string value: '%s'",
+				pick.If(row.kind == integerSetting, "int64_t", "uint64_t"), text)
 		}
 		return strconv.FormatUint(n, 10), nil
 	case enumSetting:
@@ -176,7 +174,7 @@ func appendSetting(s *Session, c *call) error {
 	case row.kind != stringSetting:
 		return failf("%s objects do not support the 'append' operation", row.kind)
 	}
-	s.settings[row.name] = []string{s.text(row.name) + strings.Trim(value, `"'`)}
+	s.settings[row.name] = []string{s.text(row.name) + unquoted(value)}
 	return nil
 }
 
@@ -276,10 +274,13 @@ func showSettings(s *Session, c *call) error {
 
 func listSettings(s *Session, c *call) error {
 	rows, err := settingsNamed(c.Args)
-	entries := make([]entry, len(rows))
-	for i, row := range rows {
-		entries[i] = entry{row.name, row.help}
-	}
-	s.printEntries(2, entries)
+	s.printEntries(2, settingEntries(rows))
 	return err
+}
+
+func settingEntries(rows []setting) (entries []entry) {
+	for _, row := range rows {
+		entries = append(entries, entry{row.name, row.help})
+	}
+	return entries
 }

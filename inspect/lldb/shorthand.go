@@ -1,9 +1,11 @@
 package lldb
 
 import (
+	"cmp"
 	"strings"
 
 	"rtdb/inspect/internal/cmdline"
+	"rtdb/inspect/internal/narration"
 )
 
 const placeSyntax = "<file>:<line> | <line> | <name> | 0x<address> | /<source-regex>/"
@@ -52,49 +54,65 @@ func isHexAddress(text string) bool {
 	return ok && digits != "" && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
 }
 
-// cutNumber splits "text:12" at its last colon.
-func cutNumber(text string) (before, number string, ok bool) {
+// cutNumber splits "text:12" at its last colon. The number is empty if there is none.
+func cutNumber(text string) (before, number string) {
 	i := strings.LastIndexByte(text, ':')
-	if i < 0 || !isDecimal(strings.TrimSpace(text[i+1:])) {
-		return text, "", false
+	number = strings.TrimSpace(text[i+1:])
+	if i < 0 || !isDecimal(number) {
+		return text, ""
 	}
-	return strings.TrimSpace(text[:i]), strings.TrimSpace(text[i+1:]), true
+	return strings.TrimSpace(text[:i]), number
 }
 
-// fileAndLine turns file:line or file:line:column into options.
-func fileAndLine(text string) (options string, ok bool) {
-	file, number, ok := cutNumber(text)
-	options = " --line " + number
-	if before, line, hasColumn := cutNumber(file); ok && hasColumn {
-		file, options = before, " --line "+line+" --column "+number
+// cutLine splits file:line or file:line:column. What is not there is empty.
+func cutLine(text string) (file, line, column string) {
+	before, last := cutNumber(text)
+	file, line = cutNumber(before)
+	if line == "" {
+		return before, last, ""
 	}
-	return "--file " + cmdline.Quote(strings.Trim(file, `"'`)) + options, ok
+	return file, line, last
 }
+
+// placeOptionsFor turns the places that both `b` and `list` take into options: a line, with or without a file, or an
+// address. It returns "" for anything else.
+func placeOptionsFor(text string) string {
+	file, line, column := cutLine(text)
+	inFile := "--file " + cmdline.Quote(unquoted(file)) + " --line " + line
+	switch address := strings.TrimPrefix(text, "*"); {
+	case column != "":
+		return inFile + " --column " + column
+	case line != "":
+		return inFile
+	case isDecimal(text):
+		return "--line " + text
+	case isHexAddress(address):
+		return "--address " + address
+	}
+	return ""
+}
+
+func unquoted(text string) string { return strings.Trim(text, `"'`) }
 
 func breakShorthand(text, options string) string {
 	set := "breakpoint set " + options
 	module, name, inModule := strings.Cut(text, "`")
-	switch place, isLine := fileAndLine(text); {
+	switch place := placeOptionsFor(text); {
 	case text == "":
 		return "breakpoint list --full"
-	case strings.HasPrefix(strings.TrimLeft(text, `"'`), "-[") || strings.HasPrefix(strings.TrimLeft(text, `"'`), "+["):
-		return set + "--name " + cmdline.Quote(strings.Trim(text, `"'`))
+	case narration.IsMethodName(unquoted(text)):
 	case text[0] == '-':
 		return set + text
-	case isLine:
+	case place != "":
 		return set + place
 	case len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/':
 		return set + "--source-pattern-regexp " + cmdline.Quote(text[1:len(text)-1])
-	case isDecimal(text):
-		return set + "--line " + text
-	case isHexAddress(strings.TrimPrefix(text, "*")):
-		return set + "--address " + strings.TrimPrefix(text, "*")
 	case text[0] == '&':
 		return set + "--skip-prologue false --name " + cmdline.Quote(text[1:])
 	case inModule:
 		return set + "--name " + cmdline.Quote(name) + " --shlib " + cmdline.Quote(module)
 	}
-	return set + "--name " + cmdline.Quote(strings.Trim(text, `"'`))
+	return set + "--name " + cmdline.Quote(unquoted(text))
 }
 
 func backtraceShorthand(s *Session, c *call) error {
@@ -108,9 +126,7 @@ func backtraceShorthand(s *Session, c *call) error {
 }
 
 func (s *Session) moveShorthand(name, sign, count string) error {
-	if count == "" {
-		count = "1"
-	}
+	count = cmp.Or(count, "1")
 	if !isDecimal(count) {
 		return failf("_regexp-%s [<count>]", name)
 	}
@@ -118,15 +134,9 @@ func (s *Session) moveShorthand(name, sign, count string) error {
 }
 
 func listShorthand(text string) string {
-	switch place, isLine := fileAndLine(text); {
-	case text == "":
-		return ""
-	case isDecimal(text):
-		return "--line " + text
-	case isLine:
+	switch place := placeOptionsFor(text); {
+	case text == "" || place != "":
 		return place
-	case isHexAddress(strings.TrimPrefix(text, "*")):
-		return "--address " + strings.TrimPrefix(text, "*")
 	case text == "-":
 		return "--reverse"
 	case text[0] == '-' && isDecimal(text[1:]):

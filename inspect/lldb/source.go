@@ -61,8 +61,8 @@ func (s *Session) endOfLine(p control.Place) uint64 {
 // mainPlace is where a listing starts if nothing has been shown yet.
 func (s *Session) mainPlace() control.Place {
 	for _, p := range s.debugger.Functions("main") {
-		if entry := s.debugger.PlaceOf(functionRange(p).start); entry.Line > 0 {
-			return entry
+		if p.Line > 0 {
+			return p
 		}
 	}
 	if files := s.debugger.SourceFiles(); len(files) > 0 {
@@ -150,18 +150,17 @@ func (s *Session) listFunction(name string, count int) error {
 			s.printSource(outline, 1, math.MaxInt16, s.selectedPlaceIn(outline))
 			found = true
 		}
-		bounds := functionRange(p)
-		entry, last := s.debugger.PlaceOf(bounds.start), s.debugger.PlaceOf(bounds.end-1).Line
-		if entry.Line == 0 {
+		if p.Line == 0 {
 			continue
 		}
+		last := s.debugger.PlaceOf(functionRange(p).end - 1).Line
 		before := min(count/2, 5)
-		first, shown := max(1, entry.Line-before), count
-		if last >= entry.Line && count > last-first {
+		first, shown := max(1, p.Line-before), count
+		if last >= p.Line && count > last-first {
 			shown = last - first + before
 		}
-		s.println("File: " + entry.File)
-		s.printSource(entry.File, first, shown+1, control.Place{})
+		s.println("File: " + p.File)
+		s.printSource(p.File, first, shown+1, control.Place{})
 		found = true
 	}
 	if !found {
@@ -191,12 +190,12 @@ func (s *Session) printSource(file string, first, count int, current control.Pla
 	s.listing = listing{path, first, count, source}
 	_, currentLine := current.Listing()
 	for i, text := range lines[first-1 : min(len(lines), first-1+count)] {
-		marker, number := "  ", strconv.Itoa(first+i)
+		marker := "  "
 		if first+i == currentLine {
 			marker, text = s.paint(yellow, "->"), s.markColumn(text, current.Column-1)
 		}
-		padding := strings.Repeat(" ", max(0, 4-len(number)))
-		s.print(marker, " ", number, padding, gap, text, "\n")
+		number := strconv.Itoa(first + i) // every step comes here, and printf would be much of its cost
+		s.print(marker, " ", number, strings.Repeat(" ", max(0, 4-len(number))), gap, text, "\n")
 	}
 }
 

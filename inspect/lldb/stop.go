@@ -6,6 +6,7 @@ import (
 
 	"rtdb/inspect/control"
 	"rtdb/inspect/view"
+	"rtdb/internal/pick"
 )
 
 // stopState is what a session keeps for the commands that run by themselves at a stop.
@@ -70,11 +71,7 @@ func breakpointCommandsOf(stop *control.Stop) (commands []string) {
 		return nil
 	}
 	for _, l := range stop.Locations {
-		if l.Commands != nil {
-			commands = append(commands, l.Commands...)
-		} else {
-			commands = append(commands, l.Breakpoint.Commands...)
-		}
+		commands = append(commands, pick.If(l.Commands != nil, l.Commands, l.Breakpoint.Commands)...)
 	}
 	return commands
 }
@@ -159,7 +156,7 @@ func (s *Session) printReturnValue() {
 	if v := stop.Returned; v != nil && stop.Thread == s.debugger.SelectedThread().Number {
 		p, _ := s.newPrinter("expression", &call{}) // only options can be wrong
 		s.print("Return value: ")
-		p.node(v, v.Name, 0, 0)
+		p.printTree(v, v.Name, 0, 0)
 		s.println("")
 	}
 }

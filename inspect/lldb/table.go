@@ -108,7 +108,8 @@ func commandTree() *node {
 	return root
 }
 
-// add leaves out a command that is there already, so a new row takes the place of its entry in lacking.
+// add puts a command below the nodes that its first words name. It leaves out a command that is there already, so a new
+// row takes the place of its entry in lacking.
 func (n *node) add(added *node) {
 	word, rest, nested := strings.Cut(added.name, " ")
 	for nested {
@@ -163,17 +164,5 @@ func (n *node) starting(prefix string) (names []string) {
 }
 
 func (c *command) summary() string {
-	if end := strings.Index(c.help, ". "); end >= 0 {
-		return c.help[:end+1]
-	}
-	return c.help
-}
-
-func (c *command) option(matches func(cmdline.Option) bool) (cmdline.Option, bool) {
-	for _, set := range c.options {
-		if i := slices.IndexFunc(set, matches); i >= 0 {
-			return set[i], true
-		}
-	}
-	return cmdline.Option{}, false
+	return strings.TrimSuffix(strings.SplitAfter(c.help, ". ")[0], " ")
 }

@@ -3,6 +3,8 @@ package lldb
 import (
 	"slices"
 	"strconv"
+
+	"rtdb/internal/pick"
 )
 
 var targetCommands = []command{
@@ -82,12 +84,7 @@ func addStopHook(s *Session, c *call) error {
 	return nil
 }
 
-func enabledWord(disabled bool) string {
-	if disabled {
-		return "disabled"
-	}
-	return "enabled"
-}
+func enabledWord(disabled bool) string { return pick.If(disabled, "disabled", "enabled") }
 
 func listStopHooks(s *Session, _ *call) error {
 	if len(s.stops.hooks) == 0 {

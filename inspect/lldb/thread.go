@@ -180,7 +180,8 @@ func (s *Session) threadsByStack() (groups [][]string) {
 		group, ok := known[string(stack)]
 		if !ok {
 			group = len(groups)
-			known[string(stack)], groups = group, append(groups, nil)
+			known[string(stack)] = group
+			groups = append(groups, nil)
 		}
 		groups[group] = append(groups[group], strconv.Itoa(s.debugger.SelectedThread().Number))
 	})

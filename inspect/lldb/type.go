@@ -1,9 +1,10 @@
 package lldb
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -39,10 +40,8 @@ func definition(t *layout.Type) string {
 		return recordDefinition("@interface", t.Record) + "\n@end"
 	case t.Kind != layout.KindRecord:
 		return t.DisplayCanonical()
-	case t.Record.Union:
-		return recordDefinition("union", t.Record)
 	}
-	return recordDefinition("struct", t.Record)
+	return recordDefinition(pick.If(t.Record.Union, "union", "struct"), t.Record)
 }
 
 func recordDefinition(keyword string, r *layout.Record) string {
@@ -54,9 +53,10 @@ func recordDefinition(keyword string, r *layout.Record) string {
 	for _, field := range r.Fields {
 		switch {
 		case field.Base:
-			head, separator = head+separator+field.Type.Display(), ", "
+			head += separator + field.Type.Display()
+			separator = ", "
 		case field.BitField:
-			body += "    " + field.Type.DisplayDeclare(field.Name) + " : " + strconv.Itoa(int(field.Width)) + ";\n"
+			body += fmt.Sprintf("    %s : %d;\n", field.Type.DisplayDeclare(field.Name), field.Width)
 		case field.Type.Kind == layout.KindRecord && field.Type.Name == "" && field.Type.Record.Name == "":
 			nested := strings.ReplaceAll(definition(field.Type), "\n", "\n    ")
 			body += "    " + strings.TrimSpace(nested+" "+field.Name) + ";\n"

@@ -102,8 +102,8 @@ type printer struct {
 	describe, types, locations, flat, static, oneLine bool
 
 	maxDepth, maxChildren, pointerDepth, elements int
-	rawDepth                                      int // how many levels have no summaries
-	cut                                           bool
+	rawDepth                                      int  // how many levels have no summaries
+	cut                                           bool // some children were left out
 }
 
 func (s *Session) newPrinter(command string, c *call) (*printer, error) {
@@ -116,11 +116,7 @@ func (s *Session) newPrinter(command string, c *call) (*printer, error) {
 		maxChildren:  s.number("target.max-children-count"),
 		pointerDepth: c.Int("ptr-depth", 0), elements: c.Int("element-count", 0),
 	}
-	dynamic := s.text("target.prefer-dynamic-value")
-	if c.Has("dynamic-type") {
-		dynamic = c.Text("dynamic-type")
-	}
-	p.static = strings.HasPrefix(dynamic, "no-d")
+	p.static = strings.HasPrefix(c.TextOr("dynamic-type", s.text("target.prefer-dynamic-value")), "no-d")
 	p.oneLine = s.flag("auto-one-line-summaries") && !p.types && !p.locations && !p.flat && !c.Has("raw-output")
 	if c.Has("no-summary-depth") {
 		p.rawDepth = c.Int("no-summary-depth", 1)
@@ -140,7 +136,7 @@ func (p *printer) print(v *inspect.Value, name string) error {
 		return p.printDescription(v)
 	}
 	if p.format != value.FormatVoid {
-		p.node(v, name, 0, p.pointerDepth)
+		p.printTree(v, name, 0, p.pointerDepth)
 	}
 	if p.cut && !p.s.warnedOfCut {
 		p.s.warnedOfCut = true
@@ -184,13 +180,15 @@ func (p *printer) description(v *inspect.Value) (string, error) {
 	return p.s.debugger.Describe(v)
 }
 
-func (p *printer) node(v *inspect.Value, name string, depth, pointerDepth int) {
+func (p *printer) printTree(v *inspect.Value, name string, depth, pointerDepth int) {
 	summaries := depth >= p.rawDepth
 	count, opens := p.children(v, depth, pointerDepth, summaries)
 	line := p.declaration(v, name, depth)
-	text := v.Text(p.format)
+	var text string
 	if summaries {
 		text = v.Line(p.format)
+	} else {
+		text = v.Text(p.format)
 	}
 	if err := v.Err(); err != nil {
 		text, count = "<"+err.Error()+">", 0
@@ -272,9 +270,9 @@ func (p *printer) members(v *inspect.Value, count, depth, pointerDepth int) {
 	for i := 0; i < min(count, p.maxChildren) && !p.s.interrupted.Load(); i++ {
 		if !asArray {
 			child := v.Child(i)
-			p.node(child, child.Name, depth+1, pointerDepth)
+			p.printTree(child, child.Name, depth+1, pointerDepth)
 		} else if element, err := v.Element(int64(i)); err == nil {
-			p.node(element, "["+strconv.Itoa(i)+"]", depth+1, pointerDepth)
+			p.printTree(element, "["+strconv.Itoa(i)+"]", depth+1, pointerDepth)
 		}
 	}
 	if count > p.maxChildren {
@@ -321,7 +319,8 @@ func (p *printer) inline(v *inspect.Value, count int) string {
 		}
 	}
 	if count > len(parts) {
-		p.cut, parts = true, append(parts, "...")
+		p.cut = true
+		parts = append(parts, "...")
 	}
 	return "(" + strings.Join(parts, ", ") + ")"
 }
@@ -332,7 +331,6 @@ func brief(v *inspect.Value) string {
 	case v.Err() != nil && !errors.Is(v.Err(), value.ErrUnassigned):
 		return "<unavailable>"
 	case v.Err() != nil:
-		return v.Brief(inspect.FormatDefault)
 	case v.IsPointer() && v.Uint() == 0, v.IsUnrealizedClass():
 		return v.Text(inspect.FormatDefault) // not nil, NULL or a name
 	case !v.Type.IsScalar() && !v.HidesChildren() && fitsOneLine(v, v.NumChildren()):

@@ -3,8 +3,6 @@ package lldb
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strings"
 
 	"rtdb/inspect"
 	"rtdb/inspect/internal/cmdline"
@@ -36,8 +34,8 @@ func viewCommands() (commands []command) {
 		if v.Args != "" {
 			c.input, c.complete = loose, completeExpression
 		}
-		if i := slices.IndexFunc(viewFlags, func(o cmdline.Option) bool { return o.Long == v.Flags }); i >= 0 {
-			c.options = optionSets{viewFlags[i : i+1], viewOptions}
+		if own := cmdline.Find(optionSets{viewFlags}, "--"+v.Flags); own != nil {
+			c.options = optionSets{{*own}, viewOptions}
 		}
 		switch v.Name {
 		case "objc lookup":
@@ -77,15 +75,13 @@ func viewOf(show func(*inspect.Debugger, string, view.Options) (*report.Report, 
 			return err
 		}
 		text, err := r.Render(format)
-		switch {
-		case err != nil:
-		case path == "":
+		if err != nil || path == "" {
 			s.print(text)
-		default:
-			err = s.writeHostFile(path, []byte(text), false)
-			if err == nil {
-				s.printf("Wrote %s.\n", path)
-			}
+			return err
+		}
+		err = s.writeHostFile(path, []byte(text), false)
+		if err == nil {
+			s.printf("Wrote %s.\n", path)
 		}
 		return err
 	}
@@ -100,9 +96,9 @@ func completeLookup(s *Session, text string) (int, []string) {
 }
 
 func traceSends(s *Session, c *call) error {
-	options := optionSet{viewOptions[0], viewOptions[1]}
-	given, rest := cmdline.SplitLoose(c.raw, optionSets{options})
-	values, err := cmdline.Parse(given, optionSets{options})
+	howAndFormat := optionSets{viewOptions[:2]}
+	given, rest := cmdline.SplitLoose(c.raw, howAndFormat)
+	values, err := cmdline.Parse(given, howAndFormat)
 	if err != nil {
 		return err
 	}
@@ -122,7 +118,7 @@ func traceSends(s *Session, c *call) error {
 	if word.Text == "off" {
 		return nil
 	}
-	tracer, err := view.Trace(s.debugger, s.out, strings.Trim(pattern, `"'`))
+	tracer, err := view.Trace(s.debugger, s.out, unquoted(pattern))
 	if err == nil {
 		tracer.Format = format
 	}

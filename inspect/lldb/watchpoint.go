@@ -50,7 +50,7 @@ var watchpointCommands = []command{
 				return errCombination
 			}
 			return s.changeWatchpoints(c, "ignored", "ignored", func(w *control.Watchpoint) {
-				changeTrigger(&w.Trigger, c, 0)
+				w.IgnoreCount = c.Int("ignore-count", 0)
 			})
 		}},
 	{name: "watchpoint modify", args: watchpointIDs,
@@ -72,10 +72,11 @@ var watchpointCommands = []command{
 		run: listWatchpointCommands},
 }
 
-var watchKinds = [...]struct{ name, letters string }{
-	control.WatchModify: {"modify", "m"}, control.WatchWrite: {"write", "w"}, control.WatchRead: {"read", "r"},
-	control.WatchReadWrite: {"read_write", "rw"},
-}
+// watchKinds has the name of each control.WatchKind, and watchLetters its short form.
+var (
+	watchKinds   = []string{"modify", "write", "read", "read_write"}
+	watchLetters = []string{"m", "w", "r", "rw"}
+)
 
 func watchVariable(s *Session, c *call) error {
 	if len(c.Args) == 0 {
@@ -124,9 +125,7 @@ func watchAddress(s *Session, c *call) error {
 }
 
 func (s *Session) watch(c *call, address, size uint64, t *layout.Type, spec, declared string) error {
-	kind := slices.IndexFunc(watchKinds[:], func(k struct{ name, letters string }) bool {
-		return strings.HasPrefix(k.name, c.Text("watch"))
-	})
+	kind := slices.IndexFunc(watchKinds, func(name string) bool { return strings.HasPrefix(name, c.Text("watch")) })
 	if kind < 0 {
 		return failure(`invalid enumeration value, valid values are: "read", "write", "modify", "read_write"`)
 	}
@@ -134,10 +133,7 @@ func (s *Session) watch(c *call, address, size uint64, t *layout.Type, spec, dec
 	if err != nil {
 		return errors.Join(failf("Watchpoint creation failed (addr=%#x, size=%d).", address, size), err)
 	}
-	if s.watched == nil {
-		s.watched = map[*control.Watchpoint]string{}
-	}
-	w.Spec, s.watched[w] = spec, declared
+	w.Spec, w.DeclaredAt = spec, declared
 	s.println("Watchpoint created: " + watchpointLine(w))
 	s.printWatchpointDetails(w)
 	return nil
@@ -145,12 +141,12 @@ func (s *Session) watch(c *call, address, size uint64, t *layout.Type, spec, dec
 
 func watchpointLine(w *control.Watchpoint) string {
 	return fmt.Sprintf("Watchpoint %d: addr = 0x%08x size = %d state = %s type = %s", w.ID, w.Address, w.Size,
-		enabledWord(w.Disabled), watchKinds[w.Kind].letters)
+		enabledWord(w.Disabled), watchLetters[w.Kind])
 }
 
 func (s *Session) printWatchpointDetails(w *control.Watchpoint) {
-	if declared := s.watched[w]; declared != "" {
-		s.printf("    declare @ '%s'\n", declared)
+	if w.DeclaredAt != "" {
+		s.printf("    declare @ '%s'\n", w.DeclaredAt)
 	}
 	s.printf("    watchpoint spec = '%s'\n", w.Spec)
 	if w.Previous != nil {
@@ -169,13 +165,10 @@ func (s *Session) printWatchpointDetails(w *control.Watchpoint) {
 func (s *Session) watchpointsNamed(args []string) (chosen []*control.Watchpoint, err error) {
 	all := s.debugger.Watchpoints()
 	if len(args) == 0 {
-		return slices.Clone(all), nil
+		return all, nil
 	}
 	for _, arg := range args {
-		from, to, isRange := strings.Cut(arg, "-")
-		if !isRange {
-			to = from
-		}
+		from, to := cutRange(arg)
 		first, err1 := strconv.Atoi(from)
 		last, err2 := strconv.Atoi(to)
 		if err1 != nil || err2 != nil {
@@ -243,14 +236,10 @@ func (s *Session) changeWatchpoints(c *call, some, all string, change func(*cont
 
 func deleteWatchpoints(s *Session, c *call) error {
 	deletesAll := len(c.Args) == 0 && len(s.debugger.Watchpoints()) > 0
-	if deletesAll && !c.Has("force") && !s.confirm("About to delete all watchpoints, do you want to do that?") {
-		s.println("Operation cancelled...")
+	if deletesAll && !s.mayDeleteAll(c, "watchpoints") {
 		return nil
 	}
-	return s.changeWatchpoints(c, "deleted", "removed", func(w *control.Watchpoint) {
-		delete(s.watched, w)
-		s.debugger.DeleteWatchpoint(w)
-	})
+	return s.changeWatchpoints(c, "deleted", "removed", s.debugger.DeleteWatchpoint)
 }
 
 func modifyWatchpoints(s *Session, c *call) error {

@@ -91,6 +91,12 @@ func (p *parser) next() string {
 	return text
 }
 
+// Find returns the option that is spelled in full as "-c" or "--count", or nil.
+func Find(sets [][]Option, spelled string) *Option {
+	p := parser{sets: sets}
+	return p.find(func(o *Option) bool { return spelled == "--"+o.Long || spelled == "-"+string(o.Short) })
+}
+
 // find returns the only option that matches.
 func (p *parser) find(matches func(*Option) bool) (found *Option) {
 	for _, set := range p.sets {
@@ -204,13 +210,16 @@ func (v *Values) Has(long string) bool {
 }
 
 // Text returns the option's last argument, or "".
-func (v *Values) Text(long string) (text string) {
-	for _, g := range v.given {
+func (v *Values) Text(long string) string { return v.TextOr(long, "") }
+
+// TextOr returns the option's last argument, which may be empty, or otherwise if it was not given.
+func (v *Values) TextOr(long, otherwise string) string {
+	for _, g := range slices.Backward(v.given) {
 		if g.long == long {
-			text = g.value
+			return g.value
 		}
 	}
-	return text
+	return otherwise
 }
 
 // All returns the argument of each use of the option.

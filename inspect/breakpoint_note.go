@@ -42,9 +42,9 @@ func (d *Debugger) shortcutNote(spec BreakpointSpec) string {
 		if shortcut == "" || method.class != "" && method.class != "NSObject" {
 			continue
 		}
-		return fmt.Sprintf(
-			"compiled code calls %[1]s instead of sending %[2]s, and that skips NSObject's method once the class "+
-				"is initialized, unless the class overrides it. To stop at each call: b %[1]s", shortcut, selector)
+		return fmt.Sprintf("compiled code calls %[1]s instead of sending %[2]s, and that skips NSObject's method "+
+			"once the class is initialized, unless the class overrides it. To stop at each call: b %[1]s",
+			shortcut, selector)
 	}
 	return ""
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/inspect/internal/cmdline"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 	"rtdb/runtime"
@@ -14,24 +16,22 @@ import (
 // It changes nothing in the process.
 func (d *Debugger) Complete(expression string) (start int, words []string) {
 	before := strings.TrimRightFunc(expression, value.IsIdentifierRune)
+	beforeSelector := strings.TrimRightFunc(before, isSelectorRune)
 	start = len(before)
 	switch operand := strings.TrimRight(before, " "); {
 	case strings.HasSuffix(before, "->"):
 		words = d.memberNames(lastOperand(before[:start-2]), false)
 	case strings.HasSuffix(before, "."):
 		words = d.memberNames(lastOperand(before[:start-1]), true)
-	case strings.HasSuffix(strings.TrimRightFunc(before, isSelectorRune), "@selector("):
-		start, words = len(strings.TrimRightFunc(before, isSelectorRune)), d.current().RT.SelectorNames()
+	case strings.HasSuffix(beforeSelector, "@selector("):
+		start = len(beforeSelector)
+		words = d.current().RT.SelectorNames()
 	case operand != before && endsInReceiver(operand):
 		words = d.selectorsOf(lastOperand(operand))
 	default:
 		words = d.names()
 	}
-	words = slices.DeleteFunc(words, func(word string) bool {
-		return word == "" || !strings.HasPrefix(word, expression[start:])
-	})
-	slices.Sort(words)
-	return start, slices.Compact(words)
+	return start, cmdline.Starting(words, expression[start:])
 }
 
 // endsInReceiver reports text such as "[robot", after which a selector is due.
@@ -94,11 +94,7 @@ func fieldNames(t *layout.Type) (names []string) {
 		}
 	}
 	for _, method := range t.Record.Methods {
-		if len(method.Type.Func.Params) == 0 {
-			names = append(names, method.Name+"()")
-		} else {
-			names = append(names, method.Name+"(")
-		}
+		names = append(names, method.Name+pick.If(len(method.Type.Func.Params) == 0, "()", "("))
 	}
 	return names
 }
@@ -106,9 +102,8 @@ func fieldNames(t *layout.Type) (names []string) {
 // selectorsOf lists the methods of a receiver, which is a class's name or an expression.
 func (d *Debugger) selectorsOf(receiver string) (selectors []string) {
 	p := d.current()
-	var object uint64
 	var class string
-	object = p.RT.WrittenClass(receiver)
+	object := p.RT.WrittenClass(receiver)
 	if object == 0 {
 		if t := d.typeOf(receiver); t != nil {
 			class = t.ClassName()

@@ -145,13 +145,12 @@ func newDebugger(built *program.Program, o Options) (*Debugger, error) {
 	}
 	d.values = value.NewReader(host{d})
 	d.Controller = control.New(host{d}, d.values, machine.Config{
-		Seed: o.Seed, HeapLimit: o.HeapLimit, SanitizeThreads: o.SanitizeThreads, Name: o.Name, Args: o.Args,
-		Env:   o.Env,
-		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
+		Seed: o.Seed, HeapLimit: o.HeapLimit, SanitizeThreads: o.SanitizeThreads,
+		Name: o.Name, Args: o.Args, Env: o.Env, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
 	}, o.StepBudget)
 	d.expressions = expression.New(d.Controller, d.values)
 	d.expressions.SetProgram(built)
-	if err := d.Load(); err != nil {
+	if err := d.Load(d.expressions); err != nil {
 		return nil, buildError(err)
 	}
 	return d, nil
@@ -184,8 +183,7 @@ func (o Options) project() project.Config {
 // buildError lists the compiler's messages in an error.
 func buildError(err error) error {
 	build := &BuildError{Text: asLines(err.Error()), first: cause.Of(err)}
-	var all *source.Diagnostics
-	if errors.As(err, &all) {
+	if all, ok := errors.AsType[*source.Diagnostics](err); ok {
 		for _, message := range all.List {
 			if at := all.Files.Position(message.Pos); message.Severity >= source.Error && at.File != nil {
 				build.Diagnostics = append(build.Diagnostics,

@@ -9,6 +9,7 @@ import (
 	"rtdb/arch/asm"
 	"rtdb/inspect/control"
 	"rtdb/internal/interp"
+	"rtdb/internal/pick"
 	"rtdb/internal/rewrite"
 	"rtdb/layout"
 )
@@ -35,20 +36,24 @@ var ErrInterpreted = errors.New("this function has no machine code")
 // none, it lists the calls.
 func (d *Debugger) Disassemble(start, end uint64, count int) (listing []Instruction, err error) {
 	const most = 1 << 20
-	if fn := d.current().M.FunctionAt(start); fn != nil && codeOf(fn) != nil {
-		return d.listCalls(codeOf(fn), start, end, count), nil
+	wantsMore := func(addr uint64) bool { return len(listing) < count || count <= 0 && addr < end }
+	if code := d.codeAt(start); code != nil {
+		for _, point := range code.Points() {
+			if point.Addr >= start && wantsMore(point.Addr) {
+				listing = append(listing, d.instructionsAt(code, point)...)
+			}
+		}
+		return listing, nil
 	}
-	for addr := start; len(listing) < most && (len(listing) < count || count <= 0 && addr < end); {
+	for addr := start; len(listing) < most && wantsMore(addr); {
 		var code []byte
 		if fn := d.current().M.FunctionAt(addr); fn != nil && !fn.IsMachineCode() {
 			err = ErrInterpreted
 		} else {
 			code, err = d.ReadMemory(addr, longestInstruction)
 		}
-		if err != nil && listing == nil {
-			return nil, err
-		} else if err != nil {
-			break
+		if err != nil {
+			return listing, pick.If(listing == nil, err, nil)
 		}
 		line, place := asm.Disassemble(d.Target().CPU, code, addr), d.PlaceOf(addr)
 		listing = append(listing, Instruction{
@@ -74,41 +79,27 @@ func (d *Debugger) targetComment(from control.Place, target uint64) string {
 	}
 }
 
-// listCalls has a line too for where the selected frame is, if that is between calls.
-func (d *Debugger) listCalls(code *interp.Code, start, end uint64, count int) (listing []Instruction) {
-	var pc uint64
-	if f := d.SelectedFrame(); f != nil {
-		pc = f.Address
+// instructionsAt gives a line for a call, or for where the selected frame is between calls, and otherwise none.
+func (d *Debugger) instructionsAt(code *interp.Code, point interp.Point) []Instruction {
+	switch f := d.SelectedFrame(); {
+	case point.Call != nil:
+		return []Instruction{d.callInstruction(code, point)}
+	case f != nil && f.Address == point.Addr:
+		return []Instruction{{Place: f.Place, Mnemonic: "..."}}
 	}
-	for _, point := range code.Points() {
-		switch {
-		case point.Addr < start:
-		case count > 0 && len(listing) == count, count <= 0 && point.Addr >= end:
-			return listing
-		case point.Call != nil:
-			listing = append(listing, d.callInstruction(code, point))
-		case point.Addr == pc:
-			listing = append(listing, Instruction{Place: d.placeIn(code.Function, pc), Mnemonic: "..."})
-		}
-	}
-	return listing
+	return nil
 }
 
 func (d *Debugger) callInstruction(code *interp.Code, point interp.Point) Instruction {
-	in := Instruction{Place: d.placeIn(code.Function, point.Addr), Mnemonic: "callq"}
 	callee, isARM := point.Callee, d.Target().CPU.ARM
+	in := Instruction{Place: d.placeIn(code.Function, point.Addr), Mnemonic: pick.If(isARM, "bl", "callq")}
 	if callee == nil {
-		in.Operands, in.Comment = "*", "through a function pointer"
+		isBlock := point.Call.Callee.Info().Type.Kind == layout.KindBlock
+		in.Operands, in.Comment = "*", pick.If(isBlock, "through a block", "through a function pointer")
 		if isARM {
 			in.Mnemonic, in.Operands = "blr", ""
 		}
-		if point.Call.Callee.Info().Type.Kind == layout.KindBlock {
-			in.Comment = "through a block"
-		}
 		return in
-	}
-	if isARM {
-		in.Mnemonic = "bl"
 	}
 	in.Operands, in.Comment = fmt.Sprintf("%#x", callee.Addr), callee.Name
 	if to := d.placeIn(callee, callee.Addr); callee.Module != code.Function.Module {

@@ -104,9 +104,9 @@ func (d *Debugger) EvaluateAddress(text string) (uint64, error) {
 		return 0, failure
 	}
 	if v := result.Value; !v.Type.IsInteger() && !v.IsPointer() {
-		return 0,
-			fmt.Errorf(`address expression "%s" resulted in a value whose type can't be converted to an address: %s`,
-				text, v.TypeName())
+		return 0, fmt.Errorf(
+			`address expression "%s" resulted in a value whose type can't be converted to an address: %s`,
+			text, v.TypeName())
 	}
 	return d.strip(result.Value.Uint()), nil
 }

@@ -13,9 +13,8 @@ import (
 
 // peek reads one of Foundation's objects, and up to limit of its characters or elements, without a message.
 func (d *Debugger) peek(object, limit uint64) (contents foundation.Contents, ok bool) {
-	p := d.current()
 	if _, isObject := d.values.ClassOf(object); isObject {
-		d.Current().Read(func() { contents, ok = foundation.Peek(p.SDK, object, limit) })
+		d.Current().Read(func() { contents, ok = foundation.Peek(d.current().SDK, object, limit) })
 	}
 	return contents, ok
 }
@@ -76,10 +75,11 @@ func (d *Debugger) Exception() (exception *Value, thrownAt []uint64) {
 	return exception, thrownAt
 }
 
-func (h host) Elements(object uint64) (keys, objects []uint64, ok bool) {
-	switch contents, _ := h.peek(object, 0); contents.Family {
+// Elements lists the objects of one of Foundation's arrays, sets or dictionaries, and the last one's keys.
+func (d *Debugger) Elements(object uint64) (keys, objects []uint64, ok bool) {
+	switch contents, _ := d.peek(object, 0); contents.Family {
 	case foundation.ArrayFamily, foundation.DictionaryFamily, foundation.SetFamily:
-		contents, _ = h.peek(object, contents.Count)
+		contents, _ = d.peek(object, contents.Count)
 		return contents.Keys, contents.Objects, true
 	}
 	return nil, nil, false

@@ -45,13 +45,14 @@ func (d *Debugger) Frame(index int) *Frame {
 			raw = d.frames[n-1].raw.Caller
 		}
 		fn := raw.Fn
-		d.frames = append(d.frames, &Frame{
+		f := &Frame{
 			Index: len(d.frames), Place: d.placeIn(fn, raw.PC), d: d, raw: raw,
 			HasCode: fn.IsMachineCode(), HasVariables: fn.IsUsers() || fn.Info != nil,
-		})
-		if fn.Info != nil && fn.Info.Inlined {
-			d.frames[len(d.frames)-1].InlinedIn = raw.Caller.Fn.Name
 		}
+		if fn.Info != nil && fn.Info.Inlined {
+			f.InlinedIn = raw.Caller.Fn.Name
+		}
+		d.frames = append(d.frames, f)
 	}
 	return d.frames[index]
 }

@@ -19,8 +19,6 @@ func (h host) Load(p *control.Process, config machine.Config) error {
 	return err
 }
 
-func (h host) WillLaunch() { h.expressions.UntieResults() }
-
 func (h host) PointAt(f *machine.Frame) control.Point {
 	code := codeOf(f.Fn)
 	if code == nil {
@@ -55,23 +53,17 @@ func (h host) BreakPlace(fn *machine.Function, spec BreakpointSpec) control.Plac
 	return h.breakPlace(fn, spec)
 }
 
-func (h host) Condition(text string, f *machine.Frame) (control.Condition, error) {
-	return h.expressions.Condition(text, f)
-}
-
-func (h host) Number(v *Value) *Value                       { return h.expressions.Number(v) }
-func (h host) OwnMemory(p *control.Process) []control.Saved { return h.expressions.OwnMemory(p) }
-func (h host) Runtime() *runtime.Reader                     { return &h.Current().RT.Reader }
-func (h host) Read(body func()) bool                        { return h.Current().Read(body) }
-func (h host) DeclaredIvars(class string) []layout.Field    { return h.expressions.DeclaredIvars(class) }
+func (h host) Runtime() *runtime.Reader                  { return &h.Current().RT.Reader }
+func (h host) Read(body func()) bool                     { return h.Current().Read(body) }
+func (h host) DeclaredIvars(class string) []layout.Field { return h.expressions.DeclaredIvars(class) }
 
 func (h host) Symbol(addr uint64, withLine bool) string {
 	place := h.PlaceOf(addr)
-	if place.Symbol == "" {
-		return ""
-	}
 	if !withLine {
 		place.Line, place.Column = 0, 0
+	}
+	if place.Symbol == "" {
+		return ""
 	}
 	return place.String()
 }

@@ -30,7 +30,6 @@ func (d *Debugger) LinePlaces(file string, line int) []control.Place {
 // As in LLDB, a line moves down into a function only from just above it, and a function's first line stands for its
 // first statement.
 func (d *Debugger) linePlaces(spec BreakpointSpec, lines []int) [][]control.Place {
-	p := d.current()
 	places := make([][]control.Place, len(lines))
 	if path := d.objc4File(spec.File); path != "" {
 		for i, line := range lines {
@@ -40,7 +39,7 @@ func (d *Debugger) linePlaces(spec BreakpointSpec, lines []int) [][]control.Plac
 	}
 	// chosen has the line that each one has moved to so far.
 	chosen := make([]int, len(lines))
-	for _, fn := range p.Image.Module.Functions() {
+	for _, fn := range d.current().Image.Module.Functions() {
 		code := codeOf(fn)
 		if code == nil {
 			continue
@@ -52,7 +51,8 @@ func (d *Debugger) linePlaces(spec BreakpointSpec, lines []int) [][]control.Plac
 		table := d.newLineTable(code)
 		for i := first; i < end; i++ {
 			addr, line := table.find(lines[i], spec.Column)
-			if addr == 0 || spec.Exact && line != lines[i] || chosen[i] != 0 && line > chosen[i] {
+			movedTooFar := spec.Exact && line != lines[i] || chosen[i] != 0 && line > chosen[i]
+			if addr == 0 || movedTooFar {
 				continue
 			}
 			if line != chosen[i] {
@@ -118,10 +118,9 @@ func (t *lineTable) find(line, column int) (addr uint64, movedTo int) {
 	first := t.firstFrom(line, column)
 	if first.Line != line {
 		part := t.parts[line]
-		if n := sort.Search(len(t.statements), func(i int) bool {
-			return t.statements[i].Pos > part
-		}); n > 0 && part != source.NoPos {
-			return t.statements[n-1].Addr, line
+		next := sort.Search(len(t.statements), func(i int) bool { return t.statements[i].Pos > part })
+		if next > 0 && part != source.NoPos {
+			return t.statements[next-1].Addr, line
 		}
 	}
 	return first.Address, first.Line

@@ -61,28 +61,28 @@ func (found mirrors) collect(t *layout.Type, seen map[*layout.Record]bool) {
 }
 
 func (found mirrors) explain(current *arch.Target) string {
-	targets := slices.DeleteFunc(arch.All(), func(t *arch.Target) bool { return t.NeverShipped })
-	types := make([]*layout.ObjC4, len(targets))
-	for i, t := range targets {
-		types[i] = layout.NewObjC4(t)
+	var types []*layout.ObjC4
+	for _, t := range arch.All() {
+		if !t.NeverShipped {
+			types = append(types, layout.NewObjC4(t))
+		}
 	}
 	misfit := found.misfit(layout.NewObjC4(current), types)
 	if misfit == "" {
 		return ""
 	}
 	var fitting []*arch.Target
-	for i, t := range targets {
-		if found.misfit(types[i], types) == "" {
-			fitting = append(fitting, t)
+	for _, each := range types {
+		if found.misfit(each, types) == "" {
+			fitting = append(fitting, each.Target)
 		}
 	}
 	note := fmt.Sprintf("The program has its own copy of objc4's records, which does not fit %s: %s.", current, misfit)
 	if fitting == nil {
 		return note + " No target has that layout; 'layout cache_t' shows this one's."
 	}
-	best := fitting[max(0, slices.IndexFunc(fitting, func(t *arch.Target) bool {
-		return t.Release == current.Release
-	}))]
+	isSameRelease := func(t *arch.Target) bool { return t.Release == current.Release }
+	best := fitting[max(0, slices.IndexFunc(fitting, isSameRelease))]
 	return fmt.Sprintf("%s\nIt fits %s. Try: --arch %s --platform %s --objc4 %s",
 		note, listTargets(fitting), best.Arch, best.Platform, best.Release)
 }
@@ -98,10 +98,10 @@ func (found mirrors) misfit(here *layout.ObjC4, everywhere []*layout.ObjC4) stri
 				return has
 			})
 			real, has := realField(here, record, f.Name)
+			isBucketsPointer := f.Type.Kind == layout.KindPointer && commonName(f.Name) == "buckets"
 			switch name := mirror.Record.Name + "." + f.Name; {
 			case !isKnown:
-			case f.Type.Kind == layout.KindPointer && commonName(f.Name) == "buckets" &&
-				here.Target.Cache.MaskInBuckets:
+			case isBucketsPointer && here.Target.Cache.MaskInBuckets:
 				return name + " is not a plain pointer there, but has the mask in its top bits"
 			case !has:
 				return fmt.Sprintf("%s has nothing like %s", record, name)
@@ -144,20 +144,20 @@ func findField(t *layout.Type, name string) (layout.Field, bool) {
 	return layout.Field{}, false
 }
 
-// listTargets gives each system with its first and last release.
+// listTargets gives each system with its first and last release. It uses the slice up.
 func listTargets(targets []*arch.Target) string {
 	var parts []string
-	for i, first := range targets {
+	for len(targets) > 0 {
+		first := targets[0]
 		isSameSystem := func(t *arch.Target) bool { return t.System() == first.System() }
-		if slices.IndexFunc(targets, isSameSystem) < i {
-			continue
-		}
-		all := slices.DeleteFunc(slices.Clone(targets), func(t *arch.Target) bool { return !isSameSystem(t) })
-		releases := string(first.Release)
-		if len(all) > 1 {
-			releases += " to " + string(all[len(all)-1].Release)
+		releases := first.Release
+		for _, later := range targets[1:] {
+			if isSameSystem(later) {
+				releases = first.Release + " to " + later.Release
+			}
 		}
 		parts = append(parts, fmt.Sprintf("%s (objc4 %s)", first.System(), releases))
+		targets = slices.DeleteFunc(targets, isSameSystem)
 	}
 	return strings.Join(parts, ", ")
 }

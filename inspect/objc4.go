@@ -99,9 +99,11 @@ func (d *Debugger) objc4Note(b *control.Breakpoint, path string) string {
 		return line + " is in no function."
 	case len(b.Locations) == 0:
 		return cmp.Or(d.framelessNote(name), d.accessorNote(name), line+" is in "+name+", which rtdb's libobjc lacks.")
-	case b.Locations[0].Line == b.Spec.Line || b.Locations[0].Statement == 1 && b.Locations[0].Line > b.Spec.Line:
+	}
+	switch l := b.Locations[0]; {
+	case l.Line == b.Spec.Line || l.Statement == 1 && l.Line > b.Spec.Line:
 		return ""
-	case b.Locations[0].Statement == 0:
+	case l.Statement == 0:
 		return name + " is one step in rtdb, so this stops at its start."
 	}
 	return "rtdb has no statement of its own at " + line + ", and runs no code that was added to the copy. " +

@@ -21,19 +21,14 @@ type Capture struct {
 
 // Captures lists what the blocks with that function hold, by offset.
 func (d *Debugger) Captures(invoke uint64) (captures []Capture) {
-	fn := d.current().M.FunctionAt(d.strip(invoke))
-	if fn == nil || codeOf(fn) == nil {
+	code := d.codeAt(d.strip(invoke))
+	if code == nil {
 		return nil
 	}
-	for _, c := range codeOf(fn).Func.Captures {
+	for _, c := range code.Func.Captures {
 		captures = append(captures, Capture{c.Inner.Name, c.Inner.Type, c.Offset, c.Inner.ByRef})
 	}
 	return captures
-}
-
-// Elements lists the objects of one of Foundation's arrays, sets or dictionaries, and the last one's keys.
-func (d *Debugger) Elements(object uint64) (keys, objects []uint64, ok bool) {
-	return host{d}.Elements(object)
 }
 
 // SelfOffset tells where the frames of a method or block of the program keep self or the block, from their FP.
@@ -86,8 +81,8 @@ func (d *Debugger) StackContents() (variables []*Value, words []uint64) {
 // unretainedLocals lists the pointers that nothing clears when their scope ends, whether it has ended or not.
 func (f *Frame) unretainedLocals(code *interp.Code) (locals []*Value) {
 	for _, v := range code.Func.Locals {
-		isUnretained := v.Type.Kind == layout.KindPointer && !v.Type.IsRetainable() ||
-			v.Type.Ownership == layout.Unretained
+		isPlainPointer := v.Type.Kind == layout.KindPointer && !v.Type.IsRetainable()
+		isUnretained := isPlainPointer || v.Type.Ownership == layout.Unretained
 		if v.Name != "" && !v.ByRef && v.Length == nil && isUnretained {
 			locals = append(locals, f.locate(code, v))
 		}
@@ -95,6 +90,7 @@ func (f *Frame) unretainedLocals(code *interp.Code) (locals []*Value) {
 	return locals
 }
 
+// appendUnnamed adds the pointers into the heap that lie in a range of a stack, and in none of the variables.
 func (d *Debugger) appendUnnamed(words []uint64, from, to uint64, variables []*Value) []uint64 {
 	m := d.current().M
 	for addr := from; addr < to && to-from <= m.MainThread().Stack.Size; addr += heap.WordSize {

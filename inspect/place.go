@@ -22,15 +22,14 @@ func (d *Debugger) PlaceOf(addr uint64) control.Place {
 }
 
 func modulePlace(module *machine.Module, addr uint64) control.Place {
-	switch {
-	case module == nil:
+	if module == nil {
 		return control.Place{Address: addr}
-	case module.Text.Contains(addr):
-		return control.Place{
-			Address: addr, Module: module.Name, Section: "__TEXT", SectionOffset: addr - module.Text.Start,
-		}
 	}
-	return control.Place{Address: addr, Module: module.Name, Section: "__DATA", SectionOffset: addr - module.Data.Start}
+	name, section := "__DATA", &module.Data
+	if module.Text.Contains(addr) {
+		name, section = "__TEXT", &module.Text
+	}
+	return control.Place{Address: addr, Module: module.Name, Section: name, SectionOffset: addr - section.Start}
 }
 
 func symbolPlace(symbol machine.Symbol, addr uint64) control.Place {
@@ -42,10 +41,7 @@ func symbolPlace(symbol machine.Symbol, addr uint64) control.Place {
 }
 
 func (d *Debugger) placeIn(fn *machine.Function, addr uint64) control.Place {
-	place := modulePlace(fn.Module, addr)
-	place.Symbol = fn.Name
-	place.Offset = addr - fn.Addr
-	place.Size = fn.Size
+	place := symbolPlace(machine.Symbol{Name: fn.Name, Addr: fn.Addr, Size: fn.Size, Module: fn.Module}, addr)
 	place.IsFunction = true
 	if fn.Info != nil {
 		place.Doc, place.Statement = fn.Info.Doc, fn.LineAt(addr)
@@ -66,6 +62,14 @@ func (d *Debugger) placeIn(fn *machine.Function, addr uint64) control.Place {
 func codeOf(fn *machine.Function) *interp.Code {
 	code, _ := fn.Source.(*interp.Code)
 	return code
+}
+
+// codeAt is codeOf the function that holds an address, if one does.
+func (d *Debugger) codeAt(addr uint64) *interp.Code {
+	if fn := d.current().M.FunctionAt(addr); fn != nil {
+		return codeOf(fn)
+	}
+	return nil
 }
 
 // A Module is a loaded image.

@@ -43,7 +43,7 @@ func (f *Frame) Register(name string) (*Value, error) {
 func (f *Frame) registerValue(r arch.Register) *Value {
 	var data []byte
 	if bits, ok := control.ReadRegister(f.raw, r); ok {
-		data = append(endian.Bytes(bits[0], 8), endian.Bytes(bits[1], 8)...)[:r.Size]
+		data = endian.Words(bits[:]...)[:r.Size]
 	}
 	return f.d.values.Register(r.Name, data, expression.RegisterType(r))
 }

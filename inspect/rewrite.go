@@ -40,7 +40,7 @@ func (d *Debugger) Rewrite(name string) (string, error) {
 	}
 	var functions []string
 	for _, place := range places {
-		if code := codeOf(d.current().M.FunctionAt(place.Address)); code != nil {
+		if code := d.codeAt(place.Address); code != nil {
 			functions = append(functions, listing.Function(code.Func))
 		}
 	}

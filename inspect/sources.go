@@ -33,7 +33,8 @@ func filesOf(set *source.Set) (files []*source.File) {
 	seen := map[string]bool{}
 	for _, file := range set.Files() {
 		if !seen[file.Name] && (!strings.HasPrefix(file.Name, "<") || file.Name == "<main>") {
-			files, seen[file.Name] = append(files, file), true
+			files = append(files, file)
+			seen[file.Name] = true
 		}
 	}
 	return files

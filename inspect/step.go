@@ -43,9 +43,8 @@ func (d *Debugger) StepInUpTo(line int, target string) (*control.Stop, error) {
 	places := d.LinePlaces(file, line)
 	i := slices.IndexFunc(places, func(place control.Place) bool { return from.Fn.Contains(place.Address) })
 	if i < 0 {
-		return nil,
-			fmt.Errorf("invalid end-line option: end line number %d is not contained within the current function.",
-				line)
+		return nil, fmt.Errorf(
+			"invalid end-line option: end line number %d is not contained within the current function.", line)
 	}
 	return d.StepInThrough(target, func(f *machine.Frame) bool {
 		return f.PC >= start && f.PC < places[i].Address

@@ -115,13 +115,13 @@ func (f *Frame) Variable(path string) (*Value, error) {
 }
 
 // Globals are the program's variables with static storage, in one file or, for "", in all.
-func (d *Debugger) Globals(file string) []*Value {
-	var values []*Value
+func (d *Debugger) Globals(file string) (values []*Value) {
+	p := d.current()
 	for _, unit := range d.program.Files {
 		for _, v := range unit.Globals {
 			if v.Name != "" && v.Owner == nil && !v.System && (file == "" || d.isSameFile(unit.Name, file)) {
-				values = append(values, d.declaredAs(v,
-					d.ValueAt(v.Name, d.current().M.Thread().Local(d.current().Image.Variable(v)), v.Type)))
+				addr := p.M.Thread().Local(p.Image.Variable(v))
+				values = append(values, d.declaredAs(v, d.ValueAt(v.Name, addr, v.Type)))
 			}
 		}
 	}

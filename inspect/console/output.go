@@ -32,14 +32,14 @@ func NewOutput(stdout, stderr io.Writer) *Output {
 
 // Program returns the streams for the simulated program.
 func (o *Output) Program() (stdout, stderr io.Writer) {
-	return o.pair(stream{program: true, of: o.session})
+	return o.pair(stream{program: true, owner: o.session})
 }
 
 // Debugger returns the streams for rtdb's own text, which starts on a new line if the program left one unfinished.
 func (o *Output) Debugger() (stdout, stderr io.Writer) { return o.pair(stream{}) }
 
 // sessionStreams is Debugger for streams that last only until dropSession.
-func (o *Output) sessionStreams() (stdout, stderr io.Writer) { return o.pair(stream{of: o.session}) }
+func (o *Output) sessionStreams() (stdout, stderr io.Writer) { return o.pair(stream{owner: o.session}) }
 
 func (o *Output) pair(stdout stream) (_, _ io.Writer) {
 	stdout.Output = o
@@ -80,23 +80,25 @@ type stream struct {
 	*Output
 	index   int
 	program bool
-	// of is the session that the stream belongs to, or 0.
-	of int
+	// owner is the session that the stream belongs to, or 0.
+	owner int
 }
 
 func (s stream) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.of != 0 && s.of != s.session {
+	if s.owner != 0 && s.owner != s.session {
 		return len(p), nil
 	}
 	if s.midLine && !s.program {
-		s.pending, s.midLine = append(s.pending, '\n'), false
+		s.pending = append(s.pending, '\n')
+		s.midLine = false
 	}
 	if s.index != s.current || len(s.pending) >= bufferSize {
 		s.flush()
 	}
-	s.current, s.pending = s.index, append(s.pending, p...)
+	s.current = s.index
+	s.pending = append(s.pending, p...)
 	if s.program && len(p) > 0 {
 		s.midLine = p[len(p)-1] != '\n'
 	}

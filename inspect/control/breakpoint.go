@@ -91,12 +91,7 @@ type Location struct {
 // Number is, for example, "2.1".
 func (l *Location) Number() string { return fmt.Sprintf("%d.%d", l.Breakpoint.ID, l.ID) }
 
-func (l *Location) condition() string {
-	if l.Condition != "" {
-		return l.Condition
-	}
-	return l.Breakpoint.Condition
-}
+func (l *Location) condition() string { return cmp.Or(l.Condition, l.Breakpoint.Condition) }
 
 // AddBreakpoint puts a breakpoint in force, and gives it the next ID unless it has one.
 func (ctl *Controller) AddBreakpoint(b *Breakpoint) {
@@ -229,12 +224,15 @@ func (s *Stop) also(goesOn bool) *Stop {
 	return s
 }
 
+func (s *Stop) noteBadCondition(owner, condition string, err error) {
+	s.Notes = append(s.Notes,
+		fmt.Sprintf("error: stopped due to an error evaluating condition of %s: \"%s\"\n%v", owner, condition, err))
+}
+
 func (s *Stop) addLocation(l *Location, conditionErr error) {
 	s.Locations = append(s.Locations, l)
 	if conditionErr != nil {
-		s.Notes = append(s.Notes,
-			fmt.Sprintf("error: stopped due to an error evaluating condition of breakpoint %s: \"%s\"\n%v", l.Number(),
-				l.condition(), conditionErr))
+		s.noteBadCondition("breakpoint "+l.Number(), l.condition(), conditionErr)
 	}
 	if len(s.Watches) > 0 {
 		return

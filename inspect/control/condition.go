@@ -39,7 +39,7 @@ func (p *Process) conditionAt(t *Trigger, text string, f *machine.Frame) *condit
 		}
 	}
 	c := &condition{text: text, pc: f.PC, locals: LocalsOffset(f)}
-	c.test, c.err = p.ctl.program.Condition(text, f)
+	c.test, c.err = p.ctl.evaluator.Condition(text, f)
 	if c.err == nil {
 		t.compiled = append(slices.DeleteFunc(t.compiled, func(old *condition) bool { return old.text != text }), c)
 	}

@@ -1,5 +1,6 @@
 // Package control runs a process and stops it: breakpoints, watchpoints, steps, and going backwards. It knows the
-// machine and the runtime. What it needs to know of the source and of expressions it asks of a [Program].
+// machine and the runtime. What it needs to know of the source and of expressions it asks of a [Program] and an
+// [Evaluator].
 //
 // Runs repeat exactly, and every write or call that the debugger makes is logged, so the process can also go backwards.
 // Where LLDB has words for something, an error's text is LLDB's.
@@ -27,8 +28,6 @@ var (
 type Program interface {
 	// Load maps it into a new machine, and sets p.M and p.Loaded.
 	Load(p *Process, config machine.Config) error
-	// WillLaunch tells that a new history starts.
-	WillLaunch()
 
 	// PointAt and LineAt tell where a frame is. The lines of different files differ; without source both are zero.
 	PointAt(f *machine.Frame) Point
@@ -37,7 +36,12 @@ type Program interface {
 	ResultType(fn *machine.Function) *layout.Type
 	// BreakPlace is where a breakpoint on a function goes.
 	BreakPlace(fn *machine.Function, spec BreakpointSpec) Place
+}
 
+// An Evaluator is what a Controller needs of expressions.
+type Evaluator interface {
+	// WillLaunch tells that a new history starts.
+	WillLaunch()
 	// Condition compiles a condition for the place where a frame is.
 	Condition(text string, f *machine.Frame) (Condition, error)
 	// Number makes a value the next $N. It gives nil for nil, and for one that cannot be read.
@@ -62,6 +66,7 @@ type Controller struct {
 	StepsIntoRuntime bool
 
 	program    Program
+	evaluator  Evaluator
 	values     *value.Reader
 	config     machine.Config
 	stepBudget uint64
@@ -77,7 +82,6 @@ type Controller struct {
 	// selectedIn has the selected frames of the other threads.
 	selectedIn map[int]int
 	version    uint64
-	tracker    *runtime.Tracker // for the re-run that is starting
 
 	breakpoints                    []*Breakpoint
 	watchpoints                    []*Watchpoint
@@ -99,8 +103,12 @@ func New(program Program, values *value.Reader, config machine.Config, stepBudge
 	return &Controller{program: program, values: values, config: config, stepBudget: stepBudget}
 }
 
-// Load maps the program, to find out whether it can be. Launch takes up that process.
-func (ctl *Controller) Load() error { return ctl.replaceProcess(ctl.newHistory()) }
+// Load maps the program, to find out whether it can be. Launch takes up that process. The evaluator comes only now,
+// since it is made with the Controller.
+func (ctl *Controller) Load(evaluator Evaluator) error {
+	ctl.evaluator = evaluator
+	return ctl.replaceProcess(ctl.newHistory())
+}
 
 func (ctl *Controller) replaceProcess(h *history) error {
 	ctl.dropProcess()

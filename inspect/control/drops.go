@@ -26,7 +26,7 @@ func (ctl *Controller) watchedDrops() (drops []drop) {
 	}
 	p := ctl.process
 	changes, _ := p.RT.History(0)
-	bucketSize := p.RT.Types.Size("bucket_t")
+	bucketSize, cacheOffset := p.RT.Types.Size("bucket_t"), p.RT.Types.Offset("objc_class", "cache")
 	for _, w := range ctl.watchpoints {
 		if w.Disabled || w.AutoContinue || w.Kind == WatchRead {
 			continue
@@ -35,8 +35,7 @@ func (ctl *Controller) watchedDrops() (drops []drop) {
 			inOld := w.Address-c.OldBuckets < uint64(c.OldCapacity)*bucketSize
 			inNew := w.Address-c.NewBuckets < uint64(c.NewCapacity)*bucketSize
 			if c.DroppedCount > 0 && (inOld || inNew) {
-				drops = append(drops,
-					drop{w, c.Class + p.RT.Types.Offset("objc_class", "cache"), c.Steps, p.dropNote(c)})
+				drops = append(drops, drop{w, c.Class + cacheOffset, c.Steps, p.dropNote(c)})
 			}
 		}
 	}
@@ -45,9 +44,9 @@ func (ctl *Controller) watchedDrops() (drops []drop) {
 
 func (p *Process) dropNote(c runtime.CacheChange) (note string) {
 	p.Read(func() {
-		names := make([]string, len(c.Dropped))
-		for i, sel := range c.Dropped {
-			names[i] = p.RT.SelName(sel)
+		var names []string
+		for _, sel := range c.Dropped {
+			names = append(names, p.RT.SelName(sel))
 		}
 		if more := int(c.DroppedCount) - len(names); more > 0 {
 			names = append(names, fmt.Sprintf("and %d more", more))

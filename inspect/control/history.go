@@ -101,7 +101,8 @@ func (p *Process) log(c change) {
 	h := p.history
 	c.at, c.command = p.now, p.ctl.command
 	c.thread = p.M.Thread().Number
-	h.changes, h.printed = append(h.changes[:p.applied], c), p.written
+	h.changes = append(h.changes[:p.applied], c)
+	h.printed = p.written
 	p.applied++
 	p.ctl.version++
 }

@@ -19,32 +19,27 @@ type recordedInput struct {
 	err    error // what ended the source
 }
 
-// readAt waits for the source only if nothing at offset has been read yet, and may give fewer bytes than fit.
-func (in *recordedInput) readAt(buffer []byte, offset int) (int, error) {
-	if offset == len(in.data) && in.err == nil {
-		var count int
-		count, in.err = in.source.Read(buffer)
-		in.data = append(in.data, buffer[:count]...)
-		if len(in.data) > inputLimit {
-			in.err = errInputLimit
-		}
-	}
-	if offset == len(in.data) {
-		return 0, in.err
-	}
-	return copy(buffer, in.data[offset:]), nil
-}
-
 // An inputReader is one process's place in the input.
 type inputReader struct {
-	input  *recordedInput
+	*recordedInput
 	offset int
 }
 
-func (r *inputReader) Read(buffer []byte) (int, error) {
-	count, err := r.input.readAt(buffer, r.offset)
+// Read waits for the source only if all that is recorded has been read, and may give fewer bytes than fit.
+func (r *inputReader) Read(buffer []byte) (count int, err error) {
+	if r.offset == len(r.data) && r.err == nil {
+		count, r.err = r.source.Read(buffer)
+		r.data = append(r.data, buffer[:count]...)
+		if len(r.data) > inputLimit {
+			r.err = errInputLimit
+		}
+	}
+	if r.offset == len(r.data) {
+		return 0, r.err
+	}
+	count = copy(buffer, r.data[r.offset:])
 	r.offset += count
-	return count, err
+	return count, nil
 }
 
 // newStdin is standard input from its start, or nil if the program has none.
@@ -53,5 +48,5 @@ func (ctl *Controller) newStdin() io.Reader {
 		return nil
 	}
 	ctl.input.source = ctl.config.Stdin
-	return &inputReader{input: &ctl.input}
+	return &inputReader{recordedInput: &ctl.input}
 }

@@ -5,12 +5,15 @@ import (
 	"rtdb/machine"
 )
 
+// A visitor is shown an event of a process, in its innermost frame.
+type visitor = func(p *Process, f *machine.Frame) bool
+
 // A Plan watches events until it finds the one that it wants: the end of a step, or the place to go back to.
 type Plan struct {
 	reason      Reason
 	description string
 	// visit reports whether the event in p.Event ends the plan.
-	visit func(p *Process, f *machine.Frame) bool
+	visit visitor
 	// thread is the only one whose events the plan sees, or 0 for all.
 	thread int
 	// alarm is the count of steps from which the plan sees every event.
@@ -25,7 +28,7 @@ type Plan struct {
 }
 
 // NewStep returns a plan that ends, with that description, at the first event that visit accepts.
-func NewStep(description string, visit func(*Process, *machine.Frame) bool) *Plan {
+func NewStep(description string, visit visitor) *Plan {
 	return &Plan{reason: ReasonStep, description: description, visit: visit}
 }
 
@@ -61,20 +64,21 @@ func (pl *Plan) done(p *Process, f *machine.Frame) bool {
 }
 
 // skipTo lets the program run at full speed until it is back in the caller of f at that depth, or further out.
-func (pl *Plan) skipTo(p *Process, f *machine.Frame, depth int) {
-	f = OuterAt(f, depth)
-	if f == nil {
-		return
+// It returns false, as a plan that goes on does.
+func (p *Process) skipTo(f *machine.Frame, depth int) bool {
+	if caller := OuterAt(f, depth); caller != nil {
+		p.plan.skipping, p.plan.alarm = depth, machine.Never
+		p.trapForPlan(caller.Fn, caller.PC)
+		if p.throw != nil {
+			p.trapForPlan(p.throw, p.throw.Addr)
+		}
+		p.setAlarm()
 	}
-	pl.skipping, pl.alarm = depth, machine.Never
-	pl.trap(p, f.Fn, f.PC)
-	if p.throw != nil {
-		pl.trap(p, p.throw, p.throw.Addr)
-	}
-	p.setAlarm()
+	return false
 }
 
-func (pl *Plan) trap(p *Process, fn *machine.Function, addr uint64) {
+func (p *Process) trapForPlan(fn *machine.Function, addr uint64) {
+	pl := p.plan
 	if pl.traps[addr] != nil {
 		return
 	}

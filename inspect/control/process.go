@@ -5,6 +5,7 @@ import (
 
 	"rtdb/heap"
 	"rtdb/machine"
+	"rtdb/runtime"
 )
 
 // State is where a process is in its life.
@@ -52,6 +53,8 @@ type errand struct {
 	// goal is where a re-run ends, and search what it has found on the way.
 	goal   moment
 	search *search
+	// tracker, which may be nil, hears of a re-run's retains and releases.
+	tracker *runtime.Tracker
 }
 
 type mode uint8
@@ -110,7 +113,7 @@ func (ctl *Controller) Launch() (*Stop, error) {
 		w.Disabled, w.HitCount = true, 0
 		w.reported = nil
 	}
-	ctl.program.WillLaunch()
+	ctl.evaluator.WillLaunch()
 	ctl.ForgetInterrupt()
 
 	p := ctl.process
@@ -206,7 +209,7 @@ func (ctl *Controller) adopt(p *Process) {
 
 func (ctl *Controller) saveOwnMemory() {
 	if ctl.process != nil {
-		ctl.ownMemory = ctl.program.OwnMemory(ctl.process)
+		ctl.ownMemory = ctl.evaluator.OwnMemory(ctl.process)
 	}
 }
 

@@ -3,7 +3,6 @@ package control
 import (
 	"errors"
 
-	"rtdb/internal/pick"
 	"rtdb/machine"
 )
 
@@ -21,11 +20,9 @@ func (ctl *Controller) ReverseContinue() (*Stop, error) { return ctl.goBack(nil,
 
 // ReverseStepInstruction goes back one instruction or, in a function that has none, one step, call or return.
 func (ctl *Controller) ReverseStepInstruction() (*Stop, error) {
-	return ctl.goBack(func(s *search) *Plan {
-		return &Plan{visit: func(p *Process, f *machine.Frame) bool {
-			return !p.isBeforeCall(f) && s.keep(p, "reverse instruction step")
-		}}
-	}, machine.Never)
+	return ctl.goBack(NewStep("reverse instruction step", func(p *Process, f *machine.Frame) bool {
+		return !p.isBeforeCall(f) && p.keep()
+	}), machine.Never)
 }
 
 // ReverseStepIn goes back to the start of the line that ran last, in whatever function. The runtime's count only for a
@@ -33,11 +30,9 @@ func (ctl *Controller) ReverseStepInstruction() (*Stop, error) {
 func (ctl *Controller) ReverseStepIn() (*Stop, error) {
 	from, _ := ctl.SelectedCall() // after an exit there is none
 	inRoutine := from != nil && hasOutline(from.Fn)
-	return ctl.goBack(func(s *search) *Plan {
-		return &Plan{visit: func(p *Process, f *machine.Frame) bool {
-			return s.keepLineStart(p, f, inRoutine, "reverse step in")
-		}}
-	}, machine.Never)
+	return ctl.goBack(NewStep("reverse step in", func(p *Process, f *machine.Frame) bool {
+		return p.keepLineStart(f, inRoutine)
+	}), machine.Never)
 }
 
 // ReverseStepOver goes back to the start of the selected frame's previous line, or from the middle
@@ -47,19 +42,16 @@ func (ctl *Controller) ReverseStepOver() (*Stop, error) {
 	if err != nil {
 		return ctl.ReverseStepIn()
 	}
-	const description = "reverse step over"
-	if !hasLines(from.Fn) {
-		return ctl.goBackWithin(from, machine.Never, func(s *search, p *Process, _ *machine.Frame) bool {
-			return s.keep(p, description)
-		})
-	}
-	inRoutine := hasOutline(from.Fn)
+	byLines, inRoutine := hasLines(from.Fn), hasOutline(from.Fn)
 	if inRoutine && from.PC == from.Fn.Addr {
 		from = from.Caller // a Call does not tell this one from an earlier one of the same step
 	}
-	return ctl.goBackWithin(from, machine.Never, func(s *search, p *Process, f *machine.Frame) bool {
-		return s.keepLineStart(p, f, inRoutine, description)
-	})
+	return ctl.goBack(NewStep("reverse step over", within(from, func(p *Process, f *machine.Frame) bool {
+		if !byLines {
+			return p.keep()
+		}
+		return p.keepLineStart(f, inRoutine)
+	})), machine.Never)
 }
 
 // ReverseStepOut goes back to the caller of the selected frame, just before the call.
@@ -71,46 +63,37 @@ func (ctl *Controller) ReverseStepOut() (*Stop, error) {
 	if from.Outer() == nil {
 		return nil, errors.New("the outermost frame has no caller to go back to")
 	}
-	return ctl.goBackWithin(from.Caller, from.Born, func(s *search, p *Process, _ *machine.Frame) bool {
-		return s.keep(p, "reverse step out")
-	})
+	keepAll := func(p *Process, _ *machine.Frame) bool { return p.keep() }
+	return ctl.goBack(NewStep("reverse step out", within(from.Caller, keepAll)), from.Born)
 }
 
-// goBackWithin is goBack for a search that looks only at the events of a frame and its callers.
-func (ctl *Controller) goBackWithin(innermost *machine.Frame, before uint64,
-	visit func(*search, *Process, *machine.Frame) bool) (*Stop, error) {
+// within shows a visitor only the events of a frame and its callers, and lets the other calls run at full speed.
+func within(innermost *machine.Frame, visit visitor) visitor {
 	stack := make([]Call, innermost.Depth+1)
 	for f := innermost; f != nil; f = f.Outer() {
 		stack[f.Depth] = CallOf(f)
 	}
 	onStack := func(f *machine.Frame) bool { return f.Depth < len(stack) && stack[f.Depth] == CallOf(f) }
-	return ctl.goBack(func(s *search) *Plan {
-		pl := &Plan{}
-		pl.visit = func(p *Process, f *machine.Frame) bool {
-			if onStack(f) {
-				return visit(s, p, f)
-			}
-			callee := f
-			for callee.Depth > 1 && !onStack(callee.Caller) {
-				callee = callee.Caller
-			}
-			depth := callee.Depth - 1
-			if !callee.Fn.IsUsers() && depth < innermost.Depth {
-				depth++ // it may end in a jump, as a messenger does, to the frame that is on the stack now
-			}
-			if f.Depth > depth {
-				pl.skipTo(p, f, depth)
-			}
-			return false
+	return func(p *Process, f *machine.Frame) bool {
+		if onStack(f) {
+			return visit(p, f)
 		}
-		return pl
-	}, before)
+		callee := f
+		for callee.Depth > 1 && !onStack(callee.Caller) {
+			callee = callee.Caller
+		}
+		depth := callee.Depth - 1
+		if !callee.Fn.IsUsers() && depth < innermost.Depth {
+			depth++ // it may end in a jump, as a messenger does, to the frame that is on the stack now
+		}
+		return f.Depth > depth && p.skipTo(f, depth)
+	}
 }
 
 // goBack finds the latest earlier moment that is a hit or that the plan keeps, and goes there.
 // The plan, which may be nil, is first shown the events just before that count of steps, or before the present.
-func (ctl *Controller) goBack(newPlan func(*search) *Plan, before uint64) (*Stop, error) {
-	return ctl.land(func() (*landing, error) { return ctl.find(newPlan, ctl.present(), before) })
+func (ctl *Controller) goBack(step *Plan, before uint64) (*Stop, error) {
+	return ctl.land(func() (*landing, error) { return ctl.find(step, ctl.present(), before) })
 }
 
 // land replaces the process with one that has run to the moment that choose gives.
@@ -124,7 +107,7 @@ func (ctl *Controller) land(choose func() (*landing, error)) (*Stop, error) {
 	found, err := choose()
 	var p *Process
 	if err == nil {
-		p, err = ctl.rerun(found.at, nil, nil)
+		p, err = ctl.rerun(errand{mode: repeating, goal: found.at})
 	}
 	if err != nil {
 		ctl.adopt(present)
@@ -148,7 +131,7 @@ func (ctl *Controller) present() moment {
 	return ctl.process.now
 }
 
-func (ctl *Controller) find(newPlan func(*search) *Plan, present moment, before uint64) (*landing, error) {
+func (ctl *Controller) find(step *Plan, present moment, before uint64) (*landing, error) {
 	drops := ctl.watchedDrops()
 	thread := 0 // after an exit a step goes back on whichever thread ran last
 	if ctl.State() == Stopped {
@@ -157,12 +140,12 @@ func (ctl *Controller) find(newPlan func(*search) *Plan, present moment, before 
 	for window := uint64(firstWindow); ; {
 		s := &search{drops: drops}
 		var pl *Plan
-		if newPlan != nil {
-			pl = newPlan(s)
+		if step != nil {
+			pl = new(*step) // a plan serves one run
 			s.from = max(min(before, present.Steps), window) - window
 			pl.alarm, pl.thread = s.from, thread
 		}
-		p, err := ctl.rerun(present, pl, s)
+		p, err := ctl.rerun(errand{mode: searching, goal: present, plan: pl, search: s})
 		if err != nil {
 			return nil, err
 		}
@@ -186,7 +169,7 @@ func (ctl *Controller) verify(l *landing) (bool, error) {
 	if l.unverified == nil {
 		return true, nil
 	}
-	p, err := ctl.rerun(l.at, nil, nil)
+	p, err := ctl.rerun(errand{mode: repeating, goal: l.at})
 	if err != nil {
 		return false, err
 	}
@@ -197,21 +180,21 @@ func (ctl *Controller) verify(l *landing) (bool, error) {
 	return holds || err != nil, nil
 }
 
-// rerun makes a process and runs it to the goal. The debugger works on it until it adopts another.
-func (ctl *Controller) rerun(goal moment, pl *Plan, s *search) (*Process, error) {
+// rerun makes a process and runs it to the errand's goal. The debugger works on it until it adopts another.
+func (ctl *Controller) rerun(e errand) (*Process, error) {
 	p, err := ctl.load(ctl.history)
 	if err != nil {
 		return nil, err
 	}
 	ctl.adopt(p)
-	if ctl.tracker != nil {
-		p.RT.Track(ctl.tracker)
+	if e.tracker != nil {
+		p.RT.Track(e.tracker)
 	}
 	p.start()
 	if ctl.interrupted.Load() {
 		p.M.Interrupt()
 	}
-	stop := p.pursue(errand{mode: pick.If(s == nil, repeating, searching), plan: pl, goal: goal, search: s})
+	stop := p.pursue(e)
 	switch {
 	case stop == nil:
 		return p, nil

@@ -31,9 +31,7 @@ func (ctl *Controller) inRerun(tracker *runtime.Tracker, body func()) error {
 		goal = present.now
 	}
 	defer ctl.adopt(present)
-	ctl.tracker = tracker
-	p, err := ctl.rerun(goal, nil, nil)
-	ctl.tracker = nil
+	p, err := ctl.rerun(errand{mode: repeating, goal: goal, tracker: tracker})
 	if err != nil {
 		return err
 	}

@@ -53,21 +53,22 @@ func (l *landing) arrive(p *Process) *Stop {
 }
 
 // keep notes the current event, unless it is a hit already. It returns false, as a plan that goes on does.
-func (s *search) keep(p *Process, description string) bool {
-	switch {
+func (p *Process) keep() bool {
+	switch s := p.search; {
 	case s.found == nil:
 		s.found = &landing{}
 	case s.found.at == p.now && s.found.unverified == nil:
 		return false
 	}
-	*s.found = landing{at: p.now, reason: ReasonStep, description: description}
+	*p.search.found = landing{at: p.now, reason: ReasonStep, description: p.plan.description}
 	return false
 }
 
 // keepLineStart is keep for an event at which a step forwards would have stopped.
-func (s *search) keepLineStart(p *Process, f *machine.Frame, inRoutines bool, description string) bool {
+func (p *Process) keepLineStart(f *machine.Frame, inRoutines bool) bool {
+	s := p.search
 	if inRoutines && p.startsOutlineStatement(f) {
-		return s.keep(p, description)
+		return p.keep()
 	}
 	if !p.StartsStatement(f) {
 		return false
@@ -83,7 +84,7 @@ func (s *search) keepLineStart(p *Process, f *machine.Frame, inRoutines bool, de
 		// The line may have started before the search did.
 		s.found = nil
 	default:
-		s.keep(p, description)
+		p.keep()
 	}
 	return false
 }

@@ -8,6 +8,7 @@ import (
 
 	"rtdb/heap"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
@@ -44,8 +45,7 @@ func (ctl *Controller) stepLine(description string, enters func(*machine.Functio
 	}
 	start, line := CallOf(from), ctl.process.lineAt(from)
 	inRoutine := hasOutline(from.Fn)
-	pl := &Plan{reason: ReasonStep, description: description}
-	pl.visit = func(p *Process, f *machine.Frame) bool {
+	return ctl.Follow(NewStep(description, func(p *Process, f *machine.Frame) bool {
 		switch {
 		case CallOf(f) == start:
 			isNext := p.startsOutlineStatement(f) || p.StartsStatement(f) && p.lineAt(f) != line
@@ -55,12 +55,10 @@ func (ctl *Controller) stepLine(description string, enters func(*machine.Functio
 		case enters != nil && f.Depth == start.Depth+1 && p.startsOutlineStatement(f) && enters(f.Fn):
 			return true
 		case enters == nil || !leadsToMethod(f, start.Depth) || f.Fn.IsUsers() && !enters(f.Fn):
-			pl.skipTo(p, f, f.Depth-1)
-			return false
+			return p.skipTo(f, f.Depth-1)
 		}
 		return p.StartsStatement(f)
-	}
-	return ctl.Follow(pl)
+	}))
 }
 
 // leadsToMethod reports whether a step in from that depth goes on into f. It passes through the messengers
@@ -91,21 +89,16 @@ func (ctl *Controller) StepInstruction(over bool) (*Stop, error) {
 		return nil, err
 	}
 	start, byCalls := CallOf(from), ctl.process.pointAt(from).MakesCalls
-	pl := &Plan{reason: ReasonStep, description: "instruction step into"}
-	if over {
-		pl.description = "instruction step over"
-	}
-	pl.visit = func(p *Process, f *machine.Frame) bool {
+	description := pick.If(over, "instruction step over", "instruction step into")
+	return ctl.Follow(NewStep(description, func(p *Process, f *machine.Frame) bool {
 		switch {
 		case over && f.Depth > start.Depth:
-			pl.skipTo(p, f, start.Depth)
-			return false
+			return p.skipTo(f, start.Depth)
 		case over && byCalls && CallOf(f) == start:
 			return p.isBeforeCall(f)
 		}
 		return !p.isBeforeCall(f)
-	}
-	return ctl.Follow(pl)
+	}))
 }
 
 // isBeforeCall reports whether the current event is that of a call in the program's own code, with its arguments in
@@ -128,19 +121,16 @@ func (ctl *Controller) StepOut() (*Stop, error) {
 	if from.Fn.IsUsers() && from.Caller.Fn.Shortcut {
 		caller = CallOf(from.Caller.Caller)
 	}
-	pl := &Plan{reason: ReasonStep, description: "step out"}
-	pl.visit = func(p *Process, f *machine.Frame) bool {
+	return ctl.Follow(NewStep("step out", func(p *Process, f *machine.Frame) bool {
 		if f.Depth > caller.Depth {
-			pl.skipTo(p, f, caller.Depth)
-			return false
+			return p.skipTo(f, caller.Depth)
 		}
 		if result != nil && p.Event == machine.Return && CallOf(f) == caller {
-			pl.returned = p.returnedValue(result)
+			p.plan.returned = p.returnedValue(result)
 		}
 		result = nil
 		return p.settles(f)
-	}
-	return ctl.Follow(pl)
+	}))
 }
 
 // returnedValue numbers the result that is in the registers. It is nil for void, and
@@ -150,12 +140,12 @@ func (p *Process) returnedValue(t *layout.Type) *value.Value {
 		return nil
 	}
 	if data, direct := p.M.ResultBytes(t); direct {
-		return p.ctl.program.Number(p.ctl.values.Held("", data, t))
+		return p.ctl.evaluator.Number(p.ctl.values.Held("", data, t))
 	}
 	if p.M.Target.CPU.ARM {
 		return nil
 	}
-	return p.ctl.program.Number(p.ctl.values.Held("", p.ctl.values.At("", p.M.Result(), t).Bytes(), t))
+	return p.ctl.evaluator.Number(p.ctl.values.Held("", p.ctl.values.At("", p.M.Result(), t).Bytes(), t))
 }
 
 // RunUntil runs until the selected frame reaches one of the addresses, or returns.
@@ -171,18 +161,15 @@ func (ctl *Controller) RunUntil(targets []uint64) (*Stop, error) {
 		return nil, errors.New("Until target outside of the current function.")
 	}
 	start := CallOf(from)
-	pl := &Plan{reason: ReasonStep, description: "step until"}
-	pl.visit = func(p *Process, f *machine.Frame) bool {
+	return ctl.Follow(NewStep("step until", func(p *Process, f *machine.Frame) bool {
 		switch {
 		case f.Depth > start.Depth:
-			pl.skipTo(p, f, start.Depth)
-			return false
+			return p.skipTo(f, start.Depth)
 		case CallOf(f) == start:
 			return slices.Contains(targets, f.PC)
 		}
 		return p.settles(f)
-	}
-	return ctl.Follow(pl)
+	}))
 }
 
 // ForceReturn makes the selected frame return at once, with the bytes that result gives, which may be none.
@@ -220,8 +207,7 @@ func (ctl *Controller) ForceReturn(result func(*layout.Type) ([]byte, error)) (*
 		}
 		p.M.ForceReturn(OuterAt(p.M.Top(), depth))
 	}})
-	return ctl.goOn(&Plan{reason: ReasonStep, description: ctl.stop.Description,
-		visit: func(p *Process, f *machine.Frame) bool {
-			return f.Depth < depth && p.settles(f)
-		}})
+	return ctl.goOn(NewStep(ctl.stop.Description, func(p *Process, f *machine.Frame) bool {
+		return f.Depth < depth && p.settles(f)
+	}))
 }

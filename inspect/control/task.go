@@ -58,9 +58,9 @@ func (p *Process) endExpression() *Stop {
 	if !t.detached {
 		return t.below
 	}
-	stop := &Stop{Reason: ReasonStep, Description: "User Expression thread plan"}
-	stop.Returned = p.ctl.program.Number(t.result)
-	return stop
+	return &Stop{
+		Reason: ReasonStep, Description: "User Expression thread plan", Returned: p.ctl.evaluator.Number(t.result),
+	}
 }
 
 func (p *Process) popTask() *task {

@@ -66,7 +66,8 @@ func (ctl *Controller) SelectThread(number int) error {
 	case ctl.selectedIn == nil:
 		ctl.selectedIn = map[int]int{}
 	}
-	ctl.selectedIn[m.Thread().Number], ctl.selected = ctl.selected, ctl.selectedIn[number]
+	ctl.selectedIn[m.Thread().Number] = ctl.selected
+	ctl.selected = ctl.selectedIn[number]
 	m.Select(t)
 	ctl.version++
 	return nil

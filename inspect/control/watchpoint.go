@@ -8,6 +8,7 @@ import (
 
 	"rtdb/heap"
 	"rtdb/inspect/value"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
@@ -76,8 +77,8 @@ func (ctl *Controller) SetWatchpoint(addr, size uint64, t *layout.Type, kind Wat
 	if t == nil || t.Size != size {
 		t = value.UnsignedOfSize(size)
 	}
-	w.Value = ctl.values.At("", addr, t)
 	w.blank = ctl.process.blankOf(addr, size)
+	w.Value = ctl.values.At("", addr, t) // holding takes the type and the address from it
 	w.Value = w.holding(w.seen)
 	ctl.lastWatchpoint++
 	w.ID = ctl.lastWatchpoint
@@ -103,16 +104,13 @@ func (ctl *Controller) Watchpoints() []*Watchpoint { return slices.Clone(ctl.wat
 // DeleteWatchpoint removes a watchpoint.
 func (ctl *Controller) DeleteWatchpoint(w *Watchpoint) {
 	w.Disabled = true
-	ctl.watchpoints = slices.DeleteFunc(slices.Clone(ctl.watchpoints), func(other *Watchpoint) bool {
-		return other == w
-	})
+	// It works on a copy, since a one-shot watchpoint is deleted from inside a loop over them all.
+	ctl.watchpoints = slices.DeleteFunc(ctl.Watchpoints(), func(other *Watchpoint) bool { return other == w })
 }
 
 func (w *Watchpoint) watch() heap.Watch {
-	kinds := [...]heap.Perm{WatchModify: heap.Write, WatchWrite: heap.Write, WatchRead: heap.Read,
-		WatchReadWrite: heap.ReadWrite}
 	// Writes always matter, as they change what the next hit compares with.
-	return heap.Watch{Addr: w.Address, Size: w.Size, Kinds: kinds[w.Kind] | heap.Write}
+	return heap.Watch{Addr: w.Address, Size: w.Size, Kinds: pick.If(w.Kind >= WatchRead, heap.ReadWrite, heap.Write)}
 }
 
 // watching is what a process keeps for watchpoints.
@@ -278,9 +276,7 @@ func (w *Watchpoint) holding(contents []byte) *value.Value {
 func (s *Stop) addWatch(hit WatchHit, conditionErr error) {
 	w := hit.Watchpoint
 	if conditionErr != nil {
-		s.Notes = append(s.Notes,
-			fmt.Sprintf("error: stopped due to an error evaluating condition of watchpoint %d: \"%s\"\n%v", w.ID,
-				w.Condition, conditionErr))
+		s.noteBadCondition(fmt.Sprint("watchpoint ", w.ID), w.Condition, conditionErr)
 	}
 	if i := slices.IndexFunc(s.Watches, func(other WatchHit) bool { return other.Watchpoint == w }); i >= 0 {
 		s.Watches[i].New, w.Value = hit.New, hit.New

@@ -18,9 +18,7 @@ type completer func(s *Session, text string) (start int, candidates []string)
 // Complete returns the words that could end an unfinished line, sorted, and the byte offset of the part they replace.
 func (s *Session) Complete(line string) (start int, words []string) {
 	start, words = s.candidates(line)
-	words = slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, line[start:]) })
-	slices.Sort(words)
-	return start, slices.Compact(words)
+	return start, cmdline.Starting(words, line[start:])
 }
 
 func (s *Session) candidates(line string) (int, []string) {

@@ -73,6 +73,8 @@ func (s *Session) require(n need) error {
 		return nil
 	case state == control.NotLaunched:
 		return errNoProcess
+	case n == needsLaunch:
+		return nil
 	case n == needsProcess:
 		return errNotLaunched
 	}
@@ -151,11 +153,7 @@ func (s *Session) fullName(prefix string) (string, error) {
 		return prefix, nil
 	}
 	matches := s.root.starting(prefix)
-	for _, name := range slices.Sorted(maps.Keys(s.aliases.expansions)) {
-		if strings.HasPrefix(name, prefix) {
-			matches = append(matches, name)
-		}
-	}
+	matches = append(matches, cmdline.Starting(slices.Collect(maps.Keys(s.aliases.expansions)), prefix)...)
 	switch {
 	case len(matches) == 0 || prefix == "":
 		return "", failf("'%s' is not a valid command.", prefix)

@@ -10,7 +10,6 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/value"
-	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -257,13 +256,12 @@ func (s *Session) dump(c *call, start uint64, d dump) error {
 }
 
 func (s *Session) dumpItems(address uint64, data []byte, d dump) {
-	separator := pick.If(d.format.IsCharacters(), "", " ")
 	for row := range slices.Chunk(data[:len(data)-len(data)%d.size], d.size*d.perLine) {
 		var items []string
 		for item := range slices.Chunk(row, d.size) {
 			items = append(items, s.debugger.FormatItem(item, d.format))
 		}
-		line := strings.Join(items, separator)
+		line := strings.Join(items, d.format.Separator())
 		if d.format == value.FormatBytesWithASCII {
 			line += strings.Repeat(" ", 3*min(d.perLine-len(row), 64)+2)
 			for i := range row {

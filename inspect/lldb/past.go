@@ -3,8 +3,6 @@ package lldb
 import (
 	"fmt"
 
-	"rtdb/inspect"
-	"rtdb/inspect/control"
 	"rtdb/inspect/lifetime"
 	"rtdb/inspect/view"
 )
@@ -47,16 +45,15 @@ func showMemoryHistory(s *Session, c *call) error {
 	if err != nil || lives == nil {
 		return err
 	}
-	for _, past := range []struct {
-		what string
-		lifetime.Stack
-	}{{"deallocated", lives[0].Freed}, {"allocated", lives[0].Allocated}} {
-		if past.Thread != 0 {
-			s.printPastThread(past.Thread, fmt.Sprintf(", name = 'Memory %s by Thread %d'", past.what, past.Thread),
-				past.PCs)
-		}
-	}
+	s.printMemoryEvent("deallocated", lives[0].Freed)
+	s.printMemoryEvent("allocated", lives[0].Allocated)
 	return nil
+}
+
+func (s *Session) printMemoryEvent(what string, at lifetime.Stack) {
+	if at.Thread != 0 {
+		s.printPastThread(at.Thread, fmt.Sprintf(", name = 'Memory %s by Thread %d'", what, at.Thread), at.PCs)
+	}
 }
 
 // printPastThread prints a recorded stack as LLDB does: as a thread that has no number.
@@ -83,7 +80,6 @@ func showLifetime(s *Session, c *call) error {
 	if n < 1 || n > len(events) {
 		return failf("up to this stop the events are 1 to %d; 'continue' goes on to later ones", len(events))
 	}
-	return backwards(func(d *inspect.Debugger) (*control.Stop, error) {
-		return d.GoBackTo(events[n-1].Steps, fmt.Sprintf("before event %d, %s", n, events[n-1].Kind))
-	})(s, c)
+	event := events[n-1]
+	return s.follow(s.debugger.GoBackTo(event.Steps, fmt.Sprintf("before event %d, %s", n, event.Kind)))
 }

@@ -25,10 +25,7 @@ var processCommands = []command{
 			flagOption('F', "forward", "Run forwards, which is the default."),
 		}}},
 	{name: "process status", help: "Show where the program is stopped, or how it ended.",
-		run: func(s *Session, _ *call) error {
-			if s.debugger.State() == control.NotLaunched {
-				return errNoProcess
-			}
+		needs: needsLaunch, run: func(s *Session, _ *call) error {
 			s.printStop(s.debugger.LastStop())
 			return nil
 		}},

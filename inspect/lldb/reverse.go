@@ -1,9 +1,6 @@
 package lldb
 
-import (
-	"rtdb/inspect"
-	"rtdb/inspect/control"
-)
+import "rtdb/inspect"
 
 var reverseCommands = []command{
 	{name: "reverse-continue", repeats: true, run: backwards((*inspect.Debugger).ReverseContinue),
@@ -20,11 +17,11 @@ var reverseCommands = []command{
 		help: "Go back to just before the selected frame was called."},
 }
 
-func backwards(motion func(*inspect.Debugger) (*control.Stop, error)) func(*Session, *call) error {
+func backwards(move motion) runner {
 	return func(s *Session, _ *call) error {
-		if s.debugger.State() == control.NotLaunched {
-			return errNoProcess
+		if err := s.require(needsLaunch); err != nil {
+			return err
 		}
-		return s.follow(motion(s.debugger))
+		return s.follow(move(s.debugger))
 	}
 }

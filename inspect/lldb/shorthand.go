@@ -15,16 +15,16 @@ var shorthandCommands = []command{
 	{name: "_regexp-break", args: placeSyntax, input: verbatim, complete: completePlace, example: "b -[Robot wave]",
 		help: "Set a breakpoint on a line, function, method, selector or address. A line may go on with :<column>. " +
 			"With no argument, list the breakpoints.",
-		run: func(s *Session, c *call) error { return s.dispatch(breakShorthand(c.raw, "")) }},
+		run: breakShorthand("breakpoint set ")},
 	{name: "_regexp-tbreak", args: placeSyntax, input: verbatim, complete: completePlace,
 		help: "Set a breakpoint that is deleted when it is first hit.",
-		run:  func(s *Session, c *call) error { return s.dispatch(breakShorthand(c.raw, "-o true ")) }},
+		run:  breakShorthand("breakpoint set -o true ")},
 	{name: "_regexp-bt", args: "[<count> | all]", input: verbatim,
 		help: "Show the call stack, its innermost frames, or the stacks of all threads.", run: backtraceShorthand},
 	{name: "_regexp-up", args: "[<count>]", input: verbatim, repeats: true, help: "Select an older frame.",
-		run: func(s *Session, c *call) error { return s.moveShorthand("up", "", c.raw) }},
+		run: moveShorthand("up", "")},
 	{name: "_regexp-down", args: "[<count>]", input: verbatim, repeats: true, help: "Select a newer frame.",
-		run: func(s *Session, c *call) error { return s.moveShorthand("down", "-", c.raw) }},
+		run: moveShorthand("down", "-")},
 	{name: "_regexp-list", args: "[<file>:<line> | <line> | <function> | 0x<address> | -[<count>]]", input: verbatim,
 		complete: completePlace,
 		help:     "List source code. With no argument, go on from the last listing; with a dash, go back.",
@@ -94,25 +94,31 @@ func placeOptionsFor(text string) string {
 
 func unquoted(text string) string { return strings.Trim(text, `"'`) }
 
-func breakShorthand(text, options string) string {
-	set := "breakpoint set " + options
+func breakShorthand(set string) runner {
+	return func(s *Session, c *call) error {
+		if c.raw == "" {
+			return s.dispatch("breakpoint list --full")
+		}
+		return s.dispatch(set + breakOptionsFor(c.raw))
+	}
+}
+
+func breakOptionsFor(text string) string {
 	module, name, inModule := strings.Cut(text, "`")
 	switch place := placeOptionsFor(text); {
-	case text == "":
-		return "breakpoint list --full"
 	case narration.IsMethodName(unquoted(text)):
 	case text[0] == '-':
-		return set + text
+		return text
 	case place != "":
-		return set + place
+		return place
 	case len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/':
-		return set + "--source-pattern-regexp " + cmdline.Quote(text[1:len(text)-1])
+		return "--source-pattern-regexp " + cmdline.Quote(text[1:len(text)-1])
 	case text[0] == '&':
-		return set + "--skip-prologue false --name " + cmdline.Quote(text[1:])
+		return "--skip-prologue false --name " + cmdline.Quote(text[1:])
 	case inModule:
-		return set + "--name " + cmdline.Quote(name) + " --shlib " + cmdline.Quote(module)
+		return "--name " + cmdline.Quote(name) + " --shlib " + cmdline.Quote(module)
 	}
-	return set + "--name " + cmdline.Quote(unquoted(text))
+	return "--name " + cmdline.Quote(unquoted(text))
 }
 
 func backtraceShorthand(s *Session, c *call) error {
@@ -125,12 +131,14 @@ func backtraceShorthand(s *Session, c *call) error {
 	return failure("bt [<digit> | all]")
 }
 
-func (s *Session) moveShorthand(name, sign, count string) error {
-	count = cmp.Or(count, "1")
-	if !isDecimal(count) {
-		return failf("_regexp-%s [<count>]", name)
+func moveShorthand(name, sign string) runner {
+	return func(s *Session, c *call) error {
+		count := cmp.Or(c.raw, "1")
+		if !isDecimal(count) {
+			return failf("_regexp-%s [<count>]", name)
+		}
+		return s.dispatch("frame select -r " + sign + count)
 	}
-	return s.dispatch("frame select -r " + sign + count)
 }
 
 func listShorthand(text string) string {

@@ -18,9 +18,7 @@ var stepOptions = optionSet{
 var stepCommands = []command{
 	{name: "thread step-over", args: threadArgument, help: "Run to the next line, without stopping in calls.",
 		needs: needsFrame, repeats: true,
-		options: optionSets{stepOptions}, run: func(s *Session, c *call) error {
-			return s.stepLine(c, s.debugger.StepOver)
-		}},
+		options: optionSets{stepOptions}, run: stepLine((*inspect.Debugger).StepOver)},
 	{name: "thread step-in", args: threadArgument,
 		help: "Run to the next line, or into a function or method that has source.", needs: needsFrame, repeats: true,
 		options: optionSets{stepOptions, {
@@ -30,18 +28,16 @@ var stepCommands = []command{
 		}}, run: stepIn},
 	{name: "thread step-out", args: threadArgument, help: "Run until the selected frame returns, and show its result.",
 		needs: needsFrame, repeats: true,
-		options: optionSets{stepOptions}, run: func(s *Session, c *call) error {
-			return s.stepLine(c, s.debugger.StepOut)
-		}},
+		options: optionSets{stepOptions}, run: stepLine((*inspect.Debugger).StepOut)},
 	{name: "thread step-inst", args: threadArgument, needs: needsFrame, repeats: true, options: optionSets{stepOptions},
 		help: "Run one instruction. In the program's own code, run to the next statement or into the next call: " +
 			"at a send, objc_msgSend.",
-		run: func(s *Session, c *call) error { return s.stepInstructions(c, false) }},
+		run: stepInstructions(false)},
 	{name: "thread step-inst-over", args: threadArgument,
 		help: "Run one instruction, without stopping in calls. " +
 			"In the program's own code, run to just before the next call.",
 		needs: needsFrame, repeats: true,
-		options: optionSets{stepOptions}, run: func(s *Session, c *call) error { return s.stepInstructions(c, true) }},
+		options: optionSets{stepOptions}, run: stepInstructions(true)},
 	{name: "thread until", args: "<line> ...", help: "Run until the frame reaches one of the lines, or returns.",
 		needs: needsFrame, run: until,
 		options: optionSets{{
@@ -53,25 +49,24 @@ var stepCommands = []command{
 		help: "Make the selected frame return at once, with a value if one is given. " +
 			"'thread return -x' abandons an expression that is stopped."},
 	{name: "thread continue", args: threadArgument, help: "Run to the next stop.", needs: needsFrame, repeats: true,
-		run: func(s *Session, c *call) error {
-			if err := s.selectNamedThread(c); err != nil {
-				return err
-			}
+		run: onNamedThread(func(s *Session, c *call) error {
 			if len(s.debugger.Threads()) > 1 && !slices.Contains(c.Args, "all") {
 				s.warnf(othersRunToo)
 			}
 			return resume(s, c)
-		}},
+		})},
 }
 
-func (s *Session) stepLine(c *call, step func() (*control.Stop, error)) error {
-	if err := s.selectNamedThread(c); err != nil {
-		return err
-	}
-	if c.Int("count", 1) > 1 {
-		defer s.warnf("step operation does not support iteration count.")
-	}
-	return s.follow(step())
+// A motion runs the program, forwards or backwards.
+type motion = func(*inspect.Debugger) (*control.Stop, error)
+
+func stepLine(step motion) runner {
+	return onNamedThread(func(s *Session, c *call) error {
+		if c.Int("count", 1) > 1 {
+			defer s.warnf("step operation does not support iteration count.")
+		}
+		return s.follow(step(s.debugger))
+	})
 }
 
 func stepIn(s *Session, c *call) error {
@@ -81,28 +76,29 @@ func stepIn(s *Session, c *call) error {
 	s.debugger.StepsIntoRuntime = !c.Bool("step-in-avoids-no-debug", avoids)
 
 	target, end := c.Text("step-in-target"), c.Text("end-linenumber")
-	if end == "" {
-		return s.stepLine(c, func() (*control.Stop, error) { return s.debugger.StepIn(target) })
-	}
 	line, err := strconv.Atoi(end)
 	if end == "block" {
 		line = inspect.EndOfBlock
-	} else if err != nil || line < 0 {
+	} else if end != "" && (err != nil || line < 0) {
 		return failf("invalid end line number '%s'", end)
 	}
-	return s.stepLine(c, func() (*control.Stop, error) { return s.debugger.StepInUpTo(line, target) })
+	return stepLine(func(d *inspect.Debugger) (*control.Stop, error) {
+		if end == "" {
+			return d.StepIn(target)
+		}
+		return d.StepInUpTo(line, target)
+	})(s, c)
 }
 
-func (s *Session) stepInstructions(c *call, over bool) error {
-	if err := s.selectNamedThread(c); err != nil {
-		return err
-	}
-	for left := c.Int("count", 1); ; left-- {
-		stop, err := s.debugger.StepInstruction(over)
-		if err != nil || left <= 1 || stop.Reason != control.ReasonStep || s.interrupted.Load() {
-			return s.follow(stop, err)
+func stepInstructions(over bool) runner {
+	return onNamedThread(func(s *Session, c *call) error {
+		for left := c.Int("count", 1); ; left-- {
+			stop, err := s.debugger.StepInstruction(over)
+			if err != nil || left <= 1 || stop.Reason != control.ReasonStep || s.interrupted.Load() {
+				return s.follow(stop, err)
+			}
 		}
-	}
+	})
 }
 
 func until(s *Session, c *call) error {

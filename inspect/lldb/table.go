@@ -55,8 +55,11 @@ type command struct {
 	repeats bool // an empty line runs it again, unless run sets Session.repeat to something else
 	// complete offers the words that can stand as an argument.
 	complete completer
-	run      func(*Session, *call) error
+	run      runner
 }
+
+// A runner carries out a command. It returns its error unprinted.
+type runner = func(*Session, *call) error
 
 // input says how the text after a command's name is read.
 type input uint8
@@ -73,6 +76,7 @@ type need uint8
 
 const (
 	needsNothing need = iota
+	needsLaunch       // a process, even if it has exited
 	needsFrame        // a stopped process
 	needsProcess      // the same, with the other of LLDB's two messages once it has exited
 )
@@ -150,17 +154,11 @@ func (n *node) walk(visit func(*node)) {
 }
 
 // starting returns the subcommand of that name, or else all that start with it.
-func (n *node) starting(prefix string) (names []string) {
-	for _, child := range n.children {
-		if child.word == prefix {
-			return []string{prefix}
-		}
-		if strings.HasPrefix(child.word, prefix) {
-			names = append(names, child.word)
-		}
+func (n *node) starting(prefix string) []string {
+	if n.child(prefix) != nil {
+		return []string{prefix}
 	}
-	slices.Sort(names)
-	return names
+	return cmdline.Starting(wordsOf(n.children), prefix)
 }
 
 func (c *command) summary() string {

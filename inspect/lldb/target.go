@@ -23,19 +23,13 @@ var targetCommands = []command{
 		options: optionSets{oneLinerOptions}},
 	{name: "target stop-hook list", help: "List the stop hooks.", run: listStopHooks},
 	{name: "target stop-hook delete", args: "[<id> ...]", help: "Delete stop hooks, or all of them.",
-		run: func(s *Session, c *call) error {
-			return s.eachStopHook(c, func(hook *stopHook) {
-				s.stops.hooks = slices.DeleteFunc(s.stops.hooks, func(h *stopHook) bool { return h == hook })
-			})
-		}},
+		run: changeStopHooks(func(s *Session, hook *stopHook) {
+			s.stops.hooks = slices.DeleteFunc(s.stops.hooks, func(h *stopHook) bool { return h == hook })
+		})},
 	{name: "target stop-hook enable", args: "[<id> ...]", help: "Enable stop hooks, or all of them.",
-		run: func(s *Session, c *call) error {
-			return s.eachStopHook(c, func(hook *stopHook) { hook.disabled = false })
-		}},
+		run: changeStopHooks(func(_ *Session, hook *stopHook) { hook.disabled = false })},
 	{name: "target stop-hook disable", args: "[<id> ...]", help: "Disable stop hooks, or all of them.",
-		run: func(s *Session, c *call) error {
-			return s.eachStopHook(c, func(hook *stopHook) { hook.disabled = true })
-		}},
+		run: changeStopHooks(func(_ *Session, hook *stopHook) { hook.disabled = true })},
 }
 
 func targetVariable(s *Session, c *call) error {
@@ -107,20 +101,23 @@ func (s *Session) printCommands(heading string, commands []string) {
 	}
 }
 
-func (s *Session) eachStopHook(c *call, change func(*stopHook)) error {
-	var chosen []*stopHook
-	if len(c.Args) == 0 {
-		chosen = slices.Clone(s.stops.hooks)
-	}
-	for _, arg := range c.Args {
-		i := slices.IndexFunc(s.stops.hooks, func(h *stopHook) bool { return strconv.Itoa(h.id) == arg })
-		if i < 0 {
-			return failf("unknown stop hook id: %q.", arg)
+// changeStopHooks makes a command that changes the hooks which it names, or all of them.
+func changeStopHooks(change func(*Session, *stopHook)) runner {
+	return func(s *Session, c *call) error {
+		var chosen []*stopHook
+		if len(c.Args) == 0 {
+			chosen = slices.Clone(s.stops.hooks)
 		}
-		chosen = append(chosen, s.stops.hooks[i])
+		for _, arg := range c.Args {
+			i := slices.IndexFunc(s.stops.hooks, func(h *stopHook) bool { return strconv.Itoa(h.id) == arg })
+			if i < 0 {
+				return failf("unknown stop hook id: %q.", arg)
+			}
+			chosen = append(chosen, s.stops.hooks[i])
+		}
+		for _, hook := range chosen {
+			change(s, hook)
+		}
+		return nil
 	}
-	for _, hook := range chosen {
-		change(hook)
-	}
-	return nil
 }

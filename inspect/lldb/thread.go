@@ -86,19 +86,21 @@ func (s *Session) threadsNamed(args []string) (numbers []int, _ error) {
 	return numbers, nil
 }
 
-// selectNamedThread selects the thread that a step names, if it names one.
-func (s *Session) selectNamedThread(c *call) error {
-	numbers, err := s.threadsNamed(c.Args)
-	if err != nil {
-		return err
+// onNamedThread has a step first select the thread that it names, if it names one.
+func onNamedThread(step runner) runner {
+	return func(s *Session, c *call) error {
+		numbers, err := s.threadsNamed(c.Args)
+		if len(numbers) == 1 {
+			err = s.debugger.SelectThread(numbers[0])
+		}
+		if err != nil {
+			return err
+		}
+		if c.Text("run-mode") == "this-thread" && len(s.debugger.Threads()) > 1 {
+			s.warnf(othersRunToo)
+		}
+		return step(s, c)
 	}
-	if c.Text("run-mode") == "this-thread" && len(s.debugger.Threads()) > 1 {
-		s.warnf(othersRunToo)
-	}
-	if len(numbers) > 1 {
-		return nil
-	}
-	return s.debugger.SelectThread(numbers[0])
 }
 
 // eachThread calls show with each of the named threads selected in turn. It is told which is the user's own selection.

@@ -58,7 +58,7 @@ var traceCommands = []command{
 }
 
 // viewOf makes a command of a view.
-func viewOf(show func(*inspect.Debugger, string, view.Options) (*report.Report, error)) func(*Session, *call) error {
+func viewOf(show func(*inspect.Debugger, string, view.Options) (*report.Report, error)) runner {
 	return func(s *Session, c *call) error {
 		path := c.Text("output")
 		format, err := report.ParseFormat(c.Text("format"), path)

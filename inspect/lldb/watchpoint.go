@@ -34,13 +34,9 @@ var watchpointCommands = []command{
 	{name: "watchpoint list", args: watchpointIDs, help: "List watchpoints.", options: optionSets{detailOptions},
 		run: listWatchpoints},
 	{name: "watchpoint enable", args: watchpointIDs, help: "Enable watchpoints, or all of them.",
-		run: func(s *Session, c *call) error {
-			return s.changeWatchpoints(c, "enabled", "enabled", func(w *control.Watchpoint) { w.Disabled = false })
-		}},
+		run: switchWatchpoints(false)},
 	{name: "watchpoint disable", args: watchpointIDs, help: "Disable watchpoints, or all of them.",
-		run: func(s *Session, c *call) error {
-			return s.changeWatchpoints(c, "disabled", "disabled", func(w *control.Watchpoint) { w.Disabled = true })
-		}},
+		run: switchWatchpoints(true)},
 	{name: "watchpoint delete", args: watchpointIDs, help: "Delete watchpoints, or all of them.",
 		options: optionSets{forceOptions}, run: deleteWatchpoints},
 	{name: "watchpoint ignore", args: watchpointIDs, help: "Let watchpoints pass some hits.",
@@ -232,6 +228,13 @@ func (s *Session) changeWatchpoints(c *call, some, all string, change func(*cont
 		s.printf("%d watchpoints %s.\n", len(chosen), some)
 	}
 	return nil
+}
+
+func switchWatchpoints(disabled bool) runner {
+	return func(s *Session, c *call) error {
+		word := enabledWord(disabled)
+		return s.changeWatchpoints(c, word, word, func(w *control.Watchpoint) { w.Disabled = disabled })
+	}
 }
 
 func deleteWatchpoints(s *Session, c *call) error {

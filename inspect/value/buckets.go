@@ -2,7 +2,6 @@ package value
 
 import (
 	"rtdb/arch"
-	"rtdb/inspect/internal/endian"
 	"rtdb/layout"
 	"rtdb/runtime"
 )
@@ -25,25 +24,20 @@ type Bucket struct {
 
 // Buckets reads the table of a cache_t that is in memory. It reports false for any other value.
 func (v *Value) Buckets() (b Buckets, ok bool) {
-	if v.Type.Record == nil || v.Type.Record.Name != "cache_t" || !v.Type.Record.CXX {
+	record := v.Type.Record
+	if record == nil || record.Name != "cache_t" || !record.CXX || v.IsPointer() || !v.inMemory {
 		return b, false
 	}
-	r := v.r
-	rt, addr := r.process.Runtime(), v.addr
-	if v.IsPointer() || !v.inMemory || !r.process.Read(func() {
-		b.cache = rt.Cache(addr - rt.Types.Offset("objc_class", "cache"))
-	}) {
-		return b, false
-	}
+	rt := v.r.process.Runtime()
+	ok = v.r.process.Read(func() { b.cache = rt.Cache(v.addr - rt.Types.Offset("objc_class", "cache")) })
 	b.r = v.r
 	b.Address = b.cache.Buckets
 	b.Capacity = int(b.cache.Capacity())
 	b.Count = b.Capacity
-	if b.Count > 0 && b.cache.Occupied > 0 &&
-		r.process.Runtime().Target.Cache.EndMarker == arch.EndMarkerExtra {
+	if b.Count > 0 && b.cache.Occupied > 0 && rt.Target.Cache.EndMarker == arch.EndMarkerExtra {
 		b.Count++
 	}
-	return b, true
+	return b, ok
 }
 
 // At decodes one slot.
@@ -54,9 +48,9 @@ func (b Buckets) At(i int) Bucket {
 	var decoded runtime.Bucket
 	r.process.Read(func() { decoded = rt.Bucket(b.cache, uint32(i)) })
 	return Bucket{
-		Raw:         b.r.At(indexName(int64(i)), b.Address+uint64(i)*t.Size, t),
-		SEL:         b.r.Held("sel", endian.Bytes(decoded.Sel, 8), layout.SEL),
-		IMP:         b.r.Held("imp", endian.Bytes(decoded.IMP, 8), layout.IMP),
+		Raw:         r.At(indexName(int64(i)), b.Address+uint64(i)*t.Size, t),
+		SEL:         r.Of(decoded.Sel, layout.SEL),
+		IMP:         r.Of(decoded.IMP, layout.IMP),
 		IsEndMarker: decoded.Sel == runtime.EndMarker,
 	}
 }

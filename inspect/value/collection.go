@@ -32,5 +32,5 @@ func (c *collection) item(r *Reader, i int) *Value {
 	}
 	pair := layout.Struct("__lldb_autogen_nspair",
 		layout.Field{Name: "key", Type: layout.ID}, layout.Field{Name: "value", Type: layout.ID})
-	return r.Held("", append(endian.Bytes(c.keys[i], 8), endian.Bytes(c.objects[i], 8)...), pair)
+	return r.Held("", endian.Words(c.keys[i], c.objects[i]), pair)
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/internal/endian"
+	"rtdb/internal/pick"
 )
 
 // maxZeroPadding is how many zeros LLDB writes before it changes to an exponent.
@@ -47,7 +49,7 @@ func float(data []byte) float64 {
 }
 
 func half(bits uint64) float64 {
-	sign := 1 - 2*float64(bits>>15)
+	sign := pick.If(bits>>15 != 0, -1.0, 1.0)
 	exponent := int(bits >> 10 & 31)
 	fraction := float64(bits & 1023)
 	switch {
@@ -64,7 +66,7 @@ func half(bits uint64) float64 {
 // extendedText shows x87's 80-bit format.
 func extendedText(data []byte) string {
 	mantissa, top := endian.Uint(data), endian.Uint(data[8:10])
-	exponent, sign := int(top&0x7fff), 1-2*int(top>>15)
+	exponent, sign := int(top&0x7fff), pick.If(top>>15 != 0, -1, 1)
 	if exponent == 0x7fff {
 		if mantissa<<1 != 0 {
 			return "NaN"
@@ -80,18 +82,16 @@ func extendedText(data []byte) string {
 }
 
 func decimalText(x *big.Float, precision int) string {
-	sign := ""
-	if x.Signbit() {
-		sign = "-"
-	}
+	sign := pick.If(x.Signbit(), "-", "")
 	if x.Sign() == 0 {
 		return sign + "0"
 	}
 	digits, exponent := significantDigits(x, precision)
 	point := len(digits) + exponent
+	isTooLarge := exponent > maxZeroPadding || exponent >= 0 && point > precision
 	switch {
-	case exponent > maxZeroPadding || exponent >= 0 && point > precision || 1-point > maxZeroPadding:
-		return fmt.Sprintf("%s%s.%sE%+d", sign, digits[:1], padded(digits[1:], 1), point-1)
+	case isTooLarge || 1-point > maxZeroPadding:
+		return fmt.Sprintf("%s%s.%sE%+d", sign, digits[:1], cmp.Or(digits[1:], "0"), point-1)
 	case exponent >= 0:
 		return sign + digits + strings.Repeat("0", exponent)
 	case point > 0:
@@ -113,6 +113,7 @@ func significantDigits(x *big.Float, precision int) (digits string, exponent int
 		n.Mul(n, power(5, -binaryExponent))
 		exponent = binaryExponent
 	}
+	// 196/59 is LLVM's fraction for the bits in a decimal digit.
 	if spare := n.BitLen() - (precision*196+58)/59; spare > 0 {
 		tens := spare * 59 / 196
 		n.Quo(n, power(10, tens))

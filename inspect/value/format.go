@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rtdb/inspect/internal/endian"
+	"rtdb/internal/pick"
 )
 
 // A Format is one of LLDB's ways to show bytes.
@@ -131,25 +132,22 @@ func ParseFormat(text string) (Format, error) {
 // String is the format's name in LLDB.
 func (f Format) String() string { return formats[f].name }
 
-// Unit is the size of the items into which the format cuts a value, or 0 if it shows the value whole.
-func (f Format) Unit() int { return formats[f].unit }
-
-// IsCharacters reports a format whose items have no spaces between them.
-func (f Format) IsCharacters() bool {
-	return f == FormatChar || f == FormatCharArray || f == FormatPrintableChar
+// Separator is what stands between two items: a space, unless they are characters.
+func (f Format) Separator() string {
+	return pick.If(f == FormatChar || f == FormatCharArray || f == FormatPrintableChar, "", " ")
 }
 
 // Item shows little-endian bytes as one item of a memory dump. FormatAddress gives only the
 // number, to which [Reader.FormatItem] adds the symbol.
 func (f Format) Item(data []byte) string {
 	if lane := formats[f].lane; lane != FormatDefault {
-		return "{" + lane.items(data, f.Unit()) + "}"
+		return "{" + lane.items(data, formats[f].unit) + "}"
 	}
 	switch f {
 	case FormatBoolean:
 		return strconv.FormatBool(slices.ContainsFunc(data, func(b byte) bool { return b != 0 }))
 	case FormatBinary:
-		return "0b" + padded(integer(data, false).Text(2), 8*len(data))
+		return fmt.Sprintf("0b%0*b", 8*len(data), integer(data, false))
 	case FormatBytes, FormatBytesWithASCII:
 		return fmt.Sprintf("%x", data)
 	case FormatChar, FormatCharArray, FormatPrintableChar:
@@ -179,7 +177,7 @@ func (f Format) Item(data []byte) string {
 	case FormatUnicode32:
 		return fmt.Sprintf("U+0x%08x", endian.Uint(data))
 	case FormatPointer:
-		return pointerText(endian.Uint(data))
+		return fmt.Sprintf("0x%016x", endian.Uint(data))
 	case FormatUpperHex:
 		return fmt.Sprintf("0x%X", reversed(data))
 	}
@@ -188,15 +186,11 @@ func (f Format) Item(data []byte) string {
 
 // items shows data cut into items of the given size.
 func (f Format) items(data []byte, size int) string {
-	separator := " "
-	if f.IsCharacters() {
-		separator = ""
-	}
 	var parts []string
 	for ; len(data) >= size; data = data[size:] {
 		parts = append(parts, f.Item(data[:size]))
 	}
-	return strings.Join(parts, separator)
+	return strings.Join(parts, f.Separator())
 }
 
 // whole shows the bytes of one value.
@@ -206,8 +200,8 @@ func (f Format) whole(data []byte) string {
 		return "'" + f.Item(data) + "'"
 	case f == FormatBytesWithASCII:
 		return f.items(data, 1) + strings.Repeat(" ", 3*len(data)+1) + FormatPrintableChar.items(data, 1)
-	case f.Unit() != 0 && formats[f].lane == FormatDefault:
-		return f.items(data, f.Unit())
+	case formats[f].unit != 0 && formats[f].lane == FormatDefault:
+		return f.items(data, formats[f].unit)
 	}
 	return f.Item(data)
 }
@@ -244,10 +238,4 @@ func complexText(data []byte, f Format) string {
 
 func unsupportedSize(data []byte, format string) string {
 	return fmt.Sprintf("error: unsupported byte size (%d) for %s format", len(data), format)
-}
-
-func pointerText(addr uint64) string { return "0x" + padded(strconv.FormatUint(addr, 16), 16) }
-
-func padded(digits string, width int) string {
-	return strings.Repeat("0", max(0, width-len(digits))) + digits
 }

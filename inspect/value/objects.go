@@ -19,7 +19,7 @@ type Class struct {
 // ClassAt takes a Class, or an isa that is packed or signed.
 func (r *Reader) ClassAt(word uint64) (class Class, ok bool) {
 	rt := r.process.Runtime()
-	class.Addr = word & r.process.Runtime().Target.Isa.AddressMask
+	class.Addr = word & rt.Target.Isa.AddressMask
 	return class, rt.IsKnownClass(class.Addr) && r.process.Read(func() {
 		class.Name, class.IsMeta = rt.ClassName(class.Addr), rt.IsMetaclass(class.Addr)
 	})
@@ -29,8 +29,8 @@ func (r *Reader) ClassAt(word uint64) (class Class, ok bool) {
 func (r *Reader) ClassOf(object uint64) (Class, bool) {
 	rt := r.process.Runtime()
 	var class uint64
-	if !rt.IsTagged(object) && object%8 != 0 || !r.process.Read(func() { class = rt.ClassOf(object) }) {
-		return Class{}, false
+	if rt.IsTagged(object) || object%8 == 0 {
+		r.process.Read(func() { class = rt.ClassOf(object) }) // after a fault it stays 0, which is no class
 	}
 	return r.ClassAt(class)
 }
@@ -48,9 +48,8 @@ func (v *Value) dynamicClass() (Class, bool) {
 }
 
 func (r *Reader) superclassOf(class Class) (Class, bool) {
-	rt := r.process.Runtime()
 	var super uint64
-	r.process.Read(func() { super = rt.Superclass(class.Addr) })
+	r.process.Read(func() { super = r.process.Runtime().Superclass(class.Addr) })
 	return r.ClassAt(super)
 }
 
@@ -69,9 +68,7 @@ func (v *Value) IsUnrealizedClass() (unrealized bool) {
 		return false
 	}
 	if class, ok := v.r.ClassAt(v.Uint()); ok {
-		r := v.r
-		rt := r.process.Runtime()
-		r.process.Read(func() { unrealized = !rt.IsRealized(class.Addr) })
+		v.r.process.Read(func() { unrealized = !v.r.process.Runtime().IsRealized(class.Addr) })
 	}
 	return unrealized
 }

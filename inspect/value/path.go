@@ -62,13 +62,13 @@ func (v *Value) followStep(rest, root, whole string) (*Value, string, error) {
 	case name == "":
 		return nil, "", fmt.Errorf("incomplete expression path after %q in %q", v.Path(), whole)
 	case v.IsPointer() && !arrow:
-		return nil, "",
-			fmt.Errorf(`"%s" is a pointer and . was used to attempt to access "%s". Did you mean "%[1]s->%[3]s"?`,
-				v.Path(), name, after)
+		return nil, "", fmt.Errorf(
+			`"%s" is a pointer and . was used to attempt to access "%s". Did you mean "%[1]s->%[3]s"?`,
+			v.Path(), name, after)
 	case !v.IsPointer() && arrow:
-		return nil, "",
-			fmt.Errorf(`"%s" is not a pointer and -> was used to attempt to access "%s". Did you mean "%[1]s.%[3]s"?`,
-				v.Path(), name, after)
+		return nil, "", fmt.Errorf(
+			`"%s" is not a pointer and -> was used to attempt to access "%s". Did you mean "%[1]s.%[3]s"?`,
+			v.Path(), name, after)
 	}
 	if member := v.Member(name); member != nil {
 		return member, left, nil
@@ -78,13 +78,11 @@ func (v *Value) followStep(rest, root, whole string) (*Value, string, error) {
 
 // subscript takes an element, or of an integer a bit or a range of bits.
 func (v *Value) subscript(index string) (*Value, error) {
-	first := index
-	last := index
-	isRange := false
-	if dash := strings.LastIndexByte(index, '-'); dash > 0 {
-		first = index[:dash]
-		last = index[dash+1:]
-		isRange = true
+	first, last := index, index
+	dash := strings.LastIndexByte(index, '-')
+	isRange := dash > 0
+	if isRange {
+		first, last = index[:dash], index[dash+1:]
 	}
 	low, lowErr := strconv.ParseInt(first, 0, 64)
 	high, highErr := strconv.ParseInt(last, 0, 64)
@@ -98,8 +96,9 @@ func (v *Value) subscript(index string) (*Value, error) {
 	if !v.Type.IsInteger() || low < 0 || high >= int64(8*min(v.Type.Size, 8)) {
 		return nil, fmt.Errorf(`bitfield range %d-%d is not valid for "%s"`, low, high, v.typedPath())
 	}
-	bits, unsignedType := *v, *v.Type
-	unsignedType.Signed, bits.Type = false, &unsignedType
+	bits := *v
+	bits.Type = new(*v.Type)
+	bits.Type.Signed = false
 	bits.Name = "[" + index + "]"
 	bits.parent = v
 	bits.path = ""
@@ -119,11 +118,8 @@ func (v *Value) addressOf() (*Value, error) {
 }
 
 func cutIdentifier(text string) (name, rest string) {
-	end := strings.IndexFunc(text, func(r rune) bool { return !IsIdentifierRune(r) })
-	if end < 0 {
-		return text, ""
-	}
-	return text[:end], text[end:]
+	rest = strings.TrimLeftFunc(text, IsIdentifierRune)
+	return strings.TrimSuffix(text, rest), rest
 }
 
 // IsIdentifierRune reports what a name can be made of.

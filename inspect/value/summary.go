@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -148,10 +149,7 @@ func (v *Value) charArraySummary() string {
 		return "<" + err.Error() + ">"
 	}
 	text := string(bytes.TrimRight(data[:min(len(data), MaxSummaryLength)], "\x00"))
-	if len(data) > MaxSummaryLength {
-		return Quote(text) + "..."
-	}
-	return Quote(text)
+	return Quote(text) + pick.If(len(data) > MaxSummaryLength, "...", "")
 }
 
 func (v *Value) wideStringSummary() string {

@@ -129,8 +129,8 @@ func (v *Value) Line(f Format) string {
 
 // Brief is the value as a frame's argument or in a one-line record: its summary, else its text, else "TYPE @ ADDRESS".
 func (v *Value) Brief(f Format) string {
-	if err := v.Err(); err != nil {
-		return "<" + err.Error() + ">"
+	if v.Err() != nil {
+		return v.Line(f)
 	}
 	if v.summaryKind() == summaryFunction && v.Type.IsNamed("IMP") {
 		return cmp.Or(v.functionSummary(false), v.Text(f))
@@ -144,7 +144,7 @@ func (v *Value) Brief(f Format) string {
 	if isUnbounded && inCXXRecord && !strings.HasSuffix(element, "*") {
 		name = element + " []" // as the walkthroughs show objc4's lists
 	}
-	return name + " @ " + pointerText(v.addr)
+	return fmt.Sprintf("%s @ 0x%016x", name, v.addr)
 }
 
 // nullText is the word that stands for a null pointer in any format. objc4's records, being C++, have none.
@@ -169,7 +169,10 @@ func (v *Value) PlainDescription() string {
 	parts := make([]string, min(v.NumChildren(), most))
 	for i := range parts {
 		child := v.Child(i)
-		parts[i] = strings.TrimPrefix(child.Name+" = ", " = ") + child.PlainDescription()
+		parts[i] = child.PlainDescription()
+		if child.Name != "" {
+			parts[i] = child.Name + " = " + parts[i]
+		}
 	}
 	if v.NumChildren() > most {
 		parts = append(parts, "...")

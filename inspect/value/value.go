@@ -101,13 +101,9 @@ func (v *Value) storage() ([]byte, error) {
 	}
 	data := make([]byte, v.span())
 	if n, _ := v.r.memory().Peek(v.addr, data); n < len(data) {
-		return nil, v.unreadable(n)
+		return nil, fmt.Errorf("read memory from 0x%x failed (%d of %d bytes read)", v.addr, n, len(data))
 	}
 	return data, nil
-}
-
-func (v *Value) unreadable(got int) error {
-	return fmt.Errorf("read memory from 0x%x failed (%d of %d bytes read)", v.addr, got, v.span())
 }
 
 func (v *Value) span() uint64 {

@@ -20,12 +20,12 @@ func (f *function) align(outline []machine.Sentence) (lines []int, found int) {
 		}
 	}
 	fits := func(i, j int) bool { return slices.ContainsFunc(choices[i], body[j].hasAll) }
-	// best[i][j] is the highest score for the sentences from i on, in the lines from j on. A sentence on line j may be
-	// followed by run-1 more on that line.
+	// best[i][j] is the highest score for the sentences from i on, in the lines from j on.
 	best := make([][]int, len(outline)+1)
 	for i := range best {
 		best[i] = make([]int, len(body)+1)
 	}
+	// take gives the best score with sentence i on line j, and how many sentences then share that line.
 	take := func(i, j int) (score, run int) {
 		for k := i; k < len(outline) && fits(k, j); k++ {
 			if total := ownLine + sharedLine*(k-i) + best[k+1][j+1]; total > score {

@@ -35,7 +35,7 @@ func (b *body) whole(e ir.Expr) string {
 	return x.s
 }
 
-// apart gives text that hoists nothing out of itself.
+// apart is for a conditional part of a statement. What would be hoisted out of it stays inside, in ({ ... }).
 func (b *body) apart(print func() text) (x text) {
 	hadEffect := b.hadEffect
 	b.hadEffect = false

@@ -156,11 +156,7 @@ func layoutString(data []byte) string {
 	if len(data) == 0 {
 		return "0"
 	}
-	var text strings.Builder
-	for _, b := range data {
-		fmt.Fprintf(&text, `\x%02x`, b)
-	}
-	return `"` + text.String() + `"`
+	return `"\x` + strings.ReplaceAll(fmt.Sprintf("% x", data), " ", `\x`) + `"`
 }
 
 func (f *file) class(c *ir.Class) {

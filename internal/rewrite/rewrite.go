@@ -17,6 +17,7 @@ import (
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/lower"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -93,12 +94,8 @@ func (p *Program) All() string {
 }
 
 func (f *file) all(types []*layout.Type) {
-	memory := "without ARC"
-	if f.unit.ARC {
-		memory = "with ARC"
-	}
 	f.printf("// %s as C, for %s %s. The system's declarations are left out.\n", filepath.Base(f.unit.Name), f.Target,
-		memory)
+		pick.If(f.unit.ARC, "with ARC", "without ARC"))
 	for _, t := range types {
 		f.defineType(t)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/lower"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -84,12 +85,10 @@ func (b *body) functionBody() []string {
 	}
 	byFirstUse := func(x, y ir.Capture) int { return cmp.Compare(x.Order, y.Order) }
 	for _, capture := range slices.SortedFunc(slices.Values(b.fn.Captures), byFirstUse) {
-		v, how := capture.Inner, "copy"
-		if v.ByRef {
-			how = "ref"
-		}
+		v := capture.Inner
 		if v.Type.Ownership != layout.Weak || v.ByRef { // the runtime knows a weak variable by its address
-			b.line("%s = __cself->%s; // bound by %s", declare(b.typeOf(v), v.Name), v.Name, how)
+			b.line("%s = __cself->%s; // bound by %s", declare(b.typeOf(v), v.Name), v.Name,
+				pick.If(v.ByRef, "ref", "copy"))
 		}
 	}
 	for _, v := range b.fn.Statics {
@@ -372,7 +371,8 @@ func (b *body) typeOf(v *ir.Var) *layout.Type {
 
 // declaration spells a variable's declaration, which the caller has to print.
 func (b *body) declaration(v *ir.Var, t *layout.Type) string {
-	b.declared[v], b.inScope = true, append(b.inScope, v)
+	b.declared[v] = true
+	b.inScope = append(b.inScope, v)
 	if v.Name != "" {
 		t = b.typeOf(v)
 	} else if t.Record != nil && strings.HasPrefix(t.Record.Name, "__") {

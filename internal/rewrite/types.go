@@ -8,6 +8,7 @@ import (
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/lower"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -80,10 +81,7 @@ func declareInFull(t *layout.Type, name string) string {
 }
 
 func recordBody(t *layout.Type) string {
-	keyword := "struct "
-	if t.Record.Union {
-		keyword = "union "
-	}
+	keyword := pick.If(t.Record.Union, "union ", "struct ")
 	var lines []string
 	for _, field := range t.Record.Fields {
 		text := declareInFull(field.Type, field.Name)

@@ -2,7 +2,10 @@
 // options of a command whose remaining text is an expression.
 package cmdline
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Word is one argument, without its quotes.
 type Word struct {
@@ -116,4 +119,11 @@ func SplitLoose(line string, sets [][]Option) (options []Word, raw string) {
 		rest = after
 	}
 	return options, strings.TrimSpace(raw)
+}
+
+// Starting returns the words that can complete a prefix, sorted and once each. It reuses the slice.
+func Starting(words []string, prefix string) []string {
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" || !strings.HasPrefix(word, prefix) })
+	slices.Sort(words)
+	return slices.Compact(words)
 }

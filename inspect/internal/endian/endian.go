@@ -16,3 +16,11 @@ func Bytes(n, size uint64) []byte {
 	binary.LittleEndian.PutUint64(data, n)
 	return data[:size:size]
 }
+
+// Words gives eight bytes for each word.
+func Words(words ...uint64) (data []byte) {
+	for _, word := range words {
+		data = binary.LittleEndian.AppendUint64(data, word)
+	}
+	return data
+}

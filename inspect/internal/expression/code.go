@@ -231,6 +231,7 @@ func (p *process) link(c *code) error {
 	return nil
 }
 
+// place links code at the addresses that it had in any earlier process.
 func (p *process) place(c *code) (linked *interp.Prompt, err error) {
 	area, module := &p.ev.area, p.Own
 	if !c.placed {

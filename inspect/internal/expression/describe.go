@@ -10,8 +10,8 @@ import (
 	"rtdb/machine"
 )
 
-// checkObject is LLDB's test of each message in an expression. Its own message is why one typed at the prompt caches
-// three.
+// checkObject is LLDB's test of each message in an expression. The test sends respondsToSelector:, which asks for the
+// class, so one message typed at the prompt puts three in the cache.
 func (p *process) checkObject(receiver, selector uint64) {
 	if receiver == 0 {
 		return
@@ -66,18 +66,19 @@ func (ev *Evaluator) Describe(v *value.Value) (string, error) {
 
 // describe sends debugDescription. The text is nil if the answer is no string, or if the runtime has yet to start.
 func (ev *Evaluator) describe(object uint64) (text *string, failure *machine.Stop) {
+	if ev.ctl.State() != control.Stopped {
+		return nil, nil
+	}
 	p, started := ev.current(), false
-	if ev.ctl.State() != control.Stopped || !p.Read(func() {
-		started = p.RT.IsRealized(p.RT.WrittenClass("NSObject"))
-	}) || !started {
+	p.Read(func() { started = p.RT.IsRealized(p.RT.WrittenClass("NSObject")) })
+	if !started {
 		return nil, nil
 	}
 	ev.ctl.ForgetInterrupt()
 	failure = p.PerformCall("po", func(again *control.Process) {
-		p := ev.processes[again]
-		answer := p.loaded.SDK.Send(object, "debugDescription")
-		if contents, _ := foundation.Peek(p.loaded.SDK, answer,
-			math.MaxUint32); contents.Family == foundation.StringFamily {
+		sdk := ev.processes[again].loaded.SDK
+		contents, _ := foundation.Peek(sdk, sdk.Send(object, "debugDescription"), math.MaxUint32)
+		if contents.Family == foundation.StringFamily {
 			text = &contents.Text
 		}
 	}, nil)
@@ -94,9 +95,10 @@ func (ev *Evaluator) isPlausibleObject(word uint64) bool {
 	const small = 1 << 48
 	_, isPackedIsa := ev.values.ClassAt(word)
 	var wellFormed bool
-	return word+small > 2*small && !isPackedIsa && p.Read(func() {
-		wellFormed = foundation.IsWellFormed(p.loaded.SDK, word)
-	}) && wellFormed
+	if word+small > 2*small && !isPackedIsa {
+		p.Read(func() { wellFormed = foundation.IsWellFormed(p.loaded.SDK, word) })
+	}
+	return wellFormed
 }
 
 // Call runs a function that changes the stopped process or runs its code, as part of the history.

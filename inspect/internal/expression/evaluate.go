@@ -58,10 +58,8 @@ func (ev *Evaluator) Evaluate(text string, stopped *machine.Frame, options Optio
 	case options.ReadOnly && (c.changesProcess || len(c.Declared) > 0):
 		return Result{}, ErrCouldChange
 	case c.changesProcess && ev.ctl.State() != control.Stopped:
-		return Result{},
-			errors.New(
-				"Can't evaluate the expression without a running target: " +
-					"it calls a function or changes the program's memory")
+		return Result{}, errors.New("Can't evaluate the expression without a running target: " +
+			"it calls a function or changes the program's memory")
 	}
 	if err := cmp.Or(c.checkAssigned(stopped), ev.declare(c)); err != nil {
 		return Result{}, err
@@ -145,7 +143,7 @@ func (ev *Evaluator) runAsTask(c *code, stopped *machine.Frame, options Options)
 	case stop.Reason == control.ReasonExit:
 		return nil, errors.New("Couldn't complete execution: the process exited")
 	case stop.Reason == control.ReasonBreakpoint || stop.Reason == control.ReasonWatchpoint || options.KeepOnError:
-		return nil, interrupted(kindOf(&stop.Halt), stop.Description, stop.Notes, wasLeft)
+		return nil, interrupted(kindOf(&stop.Halt), stop.Description, strings.Join(stop.Notes, "\n"), wasLeft)
 	}
 	_, _ = ev.ctl.UnwindExpression() // there is one
 	_ = ev.ctl.Select(selected)      // the stack is as it was
@@ -167,28 +165,26 @@ func (p *process) unwoundError(failure *machine.Stop) error {
 		p.checking = false
 		if failure.Reason == machine.BadAccess {
 			return interrupted(cause.NoMethod,
-				"Attempted to dereference an invalid ObjC Object or send it an unrecognized selector", nil, wasUnwound)
+				"Attempted to dereference an invalid ObjC Object or send it an unrecognized selector", "", wasUnwound)
 		}
 	}
 	if failure.Reason == machine.Aborted && failure.Addr != 0 {
 		thrown := p.ev.values.Of(failure.Addr, layout.ID)
 		note := strings.TrimSpace("thrown: (" + thrown.TypeName() + ") " + thrown.Line(value.FormatDefault))
-		return interrupted(cause.Aborted, "internal ObjC exception breakpoint(-3).", []string{note}, wasUnwound)
+		return interrupted(cause.Aborted, "internal ObjC exception breakpoint(-3).", note, wasUnwound)
 	}
-	var notes []string
-	if failure.Note != "" {
-		notes = append(notes, failure.Note)
-	}
-	return interrupted(kindOf(failure), failure.Description(), notes, wasUnwound)
+	return interrupted(kindOf(failure), failure.Description(), failure.Note, wasUnwound)
 }
 
 func kindOf(failure *machine.Stop) cause.Kind {
 	return pick.If(failure.Reason == machine.BadAccess, cause.BadAccess, cause.Aborted)
 }
 
-func interrupted(kind cause.Kind, reason string, notes []string, outcome string) error {
-	lines := append([]string{"Execution was interrupted, reason: " + reason + "."}, notes...)
-	return cause.New(kind, "", strings.Join(append(lines, outcome), "\n"))
+func interrupted(kind cause.Kind, reason, note, outcome string) error {
+	if note != "" {
+		outcome = note + "\n" + outcome
+	}
+	return cause.New(kind, "", "Execution was interrupted, reason: "+reason+".\n"+outcome)
 }
 
 // resultOf makes the value of code that has just returned those bits.

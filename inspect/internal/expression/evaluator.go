@@ -47,7 +47,7 @@ func New(ctl *control.Controller, values *value.Reader) *Evaluator {
 func (ev *Evaluator) SetProgram(built *program.Program) {
 	ev.prompt = built.System.NewPrompt(built.Files)
 	ev.compiled, ev.registerSlots = map[codeKey]*code{}, nil
-	ev.UntieResults()
+	ev.WillLaunch()
 }
 
 // Attach makes p the process that has just been loaded.

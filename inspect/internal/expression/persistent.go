@@ -96,8 +96,8 @@ func (ev *Evaluator) declare(c *code) (err error) {
 	return nil
 }
 
-// UntieResults makes the results plain copies, as the objects that they came from are gone.
-func (ev *Evaluator) UntieResults() {
+// WillLaunch makes the results plain copies, as the objects that they came from are about to go.
+func (ev *Evaluator) WillLaunch() {
 	for _, p := range ev.persistents {
 		if p.isTied() {
 			p.result, p.variable = p.result.Copy(), nil

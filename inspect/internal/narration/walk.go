@@ -11,12 +11,13 @@ import (
 
 	"rtdb/inspect/control"
 	"rtdb/machine"
+	"rtdb/runtime"
 	"rtdb/runtime/messenger"
 )
 
 // Step returns the plan for one stage of a send or, outside one, for the way to the program's next.
 func Step(p *control.Process) *control.Plan {
-	w := &walk{p: p, began: p.M.Steps}
+	w := &walk{p: p, rt: &p.RT.Reader, began: p.M.Steps}
 	w.plan = control.NewStep("objc step", w.reach)
 	if top := p.M.Top(); InDispatch(p, top) {
 		w.following = true
@@ -58,6 +59,7 @@ func isProgramsSend(p *control.Process, f *machine.Frame) bool {
 type walk struct {
 	plan  *control.Plan
 	p     *control.Process
+	rt    *runtime.Reader
 	began uint64
 	// following is set once the walk is inside a send, and told once it has something to say.
 	following, told bool
@@ -121,7 +123,7 @@ func (w *walk) read(body func()) { _ = w.p.TryReading(body) }
 
 // stageAt returns the stage that begins at this event, if one does, and whether a step may end there.
 func (w *walk) stageAt(f *machine.Frame) (stage *dispatchStage, stops bool) {
-	messengers, entered := w.p.RT.Messengers, f.PC == f.Fn.Addr
+	messengers, entered := w.rt.Messengers, f.PC == f.Fn.Addr
 	switch at := messengers.StageAt(f.PC); {
 	case entered && f.Caller.Fn.Name == forwardingFunction:
 		stage = w.forwardingStage(f)
@@ -130,7 +132,7 @@ func (w *walk) stageAt(f *machine.Frame) (stage *dispatchStage, stops bool) {
 		return w.messengerStage(f, at), true
 	case !entered:
 		return nil, false
-	case f.Fn.Name == forwardingFunction || f.Fn == w.p.RT.Stages.LookUp:
+	case f.Fn.Name == forwardingFunction || f.Fn == w.rt.Stages.LookUp:
 		return nil, true
 	}
 	w.read(func() { stage = w.slowPathStage(f) })
@@ -139,7 +141,7 @@ func (w *walk) stageAt(f *machine.Frame) (stage *dispatchStage, stops bool) {
 
 // messengerStage lasts until the next one starts or the messenger is left.
 func (w *walk) messengerStage(f *machine.Frame, stage messenger.Stage) *dispatchStage {
-	messengers, within := w.p.RT.Messengers, control.CallOf(f)
+	messengers, within := w.rt.Messengers, control.CallOf(f)
 	first := messengers.State(f.Fn)
 	last := first
 	return &dispatchStage{
@@ -179,9 +181,8 @@ func argument(f *machine.Frame, name string) uint64 {
 }
 
 func (w *walk) slowPathStage(f *machine.Frame) *dispatchStage {
-	rt := w.p.RT
-	m := w.p.M
-	routines := &w.p.RT.Stages
+	rt, m := w.rt, w.p.M
+	routines := &rt.Stages
 	if f.Fn == rt.Messengers.GetImp {
 		cls, sel := m.Register(0), m.Register(1)
 		return w.wholeCall(f, func(imp uint64) { w.tellCacheProbe(cls, sel, imp) })
@@ -217,14 +218,14 @@ func (w *walk) slowPathStage(f *machine.Frame) *dispatchStage {
 
 // forwardingStage is one call that CoreFoundation makes. Only its messages are worth telling.
 func (w *walk) forwardingStage(f *machine.Frame) *dispatchStage {
-	if !w.p.RT.Messengers.IsSend(f.Fn) {
+	if !w.rt.Messengers.IsSend(f.Fn) {
 		return w.wholeCall(f, nil)
 	}
-	send := w.p.RT.Messengers.State(f.Fn)
+	send := w.rt.Messengers.State(f.Fn)
 	var selector, method string
 	w.read(func() {
-		selector = w.p.RT.SelName(send.Selector)
-		method = w.methodFor(w.p.RT.ClassOf(send.Receiver), send.Selector)
+		selector = w.rt.SelName(send.Selector)
+		method = w.methodFor(w.rt.ClassOf(send.Receiver), send.Selector)
 	})
 	switch selector {
 	case "forwardingTargetForSelector:":

@@ -28,23 +28,22 @@ func (w *walk) selector(sel uint64) string {
 }
 
 func (w *walk) class(cls uint64) string {
-	rt := w.p.RT
-	if !rt.IsKnownClass(cls) {
+	if !w.rt.IsKnownClass(cls) {
 		return fmt.Sprintf("the unknown class %#x", cls)
 	}
-	return rt.BareName(cls) + pick.If(rt.IsKnownMetaclass(cls), "'s metaclass", "")
+	return w.rt.BareName(cls) + pick.If(w.rt.IsKnownMetaclass(cls), "'s metaclass", "")
 }
 
 func (w *walk) object(obj uint64) string {
-	if rt := w.p.RT; rt.IsKnownClass(obj) {
-		return "the class " + rt.BareName(obj)
+	if w.rt.IsKnownClass(obj) {
+		return "the class " + w.rt.BareName(obj)
 	}
-	return w.p.RT.DescribeObject(obj)
+	return w.rt.DescribeObject(obj)
 }
 
 func (w *walk) function(imp uint64) string {
-	name := w.p.RT.DescribeFunction(imp)
-	if name == w.p.RT.Messengers.ForwardImpcache.Name {
+	name := w.rt.DescribeFunction(imp)
+	if name == w.rt.Messengers.ForwardImpcache.Name {
 		return name + `, which stands for "no method"`
 	}
 	return name
@@ -52,15 +51,15 @@ func (w *walk) function(imp uint64) string {
 
 // methodFor names what a class would run for a selector.
 func (w *walk) methodFor(cls, sel uint64) string {
-	if method, _ := w.p.RT.FindMethod(cls, sel); method != 0 {
-		return w.function(w.p.RT.MethodIMP(method))
+	if method, _ := w.rt.FindMethod(cls, sel); method != 0 {
+		return w.function(w.rt.MethodIMP(method))
 	}
 	return w.selector(sel)
 }
 
 func (w *walk) tellSend(f *machine.Frame) {
-	send := w.p.RT.Messengers.State(f.Fn)
-	if w.p.RT.Messengers.StageAt(f.PC) == messenger.ReadSuper {
+	send := w.rt.Messengers.State(f.Fn)
+	if w.rt.Messengers.StageAt(f.PC) == messenger.ReadSuper {
 		send.Receiver = w.p.M.Mem.U64(send.Receiver)
 	}
 	w.say("send: %s to %s, through %s", w.selector(send.Selector), w.object(send.Receiver), f.Fn.Name)
@@ -68,7 +67,7 @@ func (w *walk) tellSend(f *machine.Frame) {
 
 // tellMessengerStage has the registers as the stage found them and as it left them, and the event after it.
 func (w *walk) tellMessengerStage(stage messenger.Stage, before, after messenger.State, next *machine.Frame) {
-	switch following := w.p.RT.Messengers.StageAt(next.PC); stage {
+	switch following := w.rt.Messengers.StageAt(next.PC); stage {
 	case messenger.TestReceiver:
 		w.tellReceiver(before.Receiver, following)
 	case messenger.ReturnNil:
@@ -104,14 +103,14 @@ func (w *walk) tellReceiver(receiver uint64, following messenger.Stage) {
 	case messenger.ReturnNil:
 		w.say("receiver: nil")
 	case messenger.ReadTag:
-		w.say("receiver: %#x & %#x is not 0, so it is a tagged pointer", receiver, w.p.M.Target.Tags.Mask)
+		w.say("receiver: %#x & %#x is not 0, so it is a tagged pointer", receiver, w.rt.Target.Tags.Mask)
 	default:
 		w.say("receiver: %#x is neither nil nor tagged", receiver)
 	}
 }
 
 func (w *walk) tellIsa(isa, cls uint64) {
-	switch rules := &w.p.M.Target.Isa; {
+	switch rules := &w.rt.Target.Isa; {
 	case !rules.Packed:
 		w.say("isa: %#x is %s", isa, w.class(cls))
 	case isa&rules.Mask != cls:
@@ -122,7 +121,7 @@ func (w *walk) tellIsa(isa, cls uint64) {
 }
 
 func (w *walk) tellCache(cls uint64) {
-	if c := w.p.RT.Cache(cls); w.p.RT.IsConstantEmpty(c) {
+	if c := w.rt.Cache(cls); w.rt.IsConstantEmpty(c) {
 		w.say("cache: %s has no table of its own, only the shared empty one; mask %d", w.class(cls), c.Mask)
 	} else {
 		w.say("cache: %s has %d buckets at %#x, %d in use; mask %d", w.class(cls), c.Capacity(), c.Buckets, c.Occupied,
@@ -131,30 +130,30 @@ func (w *walk) tellCache(cls uint64) {
 }
 
 func (w *walk) bucketIndex(s messenger.State) uint64 {
-	return (s.Bucket - w.p.RT.Cache(s.Class).Buckets) / w.p.RT.Types.Size("bucket_t")
+	return (s.Bucket - w.rt.Cache(s.Class).Buckets) / w.rt.Types.Size("bucket_t")
 }
 
 func (w *walk) tellHash(s messenger.State) {
-	if !w.p.M.Target.CPU.ARM { // there the same instructions read the cache
+	if !w.rt.Target.CPU.ARM { // there the same instructions read the cache
 		w.tellCache(s.Class)
 	}
 	hashed := fmt.Sprintf("%#x", s.Selector)
-	if w.p.M.Target.Cache.ShiftXorHash {
+	if w.rt.Target.Cache.ShiftXorHash {
 		hashed = fmt.Sprintf("(%s ^ %#x)", hashed, s.Selector>>7)
 	}
-	w.say("hash: %s & %d = %d", hashed, w.p.RT.Cache(s.Class).Mask, w.bucketIndex(s))
+	w.say("hash: %s & %d = %d", hashed, w.rt.Cache(s.Class).Mask, w.bucketIndex(s))
 }
 
 func (w *walk) tellProbe(before, after messenger.State, following messenger.Stage) {
 	index := w.bucketIndex(before)
-	held := w.p.RT.Bucket(w.p.RT.Cache(before.Class), uint32(index)).Sel
+	held := w.rt.Bucket(w.rt.Cache(before.Class), uint32(index)).Sel
 	finding := fmt.Sprintf("holds %s, not %s", w.selector(held), w.selector(before.Selector))
 	switch {
 	case held == before.Selector:
 		finding = "holds " + w.selector(held)
 	case held == 0:
 		finding = "is empty"
-	case held == runtime.EndMarker && w.p.M.Target.Cache.EndMarker != arch.NoEndMarker:
+	case held == runtime.EndMarker && w.rt.Target.Cache.EndMarker != arch.NoEndMarker:
 		finding = "is the end marker"
 	}
 	switch {
@@ -172,7 +171,7 @@ func (w *walk) tellProbe(before, after messenger.State, following messenger.Stag
 }
 
 func (w *walk) tellHit(s messenger.State, to uint64) {
-	switch w.p.M.Target.Cache.IMPEncoding {
+	switch w.rt.Target.Cache.IMPEncoding {
 	case arch.IMPXorClass:
 		w.say("jump: the stored IMP %#x ^ the class %#x = %#x, %s", s.Stored, s.Class, to, w.function(to))
 	case arch.IMPSigned:
@@ -184,24 +183,23 @@ func (w *walk) tellHit(s messenger.State, to uint64) {
 
 // tellUncached says why the slow path left the cache without the selector, if it did.
 func (w *walk) tellUncached(s messenger.State) {
-	rt, cls := w.p.RT, s.Class&^7 // the messenger may have marked its low bits
-	switch _, cached := rt.Probe(rt.Cache(cls), s.Selector); {
+	cls := s.Class &^ 7 // the messenger may have marked its low bits
+	switch _, cached := w.rt.Probe(w.rt.Cache(cls), s.Selector); {
 	case cached:
-	case rt.LogsSends():
+	case w.rt.LogsSends():
 		w.say("not cached: while sends are logged, nothing is")
 	default:
-		w.say("not cached: %s had not finished +initialize when the lookup began", rt.ClassName(cls))
+		w.say("not cached: %s had not finished +initialize when the lookup began", w.rt.ClassName(cls))
 	}
 }
 
 func (w *walk) tellRealized(cls uint64) {
-	w.say("realize: this is the first use of %s, which gets its class_rw_t at %#x", w.class(cls), w.p.RT.Data(cls))
+	w.say("realize: this is the first use of %s, which gets its class_rw_t at %#x", w.class(cls), w.rt.Data(cls))
 }
 
 func (w *walk) tellInitialized(cls uint64) {
-	rt := w.p.RT
 	w.say("initialize: before its first message, %s ran %s", w.class(cls),
-		w.methodFor(rt.Isa(cls), rt.FindSelector("initialize")))
+		w.methodFor(w.rt.Isa(cls), w.rt.FindSelector("initialize")))
 }
 
 func (w *walk) tellCacheProbe(cls, sel, imp uint64) {
@@ -213,10 +211,10 @@ func (w *walk) tellCacheProbe(cls, sel, imp uint64) {
 }
 
 func (w *walk) tellSearch(cls, sel, method uint64) {
-	switch super := w.p.RT.Superclass(cls); {
+	switch super := w.rt.Superclass(cls); {
 	case method != 0:
 		w.say("search: the methods of %s include %s: %s", w.class(cls), w.selector(sel),
-			w.function(w.p.RT.MethodIMP(method)))
+			w.function(w.rt.MethodIMP(method)))
 	case super != 0:
 		w.say("search: the methods of %s do not include %s: go up to %s", w.class(cls), w.selector(sel), w.class(super))
 	default:
@@ -225,26 +223,25 @@ func (w *walk) tellSearch(cls, sel, method uint64) {
 }
 
 func (w *walk) tellResolved(cls, sel uint64, forClass bool) {
-	rt := w.p.RT
-	name, searched := "resolveInstanceMethod:", rt.Isa(cls)
+	name, searched := "resolveInstanceMethod:", w.rt.Isa(cls)
 	if forClass {
 		name, searched = "resolveClassMethod:", cls
 	}
-	if resolver, _ := rt.FindMethod(searched, rt.FindSelector(name)); resolver == 0 {
+	if resolver, _ := w.rt.FindMethod(searched, w.rt.FindSelector(name)); resolver == 0 {
 		w.say("resolve: there is no +%s to ask", name)
 		return
 	}
 	outcome := "added no method"
-	if method, _ := rt.FindMethod(cls, sel); method != 0 {
+	if method, _ := w.rt.FindMethod(cls, sel); method != 0 {
 		outcome = "added " + w.methodFor(cls, sel)
 	}
-	w.say("resolve: %s was asked for %s, and %s", w.methodFor(searched, rt.FindSelector(name)), w.selector(sel),
+	w.say("resolve: %s was asked for %s, and %s", w.methodFor(searched, w.rt.FindSelector(name)), w.selector(sel),
 		outcome)
 }
 
 // tellChanges says what has happened to the cache of a class, or for 0 of any, since a count of steps.
 func (w *walk) tellChanges(cls, since uint64) {
-	changes, _ := w.p.RT.History(cls)
+	changes, _ := w.rt.History(cls)
 	for _, c := range changes {
 		switch {
 		case c.Steps < since || c.Actor != "":

@@ -22,7 +22,7 @@ func paceCollector() {
 		debug.SetGCPercent(usual)
 		return
 	}
-	afterNextCollection(adjustPace, usual)
+	adjustAfterNextCollection(usual)
 }
 
 func adjustPace(usual int) {
@@ -30,10 +30,11 @@ func adjustPace(usual int) {
 	metrics.Read(live)
 	percent := min(100*leastGrowth/max(live[0].Value.Uint64(), 1), firstPercent)
 	debug.SetGCPercent(max(usual, int(percent)))
-	afterNextCollection(adjustPace, usual)
+	adjustAfterNextCollection(usual)
 }
 
-func afterNextCollection(do func(int), argument int) { runtime.AddCleanup(new([32]byte), do, argument) }
+// adjustAfterNextCollection hangs adjustPace on an object that is already garbage.
+func adjustAfterNextCollection(usual int) { runtime.AddCleanup(new([32]byte), adjustPace, usual) }
 
 // Go lets garbage grow as large as what is live, and a built-in that works on a huge string leaves several copies. So
 // the collector is told to aim for twice the program's heap limit, which is usually 1 GiB.

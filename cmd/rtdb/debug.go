@@ -88,10 +88,7 @@ func (s *streams) debug(options inspect.Options, scripts scriptFlags, batch bool
 	}
 	isExample := len(options.Sources) == 0
 	if isExample {
-		lesson, err := demo.Find(demo.Names()[0])
-		if err != nil {
-			return err
-		}
+		lesson, _ := demo.Find(demo.Names()[0]) // it is built in
 		options.Name, options.Files = "demo", []inspect.File{lesson.Source}
 	}
 	if batch { // otherwise the input holds commands
@@ -108,10 +105,10 @@ func (s *streams) debug(options inspect.Options, scripts scriptFlags, batch bool
 	c.Protect(scripts.files()...)
 	if c.Interactive() {
 		_, _ = fmt.Fprintf(s.stdout, "Current executable set to '%s' (%s).\n", debugger.Name(), debugger.Target())
-	}
-	if c.Interactive() && isExample {
-		_, _ = fmt.Fprintln(s.stdout,
-			"This is the built-in example. Try 'list', 'b 18', 'run' and 'objc cache Robot', or 'help'.")
+		if isExample {
+			_, _ = fmt.Fprintln(s.stdout,
+				"This is the built-in example. Try 'list', 'b 18', 'run' and 'objc cache Robot', or 'help'.")
+		}
 	}
 	err = c.Source(script)
 	if !batch {

@@ -128,11 +128,12 @@ func (p *lessonPlayer) play(lesson demo.Lesson, options inspect.Options) (err er
 	c := console.New(debugger, console.Options{Stdin: p.stdin, Output: p.output, Batch: !p.step})
 	defer c.Close()
 	err = lesson.Play(p.stdout, func(command string) error {
-		switch {
-		case !c.Interactive() && c.Source(command) != nil:
+		if c.Interactive() {
+			if !c.Offer(command) {
+				return exitStatus(0)
+			}
+		} else if err := c.Source(command); err != nil {
 			return exitStatus(statusFailure)
-		case c.Interactive() && !c.Offer(command):
-			return exitStatus(0)
 		}
 		return nil
 	})

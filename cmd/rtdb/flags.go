@@ -31,6 +31,18 @@ func (t *targetFlags) target() (*arch.Target, error) {
 	return target, nil
 }
 
+// parseTargets reads words of the form ARCH/PLATFORM/RELEASE.
+func parseTargets(specs []string) (targets []*arch.Target, _ error) {
+	for _, spec := range specs {
+		target, err := arch.Parse(spec)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+}
+
 // buildFlags say how to compile and start a program.
 type buildFlags struct {
 	options   inspect.Options
@@ -113,6 +125,16 @@ func (p *programFlags) parse(command *cobra.Command, args []string) (inspect.Opt
 		p.options.Arch, p.options.Release = arch.Arch(p.arch), arch.Release(p.release)
 	}
 	return p.optionsFor(target, command, args)
+}
+
+// parseWithSources is parse for a command that needs a source, for the purpose that is given.
+func (p *programFlags) parseWithSources(command *cobra.Command, args []string,
+	purpose string) (inspect.Options, error) {
+	options, err := p.parse(command, args)
+	if err == nil && len(options.Sources) == 0 {
+		err = usagef("name a source file or a folder %s", purpose)
+	}
+	return options, err
 }
 
 // open builds a program, shows the compiler's warnings, and connects the program's output.

@@ -23,12 +23,9 @@ func rewriteCommand(s *streams) *cobra.Command {
 		Example: "  rtdb rewrite main.m\n  rtdb -rewrite-objc -fno-objc-arc Person.m -o Person.c",
 		RunE: func(command *cobra.Command, args []string) error {
 			program.takeRuntimeSwitch()
-			options, err := program.parse(command, args)
+			options, err := program.parseWithSources(command, args, "to rewrite")
 			if err != nil {
 				return err
-			}
-			if len(options.Sources) == 0 {
-				return usagef("name a source file or a folder to rewrite")
 			}
 			if slices.ContainsFunc(options.Sources, func(source string) bool { return isSameFile(source, output) }) {
 				return usagef("-o %s would overwrite a source", output)

@@ -24,12 +24,9 @@ func runCommand(s *streams) *cobra.Command {
 			"an uncaught exception 134, after a report of the cause and the frames. A compile error exits 1.",
 		Example: "  rtdb run main.m\n  rtdb run --platform ios -fno-objc-arc MyApp -- first second",
 		RunE: func(command *cobra.Command, args []string) error {
-			options, err := program.parse(command, args)
+			options, err := program.parseWithSources(command, args, "to run")
 			if err != nil {
 				return err
-			}
-			if len(options.Sources) == 0 {
-				return usagef("name a source file or a folder to run")
 			}
 			return s.runProgram(options, trace, leaks)
 		},

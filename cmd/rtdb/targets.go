@@ -20,13 +20,9 @@ func targetsCommand(s *streams) *cobra.Command {
 			if len(specs) == 0 {
 				return listTargets(s.stdout)
 			}
-			targets := make([]*arch.Target, len(specs))
-			for i, spec := range specs {
-				var err error
-				targets[i], err = arch.Parse(spec)
-				if err != nil {
-					return usageError{err}
-				}
+			targets, err := parseTargets(specs)
+			if err != nil {
+				return err
 			}
 			return describeTargets(s.stdout, targets)
 		},

@@ -26,12 +26,9 @@ func testCommand(s *streams) *cobra.Command {
 			"It exits 1 if a test fails or crashes. A NAME is a class, a method, or both as Class/method.",
 		Example: "  rtdb test MyLibrary\n  rtdb test --debug --filter ParserTests/testEmpty Sources Tests",
 		RunE: func(command *cobra.Command, args []string) error {
-			options, err := program.parse(command, args)
+			options, err := program.parseWithSources(command, args, "that has tests")
 			if err != nil {
 				return err
-			}
-			if len(options.Sources) == 0 {
-				return usagef("name a source file or a folder that has tests")
 			}
 			if len(scripts) > 0 && !debug {
 				return usagef("-o and -s need --debug")
@@ -61,10 +58,12 @@ func testCommand(s *streams) *cobra.Command {
 func (s *streams) runTests(options inspect.Options) error {
 	debugger, err := s.open(options)
 	options.Stdout, options.Stderr = s.output.Program()
-	for chosen := options.Args; err == nil; debugger, err = debugger.Fork(options) {
-		stop, err := debugger.Run()
+	chosen := options.Args
+	for err == nil {
+		var stop *control.Stop
+		stop, err = debugger.Run()
 		if err != nil {
-			return err
+			break
 		}
 		if stop.Reason == control.ReasonExit {
 			debugger.Close()
@@ -77,6 +76,7 @@ func (s *streams) runTests(options inspect.Options) error {
 			return exitStatus(statusFailure)
 		}
 		options.Args = slices.Concat(chosen, remaining)
+		debugger, err = debugger.Fork(options)
 	}
 	return err
 }

@@ -30,18 +30,12 @@ func (v *viewFlags) parse(defaults ...string) (targets []*arch.Target, format re
 	if len(v.on) > 0 {
 		defaults = v.on
 	}
-	for _, spec := range defaults {
-		target, err := arch.Parse(spec)
-		if err != nil {
-			return nil, "", usageError{err}
-		}
-		targets = append(targets, target)
-	}
 	format, err = report.ParseFormat(v.format, v.output)
 	if err != nil {
 		return nil, "", usageError{err}
 	}
-	return targets, format, nil
+	targets, err = parseTargets(defaults)
+	return targets, format, err
 }
 
 func (v *viewFlags) write(s *streams, r *report.Report, format report.Format, sources []string) error {

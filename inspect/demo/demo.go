@@ -58,10 +58,7 @@ func (language Language) Find(name string) (Lesson, error) {
 	if !slices.Contains(Names(), name) {
 		return Lesson{}, fmt.Errorf("there is no lesson %q; there are %s", name, strings.Join(Names(), ", "))
 	}
-	source, err := files.ReadFile("lessons/" + name + "/main.m")
-	if err != nil {
-		return Lesson{}, err
-	}
+	source, _ := files.ReadFile("lessons/" + name + "/main.m") // every lesson has one
 	script := "lesson.txt"
 	if language != English {
 		script = "lesson." + string(language) + ".txt"

@@ -41,7 +41,7 @@ func (g *graph) audit() error {
 		},
 		Hear: func(rt *runtime.Reader, e runtime.LifeEvent) {
 			n := &g.nodes[g.index.find(e.Object)]
-			g.accounts[n.account].hear(e.Kind, causes.Of(rt, e), n.isLibrarys)
+			g.accounts[n.account].hear(e.Kind, causes.Of(rt, e), n.isOfLibrary)
 		},
 	})
 }
@@ -75,7 +75,7 @@ func (g *graph) holds(from *node, e edge) bool {
 		return true
 	case g.accounts == nil || g.spare(to) <= 0: // before the audit, only what is certain counts
 		return false
-	case !from.isLibrarys || to.account == 0:
+	case !from.isOfLibrary || to.account == 0:
 		return true
 	}
 	a := &g.accounts[to.account]
@@ -88,7 +88,7 @@ func (g *graph) owns(from *node, e edge) bool {
 	if e.hold == certain || to.class == nil {
 		return true
 	}
-	wasRetained := from.isLibrarys || to.account == 0 || g.accounts[to.account].kept >= to.possible
+	wasRetained := from.isOfLibrary || to.account == 0 || g.accounts[to.account].kept >= to.possible
 	return g.holds(from, e) && wasRetained && to.possible <= g.spare(to)
 }
 
@@ -104,7 +104,7 @@ func (g *graph) settle() {
 	for i := range g.nodes {
 		n := &g.nodes[i]
 		for _, e := range g.edges[n.first:n.end] {
-			if e.hold == possible && n.isLibrarys {
+			if e.hold == possible && n.isOfLibrary {
 				inMemory[g.nodes[e.to].account]++
 			}
 			if e.hold == possible && n.isReached && g.holds(n, e) {

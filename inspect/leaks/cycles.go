@@ -22,7 +22,7 @@ func (g *graph) links() *links {
 				l.to = append(l.to, e.to)
 			}
 		}
-		if n.isLibrarys {
+		if n.isOfLibrary {
 			l.to = append(l.to, g.waiting[int32(i)]...)
 		}
 		l.start = append(l.start, int32(len(l.to)))
@@ -42,7 +42,8 @@ func (l *links) components() []int32 {
 	enter := func(i int32) {
 		visited++
 		low[i] = visited
-		path, open = append(path, visit{i, l.start[i], visited}), append(open, i)
+		path = append(path, visit{i, l.start[i], visited})
+		open = append(open, i)
 	}
 	for root := range count {
 		if low[root] == 0 {
@@ -144,7 +145,7 @@ func (g *graph) cycleStarts(component []int32) []int32 {
 			own = append(own, int32(i))
 		case !n.isReached:
 			builtIn = append(builtIn, int32(i))
-		case n.isLibrarys && g.callsBack(n.class):
+		case n.isOfLibrary && g.callsBack(n.class):
 			alive = append(alive, int32(i))
 		}
 	}

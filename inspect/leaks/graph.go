@@ -22,7 +22,7 @@ type node struct {
 	account                        int32 // 0 if it is not in question
 	isRead, isReached              bool
 	knowsWeak                      bool // its weak references are in graph.weak
-	isLibrarys                     bool // a built-in object, or memory that one points at
+	isOfLibrary                    bool // a built-in object, or memory that one points at
 }
 
 type edge struct {
@@ -92,9 +92,6 @@ func (g *graph) nodeAt(word uint64) int32 {
 }
 
 func (g *graph) readHeap() {
-	g.classes, g.associated = map[uint64]*class{}, map[uint64]bool{}
-	g.captures, g.byrefs = map[uint64][]inspect.Capture{}, map[uint64]inspect.Capture{}
-	g.weak = map[uint64]bool{}
 	g.index.start = g.rt.Machine.Addresses.Heap.Start
 	count := 0
 	for range g.rt.Machine.Heap.Blocks() {
@@ -106,12 +103,12 @@ func (g *graph) readHeap() {
 		g.rt.Machine.Poll()
 		n := node{addr: block.Addr, size: uint32(min(block.Size, 1<<31))}
 		if cls := instances.ClassIn(block); cls != 0 {
-			if cls != last.addr && g.rt.Attempt(func() { last = g.classAt(cls, block.Addr) }) != nil {
+			if cls != last.addr {
+				g.readOrNote(block.Addr, func() { g.readClass(cls, block.Addr) })
 				last = g.classes[cls]
-				g.unreadable = append(g.unreadable, block.Addr)
 			}
 			if !last.isExempt {
-				n.class, n.isLibrarys = last, last.isBuiltIn && !last.isBlock
+				n.class, n.isOfLibrary = last, last.isBuiltIn && !last.isBlock
 			}
 		}
 		g.index.add(block.Addr, len(g.nodes))
@@ -125,6 +122,13 @@ func (g *graph) readHeap() {
 		if g.nodes[i].class != nil {
 			pending = g.readAll(append(pending, int32(i)))
 		}
+	}
+}
+
+// readOrNote runs code that reads an object, and notes the object if that faults.
+func (g *graph) readOrNote(object uint64, read func()) {
+	if g.rt.Attempt(read) != nil {
+		g.unreadable = append(g.unreadable, object)
 	}
 }
 
@@ -143,11 +147,11 @@ func (g *graph) readAll(pending []int32) []int32 {
 			g.edges = append(g.edges, edge{r.to, r.hold})
 			switch {
 			case to.class == nil:
-				to.isLibrarys = from.isLibrarys
+				to.isOfLibrary = from.isOfLibrary
 				pending = append(pending, r.to)
 			case r.hold == possible:
 				to.possible++
-			case from.isLibrarys && r.kind != association:
+			case from.isOfLibrary && r.kind != association:
 				to.fromLibrary++
 				fallthrough
 			default:
@@ -186,9 +190,7 @@ func (g *graph) references(n *node, visit func(reference)) {
 	case !c.isBuiltIn:
 		g.slotReferences(n.addr, c.slots, visit)
 	default: // what these point at may be corrupt
-		if g.rt.Attempt(func() { g.builtInReferences(n, visit) }) != nil {
-			g.unreadable = append(g.unreadable, n.addr)
-		}
+		g.readOrNote(n.addr, func() { g.builtInReferences(n, visit) })
 	}
 	if len(g.associated) > 0 && g.associated[n.addr] {
 		g.associations(n.addr, visit)

@@ -53,7 +53,10 @@ type Result struct {
 
 // Find searches a stopped process, and spells out up to maxCycles cycles.
 func Find(d *inspect.Debugger, maxCycles int) (*Result, error) {
-	g := &graph{d: d}
+	g := &graph{
+		d: d, classes: map[uint64]*class{}, associated: map[uint64]bool{}, weak: map[uint64]bool{},
+		captures: map[uint64][]inspect.Capture{}, byrefs: map[uint64]inspect.Capture{},
+	}
 	variables, words := d.StackContents()
 	err := d.Read(func(rt *runtime.Reader) {
 		g.rt = rt

@@ -77,9 +77,10 @@ type class struct {
 	isCollection bool
 }
 
-func (g *graph) classAt(addr, instance uint64) *class {
-	if c := g.classes[addr]; c != nil {
-		return c
+// readClass adds a class to g.classes, even if it then faults.
+func (g *graph) readClass(addr, instance uint64) {
+	if g.classes[addr] != nil {
+		return
 	}
 	c := &class{addr: addr, isBuiltIn: g.isBuiltIn(addr), isBlock: g.rt.IsBlock(instance)}
 	c.isCollection = c.isBuiltIn && !c.isBlock
@@ -106,7 +107,6 @@ func (g *graph) classAt(addr, instance uint64) *class {
 		}
 		t = base
 	}
-	return c
 }
 
 func (g *graph) isBuiltIn(cls uint64) bool {

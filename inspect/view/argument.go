@@ -117,11 +117,10 @@ func showWord(d *inspect.Debugger, text string, options Options,
 	}
 	var refusal error
 	r, err := show(d, options, func(v *viewer) { refusal = body(v, word) })
-	err = errors.Join(err, refusal)
-	if err != nil {
-		return nil, err
+	if refusal != nil {
+		return nil, refusal
 	}
-	return r, nil
+	return r, err
 }
 
 // showClass is show for a view of a class. The argument may also be an instance, or an isa.

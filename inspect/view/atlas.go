@@ -8,9 +8,13 @@ import (
 	"strings"
 
 	"rtdb/heap"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/runtime"
 )
+
+// To say what an address is, a view needs to know where each class keeps its records, lists and buckets. The runtime
+// only has pointers the other way, so the first question walks every class and sorts what it finds into an atlas.
 
 // A span is memory that a class's metadata takes: a record, or a header and then entries.
 type span struct {
@@ -69,9 +73,8 @@ func (v *viewer) addSpans(cls uint64) {
 
 func (v *viewer) spanAt(addr uint64) (span, bool) {
 	spans := v.spans()
-	if i := sort.Search(len(spans), func(i int) bool {
-		return spans[i].start > addr
-	}); i > 0 && addr-spans[i-1].start < spans[i-1].size {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].start > addr })
+	if i > 0 && addr-spans[i-1].start < spans[i-1].size {
 		return spans[i-1], true
 	}
 	return span{}, false
@@ -125,25 +128,21 @@ func (v *viewer) locate(addr, size uint64) (l location) {
 
 func (v *viewer) locateInSpan(s span, offset, size uint64) location {
 	types, class := v.rt.Types, v.rt.DescribeClass(s.class)
-	switch s.entry {
-	case "":
-		l := location{owner: s.record + " of " + class, offset: offset,
-			fields: fieldsAt(types.Type(s.record), offset, size)}
-		if s.record == "objc_class" {
-			l.owner = class
-		}
-		return l
-	case "bucket_t":
+	if s.entry == "bucket_t" {
 		t := types.Type(s.entry)
 		return location{fmt.Sprintf("bucket %d of %s", offset/t.Size, class), offset % t.Size,
 			fieldsAt(t, offset%t.Size, size), s.class}
 	}
-	header := v.rt.ListSize(s.start, 0)
-	if offset < header {
-		return location{owner: s.record + " of " + class, offset: offset,
-			fields: fieldsAt(types.Type(s.record), offset, size)}
+	header := s.size
+	if s.entry != "" {
+		header = v.rt.ListSize(s.start, 0)
 	}
-	t, stride := cmp.Or(types.Type(s.entry+"::big"), types.Type(s.entry)), (s.size-header)/v.rt.ListCount(s.start)
+	if offset < header {
+		owner := pick.If(s.record == "objc_class", class, s.record+" of "+class)
+		return location{owner: owner, offset: offset, fields: fieldsAt(types.Type(s.record), offset, size)}
+	}
+	t := cmp.Or(types.Type(s.entry+"::big"), types.Type(s.entry))
+	stride := (s.size - header) / v.rt.ListCount(s.start)
 	name, _ := t.Field("name")
 	nameOf := func(entry uint64) uint64 { return v.m.Mem.U64(entry + name.Offset) }
 	if v.rt.IsSmallList(s.start) {

@@ -2,12 +2,12 @@ package view
 
 import (
 	"fmt"
-	"strconv"
 
 	"rtdb/arch"
 	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/pick"
 	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
@@ -63,10 +63,7 @@ func hashFormula(policy *arch.Cache, sel, mask string) string {
 }
 
 func hashRule(policy *arch.Cache) string {
-	if policy.ProbeDown {
-		return hashFormula(policy, "sel", "mask") + ", probing down"
-	}
-	return hashFormula(policy, "sel", "mask") + ", probing up"
+	return hashFormula(policy, "sel", "mask") + ", probing " + pick.If(policy.ProbeDown, "down", "up")
 }
 
 // slots is how many buckets a cache's table has, with an end marker that has its own.
@@ -146,7 +143,7 @@ func (v *viewer) bucketRow(c runtime.Cache, b runtime.Bucket, slot, last uint64,
 	switch {
 	case last > slot:
 		row[0] = row[0].As("%d-%d", slot, last)
-		return append(row, none.As("(empty)"))
+		fallthrough
 	case isBlank(b):
 		return append(row, none.As("(empty)"))
 	case b.Sel == 0:
@@ -195,10 +192,7 @@ func (v *viewer) cacheHow(c runtime.Cache, buckets *report.Table) {
 	}
 	occupied, _ := types.Field("cache_t", "_occupied")
 	v.Howf("occupied", "p *(%s *)(%#x + %#x)", occupied.Type.DisplayCanonical(), c.Class, at+occupied.Offset)
-	order := "selector, then IMP"
-	if policy.IMPFirst {
-		order = "IMP, then selector"
-	}
+	order := pick.If(policy.IMPFirst, "IMP, then selector", "selector, then IMP")
 	if count := v.slots(c); count > 0 {
 		v.Howf("the buckets: "+order, "x/%dgx %#x", 2*min(count, DefaultLimit), c.Buckets)
 	}
@@ -233,19 +227,19 @@ func (v *viewer) classRecord(c runtime.Cache) []report.Row {
 		row(report.Neutral, "isa", report.Clip(v.rt.DescribeClass(v.rt.Isa(c.Class)), 24)),
 		row(report.Neutral, "superclass", report.Clip(v.rt.DescribeClass(v.rt.Superclass(c.Class)), 24)),
 		row(report.Blue, "buckets", report.Hex(c.Buckets).Text),
-		row(report.Blue, "mask", strconv.Itoa(int(c.Mask))),
-		row(report.Blue, "occupied", strconv.Itoa(int(c.Occupied))),
-		row(report.Neutral, "bits", report.Hex(v.m.Mem.U64(c.Class+v.rt.Types.Offset("objc_class", "bits"))).Text),
+		row(report.Blue, "mask", fmt.Sprint(c.Mask)),
+		row(report.Blue, "occupied", fmt.Sprint(c.Occupied)),
+		row(report.Neutral, "bits", report.Hex(v.classWord(c.Class, "bits")).Text),
 	}
 }
 
 func drawCache(p *report.Picture, record []report.Row, buckets *report.Table, policy *arch.Cache) {
 	const gap, pointerRow = 56, 3
-	right := p.Grid(report.Point{}, []string{"objc_class", ""}, record)
+	right := p.Grid(point(0, 0), []string{"objc_class", ""}, record)
 	from, to := pointerRow*report.RowHeight+report.RowHeight/2, report.RowHeight*3/2
-	p.Arrow(report.Blue, false, report.Point{X: right, Y: from}, report.Point{X: right + gap/2, Y: from},
-		report.Point{X: right + gap/2, Y: to}, report.Point{X: right + gap, Y: to})
-	drawBuckets(p, report.Point{X: right + gap}, buckets, "slot", "address", "selector", "home", "function")
+	p.Arrow(report.Blue, false, point(right, from), point(right+gap/2, from),
+		point(right+gap/2, to), point(right+gap, to))
+	drawBuckets(p, point(right+gap, 0), buckets, "slot", "address", "selector", "home", "function")
 	p.Caption("A selector's home is "+hashRule(policy)+" from there. Green entries are at home. "+
 		"Amber ones found it taken, and an arrow leads from it.", report.Faint)
 }
@@ -253,17 +247,18 @@ func drawCache(p *report.Picture, record []report.Row, buckets *report.Table, po
 // drawBuckets draws some columns of a table of buckets, with an arrow from each displaced entry's home.
 func drawBuckets(p *report.Picture, at report.Point, t *report.Table, columns ...string) {
 	const lane, lanes = 12, 6
-	var rows []report.Row
+	rows := gridRows(t, columns, report.Faint)
 	middle := map[uint64]int{}
-	for i := range t.Rows {
-		row := report.Row{Tone: report.Faint}
-		if t.Cell(i, "state").Text == inUse {
-			row.Tone = [...]report.Tone{report.Red, report.Green, report.Amber}[min(t.Cell(i, "probes").Number, 2)]
+	for i := range rows {
+		switch probes := t.Cell(i, "probes").Number; {
+		case probes > 1:
+			rows[i].Tone = report.Amber
+		case probes == 1:
+			rows[i].Tone = report.Green
+		case t.Cell(i, "state").Text == inUse: // no probe reaches it
+			rows[i].Tone = report.Red
 		}
-		for _, column := range columns {
-			row.Cells = append(row.Cells, t.Cell(i, column).Text)
-		}
-		rows, middle[t.Cell(i, "slot").Number] = append(rows, row), at.Y+(i+1)*report.RowHeight+report.RowHeight/2
+		middle[t.Cell(i, "slot").Number] = at.Y + (i+1)*report.RowHeight + report.RowHeight/2
 	}
 	if len(rows) == 0 {
 		p.Grid(at, []string{""}, []report.Row{{Tone: report.Faint, Cells: []string{"the shared empty table"}}})
@@ -273,8 +268,8 @@ func drawBuckets(p *report.Picture, at report.Point, t *report.Table, columns ..
 	for i, row := range rows {
 		if home, isShown := middle[t.Cell(i, "home").Number]; isShown && row.Tone == report.Amber {
 			x, y := right+lane*(2+arrows%lanes), middle[t.Cell(i, "slot").Number]
-			p.Arrow(report.Amber, false, report.Point{X: right, Y: home + 5}, report.Point{X: x, Y: home + 5},
-				report.Point{X: x, Y: y - 3}, report.Point{X: right, Y: y - 3})
+			p.Arrow(report.Amber, false, point(right, home+5), point(x, home+5),
+				point(x, y-3), point(right, y-3))
 			arrows++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/runtime"
 )
@@ -15,14 +16,15 @@ import (
 func Class(d *inspect.Debugger, class string, options Options) (*report.Report, error) {
 	return showClass(d, class, options, func(v *viewer, cls uint64) {
 		v.Title = "class " + v.classAt(cls)
-		v.Add("isa", report.Hex(v.rt.Isa(cls)).As("%s", v.classAt(v.rt.Isa(cls))))
-		v.Add("superclass", report.Hex(v.rt.Superclass(cls)).As("%s", v.classAt(v.rt.Superclass(cls))))
+		meta, super := v.rt.Isa(cls), v.rt.Superclass(cls)
+		v.Add("isa", report.Hex(meta).As("%s", v.classAt(meta)))
+		v.Add("superclass", report.Hex(super).As("%s", v.classAt(super)))
 		v.ancestry(cls)
 		v.attempt("the class's data", func() { v.classFacts(cls) })
 		methods := v.table("methods", "method", "types", "signature", "category", "imp", "function")
 		methods.DataOnly = []string{"imp"}
 		v.attempt("the methods", func() { v.methods(methods, cls) })
-		if meta := v.rt.Isa(cls); !v.rt.IsKnownMetaclass(cls) && v.rt.IsKnownMetaclass(meta) {
+		if v.hasClassSide(cls) {
 			v.attempt("the class methods", func() { v.methods(methods, meta) })
 		}
 		v.attempt("the ivars", func() { v.ivars(cls) })
@@ -30,6 +32,11 @@ func Class(d *inspect.Debugger, class string, options Options) (*report.Report, 
 		v.attempt("the protocols", func() { v.protocols(cls) })
 		v.attempt("the class's data", func() { v.classHow(cls) })
 	})
+}
+
+// hasClassSide reports whether a class has a sound metaclass, whose members are shown with its own.
+func (v *viewer) hasClassSide(cls uint64) bool {
+	return !v.rt.IsKnownMetaclass(cls) && v.rt.IsKnownMetaclass(v.rt.Isa(cls))
 }
 
 func (v *viewer) addFlags(key string, word uint64, names []string) {
@@ -41,10 +48,7 @@ func (v *viewer) classFacts(cls uint64) {
 	rt, types := v.rt, v.rt.Types
 	state := "not realized"
 	if rt.IsRealized(cls) {
-		state = "realized, not initialized"
-		if rt.IsInitialized(cls) {
-			state = "realized and initialized"
-		}
+		state = pick.If(rt.IsInitialized(cls), "realized and initialized", "realized, not initialized")
 	}
 	v.Add("state", report.Text(state))
 	v.Add("instance_start", report.Number(v.roField(cls, "instanceStart")))
@@ -65,7 +69,7 @@ func (v *viewer) classFacts(cls uint64) {
 	} else if rt.Target.Class.HasRWExt {
 		v.Add("ext", report.Cell{}.As("none until a category or the program adds to the class"))
 	}
-	flags = v.m.Mem.U64(cls+types.Offset("objc_class", "bits")) & 7
+	flags = v.classWord(cls, "bits") & 7
 	v.addFlags("bits_flags", flags, v.flagNames(flags, "FAST_HAS_"))
 	if field, ok := types.Field("cache_t", "_flags"); ok {
 		flags = uint64(v.m.Mem.U16(cls + types.Offset("objc_class", "cache") + field.Offset))
@@ -157,19 +161,19 @@ func (v *viewer) properties(cls uint64) {
 		}
 	}
 	add(cls, "")
-	if !v.rt.IsKnownMetaclass(cls) && v.rt.IsKnownMetaclass(v.rt.Isa(cls)) {
+	if v.hasClassSide(cls) {
 		add(v.rt.Isa(cls), "+")
 	}
 }
 
 func (v *viewer) attributeWords(attributes string) (words []string) {
-	const letters = "RC&NDWGSV"
-	meanings := [...]string{"readonly", "copy", "strong", "nonatomic", "dynamic", "weak", "getter=", "setter=", "ivar "}
+	meanings := map[byte]string{'R': "readonly", 'C': "copy", '&': "strong", 'N': "nonatomic", 'D': "dynamic",
+		'W': "weak", 'G': "getter=", 'S': "setter=", 'V': "ivar "}
 	for attribute := range strings.SplitSeq(attributes, ",") {
 		if encoding, ok := strings.CutPrefix(attribute, "T"); ok {
 			words = append(words, v.decoded(encoding))
-		} else if attribute != "" && strings.IndexByte(letters, attribute[0]) >= 0 {
-			words = append(words, meanings[strings.IndexByte(letters, attribute[0])]+attribute[1:])
+		} else if attribute != "" && meanings[attribute[0]] != "" {
+			words = append(words, meanings[attribute[0]]+attribute[1:])
 		}
 	}
 	return words

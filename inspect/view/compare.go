@@ -117,14 +117,11 @@ func Compare(transcripts ...*Transcript) *report.Report {
 				outputs[n] = t.outputs[i]
 			}
 		}
-		differences := differingLines(outputs)
+		differences, differs := differingLines(outputs)
 		for n, part := range r.Parts {
-			var own []string
-			if differences != nil {
-				own = differences[n]
-			}
-			part.Tables[0].Add(report.Text(command), report.Flag(differences != nil),
-				report.Lines(textsOf(outputs[n])...), report.Lines(own...), report.Flag(transcripts[n].failed[i]))
+			part.Tables[0].Add(report.Text(command), report.Flag(differs),
+				report.Lines(textsOf(outputs[n])...), report.Lines(differences[n]...),
+				report.Flag(transcripts[n].failed[i]))
 		}
 		if slices.Contains(failures, i) {
 			summary.Add(report.Text("!"), report.Text(command), report.Text("fails"))
@@ -133,7 +130,7 @@ func Compare(transcripts ...*Transcript) *report.Report {
 			r.Tables = append(r.Tables, message)
 			continue
 		}
-		if differences == nil {
+		if !differs {
 			summary.Add(report.Cell{}, report.Text(command), report.Text("the same"))
 			continue
 		}
@@ -154,11 +151,12 @@ func textsOf(lines []outputLine) (texts []string) {
 }
 
 // differingLines gives each output's lines that the others do not all have, or all its lines if only their order
-// differs. It gives nil if the outputs are the same.
-func differingLines(outputs [][]outputLine) [][]string {
+// differs.
+func differingLines(outputs [][]outputLine) (differences [][]string, differs bool) {
+	differences = make([][]string, len(outputs))
 	sameGist := func(a, b outputLine) bool { return a.gist == b.gist }
 	if !slices.ContainsFunc(outputs, func(o []outputLine) bool { return !slices.EqualFunc(o, outputs[0], sameGist) }) {
-		return nil
+		return differences, false
 	}
 	counts := make([]map[string]int, len(outputs))
 	for n, output := range outputs {
@@ -167,12 +165,11 @@ func differingLines(outputs [][]outputLine) [][]string {
 			counts[n][line.gist]++
 		}
 	}
-	differences, found := make([][]string, len(outputs)), false
+	found := false
 	for n, output := range outputs {
 		for _, line := range output {
-			if slices.ContainsFunc(counts, func(other map[string]int) bool {
-				return other[line.gist] != counts[n][line.gist]
-			}) {
+			hasOtherCount := func(other map[string]int) bool { return other[line.gist] != counts[n][line.gist] }
+			if slices.ContainsFunc(counts, hasOtherCount) {
 				differences[n], found = append(differences[n], line.text), true
 			}
 		}
@@ -182,7 +179,7 @@ func differingLines(outputs [][]outputLine) [][]string {
 			differences[n] = textsOf(output)
 		}
 	}
-	return differences
+	return differences, true
 }
 
 // differenceTables puts the targets side by side if their lines fit, and otherwise one below another.

@@ -40,7 +40,8 @@ func Graph(d *inspect.Debugger, class string, options Options) (*report.Report, 
 			chain = chain[:v.Limit]
 		}
 		for _, each := range slices.Backward(chain) {
-			g.classes, g.metaclasses = append(g.classes, v.node(each)), append(g.metaclasses, v.node(v.rt.Isa(each)))
+			g.classes = append(g.classes, v.node(each))
+			g.metaclasses = append(g.metaclasses, v.node(v.rt.Isa(each)))
 		}
 		t := v.table("nodes", "name", "address", "isa", "superclass")
 		t.DataOnly = t.Columns
@@ -126,25 +127,25 @@ func (g graph) draw(p *report.Picture) {
 		width = max(width, report.Width(n.name)*report.CharWidth)
 	}
 	width += 2 * padding
-	at := func(x, y int) report.Point { return report.Point{X: x, Y: y} }
 	box := func(x, y, width int, tone report.Tone, name string, addr uint64) {
-		p.Box(at(x, y), width, height, tone)
-		p.Bold(at(x+padding, y+3), name, report.Neutral)
-		p.Text(at(x+padding, y+23), fmt.Sprintf("%#x", addr), tone)
+		p.Box(point(x, y), width, height, tone)
+		p.Bold(point(x+padding, y+3), name, report.Neutral)
+		p.Text(point(x+padding, y+23), fmt.Sprintf("%#x", addr), tone)
 	}
 	isa := func(points ...report.Point) { p.Arrow(report.Blue, true, points...) }
 	super := func(points ...report.Point) { p.Arrow(report.Neutral, false, points...) }
 	up := func(x, y int) {
-		super(at(x, y), at(x, y-rise))
-		p.Text(at(x+8, y-(rise+report.RowHeight)/2+3), "superclass", report.Faint)
+		super(point(x, y), point(x, y-rise))
+		p.Text(point(x+8, y-(rise+report.RowHeight)/2+3), "superclass", report.Faint)
 	}
 	classX := 0
 	if g.instance != 0 {
-		wide, y := len(fmt.Sprintf("%#x", g.instance))*report.CharWidth+2*padding, top+(len(g.classes)-1)*(height+rise)
+		wide := len(fmt.Sprintf("%#x", g.instance))*report.CharWidth + 2*padding
+		y := top + (len(g.classes)-1)*(height+rise)
 		classX = wide + gap
 		box(0, y, wide, report.Amber, "instance", g.instance)
-		isa(at(wide, y+height/2), at(classX, y+height/2))
-		p.Text(at(wide+gap/2-16, y), "isa", report.Blue)
+		isa(point(wide, y+height/2), point(classX, y+height/2))
+		p.Text(point(wide+gap/2-16, y), "isa", report.Blue)
 	}
 	metaX, root := classX+width+gap, g.metaclasses[0]
 	edge := metaX + width
@@ -152,37 +153,39 @@ func (g graph) draw(p *report.Picture) {
 		meta, y := g.metaclasses[level], top+level*(height+rise)
 		box(classX, y, width, report.Green, class.name, class.addr)
 		box(metaX, y, width, report.Blue, meta.name, meta.addr)
-		isa(at(classX+width, y+height/2), at(metaX, y+height/2))
-		p.Text(at(classX+width+gap/2-16, y), "isa", report.Blue)
+		isa(point(classX+width, y+height/2), point(metaX, y+height/2))
+		p.Text(point(classX+width+gap/2-16, y), "isa", report.Blue)
 		up(classX+padding*2, y)
 		if level == 0 {
-			p.Text(at(classX+padding+2, y-rise-report.RowHeight+2), class.superName, report.Neutral)
+			p.Text(point(classX+padding+2, y-rise-report.RowHeight+2), class.superName, report.Neutral)
 		}
 		switch {
 		case linksUp(g.metaclasses, level):
 			up(metaX+padding*2, y)
 		case level == 0 && meta.super == class.addr:
-			super(at(metaX+padding*2, y), at(metaX+padding*2, y-rise/2-4), at(classX+width-padding, y-rise/2-4),
-				at(classX+width-padding, y))
-			p.Text(at(classX+width+12, y-rise-6), "superclass", report.Faint)
+			super(point(metaX+padding*2, y), point(metaX+padding*2, y-rise/2-4),
+				point(classX+width-padding, y-rise/2-4),
+				point(classX+width-padding, y))
+			p.Text(point(classX+width+12, y-rise-6), "superclass", report.Faint)
 		default:
-			p.Text(at(metaX, y-report.RowHeight), "superclass: "+meta.superName, report.Red)
+			p.Text(point(metaX, y-report.RowHeight), "superclass: "+meta.superName, report.Red)
 		}
 		switch {
 		case meta.isa != root.addr:
-			p.Text(at(edge+bus+8, y+height/4), "isa: "+meta.isaName, report.Red)
+			p.Text(point(edge+bus+8, y+height/4), "isa: "+meta.isaName, report.Red)
 		case level == 0:
-			isa(at(edge, y+12), at(edge+bus, y+12), at(edge+bus, y-rise/2-4), at(edge-padding*2, y-rise/2-4),
-				at(edge-padding*2, y))
-			p.Text(at(edge+bus+8, y-20), "isa", report.Blue)
+			isa(point(edge, y+12), point(edge+bus, y+12),
+				point(edge+bus, y-rise/2-4), point(edge-padding*2, y-rise/2-4),
+				point(edge-padding*2, y))
+			p.Text(point(edge+bus+8, y-20), "isa", report.Blue)
 		default:
+			out, corner := point(edge, y+height/2), point(edge+bus, y+height/2)
 			if level == 1 {
-				isa(at(edge, y+height/2), at(edge+bus, y+height/2), at(edge+bus, top+height-14),
-					at(edge, top+height-14))
+				isa(out, corner, point(corner.X, top+height-14), point(edge, top+height-14))
 			} else { // it joins the arrow of the level above
-				isa(at(edge, y+height/2), at(edge+bus, y+height/2), at(edge+bus, y+height/2-height-rise))
+				isa(out, corner, point(corner.X, corner.Y-height-rise))
 			}
-			p.Text(at(edge+8, y), "isa", report.Blue)
+			p.Text(point(edge+8, y), "isa", report.Blue)
 		}
 	}
 }

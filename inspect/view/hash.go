@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,7 +85,7 @@ func Hash(target *arch.Target, selectors []Selector) (*report.Report, error) {
 		for _, s := range selectors {
 			h.insert(rt, cls, imp, s)
 		}
-		h.final = v.buckets(rt.Cache(cls), func(sel uint64) string { return h.names[sel] })
+		h.final = v.buckets(rt.Cache(cls), h.nameOf)
 	})
 	if err != nil {
 		return nil, err
@@ -95,7 +96,8 @@ func Hash(target *arch.Target, selectors []Selector) (*report.Report, error) {
 
 // initializedClass makes a class with an empty cache that can be filled, and an IMP to fill it with.
 func initializedClass(rt *runtime.Runtime) (cls, imp uint64) {
-	imp, cls = rt.NewIMP("method", func(runtime.Message) uint64 { return 0 }), rt.AllocateClass(0, "Fresh", 0)
+	imp = rt.NewIMP("method", func(runtime.Message) uint64 { return 0 })
+	cls = rt.AllocateClass(0, "Fresh", 0)
 	initialize := rt.Sel("initialize")
 	rt.AddMethod(rt.Isa(cls), runtime.NewMethod{Sel: initialize, IMP: imp})
 	rt.RegisterClass(cls)
@@ -103,6 +105,7 @@ func initializedClass(rt *runtime.Runtime) (cls, imp uint64) {
 	return cls, imp
 }
 
+// hashing is the report of Hash while it is written.
 type hashing struct {
 	*viewer
 	names        map[uint64]string
@@ -126,7 +129,8 @@ func (h *hashing) insert(rt *runtime.Runtime, cls, imp uint64, s Selector) {
 		growth = report.Textf("allocates %d", c.Capacity())
 	case before.Buckets != c.Buckets:
 		growth = report.Textf("%d -> %d, drops %d", before.Capacity(), c.Capacity(), before.Occupied)
-		dropped = h.lost(cls)
+		changes, _ := h.rt.History(cls)
+		dropped = droppedNames(changes[len(changes)-2], h.nameOf).Items // the last change is the insert
 	}
 	h.steps.Add(report.Text(s.Name), report.Hex(s.Address),
 		report.Text(hashArithmetic(&h.rt.Target.Cache, s.Address, c.Mask)),
@@ -135,11 +139,7 @@ func (h *hashing) insert(rt *runtime.Runtime, cls, imp uint64, s Selector) {
 	h.strips = append(h.strips, h.strip(c, path))
 }
 
-// lost names what the latest growth dropped, as far as the history keeps that.
-func (h *hashing) lost(cls uint64) []string {
-	changes, _ := h.rt.History(cls)
-	return droppedNames(changes[len(changes)-2], func(sel uint64) string { return h.names[sel] }).Items
-}
+func (h *hashing) nameOf(sel uint64) string { return h.names[sel] }
 
 // hashArithmetic works out a home slot from the bytes of the address that the mask can reach.
 func hashArithmetic(policy *arch.Cache, sel uint64, mask uint32) string {
@@ -158,8 +158,14 @@ func (h *hashing) strip(c runtime.Cache, path []uint32) (tones []report.Tone) {
 		return nil
 	}
 	for i := range uint32(h.slots(c)) {
-		tones = append(tones,
-			[...]report.Tone{report.Neutral, report.Faint, report.Blue}[min(h.rt.Bucket(c, i).Sel, 2)])
+		switch h.rt.Bucket(c, i).Sel {
+		case 0:
+			tones = append(tones, report.Neutral)
+		case runtime.EndMarker:
+			tones = append(tones, report.Faint)
+		default:
+			tones = append(tones, report.Blue)
+		}
 	}
 	for _, slot := range path {
 		if tones[slot] == report.Blue {
@@ -175,16 +181,12 @@ func (h *hashing) finish(selectors []Selector) {
 	h.Add("rule", report.Text(rule))
 	h.final.Title, h.final.DataOnly = "the final table", append(h.final.DataOnly, "address", "stored", "imp")
 	h.Notef("The arithmetic shows only the low bytes of an address, which are all that the mask reaches.")
-	for _, s := range selectors {
-		if s.IsPlaced {
-			h.Notef("Names lie one after another from %#x, as a program's do. To use a real address, write name=0x...",
-				firstSelector)
-			break
-		}
+	if slices.ContainsFunc(selectors, func(s Selector) bool { return s.IsPlaced }) {
+		h.Notef("Names lie one after another from %#x, as a program's do. To use a real address, write name=0x...",
+			firstSelector)
 	}
-	steps := report.Digest{Heading: "insert",
-		Entries: []report.Entry{{Key: "rule", Label: report.Text("(rule)"),
-			Value: report.Lines(strings.Split(rule, ", ")...)}}}
+	steps := report.Digest{Heading: "insert"}
+	steps.Add("rule", report.Text("(rule)"), report.Lines(strings.Split(rule, ", ")...))
 	for i, s := range selectors {
 		cell := func(column string) string { return h.steps.Cell(i, column).Text }
 		label, lines := report.Lines(s.Name, cell("sel")), []string{cell("hash")}
@@ -198,15 +200,13 @@ func (h *hashing) finish(selectors []Selector) {
 			lines = append(lines, "probes "+cell("probes"))
 		}
 		lines = append(lines, fmt.Sprintf("slot %s; %s of %s used", cell("slot"), cell("occupied"), cell("capacity")))
-		steps.Entries = append(steps.Entries,
-			report.Entry{Key: fmt.Sprint(i), Label: label, Value: report.Lines(lines...)})
+		steps.Add(fmt.Sprint(i), label, report.Lines(lines...))
 	}
 	final := report.Digest{Title: h.final.Title, Heading: "slot"}
 	for i := range h.final.Rows {
 		first := h.final.Cell(i, "slot").Number
 		for slot := first; slot < first+h.final.Cell(i, "slots").Number; slot++ {
-			final.Entries = append(final.Entries,
-				report.Entry{Key: fmt.Sprint(slot), Label: report.Number(slot), Value: h.final.Cell(i, "selector")})
+			final.Add(fmt.Sprint(slot), report.Number(slot), h.final.Cell(i, "selector"))
 		}
 	}
 	h.Digests, h.Draw = []report.Digest{steps, final}, h.draw
@@ -215,19 +215,13 @@ func (h *hashing) finish(selectors []Selector) {
 func (h *hashing) draw(p *report.Picture) {
 	const gap, cell, inset = 16, 30, 2
 	columns := []string{"selector", "sel", "hash", "growth"}
-	rows := make([]report.Row, len(h.steps.Rows))
-	for i := range rows {
-		rows[i].Tone = report.Neutral
-		for _, column := range columns {
-			rows[i].Cells = append(rows[i].Cells, h.steps.Cell(i, column).Text)
-		}
-	}
-	left := p.Grid(report.Point{}, columns, rows) + gap
-	p.Text(report.Point{X: left}, "buckets", report.Faint)
+	rows := gridRows(h.steps, columns, report.Neutral)
+	left := p.Grid(point(0, 0), columns, rows) + gap
+	p.Text(point(left, 0), "buckets", report.Faint)
 	for i, strip := range h.strips {
 		y := (i + 1) * report.RowHeight
 		if strip == nil {
-			p.Text(report.Point{X: left, Y: y},
+			p.Text(point(left, y),
 				"slot "+h.steps.Cell(i, "slot").Text+" of "+h.steps.Cell(i, "capacity").Text, report.Green)
 		}
 		for slot, tone := range strip {
@@ -235,14 +229,14 @@ func (h *hashing) draw(p *report.Picture) {
 			if tone == report.Faint {
 				label = "end"
 			}
-			p.Box(report.Point{X: left + slot*cell, Y: y + inset}, cell, report.RowHeight-2*inset, tone)
+			p.Box(point(left+slot*cell, y+inset), cell, report.RowHeight-2*inset, tone)
 			if tone == report.Neutral {
 				tone = report.Faint
 			}
-			p.Text(report.Point{X: left + slot*cell + (cell-len(label)*report.CharWidth)/2, Y: y}, label, tone)
+			p.Text(point(left+slot*cell+(cell-len(label)*report.CharWidth)/2, y), label, tone)
 		}
 	}
-	drawBuckets(p, report.Point{Y: (len(rows)+1)*report.RowHeight + gap}, h.final, "slot", "selector", "home", "probes")
+	drawBuckets(p, point(0, (len(rows)+1)*report.RowHeight+gap), h.final, "slot", "selector", "home", "probes")
 	p.Caption("The hash is "+h.Fact("rule").Text+
 		". In each step the new entry is green, those that it probed past amber, and the others blue. "+
 		"In the final table an arrow leads from a home that was taken.", report.Faint)

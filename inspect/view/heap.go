@@ -28,9 +28,10 @@ func Heap(d *inspect.Debugger, options Options) (*report.Report, error) {
 		others := tallies[0]
 		delete(tallies, 0)
 		t, total := v.table("classes", "class", "count", "bytes"), uint64(0)
-		for _, each := range slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int {
+		largestFirst := slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int {
 			return cmp.Or(cmp.Compare(b.bytes, a.bytes), cmp.Compare(a.class, b.class))
-		}) {
+		})
+		for _, each := range largestFirst {
 			total += each.count
 			if v.hasRoom(t) {
 				t.Add(report.Text(v.rt.DescribeClass(each.class)), report.Number(each.count), report.Number(each.bytes))
@@ -51,8 +52,8 @@ func (v *viewer) heapHow(what string) {
 func Instances(d *inspect.Debugger, class string, options Options) (*report.Report, error) {
 	return showClass(d, class, options, func(v *viewer, wanted uint64) {
 		v.Title = "instances of " + v.rt.DescribeClass(wanted)
-		t, inherits := v.table("instances", "address", "class", "bytes", "retain_count", "summary"),
-			map[uint64]bool{0: false}
+		t := v.table("instances", "address", "class", "bytes", "retain_count", "summary")
+		inherits := map[uint64]bool{0: false}
 		for block := range v.m.Heap.Blocks() {
 			v.m.Poll()
 			cls := v.instances.ClassIn(block)

@@ -29,11 +29,11 @@ func History(d *inspect.Debugger, class string, options Options) (*report.Report
 			v.Notef("Only the latest %d changes to all caches are kept; %d older ones are forgotten.",
 				runtime.HistoryLimit, forgotten)
 		}
-		occupied, _ := v.rt.Types.Field("objc_class", "cache")
-		field, _ := occupied.Type.Field("_occupied")
+		cache, _ := v.rt.Types.Field("objc_class", "cache")
+		occupied, _ := cache.Type.Field("_occupied")
 		v.howClass(cls)
 		v.Howf("LLDB keeps no history, but it can stop at each change to occupied",
-			"watchpoint set expression -s %d -- %#x + %#x", field.Type.Size, cls, occupied.Offset+field.Offset)
+			"watchpoint set expression -s %d -- %#x + %#x", occupied.Type.Size, cls, cache.Offset+occupied.Offset)
 	})
 }
 

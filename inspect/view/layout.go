@@ -8,6 +8,7 @@ import (
 	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/runtime"
 )
@@ -129,11 +130,11 @@ func (v *viewer) layout(t *layout.Type, value *inspect.Value) {
 		}
 	}
 	members, isCut := flatten(t, v.Limit)
-	v.Add("size", report.Number(t.Size).As("%s", bytesOf(t.Size)))
+	v.Add("size", sizeCell(t.Size))
 	v.Add("alignment", report.Number(t.Align))
 	if t.Kind == layout.KindInterface {
 		size := v.m.Heap.GoodSize(max(t.Size, 2*heap.WordSize))
-		v.Add("allocated", report.Number(size).As("%s", bytesOf(size)))
+		v.Add("allocated", sizeCell(size))
 	}
 	if t.Record == nil && value != nil {
 		v.Add("value", report.Text(v.valueText(value, false)))
@@ -187,13 +188,11 @@ func (v *viewer) valueText(value *inspect.Value, inRuntime bool) string {
 		return fmt.Sprintf("%#x %s", value.Uint(), v.rt.DescribeFunction(value.Uint()))
 	case value.IsPointer() && value.Uint() != 0:
 		return strings.TrimSpace(fmt.Sprintf("%#x %s", value.Uint(), value.Summary()))
-	case value.IsPointer() && !t.IsRetainable():
-		return "NULL"
 	case value.IsPointer():
-		return "nil"
+		return pick.If(t.IsRetainable(), "nil", "NULL")
 	case inRuntime && t.IsInteger() && value.Uint() > 0xff:
 		return fmt.Sprintf("%#x", value.Uint()&(1<<(8*t.Size)-1))
-	case t.IsScalar() || value.HidesChildren() && !inRuntime:
+	case t.IsScalar() || t.Kind == layout.KindComplex || value.HidesChildren() && !inRuntime:
 		return value.Line(inspect.FormatDefault)
 	case t.Kind == layout.KindArray && t.Elem.IsScalar():
 		var elements []string
@@ -204,8 +203,6 @@ func (v *viewer) valueText(value *inspect.Value, inRuntime bool) string {
 			elements = append(elements, "...")
 		}
 		return "{" + strings.Join(elements, ", ") + "}"
-	case t.Kind == layout.KindComplex:
-		return value.Line(inspect.FormatDefault)
 	}
 	return "{...}"
 }
@@ -213,7 +210,7 @@ func (v *viewer) valueText(value *inspect.Value, inRuntime bool) string {
 func layoutDigests(r *report.Report, members []member) []report.Digest {
 	whole, fields := report.Digest{Heading: "in all"}, report.Digest{Heading: "field"}
 	for _, key := range []string{"size", "alignment"} {
-		whole.Entries = append(whole.Entries, report.Entry{Key: key, Label: report.Text(key), Value: r.Fact(key)})
+		whole.Add(key, report.Text(key), r.Fact(key))
 	}
 	for _, m := range members {
 		place := fmt.Sprintf("at %d, %s", m.Offset, bytesOf(m.Span()))
@@ -222,14 +219,11 @@ func layoutDigests(r *report.Report, members []member) []report.Digest {
 		}
 		switch {
 		case m.isPadding:
-			fields.Entries = append(fields.Entries,
-				report.Entry{Key: place, Label: report.Text(m.label), Value: report.Text(place)})
+			fields.Add(place, report.Text(m.label), report.Text(place))
 		case m.BitField:
-			fields.Entries = append(fields.Entries,
-				report.Entry{Key: m.path, Label: report.Text(m.path), Value: report.Text(place)})
+			fields.Add(m.path, report.Text(m.path), report.Text(place))
 		case m.Name != "":
-			fields.Entries = append(fields.Entries, report.Entry{Key: m.owner + " " + m.path,
-				Label: report.Text(m.path), Value: report.Lines(place, m.Type.Display())})
+			fields.Add(m.owner+" "+m.path, report.Text(m.path), report.Lines(place, m.Type.Display()))
 		}
 	}
 	return []report.Digest{whole, fields}
@@ -240,7 +234,7 @@ func NoLayout(subject, target string) *report.Report {
 	r := &report.Report{Title: "layout of " + subject, Target: target}
 	r.Digests = []report.Digest{{Heading: "in all"}, {Heading: "field"}}
 	r.Notef("%s has no %s.", target, subject)
-	r.Draw = func(p *report.Picture) { p.Text(report.Point{}, r.Notes[0], report.Faint) }
+	r.Draw = func(p *report.Picture) { p.Text(point(0, 0), r.Notes[0], report.Faint) }
 	return r
 }
 
@@ -261,29 +255,24 @@ func (v *viewer) layoutHow(t *layout.Type, addr uint64) {
 func drawLayout(p *report.Picture, t *report.Table, members []member, size uint64) {
 	const span, gap, inset = 384, 16, 5
 	columns := slices.DeleteFunc([]string{"offset", "bits", "name", "type", "value"}, func(column string) bool {
-		return column != "name" && !slices.ContainsFunc(t.Rows, func(row []report.Cell) bool {
-			return row[slices.Index(t.Columns, column)].Text != ""
-		})
+		return column != "name" && t.IsEmpty(column)
 	})
 	rows := make([]report.Row, len(members))
 	for i, m := range members {
-		rows[i].Tone = report.Neutral
-		if m.isPadding {
-			rows[i].Tone = report.Faint
-		}
+		rows[i].Tone = pick.If(m.isPadding, report.Faint, report.Neutral)
 		for _, column := range columns {
 			cell := t.Cell(i, column)
 			rows[i].Cells = append(rows[i].Cells, strings.Repeat("  ", cell.Indent)+report.Clip(cell.Text, 32))
 		}
 	}
-	left, step := p.Grid(report.Point{}, columns, rows)+gap, uint64(1)
+	left, step := p.Grid(point(0, 0), columns, rows)+gap, uint64(1)
 	for size/step > 8 {
 		step *= 2
 	}
 	x := func(bit uint64) int { return left + int(min(float64(bit)/float64(max(size, 1)*8), 1)*span) }
 	for tick := uint64(0); tick < size; tick += step {
-		p.Text(report.Point{X: x(tick * 8)}, fmt.Sprint(tick), report.Faint)
-		p.Box(report.Point{X: x(tick * 8), Y: report.RowHeight}, x((tick+step)*8)-x(tick*8), len(rows)*report.RowHeight,
+		p.Text(point(x(tick*8), 0), fmt.Sprint(tick), report.Faint)
+		p.Box(point(x(tick*8), report.RowHeight), x((tick+step)*8)-x(tick*8), len(rows)*report.RowHeight,
 			report.Faint)
 	}
 	for i, m := range members {
@@ -297,7 +286,7 @@ func drawLayout(p *report.Picture, t *report.Table, members []member, size uint6
 			tone = report.Green
 		}
 		from, to := m.extent()
-		p.Box(report.Point{X: x(from), Y: (i+1)*report.RowHeight + inset}, max(2, x(to)-x(from)),
+		p.Box(point(x(from), (i+1)*report.RowHeight+inset), max(2, x(to)-x(from)),
 			report.RowHeight-2*inset, tone)
 	}
 	p.Caption(bytesOf(size)+". Fields are blue, bit-fields green and padding amber.", report.Faint)

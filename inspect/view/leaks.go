@@ -8,6 +8,7 @@ import (
 	"rtdb/inspect/control"
 	"rtdb/inspect/leaks"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/pick"
 	"rtdb/internal/plural"
 )
 
@@ -33,7 +34,8 @@ func (v *viewer) leaks(found *leaks.Result) {
 	t.DataOnly = []string{"addresses"}
 	var objects, bytes uint64
 	for _, g := range found.Groups {
-		objects, bytes = objects+uint64(len(g.Objects)), bytes+g.Bytes
+		objects += uint64(len(g.Objects))
+		bytes += g.Bytes
 		if !v.hasRoom(t) {
 			continue
 		}
@@ -98,7 +100,7 @@ func drawLeaks(p *report.Picture, groups, cycles *report.Table) {
 	y := 0
 	if len(groups.Rows) > 0 {
 		columns := []string{"class", "count", "bytes", "allocated_at"}
-		p.Grid(report.Point{}, []string{"class", "count", "bytes", "allocated at"},
+		p.Grid(point(0, 0), []string{"class", "count", "bytes", "allocated at"},
 			gridRows(groups, columns, report.Red))
 		y = (len(groups.Rows)+1)*report.RowHeight + gap
 	}
@@ -107,23 +109,20 @@ func drawLeaks(p *report.Picture, groups, cycles *report.Table) {
 		for ; end < len(cycles.Rows) && cycles.Cell(end, "cycle").Number == cycles.Cell(first, "cycle").Number; end++ {
 			width = max(width, report.Width(report.Clip(cycles.Cell(end, "object").Text, 72))*report.CharWidth)
 		}
-		tone := report.Amber
+		tone := pick.If(cycles.Cell(first, "leaked").Number != 0, report.Red, report.Amber)
 		top := y + report.RowHeight/2
 		x := lane + 2*padding
-		if cycles.Cell(first, "leaked").Number != 0 {
-			tone = report.Red
-		}
 		for i := first; i < end; i++ {
 			below := y + report.RowHeight
-			p.Box(report.Point{X: lane, Y: y}, width+2*padding, report.RowHeight, tone)
-			p.Text(report.Point{X: lane + padding, Y: y}, report.Clip(cycles.Cell(i, "object").Text, 72),
+			p.Box(point(lane, y), width+2*padding, report.RowHeight, tone)
+			p.Text(point(lane+padding, y), report.Clip(cycles.Cell(i, "object").Text, 72),
 				report.Neutral)
-			p.Text(report.Point{X: x + padding, Y: below + 2}, report.Clip(cycles.Cell(i, "holds_through").Text, 72),
+			p.Text(point(x+padding, below+2), report.Clip(cycles.Cell(i, "holds_through").Text, 72),
 				tone)
 			y += step
 			path := []report.Point{{X: x, Y: below}, {X: x, Y: y}}
 			if i == end-1 {
-				path = append(path, report.Point{Y: y}, report.Point{Y: top}, report.Point{X: lane, Y: top})
+				path = append(path, point(0, y), point(0, top), point(lane, top))
 			}
 			p.Arrow(tone, false, path...)
 		}
@@ -131,16 +130,4 @@ func drawLeaks(p *report.Picture, groups, cycles *report.Table) {
 	}
 	p.Caption(fmt.Sprintf("Red has leaked, and amber can still be reached. An arrow is a strong reference. %s.",
 		plural.Count(len(groups.Rows)+groups.Omitted, "line leaks", "lines leak")), report.Faint)
-}
-
-// gridRows takes some columns of a table for Picture.Grid.
-func gridRows(t *report.Table, columns []string, tone report.Tone) []report.Row {
-	rows := make([]report.Row, len(t.Rows))
-	for i := range rows {
-		rows[i].Tone = tone
-		for _, column := range columns {
-			rows[i].Cells = append(rows[i].Cells, t.Cell(i, column).Text)
-		}
-	}
-	return rows
 }

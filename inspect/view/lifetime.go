@@ -9,6 +9,7 @@ import (
 	"rtdb/inspect"
 	"rtdb/inspect/lifetime"
 	"rtdb/inspect/view/report"
+	"rtdb/internal/pick"
 	"rtdb/internal/plural"
 	"rtdb/runtime"
 )
@@ -29,13 +30,8 @@ func Lifetime(d *inspect.Debugger, expression string, options Options) (*report.
 		addr := life.Events[0].Object
 		v.Title = fmt.Sprintf("lifetime of <%s: %#x>", cmp.Or(life.Class, "malloc block"), addr)
 		last := life.Events[len(life.Events)-1]
-		switch {
-		case life.IsOver():
-			v.Add("state", report.Text("freed"))
-		case life.Class == "":
-			v.Add("state", report.Text("alive"))
-		case !life.IsCut:
-			v.Add("state", report.Text("alive"))
+		v.Add("state", report.Text(pick.If(life.IsOver(), "freed", "alive")))
+		if !life.IsOver() && !life.IsCut && life.Class != "" {
 			v.Add("retain_count", report.Number(last.Count))
 		}
 		v.lifeEvents(life)
@@ -107,8 +103,8 @@ func (v *viewer) whereIs(c lifetime.Cause) string {
 	}
 }
 
-// isOdd reports whether nothing balances an event.
-func isOdd(e lifetime.Event) bool { return e.Partner < 0 && (e.Takes() || e.Gives()) }
+// isUnbalanced reports whether nothing balances an event.
+func isUnbalanced(e lifetime.Event) bool { return e.Partner < 0 && (e.Takes() || e.Gives()) }
 
 // lifeEvents adds the table. Where it has to be cut, it keeps the events that do not balance, and then the latest.
 func (v *viewer) lifeEvents(life *lifetime.Life) {
@@ -117,7 +113,7 @@ func (v *viewer) lifeEvents(life *lifetime.Life) {
 	isShown, room := make([]bool, len(life.Events)), v.Limit
 	for _, wantsOdd := range []bool{true, false} {
 		for i, e := range slices.Backward(life.Events) {
-			if room > 0 && !isShown[i] && (i == 0 || isOdd(e) || !wantsOdd) {
+			if room > 0 && !isShown[i] && (i == 0 || isUnbalanced(e) || !wantsOdd) {
 				isShown[i] = true
 				room--
 			}
@@ -170,9 +166,9 @@ func (v *viewer) judgeLife(life *lifetime.Life) {
 	const mostNamed = 3
 	var extra, held []int
 	for i, e := range life.Events {
-		if isOdd(e) && e.Gives() {
+		if isUnbalanced(e) && e.Gives() {
 			extra = append(extra, i)
-		} else if isOdd(e) && life.Class != "" {
+		} else if isUnbalanced(e) && life.Class != "" {
 			held = append(held, i)
 		}
 	}

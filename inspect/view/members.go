@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/heap"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -102,10 +103,7 @@ func flatten(t *layout.Type, limit int) (members []member, isCut bool) {
 			m.isOpened = opens(m.Type)
 			m.path = strings.Trim(parent.path+"."+m.Name, ".")
 			if m.isAnonymous() {
-				m.label = "struct"
-				if m.Type.Record.Union {
-					m.label = "union"
-				}
+				m.label = pick.If(m.Type.Record.Union, "union", "struct")
 			}
 			members = append(members, m)
 			if m.isOpened {

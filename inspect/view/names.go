@@ -18,6 +18,11 @@ func (v *viewer) classAt(cls uint64) string {
 	return fmt.Sprintf("%s (%#x)", v.rt.DescribeClass(cls), cls)
 }
 
+// classWord reads the word at which a field of a class starts.
+func (v *viewer) classWord(cls uint64, field string) uint64 {
+	return v.m.Mem.U64(cls + v.rt.Types.Offset("objc_class", field))
+}
+
 // code is the address that a function pointer leads to.
 func (v *viewer) code(pointer uint64) uint64 { return v.m.Strip(pointer, machine.KeyIA) }
 

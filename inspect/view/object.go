@@ -1,14 +1,15 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
 	"rtdb/internal/pick"
-	"rtdb/layout"
 	"rtdb/runtime"
 )
 
@@ -79,7 +80,7 @@ func (v *viewer) retainCount(obj uint64) {
 	if isa := &v.rt.Target.Isa; isa.Nonpointer.Get(v.m.Mem.U64(obj)) != 0 {
 		parts = append(parts, fmt.Sprintf("%d in extra_rc", count.Inline))
 	}
-	if count.SideTable > 0 || len(parts) == 1 && parts[0] == "1" {
+	if count.SideTable > 0 || slices.Equal(parts, []string{"1"}) {
 		parts = append(parts, fmt.Sprintf("%d in the side table", count.SideTable))
 	}
 	v.Add("retain_count", report.Number(count.Total).As("%d (%s)", count.Total, strings.Join(parts, " + ")))
@@ -88,19 +89,20 @@ func (v *viewer) retainCount(obj uint64) {
 	}
 }
 
+func (v *viewer) isaFields() []member {
+	members, _ := flatten(v.rt.Types.Type("isa_t"), DefaultLimit)
+	return slices.DeleteFunc(members, func(m member) bool { return !m.BitField || m.isPadding })
+}
+
 func (v *viewer) isaBits(isa uint64) {
 	t := v.table("isa_bits", "bits", "isa_field", "value", "meaning", "first_bit", "width")
 	t.DataOnly = []string{"first_bit", "width"}
-	members, _ := flatten(v.rt.Types.Type("isa_t"), DefaultLimit)
-	for _, m := range members {
-		if !m.BitField || m.isPadding {
-			continue
-		}
+	for _, m := range v.isaFields() {
 		value, meaning := report.Number(m.Bits().Get(isa)), ""
 		switch bits := &v.rt.Target.Isa; m.Bits() {
 		case bits.Class:
-			value, meaning = report.Hex(value.Number),
-				"isa & "+report.Hex(bits.AddressMask).Text+" = "+v.classAt(isa&bits.AddressMask)
+			value = report.Hex(value.Number)
+			meaning = fmt.Sprintf("isa & %#x = %s", bits.AddressMask, v.classAt(isa&bits.AddressMask))
 		case bits.Magic:
 			value = report.Hex(value.Number)
 			if isa&bits.MagicMask != bits.MagicValue {
@@ -128,89 +130,6 @@ func (v *viewer) tagged(obj uint64) {
 		right)
 }
 
-func (v *viewer) block(obj uint64) {
-	b := v.rt.Block(obj)
-	var names []string
-	for _, flag := range [...]struct {
-		bit  uint32
-		name string
-	}{
-		{layout.BlockDeallocating, "BLOCK_DEALLOCATING"}, {layout.BlockOnHeap, "BLOCK_NEEDS_FREE"},
-		{layout.BlockIsNoEscape, "BLOCK_IS_NOESCAPE"},
-		{layout.BlockHasHelpers, "BLOCK_HAS_COPY_DISPOSE"}, {layout.BlockIsGlobal, "BLOCK_IS_GLOBAL"},
-		{layout.BlockUsesStret, "BLOCK_USE_STRET"}, {layout.BlockHasSignature, "BLOCK_HAS_SIGNATURE"},
-		{layout.BlockHasLayout, "BLOCK_HAS_EXTENDED_LAYOUT"},
-	} {
-		if b.Flags&flag.bit != 0 {
-			names = append(names, flag.name)
-		}
-	}
-	v.addFlags("flags", uint64(b.Flags), names)
-	if b.Flags&layout.BlockOnHeap != 0 {
-		v.Add("retain_count", report.Number(v.rt.References(obj)))
-	}
-	invoke := v.rt.DescribeFunction(b.Invoke)
-	if line := v.line(v.code(b.Invoke)); line != "" {
-		invoke += " at " + line
-	}
-	v.Add("invoke", report.Text(invoke))
-	if b.Signature != 0 {
-		v.Add("types", report.Text(v.rt.Text(b.Signature)))
-		v.Add("signature", report.Text(v.signature(v.rt.Text(b.Signature))))
-	}
-	v.Add("descriptor", report.Hex(b.Descriptor))
-	v.Add("size", report.Number(b.Size).As("%s", bytesOf(b.Size)))
-	if b.Copy != 0 {
-		v.Add("helpers", report.List(v.rt.DescribeFunction(b.Copy), v.rt.DescribeFunction(b.Dispose)))
-	}
-	v.captures(obj, b)
-	v.Howf("isa, flags, invoke and descriptor, then the captures", "x/%dgx %#x",
-		min(heap.RoundUp(b.Size, heap.WordSize)/heap.WordSize, DefaultLimit), obj)
-	v.Howf("the descriptor: reserved, size, any helpers, the signature", "x/5gx %#x", b.Descriptor)
-}
-
-// captures names what a block holds. Of one with no source it shows the words.
-func (v *viewer) captures(block uint64, b runtime.Block) {
-	const largest = 1 << 20
-	t := v.table("captures", "offset", "name", "type", "captured_word", "meaning")
-	captures := v.d.Captures(b.Invoke)
-	if hasSource := v.line(v.code(b.Invoke)) != ""; !hasSource {
-		for offset := v.rt.Types.Size("Block_layout"); offset < min(b.Size, largest); offset += heap.WordSize {
-			captures = append(captures, inspect.Capture{Type: layout.Uintptr, Offset: offset})
-		}
-	}
-	for _, c := range captures {
-		if !v.hasRoom(t) {
-			continue
-		}
-		addr := block + c.Offset
-		typeName := c.Type.Display()
-		size := min(c.Type.Size, heap.WordSize)
-		if c.ByRef {
-			typeName, size = "__block "+typeName, heap.WordSize
-		}
-		word := v.m.Mem.U64(addr) & (1<<(8*size) - 1)
-		meaning := v.meaning(word)
-		switch {
-		case c.ByRef:
-			v.attempt("the __block variable "+c.Name, func() { meaning = v.byref(word, c.Type) })
-		case c.Name != "":
-			meaning = v.valueText(v.d.ValueAt(c.Name, addr, c.Type), false)
-		}
-		t.Add(report.Number(c.Offset), report.Text(c.Name), report.Text(typeName), report.Word(word),
-			report.Text(meaning))
-	}
-}
-
-// byref gives a __block variable's value, and says where its record's __forwarding leads.
-func (v *viewer) byref(record uint64, t *layout.Type) string {
-	current := v.m.Mem.U64(record + v.rt.Types.Offset("Block_byref", "forwarding"))
-	where := pick.If(v.m.Heap.Contains(current), "on the heap", "on the stack")
-	value := v.valueText(v.d.ValueAt("", v.rt.ByrefVariable(current, t.Align), t), false)
-	return fmt.Sprintf("%s; __forwarding is %s, %s", value,
-		pick.If(current == record, "itself", report.Hex(current).Text), where)
-}
-
 // IsaChange spells out the fields of an isa that a watchpoint saw change. It is "" for any other word.
 func IsaChange(d *inspect.Debugger, before, after uint64) (text string) {
 	_, _ = show(d, Options{}, func(v *viewer) { // what cannot be read is left unexplained
@@ -230,11 +149,7 @@ func (v *viewer) isaChange(before, after uint64) string {
 	bits := &v.rt.Target.Isa
 	change := func(old, now any) string { return pick.If(old == now, fmt.Sprint(now), fmt.Sprint(old, " -> ", now)) }
 	text := change(v.rt.BareName(before&bits.AddressMask), v.rt.BareName(after&bits.AddressMask))
-	members, _ := flatten(v.rt.Types.Type("isa_t"), DefaultLimit)
-	for _, m := range members {
-		if !m.BitField || m.isPadding {
-			continue
-		}
+	for _, m := range v.isaFields() {
 		field := m.Bits()
 		isInEveryIsa := field == bits.Class || field == bits.Magic || field == bits.Nonpointer
 		if !isInEveryIsa && (before|after)&field.Mask() != 0 {
@@ -267,17 +182,8 @@ func (v *viewer) associations(obj uint64) {
 }
 
 func policyName(policy uint64) string {
-	switch policy {
-	case 0:
-		return "assign"
-	case 1:
-		return "retain, nonatomic"
-	case 3:
-		return "copy, nonatomic"
-	case 0o1401:
-		return "retain"
-	case 0o1403:
-		return "copy"
+	names := map[uint64]string{
+		0: "assign", 1: "retain, nonatomic", 3: "copy, nonatomic", 0o1401: "retain", 0o1403: "copy",
 	}
-	return fmt.Sprintf("%#x", policy)
+	return cmp.Or(names[policy], report.Hex(policy).Text)
 }

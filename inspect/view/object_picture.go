@@ -18,7 +18,7 @@ func (v *viewer) objectPicture(obj uint64) func(*report.Picture) {
 	rows, isa := v.byteRows(obj, fields, room), v.Fact("isa").Number
 	count := v.Fact("retain_count").Text
 	return func(p *report.Picture) {
-		p.Grid(report.Point{Y: -8}, []string{"at", "bytes", "field"}, rows)
+		p.Grid(point(0, -8), []string{"at", "bytes", "field"}, rows)
 		if bits != nil {
 			drawIsa(p, (len(rows)+1)*report.RowHeight, isa, bits, room)
 		}
@@ -33,8 +33,8 @@ func drawFacts(p *report.Picture, facts []report.Fact, room int) {
 	y := 0
 	for _, fact := range facts {
 		if fact.Text != "" {
-			p.Text(report.Point{Y: y}, fact.Key, report.Faint)
-			p.Text(report.Point{X: nameWidth, Y: y}, report.Clip(fact.Text, (room-nameWidth)/report.CharWidth),
+			p.Text(point(0, y), fact.Key, report.Faint)
+			p.Text(point(nameWidth, y), report.Clip(fact.Text, (room-nameWidth)/report.CharWidth),
 				report.Neutral)
 			y += report.RowHeight
 		}
@@ -72,7 +72,7 @@ func drawIsa(p *report.Picture, y int, isa uint64, fields *report.Table, room in
 		perRow /= 2
 	}
 	bitWidth := min(room/perRow, 12)
-	p.Text(report.Point{Y: y}, fmt.Sprintf("isa = %#016x", isa), report.Neutral)
+	p.Text(point(0, y), fmt.Sprintf("isa = %#016x", isa), report.Neutral)
 	y += report.RowHeight + 2
 	legendY := y + bits/perRow*(report.RowHeight+4) + 2
 	perLegendRow := max(1, room/entryWidth)
@@ -83,16 +83,16 @@ func drawIsa(p *report.Picture, y int, isa uint64, fields *report.Table, room in
 		for high := low + width - 1; high >= low; {
 			place := bits - 1 - high
 			run := min(high-low+1, perRow-place%perRow)
-			at := report.Point{X: place % perRow * bitWidth, Y: y + place/perRow*(report.RowHeight+4)}
+			at := point(place%perRow*bitWidth, y+place/perRow*(report.RowHeight+4))
 			p.Box(at, run*bitWidth, report.RowHeight, tone)
 			for n := range run {
 				x := at.X + n*bitWidth + (bitWidth-report.CharWidth)/2
-				p.Text(report.Point{X: x, Y: at.Y}, fmt.Sprint(isa>>(high-n)&1), report.Neutral)
+				p.Text(point(x, at.Y), fmt.Sprint(isa>>(high-n)&1), report.Neutral)
 			}
 			high -= run
 		}
 		n := len(fields.Rows) - 1 - i
-		at := report.Point{X: n % perLegendRow * (room / perLegendRow), Y: legendY + n/perLegendRow*leading}
+		at := point(n%perLegendRow*(room/perLegendRow), legendY+n/perLegendRow*leading)
 		p.Text(at, fmt.Sprintf("%5s", column("bits").Text), report.Faint)
 		at.X += 6 * report.CharWidth
 		p.Text(at, column("isa_field").Text+" = "+column("value").Text, tone)

@@ -50,8 +50,7 @@ func Pool(d *inspect.Debugger, options Options) (*report.Report, error) {
 }
 
 func (v *viewer) poolEntry(t *report.Table, e runtime.PoolEntry, pool uint64) {
-	object := report.Cell{}
-	releases := report.Cell{}
+	var object, releases report.Cell
 	holds := "(the start of a pool)"
 	if e.Object != 0 {
 		object = report.Hex(e.Object)
@@ -82,11 +81,11 @@ func drawPools(p *report.Picture, pages, entries *report.Table, pageSize uint64)
 			}
 		}
 		if i > 0 {
-			p.Arrow(report.Blue, false, report.Point{X: gap, Y: y - gap}, report.Point{X: gap, Y: y})
-			p.Text(report.Point{X: gap + report.CharWidth, Y: y - gap}, "child", report.Blue)
+			p.Arrow(report.Blue, false, point(gap, y-gap), point(gap, y))
+			p.Text(point(gap+report.CharWidth, y-gap), "child", report.Blue)
 		}
-		p.Bold(report.Point{Y: y}, "page "+page.Text+title, report.Blue)
-		p.Grid(report.Point{Y: y + report.RowHeight}, []string{"entry", "pool", "releases", "holds"}, own)
+		p.Bold(point(0, y), "page "+page.Text+title, report.Blue)
+		p.Grid(point(0, y+report.RowHeight), []string{"entry", "pool", "releases", "holds"}, own)
 		y += (len(own)+2)*report.RowHeight + gap
 	}
 	caption := "An amber entry starts a pool. Draining it releases all that is below."

@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"rtdb/inspect/view/report"
 	"rtdb/runtime"
@@ -33,7 +32,7 @@ func (v *viewer) bucketStrip(cls uint64, current send) {
 	changes := v.latestChanges(cls)
 	if current.sel == 0 && len(changes) > 0 && changes[0].Kind != runtime.Flushed {
 		current = send{sel: changes[0].Sel, isHashed: true}
-		s.tell(report.Neutral, "last miss", "%s%s", v.rt.DescribeSelector(current.sel), v.at(changes[0].PC))
+		s.tell(report.Neutral, "last miss", "%s%s", v.rt.DescribeSelector(current.sel), v.atLine(changes[0].PC))
 	} else if current.sel != 0 {
 		s.tell(report.Neutral, "send", "%s", v.rt.DescribeSelector(current.sel))
 		// An insert belongs to this send only once the slow path has run. A later send of the same selector is a hit.
@@ -76,7 +75,8 @@ func (v *viewer) latestChanges(cls uint64) []runtime.CacheChange {
 	return changes[last:]
 }
 
-func (v *viewer) at(pc uint64) string {
+// atLine is ", at main.m:17", or empty outside the program's code.
+func (v *viewer) atLine(pc uint64) string {
 	if line := v.line(pc); line != "" {
 		return ", at " + line
 	}
@@ -115,11 +115,7 @@ func (v *viewer) tellTableChange(s *strip, change runtime.CacheChange) {
 	const mostNamed = 4
 	dropped := fmt.Sprintf("%d entries", change.DroppedCount)
 	if change.DroppedCount > 0 && change.DroppedCount <= mostNamed {
-		var names []string
-		for _, sel := range change.Dropped {
-			names = append(names, v.rt.DescribeSelector(sel))
-		}
-		dropped = strings.Join(names, ", ")
+		dropped = droppedNames(change, v.rt.DescribeSelector).Text
 	}
 	switch change.Kind {
 	case runtime.Allocated:
@@ -128,7 +124,7 @@ func (v *viewer) tellTableChange(s *strip, change runtime.CacheChange) {
 		s.tell(report.Amber, "grow", "from %d buckets to %d, dropping %s", change.OldCapacity, change.NewCapacity,
 			dropped)
 	case runtime.Flushed:
-		s.tell(report.Red, "flush", "dropped %s%s", dropped, v.at(change.PC))
+		s.tell(report.Red, "flush", "dropped %s%s", dropped, v.atLine(change.PC))
 	}
 }
 
@@ -144,7 +140,7 @@ func (v *viewer) tellProbes(s *strip, c runtime.Cache, current send, isInserted 
 		name := fmt.Sprintf("probe %d", i+1)
 		finding := "holds another selector"
 		isLast := i == len(path)-1
-		hasWrapped := i > 0 && slot > path[i-1] == policy.ProbeDown
+		hasWrapped := i > 0 && (slot > path[i-1]) == policy.ProbeDown // it went against the direction of the probe
 		switch {
 		case b.Addr == current.next || current.isWrapping && hasWrapped:
 			s.mark(slot, report.Blue, name)
@@ -173,7 +169,7 @@ func (s *strip) draw(p *report.Picture, width int) {
 	const narrowest, widest, gap, height, padding, leading = 132, 200, 8, 72, 10, 21
 	const nameWidth = 11 * report.CharWidth
 	room := report.Room(width)
-	p.Text(report.Point{Y: -8}, s.heading, report.Neutral)
+	p.Text(point(0, -8), s.heading, report.Neutral)
 	cells := s.cells
 	if len(cells) == 0 {
 		cells = []stripCell{{name: "no table yet", detail: "only the shared one", tone: report.Faint}}
@@ -188,22 +184,23 @@ func (s *strip) draw(p *report.Picture, width int) {
 	for i, cell := range cells {
 		x := i % perRow * (cellWidth + gap)
 		y = report.RowHeight + i/perRow*(height+gap)
-		p.Box(report.Point{X: x, Y: y}, cellWidth, height, cell.tone)
-		p.Text(report.Point{X: x + padding, Y: y + 1}, cell.slot, report.Faint)
-		p.Bold(report.Point{X: x + cellWidth - padding - len(cell.mark)*report.CharWidth, Y: y + 1}, cell.mark,
-			cell.tone)
+		p.Box(point(x, y), cellWidth, height, cell.tone)
+		left, top := x+padding, y+1
+		p.Text(point(left, top), cell.slot, report.Faint)
+		p.Bold(point(x+cellWidth-padding-len(cell.mark)*report.CharWidth, top), cell.mark, cell.tone)
+		name := report.Clip(cell.name, columns)
 		if cell.detail == "" || cell.tone == report.Faint {
-			p.Text(report.Point{X: x + padding, Y: y + 1 + leading}, report.Clip(cell.name, columns), report.Faint)
+			p.Text(point(left, top+leading), name, report.Faint)
 		} else {
-			p.Bold(report.Point{X: x + padding, Y: y + 1 + leading}, report.Clip(cell.name, columns), report.Neutral)
+			p.Bold(point(left, top+leading), name, report.Neutral)
 		}
-		p.Text(report.Point{X: x + padding, Y: y + 1 + 2*leading}, report.Clip(cell.detail, columns), report.Faint)
+		p.Text(point(left, top+2*leading), report.Clip(cell.detail, columns), report.Faint)
 	}
 	y += height + gap
 	for _, line := range s.story {
-		p.Bold(report.Point{Y: y}, line.Cells[0], line.Tone)
+		p.Bold(point(0, y), line.Cells[0], line.Tone)
 		for _, part := range report.Wrap(report.Printable(line.Cells[1]), (room-nameWidth)/report.CharWidth) {
-			p.Text(report.Point{X: nameWidth, Y: y}, part, report.Neutral)
+			p.Text(point(nameWidth, y), part, report.Neutral)
 			y += leading
 		}
 	}

@@ -14,6 +14,9 @@ import (
 	"rtdb/runtime"
 )
 
+// The runtime tells when a send starts and what its slow path finds, but not when it returns. So the tracer takes a
+// send to be under way for as long as its sender's frame stays at the call, and gets the nesting from that.
+
 // A Tracer writes a line for each message that the program sends, indented under the send that led to it.
 type Tracer struct {
 	// Format is text unless it is set to Markdown or JSON.
@@ -57,7 +60,7 @@ func Trace(d *inspect.Debugger, out io.Writer, pattern string) (*Tracer, error) 
 		return nil, err
 	}
 	t := &Tracer{out: out, pattern: compiled}
-	d.Observe(func(rt *runtime.Reader, e runtime.Event) { t.hear(rt, e) })
+	d.Observe(t.hear)
 	return t, nil
 }
 

@@ -122,3 +122,5 @@ func (v *viewer) hasRoom(t *report.Table) bool {
 }
 
 func bytesOf(n uint64) string { return plural.Count(n, "byte", "bytes") }
+
+func sizeCell(n uint64) report.Cell { return report.Number(n).As("%s", bytesOf(n)) }

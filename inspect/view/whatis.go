@@ -91,13 +91,11 @@ func (v *viewer) meaning(word uint64) string {
 	if v.isPackedIsa(word) {
 		return "a packed isa: " + v.rt.DescribeClass(word&target.Isa.AddressMask)
 	}
-	classHolds := func(cls uint64, field string) bool {
-		return v.m.Mem.U64(cls+v.rt.Types.Offset("objc_class", field)) == word
-	}
-	if s, ok := v.spanAt(word & target.Cache.BucketsMask); ok && s.entry == "bucket_t" && classHolds(s.class, "cache") {
+	s, ok := v.spanAt(word & target.Cache.BucketsMask)
+	if ok && s.entry == "bucket_t" && v.classWord(s.class, "cache") == word {
 		return fmt.Sprintf("mask %d and the buckets of %s", v.rt.Cache(s.class).Mask, v.rt.DescribeClass(s.class))
 	}
-	if s, ok := v.spanAt(word & target.Class.AddressMask); ok && classHolds(s.class, "bits") {
+	if s, ok := v.spanAt(word & target.Class.AddressMask); ok && v.classWord(s.class, "bits") == word {
 		return v.pointee(word & target.Class.AddressMask)
 	}
 	if text := v.encodedIMP(word); text != "" {
@@ -107,7 +105,8 @@ func (v *viewer) meaning(word uint64) string {
 		return text + ", signed"
 	}
 	// Any odd number would pass for one on an Intel Mac, but an obfuscated pointer is never small.
-	if _, err := v.classOf(word); err == nil && v.rt.IsTagged(word) && word>>48 != 0 && word>>48 != 0xffff {
+	isSmall := word>>48 == 0 || word>>48 == 0xffff
+	if _, err := v.classOf(word); err == nil && v.rt.IsTagged(word) && !isSmall {
 		return "as a tagged pointer, " + v.objectWithSummary(word)
 	}
 	return ""
@@ -138,10 +137,10 @@ func (v *viewer) pointee(addr uint64) string {
 
 // encodedIMP recognizes a word that some bucket stores in place of a plain address.
 func (v *viewer) encodedIMP(word uint64) (text string) {
-	encoding := v.rt.Target.Cache.IMPEncoding
 	for _, s := range v.spans() {
-		isEncoded := s.entry == "bucket_t" && encoding != arch.IMPPlain
-		if !isEncoded || v.m.FunctionAt(v.code(word)) == nil && v.m.FunctionAt(word^s.class) == nil {
+		isEncoded := s.entry == "bucket_t" && v.rt.Target.Cache.IMPEncoding != arch.IMPPlain
+		leadsToCode := v.m.FunctionAt(v.code(word)) != nil || v.m.FunctionAt(word^s.class) != nil
+		if !isEncoded || !leadsToCode {
 			continue
 		}
 		v.try(func() {
@@ -149,8 +148,7 @@ func (v *viewer) encodedIMP(word uint64) (text string) {
 			for i := range uint32(v.readableSlots(c)) {
 				if b := v.rt.Bucket(c, i); b.Stored == word && b.Sel > runtime.EndMarker {
 					text = fmt.Sprintf("an encoded IMP: %s, as bucket %d of %s stores it", v.rt.DescribeFunction(b.IMP),
-						i,
-						v.rt.DescribeClass(s.class))
+						i, v.rt.DescribeClass(s.class))
 				}
 				v.m.Poll()
 			}

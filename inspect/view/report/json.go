@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -50,11 +49,8 @@ func (c Cell) MarshalJSON() ([]byte, error) {
 }
 
 func (r *Report) json() (string, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(r.data())
-	return out.String(), err
+	out, err := json.MarshalIndent(r.data(), "", "  ")
+	return string(out) + "\n", err
 }
 
 func (r *Report) data() any {

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"strings"
+
+	"rtdb/internal/pick"
 )
 
 func (r *Report) markdown() string {
@@ -45,12 +47,7 @@ func (t *Table) writeMarkdown(out *strings.Builder) {
 	}
 	out.WriteString("\n")
 	line(func(column int) string { return Inert(heading(t.Columns[column])) })
-	line(func(column int) string {
-		if t.isNumeric(column) {
-			return "--:"
-		}
-		return "---"
-	})
+	line(func(column int) string { return pick.If(t.isNumeric(column), "--:", "---") })
 	for _, row := range t.Rows {
 		line(func(column int) string {
 			parts := row[column].lines()

@@ -101,12 +101,16 @@ func (t *Table) Cell(row int, column string) Cell {
 	return t.Rows[row][slices.Index(t.Columns, column)]
 }
 
+// IsEmpty reports whether people see nothing in the named column.
+func (t *Table) IsEmpty(column string) bool {
+	i := slices.Index(t.Columns, column)
+	return !slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[i].Text != "" })
+}
+
 // shown returns the indexes of the columns that people see.
 func (t *Table) shown() (columns []int) {
 	for i, key := range t.Columns {
-		if !slices.Contains(t.DataOnly, key) && slices.ContainsFunc(t.Rows, func(row []Cell) bool {
-			return row[i].Text != ""
-		}) {
+		if !slices.Contains(t.DataOnly, key) && !t.IsEmpty(key) {
 			columns = append(columns, i)
 		}
 	}
@@ -260,8 +264,7 @@ func ParseFormat(name, file string) (Format, error) {
 }
 
 // ErrNoPicture is the answer to SVG from a view that draws nothing.
-var ErrNoPicture = errors.New(
-	"this view draws no picture; choose text, markdown or json")
+var ErrNoPicture = errors.New("this view draws no picture; choose text, markdown or json")
 
 // Render writes the report in a format.
 func (r *Report) Render(format Format) (string, error) {

@@ -15,6 +15,11 @@ type Entry struct {
 	Label, Value Cell
 }
 
+// Add appends an entry.
+func (d *Digest) Add(key string, label, value Cell) {
+	d.Entries = append(d.Entries, Entry{key, label, value})
+}
+
 // targetsPerTable is as many as fit the page.
 const targetsPerTable = 3
 

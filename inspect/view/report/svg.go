@@ -6,6 +6,8 @@ import (
 	"html"
 	"math"
 	"strings"
+
+	"rtdb/internal/pick"
 )
 
 // A Tone is the part that a shape or a text plays, which decides its colour.
@@ -149,10 +151,8 @@ func (p *Picture) Grid(at Point, headings []string, rows []Row) (width int) {
 		p.Text(Point{lefts[i], at.Y}, title, Faint)
 	}
 	for n, row := range rows {
-		y, ink := at.Y+(n+1)*RowHeight, Neutral
-		if row.Tone == Faint {
-			ink = Faint
-		}
+		y := at.Y + (n+1)*RowHeight
+		ink := pick.If(row.Tone == Faint, Faint, Neutral)
 		p.Box(Point{at.X, y}, width, RowHeight, row.Tone)
 		for i, cell := range row.Cells {
 			p.Text(Point{lefts[i], y}, Clip(cell, widest), ink)

@@ -41,11 +41,7 @@ func Width(s string) int {
 
 // Clip makes text printable, and ends it with "..." if it is wider than width.
 func Clip(s string, width int) string {
-	s = Printable(s)
-	if Width(s) > width {
-		return s[:fitting(s, width-3)] + "..."
-	}
-	return s
+	return new(runewidth.Condition).Truncate(Printable(s), width, "...")
 }
 
 // fitting returns the length of the longest start of s that fits the width, but at least one character's.

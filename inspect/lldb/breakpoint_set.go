@@ -52,6 +52,7 @@ func setBreakpoint(s *Session, c *call) error {
 	}
 	s.lastBreakpoint, b.Names = b, c.All("breakpoint-name")
 	changeTrigger(&b.Trigger, c, threadID)
+	s.tell(func(l Listener) { l.Breakpoint(b) })
 	switch len(b.Locations) {
 	case 0:
 		s.printf(

@@ -1,6 +1,7 @@
 package lldb
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -80,7 +81,7 @@ func (s *Session) evaluate(c *call, numbered bool) error {
 		if stop := s.debugger.LastStop(); stop != before {
 			_ = s.complain(err)
 			s.printStop(stop)
-			return errReported
+			return errors.Join(err, errReported)
 		}
 		return err
 	}

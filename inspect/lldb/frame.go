@@ -75,6 +75,7 @@ func lineAndColumn(p control.Place) string {
 }
 
 func (s *Session) frameLine(f *inspect.Frame) string {
+	s.tell(func(l Listener) { l.Frame(f) })
 	return strings.TrimSpace(fmt.Sprintf("frame #%d: 0x%016x %s", f.Index, f.Address, s.function(f)))
 }
 

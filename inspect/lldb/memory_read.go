@@ -268,12 +268,17 @@ func (s *Session) dumpItems(address uint64, data []byte, d dump) {
 				line += value.FormatPrintableChar.Item(row[i : i+1])
 			}
 		}
-		s.printf("0x%08x: %s\n", address, line)
+		s.printRow(address, row, d.format, line)
 		address += uint64(len(row))
 		if s.interrupted.Load() {
 			return
 		}
 	}
+}
+
+func (s *Session) printRow(address uint64, data []byte, format value.Format, text string) {
+	s.tell(func(l Listener) { l.Memory(address, data, format, text) })
+	s.printf("0x%08x: %s\n", address, text)
 }
 
 func (s *Session) dumpValues(c *call, start uint64, count int, d dump) error {
@@ -299,7 +304,7 @@ func (s *Session) dumpStrings(address uint64, d dump) error {
 		if !ended && len(text) == d.size {
 			text = text[:d.size-1]
 		}
-		s.printf("0x%08x: %s\n", address, value.FormatCString.Item(text))
+		s.printRow(address, text, d.format, d.format.Item(text))
 		s.memory.next = address + uint64(len(text))
 		if !ended {
 			s.warnf("unable to find a NULL terminated string at %#x. Consider increasing the maximum read length.",

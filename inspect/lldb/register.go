@@ -81,6 +81,7 @@ func (s *Session) printRegisterSets(c *call, sets []inspect.RegisterSet, format 
 }
 
 func (s *Session) registerLine(v *inspect.Value, format value.Format) string {
+	s.tell(func(l Listener) { l.Register(v, format) })
 	line := fmt.Sprintf("%8s = %s", v.Name, v.Text(format))
 	if v.Type.Size == 8 && v.Type.IsInteger() {
 		if note := s.debugger.Note(v.Uint()); note != "" {

@@ -31,6 +31,8 @@ type Options struct {
 	Interactive bool
 	// Args and Env are what the debugger was opened with, which target.run-args and target.env-vars start from.
 	Args, Env []string
+	// Listener, if set, is told what is printed.
+	Listener Listener
 }
 
 // A Session runs commands on one debugger. Only Interrupt may be called from another goroutine.

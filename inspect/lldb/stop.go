@@ -143,6 +143,7 @@ func (s *Session) printWatchHit(hit control.WatchHit) {
 
 func (s *Session) printStop(stop *control.Stop) {
 	if stop.Reason == control.ReasonExit {
+		s.tell(func(l Listener) { l.Stop(stop) })
 		s.printf("Process %d exited with status = %d (0x%08[2]x) %s\n", s.debugger.PID(), stop.Status, stop.Description)
 		return
 	}

@@ -140,6 +140,7 @@ func (s *Session) threadStatus(t control.Thread) (status string) {
 		status += ", queue = '" + t.Queue + "'"
 	}
 	if stop := s.debugger.LastStop(); stop.Thread == t.Number {
+		s.tell(func(l Listener) { l.Stop(stop) })
 		status += ", stop reason = " + s.paint(red, stop.Description)
 	}
 	return status

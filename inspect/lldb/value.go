@@ -104,6 +104,7 @@ func (p *printer) description(v *inspect.Value) (string, error) {
 }
 
 func (p *printer) printTree(v *inspect.Value, name string, depth, pointerDepth int) {
+	p.s.tell(func(l Listener) { l.Value(v, depth, p.format) })
 	summaries := depth >= p.rawDepth
 	count, opens := p.children(v, depth, pointerDepth, summaries)
 	line := p.declaration(v, name, depth)
@@ -132,7 +133,7 @@ func (p *printer) printTree(v *inspect.Value, name string, depth, pointerDepth i
 		p.s.println(line)
 		p.members(v, count, depth, pointerDepth)
 	case p.oneLine && pointerDepth == 0 && !p.asArray(v, depth) && fitsOneLine(v, count):
-		p.s.println(line + " " + p.inline(v, count))
+		p.s.println(line + " " + p.inline(v, count, depth))
 	default:
 		p.s.println(line + " {")
 		p.members(v, count, depth, pointerDepth)
@@ -229,13 +230,14 @@ func isRectangle(v *inspect.Value) bool {
 	return v.Type.Kind == layout.KindRecord && v.Type.Record.Name == "CGRect"
 }
 
-func (p *printer) inline(v *inspect.Value, count int) string {
+func (p *printer) inline(v *inspect.Value, count, depth int) string {
 	parts := make([]string, min(count, p.maxChildren))
 	for i := range parts {
 		child := v.Child(i)
+		p.s.tell(func(l Listener) { l.Value(child, depth+1, p.format) })
 		parts[i] = child.Brief(p.format)
 		if isRectangle(v) {
-			parts[i] = p.inline(child, child.NumChildren())
+			parts[i] = p.inline(child, child.NumChildren(), depth+1)
 		}
 		if child.Name != "" {
 			parts[i] = child.Name + " = " + parts[i]
@@ -257,7 +259,7 @@ func brief(v *inspect.Value) string {
 	case v.IsPointer() && v.Uint() == 0, v.IsUnrealizedClass():
 		return v.Text(inspect.FormatDefault) // not nil, NULL or a name
 	case !v.Type.IsScalar() && !v.HidesChildren() && fitsOneLine(v, v.NumChildren()):
-		return (&printer{maxChildren: math.MaxInt}).inline(v, v.NumChildren())
+		return (&printer{maxChildren: math.MaxInt}).inline(v, v.NumChildren(), 0)
 	}
 	return v.Brief(inspect.FormatDefault)
 }

@@ -137,6 +137,18 @@ func (f Format) Separator() string {
 	return pick.If(f == FormatChar || f == FormatCharArray || f == FormatPrintableChar, "", " ")
 }
 
+// Number returns the integer that the format shows for little-endian bytes. It is false for a format that shows
+// anything else, such as a character or a float.
+func (f Format) Number(data []byte) (uint64, bool) {
+	switch f {
+	case FormatDecimal, FormatOctal:
+		return uint64(signed(data)), len(data) <= 8
+	case FormatBoolean, FormatBinary, FormatHex, FormatUpperHex, FormatUnsigned, FormatPointer, FormatAddress:
+		return endian.Uint(data), len(data) <= 8
+	}
+	return 0, false
+}
+
 // Item shows little-endian bytes as one item of a memory dump. FormatAddress gives only the
 // number, to which [Reader.FormatItem] adds the symbol.
 func (f Format) Item(data []byte) string {

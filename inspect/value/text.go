@@ -38,6 +38,18 @@ func (v *Value) Text(f Format) string {
 	return f.whole(data)
 }
 
+// Number is Format.Number for what Text shows.
+func (v *Value) Number(f Format) (uint64, bool) {
+	f = cmp.Or(f, v.format, defaultFormat(v.Type))
+	switch {
+	case v.isAggregate() || v.Err() != nil:
+		return 0, false
+	case f == FormatPointer && v.Type.Kind == layout.KindBlock && v.Uint() != 0:
+		return v.Member("__FuncPtr").Number(f)
+	}
+	return f.Number(v.extended(f == FormatDecimal))
+}
+
 // FormatItem is Format.Item, with the symbol after an address.
 func (r *Reader) FormatItem(data []byte, f Format) string {
 	text := f.Item(data)

@@ -3,6 +3,7 @@ package check
 import (
 	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
+	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
@@ -27,8 +28,8 @@ func (c *checker) property(r *receiver, n *ast.Select) ir.Expr {
 	if failed(r.value) {
 		return invalid()
 	}
-	isAnyClass, inMethod := r.isClass && r.class == nil, c.fn != nil && c.fn.class != nil
-	if isAnyClass && inMethod && c.findMethod(c.fn.class, nil, methodKey{n.Name, true}) != nil {
+	isAnyClass := r.isClass && r.class == nil
+	if isAnyClass && c.findMethod(c.currentClass(), nil, methodKey{n.Name, true}) != nil {
 		r.class = c.fn.class // as in self.class.name
 	}
 	a := &accessor{receiver: r, noGetter: "no getter method for read from property"}
@@ -39,7 +40,7 @@ func (c *checker) property(r *receiver, n *ast.Select) ir.Expr {
 		a.noSetter = "assignment to readonly property"
 		a.result = c.specialize(p.typ, r, p.owner)
 	} else {
-		getter, setter = n.Name, setterFor(n.Name)
+		getter, setter = n.Name, header.SetterFor(n.Name)
 		a.noSetter = "no setter method '" + setter + "' for assignment to property"
 	}
 	a.getter, a.setter = c.declaredMethod(r, getter), c.declaredMethod(r, setter)
@@ -79,10 +80,10 @@ func (c *checker) noProperty(r *receiver, n *ast.Select) ir.Expr {
 		return c.ivarRef(r.value, v, n.Pos())
 	case v != nil && !r.isClass:
 		return c.fail(n.Pos(),
-			"property '%s' not found on object of type %s; did you mean to access instance variable '%[1]s'?", n.Name,
-			c.quote(t))
+			"property '%s' not found on object of type %s; did you mean to access instance variable '%[1]s'?",
+			n.Name, t)
 	}
-	d := c.errorf(n.Pos(), "property '%s' not found on object of type %s", n.Name, c.quote(t))
+	d := c.errorf(n.Pos(), "property '%s' not found on object of type %s", n.Name, t)
 	d.Because(cause.NoMethod, n.Name)
 	if r.class != nil {
 		d.Owner = r.class.name
@@ -93,16 +94,18 @@ func (c *checker) noProperty(r *receiver, n *ast.Select) ir.Expr {
 
 func (c *checker) subscript(object, key ir.Expr, pos source.Pos) ir.Expr {
 	r, t := c.valueReceiver(object), typeOf(key)
-	kind, collection := "Indexed", "array"
+	getter, setter := "objectAtIndexedSubscript:", "setObject:atIndexedSubscript:"
+	collection := "array"
 	switch {
 	case failed(r.value):
 		return r.value
 	case t.IsRetainable() || isVoidPointer(t):
-		kind, collection = "Keyed", "dictionary"
+		getter, setter = "objectForKeyedSubscript:", "setObject:forKeyedSubscript:"
+		collection = "dictionary"
 	case !t.IsInteger():
 		return c.fail(posOf(key),
 			"indexing expression is invalid because subscript type %s is not an integral or Objective-C pointer type",
-			c.quote(t))
+			t)
 	}
 	find := func(selector string) *method {
 		if m := c.declaredMethod(r, selector); m != nil || !r.open && c.session == nil {
@@ -110,12 +113,10 @@ func (c *checker) subscript(object, key ir.Expr, pos source.Pos) ir.Expr {
 		}
 		return c.firstPooled(methodKey{selector: selector})
 	}
-	preposition := pick.If(kind == "Keyed", "for", "at")
 	missing := " " + collection + " element not found on object of type " + c.quote(typeOf(object))
 	a := &accessor{
 		Node: node(layout.ID, pos), receiver: r, key: key,
-		getter:   find("object" + pick.If(kind == "Keyed", "For", "At") + kind + "Subscript:"),
-		setter:   find("setObject:" + preposition + kind + "Subscript:"),
+		getter: find(getter), setter: find(setter),
 		noGetter: "expected method to read" + missing, noSetter: "expected method to write" + missing,
 	}
 	if a.getter != nil {
@@ -153,14 +154,14 @@ func (c *checker) set(a *accessor, r *receiver, value ir.Expr, pos source.Pos, w
 	if !typeOf(value).IsRetainable() || !t.IsObject() {
 		value = c.assignable(value, t, assigning)
 	} else if typeOf(value).Kind == layout.KindBlock && want == yieldNothing { // it is copied whatever gave it
-		value = c.let(value, func(block func() ir.Expr) ir.Expr { return c.assignable(block(), t, assigning) })
+		value = c.let(value, func(block maker) ir.Expr { return c.assignable(block(), t, assigning) })
 	}
 	// The value comes before the receiver and the key, where that could be told.
 	_, isText := value.(*ir.ObjCString)
 	if want == yieldNothing && a.key == nil && (isText || isSelf(r.value)) {
 		return c.send(r, a.setter, []ir.Expr{value}, a.Pos)
 	}
-	return c.let(value, func(value func() ir.Expr) ir.Expr {
+	return c.let(value, func(value maker) ir.Expr {
 		args := []ir.Expr{value()}
 		if a.key != nil {
 			args = append(args, a.key)
@@ -180,33 +181,26 @@ func sequence(x, y ir.Expr) ir.Expr {
 	return comma(x, y)
 }
 
-// withReceiver evaluates a receiver once for several messages.
-func (c *checker) withReceiver(r *receiver, body func(func() *receiver) ir.Expr) ir.Expr {
-	return c.let(r.value, func(value func() ir.Expr) ir.Expr {
-		return body(func() *receiver {
-			again := *r
-			again.value = value()
-			return &again
-		})
-	})
-}
-
+// updateAccessor evaluates the receiver once, then the operand, and then sends the getter and the setter.
 func (c *checker) updateAccessor(a *accessor, op ir.Op, operand ir.Expr, pos source.Pos, want yield) ir.Expr {
 	if a.key != nil {
 		return c.fail(pos, "illegal operation on Objective-C container subscripting")
 	}
-	update := func(receiver func() *receiver, operand ir.Expr) ir.Expr {
-		change := func(old ir.Expr, want yield) ir.Expr {
-			return c.set(a, receiver(), c.operation(op, old, operand, pos), pos, want)
+	return c.let(a.value, func(object maker) ir.Expr {
+		receiver := func() *receiver {
+			again := *a.receiver
+			again.value = object()
+			return &again
 		}
-		old := c.value(c.get(a, receiver()))
-		if want != yieldOld {
-			return change(old, want)
-		}
-		return c.let(old, func(old func() ir.Expr) ir.Expr { return sequence(change(old(), yieldNothing), old()) })
-	}
-	// The operand comes after the receiver, and before the getter.
-	return c.withReceiver(a.receiver, func(receiver func() *receiver) ir.Expr {
-		return c.let(c.value(operand), func(operand func() ir.Expr) ir.Expr { return update(receiver, operand()) })
+		return c.let(c.value(operand), func(operand maker) ir.Expr {
+			change := func(old ir.Expr, want yield) ir.Expr {
+				return c.set(a, receiver(), c.operation(op, old, operand(), pos), pos, want)
+			}
+			old := c.value(c.get(a, receiver()))
+			if want != yieldOld {
+				return change(old, want)
+			}
+			return c.let(old, func(old maker) ir.Expr { return sequence(change(old(), yieldNothing), old()) })
+		})
 	})
 }

@@ -53,11 +53,9 @@ func (c *checker) appendContainers(all []*container, cls *class) []*container {
 	if a := c.file.additions[cls.name]; a != nil && !c.builtin {
 		all = append(all, &a.declared, &a.defined)
 	}
-	if c.session != nil {
-		for _, f := range c.session.files {
-			if a := f.additions[cls.name]; a != nil {
-				all = append(all, &a.declared, &a.defined)
-			}
+	for _, f := range c.programFiles() {
+		if a := f.additions[cls.name]; a != nil {
+			all = append(all, &a.declared, &a.defined)
 		}
 	}
 	return all

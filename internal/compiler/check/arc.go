@@ -63,17 +63,14 @@ func (c *checker) ownPointee(t *layout.Type, pos source.Pos, u use) *layout.Type
 	case u == forTypeName:
 		return t
 	case !c.builtin && c.unevaluated == 0:
-		c.errorf(pos, "pointer to non-const type %s with no explicit ownership", c.quote(t))
+		c.errorf(pos, "pointer to non-const type %s with no explicit ownership", t)
 	}
 	return t.WithOwnership(layout.Unretained)
 }
 
 // inheritOwnership lets a cast such as (id *)p keep the ownership behind p.
 func inheritOwnership(t, from *layout.Type) *layout.Type {
-	if t.Kind != layout.KindPointer || from.Kind != layout.KindPointer {
-		return t
-	}
-	if !t.Elem.IsRetainable() || t.Elem.Ownership != layout.NoOwnership {
+	if !areCPointers(t, from) || !t.Elem.IsRetainable() || t.Elem.Ownership != layout.NoOwnership {
 		return t
 	}
 	return layout.PointerTo(t.Elem.WithOwnership(from.Elem.Ownership))
@@ -112,7 +109,7 @@ func isAudited(f *ir.Function) bool {
 }
 
 func isBridgeable(t *layout.Type) bool {
-	return t.Kind == layout.KindPointer && (isVoid(t.Elem) || t.Elem.Kind == layout.KindRecord)
+	return isVoidPointer(t) || pointsToRecord(t)
 }
 
 func pointerKind(t *layout.Type) string {
@@ -126,8 +123,8 @@ func pointerKind(t *layout.Type) string {
 func (c *checker) unbridged(x ir.Expr, t *layout.Type, what string) ir.Expr {
 	from := typeOf(x)
 	if isBridgeable(from) || isBridgeable(t) {
-		c.errorf(posOf(x), "%s of %s pointer type %s to %s pointer type %s requires a bridged cast", what,
-			pointerKind(from), c.quote(from), pointerKind(t), c.quote(t)).
+		c.errorf(posOf(x), "%s of %s pointer type %s to %s pointer type %s requires a bridged cast",
+			what, pointerKind(from), from, pointerKind(t), t).
 			Notef(posOf(x), "use __bridge to convert directly (no change in ownership)")
 		return invalid()
 	}
@@ -140,8 +137,7 @@ func (c *checker) unbridged(x ir.Expr, t *layout.Type, what string) ir.Expr {
 	case from.IsPointer():
 		source = "a non-Objective-C pointer type " + source
 	}
-	return c.fail(posOf(x), "%s of %s to %s is disallowed with ARC", strings.TrimPrefix(what, "C-style "), source,
-		c.quote(t))
+	return c.fail(posOf(x), "%s of %s to %s is disallowed with ARC", strings.TrimPrefix(what, "C-style "), source, t)
 }
 
 func (c *checker) bridge(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
@@ -151,12 +147,12 @@ func (c *checker) bridge(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 	}[n.Kind]
 	switch {
 	case !from.IsPointer() || !t.IsPointer() || from.IsRetainable() == t.IsRetainable():
-		return c.fail(n.Pos(), "incompatible types casting %s to %s with a %s cast", c.quote(from), c.quote(t), keyword)
+		return c.fail(n.Pos(), "incompatible types casting %s to %s with a %s cast", from, t, keyword)
 	case n.Kind == ast.Bridge:
 		return bitcast(x, t)
 	case t.IsRetainable() != (n.Kind == ast.BridgeTransfer):
-		return c.fail(n.Pos(), "cast of %s pointer type %s to %s pointer type %s cannot use %s", pointerKind(from),
-			c.quote(from), pointerKind(t), c.quote(t), keyword)
+		return c.fail(n.Pos(), "cast of %s pointer type %s to %s pointer type %s cannot use %s",
+			pointerKind(from), from, pointerKind(t), t, keyword)
 	}
 	return &ir.Convert{
 		Node: node(t, n.Pos()), Kind: pick.If(t.IsRetainable(), ir.BridgeTransfer, ir.BridgeRetained), X: x,

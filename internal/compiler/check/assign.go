@@ -51,8 +51,7 @@ func (c *checker) increment(operand ast.Expr, op token.Kind, pos source.Pos, wan
 	place := c.expr(operand)
 	if t := typeOf(place); !t.IsScalar() {
 		return c.unlessFailed(place, pos, "cannot %s value of type %s",
-			pick.If(op == token.Inc, "increment", "decrement"),
-			c.quote(t))
+			pick.If(op == token.Inc, "increment", "decrement"), t)
 	}
 	return c.update(place, pick.If(op == token.Inc, ir.Add, ir.Sub), constant(layout.Int, 1, pos), pos, want)
 }
@@ -98,17 +97,17 @@ func (c *checker) modifiable(place ir.Expr, pos source.Pos) bool {
 	case !isLvalue(place):
 		c.errorf(pos, "expression is not assignable")
 	case t.Kind == layout.KindArray:
-		c.errorf(pos, "array type %s is not assignable", c.quote(t))
+		c.errorf(pos, "array type %s is not assignable", t)
 	case t.Kind == layout.KindFunction:
-		c.errorf(pos, "non-object type %s is not assignable", c.quote(t))
+		c.errorf(pos, "non-object type %s is not assignable", t)
 	case t.Kind == layout.KindInterface:
-		c.errorf(pos, "cannot assign to class object (%s invalid)", c.quote(t))
+		c.errorf(pos, "cannot assign to class object (%s invalid)", t)
 	case !t.IsComplete():
-		c.errorf(pos, "incomplete type %s is not assignable", c.quote(t))
+		c.errorf(pos, "incomplete type %s is not assignable", t)
 	case v != nil && c.isImplicitlyConst(v):
 		c.errorf(pos, "%s", c.whyConst(v))
 	case t.IsConst() && v != nil && v.Type.IsConst():
-		c.errorf(pos, "cannot assign to variable '%s' with const-qualified type %s", v.Name, c.quote(v.Type))
+		c.errorf(pos, "cannot assign to variable '%s' with const-qualified type %s", v.Name, v.Type)
 	case t.IsConst():
 		c.errorf(pos, "read-only variable is not assignable")
 	case c.traitsOf(t).readOnly:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/internal/compiler/ast"
@@ -16,16 +17,12 @@ func (c *checker) atomicCall(prefix, name string, n *ast.Call) ir.Expr {
 	pos := n.Pos()
 	switch name {
 	case "thread_fence", "signal_fence", "synchronize":
-		return constant(layout.Void, 0, pos)
+		return nothing(pos)
 	case "is_lock_free", "always_lock_free":
 		return constant(layout.Bool, 1, pos)
 	}
-	args := make([]ir.Expr, len(n.Args))
-	for i, arg := range n.Args {
-		args[i] = c.rvalue(arg)
-	}
-	if prefix == "__atomic_" &&
-		(name == "load" || name == "store" || name == "exchange" || name == "compare_exchange") {
+	args := mapped(n.Args, c.rvalue)
+	if prefix == "__atomic_" && slices.Contains([]string{"load", "store", "exchange", "compare_exchange"}, name) {
 		name += " by address" // not supported, unlike the forms that end in _n
 	}
 	name = strings.TrimSuffix(name, "_n")
@@ -39,30 +36,28 @@ func (c *checker) atomicCall(prefix, name string, n *ast.Call) ir.Expr {
 	case len(args) <= values:
 		return c.fail(n.End, "too few arguments to function call, expected at least %d, have %d", values+1, len(args))
 	case typeOf(args[0]).Kind == layout.KindPointer && typeOf(args[0]).Elem.IsWide():
-		c.lacks(pos, "atomic operations on an __int128")
-		return invalid()
+		return c.lacks(pos, "atomic operations on an __int128")
 	case typeOf(args[0]).Kind != layout.KindPointer || !typeOf(args[0]).Elem.IsScalar():
 		return c.fail(pos, "address argument to atomic builtin must be a pointer to integer or pointer (%s invalid)",
-			c.quote(typeOf(args[0])))
+			typeOf(args[0]))
 	}
 	a := atomicObject{checker: c, n: n, order: ir.Sequential}
 	if prefix != "__sync_" && len(args) > values+1 {
 		a.order = c.memoryOrder(args[values+1:])
 	}
-	return a.let(args[0], func(address func() ir.Expr) ir.Expr {
+	return a.let(args[0], func(address maker) ir.Expr {
 		a.address = address
 		if x := a.operate(prefix, name, args[1:]); x != nil {
 			return x
 		}
-		c.lacks(pos, "the builtin '"+unparen(n.Func).(*ast.Ident).Name+"'")
-		return invalid()
+		return c.lacks(pos, "the builtin '%s'", unparen(n.Func).(*ast.Ident).Name)
 	})
 }
 
 type atomicObject struct {
 	*checker
 	n       *ast.Call
-	address func() ir.Expr
+	address maker
 	order   ir.Order
 }
 
@@ -89,8 +84,8 @@ func (a atomicObject) at(address ir.Expr) ir.Expr {
 }
 
 // let gives reads that are on no line. One on another line would be a step, at which a thread can be preempted.
-func (a atomicObject) let(x ir.Expr, body func(read func() ir.Expr) ir.Expr) ir.Expr {
-	return a.checker.let(x, func(read func() ir.Expr) ir.Expr {
+func (a atomicObject) let(x ir.Expr, body func(read maker) ir.Expr) ir.Expr {
+	return a.checker.let(x, func(read maker) ir.Expr {
 		return body(func() ir.Expr {
 			value := read()
 			value.Info().Pos = source.NoPos
@@ -112,20 +107,20 @@ func (a atomicObject) operate(prefix, name string, args []ir.Expr) ir.Expr {
 	case "lock_release":
 		return discard(assignment(a.place(), a.converted(constant(layout.Int, 0, a.n.Pos()))))
 	case "exchange", "lock_test_and_set", "swap":
-		return a.let(a.converted(args[0]), func(value func() ir.Expr) ir.Expr {
-			return a.let(load(a.place()), func(old func() ir.Expr) ir.Expr {
+		return a.let(a.converted(args[0]), func(value maker) ir.Expr {
+			return a.let(load(a.place()), func(old maker) ir.Expr {
 				return comma(assignment(a.place(), value()), old())
 			})
 		})
 	case "bool_compare_and_swap", "val_compare_and_swap":
-		return a.let(a.converted(args[0]), func(expected func() ir.Expr) ir.Expr {
+		return a.let(a.converted(args[0]), func(expected maker) ir.Expr {
 			return a.swap(expected, args[1], func(swapped, old ir.Expr) ir.Expr {
 				return pick.If(name[0] == 'b', swapped, old)
 			})
 		})
 	case "compare_exchange", "compare_exchange_strong", "compare_exchange_weak":
 		pointer := a.assignable(args[0], layout.PointerTo(typeOf(a.place()).Unqualified()), passing)
-		return a.let(pointer, func(address func() ir.Expr) ir.Expr {
+		return a.let(pointer, func(address maker) ir.Expr {
 			expected := func() ir.Expr { return deref(address(), a.n.Pos()) }
 			return a.swap(func() ir.Expr { return load(expected()) }, args[1], func(swapped, old ir.Expr) ir.Expr {
 				return comma(assignment(expected(), old), swapped)
@@ -136,17 +131,17 @@ func (a atomicObject) operate(prefix, name string, args []ir.Expr) ir.Expr {
 }
 
 // swap stores desired if the object equals expected. finish gets whether it did, and the earlier value.
-func (a atomicObject) swap(expected func() ir.Expr, desired ir.Expr,
+func (a atomicObject) swap(expected maker, desired ir.Expr,
 	finish func(swapped, old ir.Expr) ir.Expr) ir.Expr {
 	pos := a.n.Pos()
-	return a.let(a.converted(desired), func(desired func() ir.Expr) ir.Expr {
-		return a.let(load(a.place()), func(old func() ir.Expr) ir.Expr {
+	return a.let(a.converted(desired), func(desired maker) ir.Expr {
+		return a.let(load(a.place()), func(old maker) ir.Expr {
 			stored := comma(assignment(a.place(), desired()), constant(layout.Bool, 1, pos))
 			swapped := &ir.Cond{
 				Node: node(layout.Bool, pos), If: a.operation(ir.Eq, old(), expected(), pos),
 				Then: stored, Else: constant(layout.Bool, 0, pos),
 			}
-			return a.let(swapped, func(swapped func() ir.Expr) ir.Expr { return finish(swapped(), old()) })
+			return a.let(swapped, func(swapped maker) ir.Expr { return finish(swapped(), old()) })
 		})
 	})
 }

@@ -43,7 +43,7 @@ func (c *checker) blockLiteral(n *ast.BlockLit) ir.Expr {
 	}
 	p := c.parameters(n.Params)
 	signature := layout.Signature{Params: parameterTypes(p.params), Variadic: n.Variadic}
-	fn.Params = []*ir.Var{{Type: layout.VoidPointer, Pos: n.Pos(), Align: layout.VoidPointer.Align}}
+	fn.Params = []*ir.Var{newVariable("", layout.VoidPointer, n.Pos())}
 	c.body(fn, p, n.Body)
 	signature.Result = cmp.Or(fn.result, layout.Void)
 	if isBad(signature.Result) || slices.ContainsFunc(signature.Params, isBad) {
@@ -86,7 +86,7 @@ func (c *checker) inferResult(x ir.Expr, pos source.Pos) ir.Expr {
 	case !isBad(first) && !isBad(t) && !isNull(x) && !interchangeable(t, first):
 		return c.fail(pos,
 			"return type %s must match previous return type %s when block literal has unspecified explicit return type",
-			c.quote(t), c.quote(first))
+			t, first)
 	}
 	return x
 }
@@ -192,10 +192,8 @@ func (c *checker) layOutBlock(block *ir.Block) {
 		block.Flags |= layout.BlockHasLayout
 	}
 	block.Storage = c.newLocal("", layout.ArrayOf(layout.UChar, block.Size).WithAlign(align), block.Pos)
-	if c.arc && block.Flags&layout.BlockHasHelpers != 0 && c.fn != nil &&
-		slices.ContainsFunc(captures, func(held ir.Capture) bool {
-			return !held.Inner.ByRef && c.traitsOf(held.Inner.Type).managed
-		}) {
+	isManaged := func(held ir.Capture) bool { return !held.Inner.ByRef && c.traitsOf(held.Inner.Type).managed }
+	if c.arc && c.fn != nil && slices.ContainsFunc(captures, isManaged) {
 		c.guard(block.Pos, "jump enters lifetime of block which strongly captures a variable")
 	}
 }

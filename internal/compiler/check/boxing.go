@@ -27,12 +27,12 @@ func (c *checker) objcLiteral(x ast.Expr) ir.Expr {
 	case *ast.Boxed:
 		return c.box(x)
 	case *ast.ArrayLit:
-		items := c.collectionElements(x.Items)
+		items := mapped(x.Items, c.collectionElement)
 		if array := c.constantArray(items, pos); array != nil {
 			return array
 		}
 		return c.factory("NSArray", "arrayWithObjects:count:", pos, c.elements(pos, items),
-			constant(layout.ULong, uint64(len(x.Items)), pos))
+			sizeConstant(uint64(len(x.Items)), pos))
 	case *ast.DictionaryLit:
 		return c.dictionary(x)
 	}
@@ -64,7 +64,7 @@ func (c *checker) factory(class, selector string, pos source.Pos, args ...ir.Exp
 	if failed(args...) {
 		return invalid()
 	}
-	return c.plainSend(&ir.ClassRef{Node: node(layout.Class, pos), Name: class}, selector, c.instanceOf(class), pos,
+	return c.plainSend(classRef(class, pos), selector, c.instanceOf(class), pos,
 		args...)
 }
 
@@ -92,7 +92,7 @@ func (c *checker) box(n *ast.Boxed) ir.Expr {
 		return c.factory("NSValue", "valueWithBytes:objCType:", pos, addressOf(c.materialize(x)),
 			c.value(c.stringLiteral(layout.Encode(t), pos)))
 	default:
-		return c.unlessFailed(x, pos, "illegal type %s used in a boxed expression", c.quote(t))
+		return c.unlessFailed(x, pos, "illegal type %s used in a boxed expression", t)
 	}
 }
 
@@ -107,7 +107,7 @@ var numberKinds = [layout.BasicLongDouble + 1]string{
 
 // elements evaluates a collection's objects into a temporary array, and gives its address.
 func (c *checker) elements(pos source.Pos, items []ir.Expr) ir.Expr {
-	slot := layout.ID.WithOwnership(pick.If(c.arc, layout.Unretained, layout.NoOwnership))
+	slot := layout.ID.WithOwnership(onlyIf(c.arc, layout.Unretained))
 	t := layout.ArrayOf(slot, uint64(max(len(items), 1)))
 	array := &ir.Literal{Node: node(t, pos), Var: c.newLocal("", t, pos)}
 	for i, x := range items {
@@ -117,14 +117,6 @@ func (c *checker) elements(pos source.Pos, items []ir.Expr) ir.Expr {
 		array.Init = append(array.Init, ir.Init{Offset: uint64(i) * slot.Size, Type: slot, Value: x})
 	}
 	return c.value(array)
-}
-
-func (c *checker) collectionElements(items []ast.Expr) []ir.Expr {
-	objects := make([]ir.Expr, len(items))
-	for i, item := range items {
-		objects[i] = c.collectionElement(item)
-	}
-	return objects
 }
 
 func (c *checker) collectionElement(item ast.Expr) ir.Expr {
@@ -138,8 +130,7 @@ func (c *checker) collectionElement(item ast.Expr) ir.Expr {
 	case *ast.StringLit:
 		return c.fail(item.Pos(), "string literal must be prefixed by '@' in a collection")
 	}
-	return c.unlessFailed(x, start(item), "collection element of type %s is not an Objective-C object",
-		c.quote(typeOf(x)))
+	return c.unlessFailed(x, start(item), "collection element of type %s is not an Objective-C object", typeOf(x))
 }
 
 // dictionary evaluates each key and then its value, into the two halves of one array.
@@ -149,7 +140,7 @@ func (c *checker) dictionary(n *ast.DictionaryLit) ir.Expr {
 	for i, key := range n.Keys {
 		items = append(items, key, n.Values[i])
 	}
-	objects := c.collectionElements(items)
+	objects := mapped(items, c.collectionElement)
 	if dictionary := c.constantDictionary(objects, pos); dictionary != nil {
 		return dictionary
 	}
@@ -161,9 +152,8 @@ func (c *checker) dictionary(n *ast.DictionaryLit) ir.Expr {
 	for i := range inits {
 		inits[i].Offset = (uint64(i%2)*count + uint64(i/2)) * heap.WordSize
 	}
-	length := func() ir.Expr { return constant(layout.ULong, count, pos) }
-	return c.let(keys, func(keys func() ir.Expr) ir.Expr {
+	return c.let(keys, func(keys maker) ir.Expr {
 		return c.factory("NSDictionary", "dictionaryWithObjects:forKeys:count:", pos,
-			c.pointerSum(keys(), length(), false, pos), keys(), length())
+			c.pointerSum(keys(), sizeConstant(count, pos), false, pos), keys(), sizeConstant(count, pos))
 	})
 }

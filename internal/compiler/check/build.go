@@ -9,9 +9,22 @@ import (
 
 // The constructors of nodes. They trust their operands' types, and fold constants.
 
+// A maker gives a new node for one value or place each time, since no node may appear twice in a tree.
+type maker func() ir.Expr
+
+func newVariable(name string, t *layout.Type, pos source.Pos) *ir.Var {
+	return &ir.Var{Name: name, Type: t, Pos: pos, Align: t.Align}
+}
+
 func constant(t *layout.Type, value uint64, pos source.Pos) *ir.Const {
 	return &ir.Const{Node: node(t, pos), Value: t.Extend(value)}
 }
+
+// nothing is the void expression that has no effect.
+func nothing(pos source.Pos) ir.Expr { return constant(layout.Void, 0, pos) }
+
+// sizeConstant is a constant of type size_t.
+func sizeConstant(value uint64, pos source.Pos) ir.Expr { return constant(layout.ULong, value, pos) }
 
 func floatConstant(t *layout.Type, value float64, pos source.Pos) *ir.FloatConst {
 	if t.Size == layout.Float.Size {
@@ -22,10 +35,22 @@ func floatConstant(t *layout.Type, value float64, pos source.Pos) *ir.FloatConst
 
 func bit(condition bool) uint64 { return pick.If[uint64](condition, 1, 0) }
 
-// flagIf returns flag if a condition holds, and otherwise no flag.
-func flagIf[T any](condition bool, flag T) (none T) { return pick.If(condition, flag, none) }
+// onlyIf returns value if a condition holds, and otherwise the zero value.
+func onlyIf[T any](condition bool, value T) (zero T) { return pick.If(condition, value, zero) }
 
 func varRef(v *ir.Var, pos source.Pos) *ir.VarRef { return &ir.VarRef{Node: node(v.Type, pos), Var: v} }
+
+// valueOf gives a variable's value.
+func valueOf(v *ir.Var, pos source.Pos) ir.Expr { return load(varRef(v, pos)) }
+
+func fieldOf(record ir.Expr, f layout.Field, pos source.Pos) *ir.Field {
+	offset, bits := placeOf(f)
+	return &ir.Field{Node: node(f.Type, pos), X: record, Offset: offset, Bits: bits}
+}
+
+func classRef(name string, pos source.Pos) ir.Expr {
+	return &ir.ClassRef{Node: node(layout.Class, pos), Name: name}
+}
 
 func funcRef(f *ir.Function, t *layout.Type, pos source.Pos) *ir.FuncRef {
 	return &ir.FuncRef{Node: node(layout.PointerTo(t), pos), Func: f}

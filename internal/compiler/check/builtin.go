@@ -33,32 +33,29 @@ func (c *checker) builtinCall(full string, n *ast.Call) ir.Expr {
 	if e := c.hiddenFunction(name); e != nil {
 		return c.callValue(c.reference(e, name, n.Pos()), n)
 	}
-	c.lacks(n.Pos(), "the builtin '"+full+"'")
-	return invalid()
+	return c.lacks(n.Pos(), "the builtin '%s'", full)
 }
 
-// builtinArguments checks the arguments against parameter types, of which nil takes any value.
-func (c *checker) builtinArguments(n *ast.Call, params ...*layout.Type) ([]ir.Expr, bool) {
+// apply checks a builtin's arguments against parameter types, of which nil takes any value, and builds its expression.
+func (c *checker) apply(n *ast.Call, params []*layout.Type, build func(args []ir.Expr) ir.Expr) ir.Expr {
 	if !c.hasArguments(n, len(params)) {
-		return nil, false
+		return invalid()
 	}
-	args := make([]ir.Expr, len(params))
+	args := mapped(n.Args, c.rvalue)
 	for i, t := range params {
-		args[i] = c.rvalue(n.Args[i])
 		if t != nil {
 			args[i] = c.assignable(args[i], t, passing)
 		}
 	}
-	return args, !failed(args...)
-}
-
-// apply builds a builtin's expression from its checked arguments.
-func (c *checker) apply(n *ast.Call, params []*layout.Type, build func(args []ir.Expr) ir.Expr) ir.Expr {
-	args, ok := c.builtinArguments(n, params...)
-	if !ok {
+	if failed(args...) {
 		return invalid()
 	}
 	return build(args)
+}
+
+// intrinsicCall checks a builtin that is one intrinsic.
+func (c *checker) intrinsicCall(n *ast.Call, kind ir.IntrinsicKind, t *layout.Type, params ...*layout.Type) ir.Expr {
+	return c.apply(n, params, func(args []ir.Expr) ir.Expr { return intrinsic(kind, t, n.Pos(), args...) })
 }
 
 func (c *checker) hasArguments(n *ast.Call, want int) bool {
@@ -77,26 +74,21 @@ func (c *checker) controlBuiltin(name string, n *ast.Call) ir.Expr {
 	case "expect":
 		return c.apply(n, types(layout.Long, layout.Long), func(args []ir.Expr) ir.Expr { return args[0] })
 	case "trap", "debugtrap", "unreachable":
-		return c.apply(n, nil, func([]ir.Expr) ir.Expr { return intrinsic(ir.Trap, layout.Void, pos) })
+		return c.intrinsicCall(n, ir.Trap, layout.Void)
 	case "assume", "prefetch":
-		return constant(layout.Void, 0, pos)
+		return nothing(pos)
 	case "setjmp":
-		return c.apply(n, types(layout.VoidPointer), func(args []ir.Expr) ir.Expr {
-			return intrinsic(ir.SetJump, layout.Int, pos, args...)
-		})
+		return c.intrinsicCall(n, ir.SetJump, layout.Int, layout.VoidPointer)
 	case "alloca":
-		return c.apply(n, types(layout.ULong), func(args []ir.Expr) ir.Expr {
-			return intrinsic(ir.Alloca, layout.VoidPointer, pos, args...)
-		})
-	case "frame_address", "return_address":
-		return c.apply(n, types(layout.UInt), func(args []ir.Expr) ir.Expr {
-			kind := pick.If(name == "frame_address", ir.FrameAddress, ir.ReturnAddress)
-			return intrinsic(kind, layout.VoidPointer, pos, args...)
-		})
+		return c.intrinsicCall(n, ir.Alloca, layout.VoidPointer, layout.ULong)
+	case "frame_address":
+		return c.intrinsicCall(n, ir.FrameAddress, layout.VoidPointer, layout.UInt)
+	case "return_address":
+		return c.intrinsicCall(n, ir.ReturnAddress, layout.VoidPointer, layout.UInt)
 	case "object_size", "dynamic_object_size":
 		return c.apply(n, types(nil, layout.Int), func(args []ir.Expr) ir.Expr {
 			mode, _ := c.requireInteger(args[1])
-			return constant(layout.ULong, pick.If[uint64](mode&2 == 0, math.MaxUint64, 0), pos) // "unknown"
+			return sizeConstant(pick.If[uint64](mode&2 == 0, math.MaxUint64, 0), pos) // "unknown"
 		})
 	case "__CFStringMakeConstantString":
 		if len(n.Args) == 1 {
@@ -157,7 +149,7 @@ func (c *checker) vaList(operand ast.Expr) ir.Expr {
 	case isLvalue(x) && typeOf(x).IsPointer():
 		return addressOf(x)
 	}
-	return c.unlessFailed(x, operand.Pos(), "argument is of type %s and not 'va_list'", c.quote(typeOf(x)))
+	return c.unlessFailed(x, operand.Pos(), "argument is of type %s and not 'va_list'", typeOf(x))
 }
 
 func (c *checker) vaArg(n *ast.VaArg) ir.Expr {
@@ -167,15 +159,15 @@ func (c *checker) vaArg(n *ast.VaArg) ir.Expr {
 		return invalid()
 	case !t.IsComplete() || t.Kind == layout.KindArray || t.Kind == layout.KindInterface ||
 		t.Kind == layout.KindReference:
-		return c.fail(n.Type.Pos(), "second argument to 'va_arg' is of incomplete type %s", c.quote(t))
+		return c.fail(n.Type.Pos(), "second argument to 'va_arg' is of incomplete type %s", t)
 	}
 	return intrinsic(ir.VaArg, t, n.Pos(), list)
 }
 
 func (c *checker) bitBuiltin(name string, n *ast.Call) ir.Expr {
 	pos := n.Pos()
-	if width, ok := strings.CutPrefix(name, "bswap"); ok && (width == "16" || width == "32" || width == "64") {
-		t := map[string]*layout.Type{"16": layout.UShort, "32": layout.UInt, "64": layout.ULongLong}[width]
+	swapped := map[string]*layout.Type{"bswap16": layout.UShort, "bswap32": layout.UInt, "bswap64": layout.ULongLong}
+	if t := swapped[name]; t != nil {
 		return c.apply(n, types(t), func(args []ir.Expr) ir.Expr { return bitOperation(ir.SwapBytes, t, args[0]) })
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(name, "l"), "l")
@@ -194,7 +186,7 @@ func (c *checker) bitBuiltin(name string, n *ast.Call) ir.Expr {
 		return c.operation(ir.And, count(ir.CountOnes), constant(layout.Int, 1, pos), pos)
 	case "ffs":
 		return c.apply(n, params, func(args []ir.Expr) ir.Expr {
-			return c.let(args[0], func(x func() ir.Expr) ir.Expr {
+			return c.let(args[0], func(x maker) ir.Expr {
 				position := c.operation(ir.Add, bitOperation(ir.CountTrailingZeros, layout.Int, x()),
 					constant(layout.Int, 1, pos), pos)
 				return c.choose(x(), position, constant(layout.Int, 0, pos), pos)
@@ -231,7 +223,7 @@ func (c *checker) floatBuiltin(name string, n *ast.Call) ir.Expr {
 		}
 		magnitude := binary(ir.Shl, layout.ULong, word, constant(layout.Int, 1, pos), pos)
 		op := map[string]ir.Op{"isnan": ir.Gt, "isinf": ir.Eq, "isfinite": ir.Lt}[name]
-		return binary(op, layout.Int, magnitude, constant(layout.ULong, infinity, pos), pos)
+		return binary(op, layout.Int, magnitude, sizeConstant(infinity, pos), pos)
 	})
 }
 
@@ -250,14 +242,14 @@ func (c *checker) overflowBuiltin(name string, n *ast.Call) ir.Expr {
 			return c.fail(n.Pos(), "operand argument to overflow builtin must be an integer")
 		}
 		t := out.Elem.Unqualified()
-		if generic := len(stem) == len("add"); t.IsWide() || generic && (!fitsIn(args[0], t) || !fitsIn(args[1], t)) {
-			c.lacks(n.Pos(), "'__builtin_"+name+"' on operands wider than the result, or of another sign")
-			return invalid()
+		isGeneric, fits := len(stem) == len("add"), fitsIn(args[0], t) && fitsIn(args[1], t)
+		if t.IsWide() || isGeneric && !fits {
+			return c.lacks(n.Pos(), "'__builtin_%s' on operands wider than the result, or of another sign", name)
 		}
-		return c.let(convert(args[0], t), func(x func() ir.Expr) ir.Expr {
-			return c.let(convert(args[1], t), func(y func() ir.Expr) ir.Expr {
+		return c.let(convert(args[0], t), func(x maker) ir.Expr {
+			return c.let(convert(args[1], t), func(y maker) ir.Expr {
 				stored := assignment(deref(args[2], n.Pos()), convert(c.operation(op, x(), y(), n.Pos()), t))
-				return c.let(stored, func(r func() ir.Expr) ir.Expr {
+				return c.let(stored, func(r maker) ir.Expr {
 					return convert(c.overflowed(op, x, y, r, n.Pos()), layout.Bool)
 				})
 			})
@@ -274,7 +266,7 @@ func fitsIn(x ir.Expr, t *layout.Type) bool {
 }
 
 // overflowed tells whether r, the wrapped result of x op y, differs from the true one.
-func (c *checker) overflowed(op ir.Op, x, y, r func() ir.Expr, pos source.Pos) ir.Expr {
+func (c *checker) overflowed(op ir.Op, x, y, r maker, pos source.Pos) ir.Expr {
 	t := typeOf(r())
 	do := func(op ir.Op, a, b ir.Expr) ir.Expr { return c.operation(op, a, b, pos) }
 	number := func(value int64) ir.Expr { return constant(t, uint64(value), pos) }

@@ -12,6 +12,7 @@ import (
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
+	"rtdb/internal/plural"
 	"rtdb/layout"
 )
 
@@ -71,7 +72,7 @@ func (c *checker) callValue(x ir.Expr, n *ast.Call) ir.Expr {
 	call, target := &ir.Call{}, callee{noun: "function"}
 	if d, ok := x.(*ir.Deref); ok {
 		if known, ok := d.X.(*knownFunction); ok {
-			target.function, call.Convention = known.Func, pick.If(c.arc, known.convention, ir.Convention{})
+			target.function, call.Convention = known.Func, onlyIf(c.arc, known.convention)
 		}
 	}
 	call.Callee = c.value(x)
@@ -80,8 +81,7 @@ func (c *checker) callValue(x ir.Expr, n *ast.Call) ir.Expr {
 	case t.Kind == layout.KindBlock:
 		target.noun = "block"
 	case !t.IsFunctionPointer():
-		return c.unlessFailed(call.Callee, n.Pos(), "called object type %s is not a function or function pointer",
-			c.quote(t))
+		return c.unlessFailed(call.Callee, n.Pos(), "called object type %s is not a function or function pointer", t)
 	}
 	target.Signature = t.Elem.Func
 	return c.finishCall(call, target, c.operands(n.Args, target.function != nil && isAudited(target.function)), n)
@@ -90,15 +90,12 @@ func (c *checker) callValue(x ir.Expr, n *ast.Call) ir.Expr {
 // operands checks arguments before they are converted. With lends set, ARC lets one be an object cast to a C pointer
 // with no bridge, as it does for a message and for Core Foundation's functions.
 func (c *checker) operands(list []ast.Expr, lends bool) []ir.Expr {
-	args := make([]ir.Expr, len(list))
-	for i, arg := range list {
+	return mapped(list, func(arg ast.Expr) ir.Expr {
 		if cast, ok := unparen(arg).(*ast.Cast); ok {
-			args[i] = c.cast(cast, lends)
-		} else {
-			args[i] = c.expr(arg)
+			return c.cast(cast, lends)
 		}
-	}
-	return args
+		return c.expr(arg)
+	})
 }
 
 func (c *checker) finishCall(call *ir.Call, target callee, args []ir.Expr, n *ast.Call) ir.Expr {
@@ -122,7 +119,7 @@ func (c *checker) callResult(x ir.Expr) ir.Expr {
 	case t.Kind == layout.KindReference:
 		return referent(x)
 	case !t.IsComplete() && !isVoid(t):
-		return c.fail(posOf(x), "calling function with incomplete return type %s", c.quote(t))
+		return c.fail(posOf(x), "calling function with incomplete return type %s", t)
 	case t.Kind == layout.KindRecord && c.cxx: // a class keeps its const
 		return x
 	default:
@@ -156,10 +153,10 @@ func (c *checker) countArguments(target callee, args []ir.Expr, n *ast.Call) boo
 		pos = start(n.Args[want])
 	}
 	d := c.errorf(pos, "too %s arguments to %s call, expected %s%d, have %d", pick.If(have < want, "few", "many"),
-		target.noun, pick.If(target.Variadic, "at least ", ""), want, have)
+		target.noun, onlyIf(target.Variadic, "at least "), want, have)
 	d.Kind = cause.BadArgCount
 	if f != nil {
-		d.Notef(pick.If(f.System, source.NoPos, f.Pos), "'%s' declared here", f.Name[strings.LastIndex(f.Name, ":")+1:])
+		d.Notef(pick.If(f.System, source.NoPos, f.Pos), "'%s' declared here", lastName(f.Name))
 	}
 	return false
 }
@@ -172,8 +169,8 @@ func (c *checker) whyNotViable(s *layout.Signature, args []ir.Expr) string {
 				c.quote(s.Params[i]), ordinal(i+1))
 		}
 	}
-	return fmt.Sprintf("requires %s%d argument%s, but %d %s provided", pick.If(s.Variadic, "at least ", ""), want,
-		pick.If(want == 1, "", "s"), have, pick.If(have == 1, "was", "were"))
+	return fmt.Sprintf("requires %s%s, but %s provided", onlyIf(s.Variadic, "at least "),
+		plural.Count(want, "argument", "arguments"), plural.Count(have, "was", "were"))
 }
 
 func ordinal(n int) string {
@@ -200,7 +197,7 @@ func (c *checker) arguments(target callee, args []ir.Expr, why purpose) []ir.Exp
 			x = convert(c.value(x), t)
 		}
 		if t.Kind != layout.KindReference && !t.IsComplete() {
-			x = c.unlessFailed(x, posOf(x), "argument type %s is incomplete", c.quote(t))
+			x = c.unlessFailed(x, posOf(x), "argument type %s is incomplete", t)
 		}
 		if t.Kind == layout.KindRecord && t.Record.Transparent && !sameRecord(typeOf(x), t) {
 			x = c.asMember(x, t)

@@ -41,9 +41,9 @@ func (c *checker) castTo(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 	case t.Kind == layout.KindReference && isLvalue(x) && bitWidth(x) == 0:
 		return deref(c.pointerCast(addressOf(x), layout.PointerTo(t.Elem)), n.Pos())
 	case t.Kind == layout.KindReference:
-		return c.fail(n.Pos(), "C-style cast from rvalue to reference type %s", c.quote(t))
+		return c.fail(n.Pos(), "C-style cast from rvalue to reference type %s", t)
 	case isVoid(t) && ir.IsPlace(x) && !typeOf(x).IsScalar() && typeOf(x).Kind != layout.KindFunction:
-		return comma(x, constant(layout.Void, 0, n.Pos()))
+		return comma(x, nothing(n.Pos()))
 	}
 	if c.session != nil && t.IsPointer() {
 		x = c.unwrapped(x)
@@ -78,19 +78,19 @@ func (c *checker) castTo(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 func (c *checker) badCast(n *ast.Cast, from, t *layout.Type) ir.Expr {
 	switch {
 	case c.cxx && from.Kind == layout.KindRecord:
-		return c.fail(n.Pos(), "cannot convert %s to %s without a conversion operator", c.quote(from), c.quote(t))
+		return c.fail(n.Pos(), "cannot convert %s to %s without a conversion operator", from, t)
 	case c.cxx && from.Kind == layout.KindFloat && t.IsPointer():
-		return c.fail(n.Pos(), "cannot cast from type %s to pointer type %s", c.quote(from), c.quote(t))
+		return c.fail(n.Pos(), "cannot cast from type %s to pointer type %s", from, t)
 	case c.cxx:
-		return c.fail(n.Pos(), "C-style cast from %s to %s is not allowed", c.quote(from), c.quote(t))
+		return c.fail(n.Pos(), "C-style cast from %s to %s is not allowed", from, t)
 	case !t.IsScalar() || !t.IsComplete():
-		return c.fail(n.Pos(), "used type %s where arithmetic or pointer type is required", c.quote(t))
+		return c.fail(n.Pos(), "used type %s where arithmetic or pointer type is required", t)
 	case !from.IsScalar():
-		return c.fail(n.X.Pos(), "operand of type %s where arithmetic or pointer type is required", c.quote(from))
+		return c.fail(n.X.Pos(), "operand of type %s where arithmetic or pointer type is required", from)
 	case from.IsPointer():
-		return c.fail(n.X.Pos(), "pointer cannot be cast to type %s", c.quote(t))
+		return c.fail(n.X.Pos(), "pointer cannot be cast to type %s", t)
 	}
-	return c.fail(n.X.Pos(), "operand of type %s cannot be cast to a pointer type", c.quote(from))
+	return c.fail(n.X.Pos(), "operand of type %s cannot be cast to a pointer type", from)
 }
 
 // recordCast allows a record's own type, a base, and GNU's cast to a union from a member's type.
@@ -103,7 +103,7 @@ func (c *checker) recordCast(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 		return load(c.temporary(t, n.Pos(), ir.Init{Type: layout.ULong, Value: convert(x, layout.ULong)}))
 	}
 	if c.cxx {
-		return c.fail(n.Pos(), "no matching conversion for C-style cast from %s to %s", c.quote(from), c.quote(t))
+		return c.fail(n.Pos(), "no matching conversion for C-style cast from %s to %s", from, t)
 	}
 	if !t.Record.Union {
 		return c.badCast(n, from, t)
@@ -113,5 +113,5 @@ func (c *checker) recordCast(n *ast.Cast, x ir.Expr, t *layout.Type) ir.Expr {
 			return load(c.temporary(t, n.Pos(), ir.Init{Type: f.Type, Value: x}))
 		}
 	}
-	return c.fail(n.Pos(), "cast to union type from type %s not present in union", c.quote(from))
+	return c.fail(n.Pos(), "cast to union type from type %s not present in union", from)
 }

@@ -151,7 +151,13 @@ func (c *checker) runDelayed() {
 	}
 }
 
+// errorf reports a mistake. A type among the arguments is quoted as clang does.
 func (c *checker) errorf(pos source.Pos, format string, args ...any) *source.Diagnostic {
+	for i, arg := range args {
+		if t, ok := arg.(*layout.Type); ok {
+			args[i] = c.quote(t)
+		}
+	}
 	return c.diags.Errorf(pos, format, args...)
 }
 
@@ -161,9 +167,15 @@ func (c *checker) fail(pos source.Pos, format string, args ...any) ir.Expr {
 	return invalid()
 }
 
-// lacks reports a language feature that is not simulated.
-func (c *checker) lacks(pos source.Pos, feature string) {
-	c.errorf(pos, "rtdb does not support %s", feature)
+// badType is fail for a mistake in a type.
+func (c *checker) badType(pos source.Pos, format string, args ...any) *layout.Type {
+	c.errorf(pos, format, args...)
+	return layout.Invalid
+}
+
+// lacks is fail for a language feature that is not simulated.
+func (c *checker) lacks(pos source.Pos, feature string, args ...any) ir.Expr {
+	return c.fail(pos, "rtdb does not support "+feature, args...)
 }
 
 const subsetNote = "rtdb's built-in SDK is a subset of Apple's"
@@ -179,6 +191,9 @@ func failed(list ...ir.Expr) bool {
 	return slices.ContainsFunc(list, func(e ir.Expr) bool { return isBad(typeOf(e)) })
 }
 
+// sameType reports whether two types are compatible, their qualifiers aside.
+func sameType(a, b *layout.Type) bool { return layout.Compatible(a.Unqualified(), b.Unqualified()) }
+
 func node(t *layout.Type, pos source.Pos) ir.Node { return ir.Node{Type: t, Pos: pos} }
 
 // quote spells a type for a message, with its canonical form if that differs.
@@ -193,6 +208,15 @@ func (c *checker) quote(t *layout.Type) string {
 		return "'" + name + "'"
 	}
 	return "'" + name + "' (aka '" + canonical + "')"
+}
+
+// mapped returns what f gives for each item, in order.
+func mapped[From, To any](items []From, f func(From) To) []To {
+	results := make([]To, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
 }
 
 // put stores into a map that is made on first use, so that a line at the prompt makes few.

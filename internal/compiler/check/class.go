@@ -182,7 +182,8 @@ func (c *checker) setSuper(cls *class, name *ast.Named) {
 	if name == nil {
 		return
 	}
-	switch super := c.namedClass(name.Name); {
+	super := c.namedClass(name.Name)
+	switch {
 	case super == cls:
 		c.errorf(name.Pos(), "trying to recursively use '%s' as superclass of '%[1]s'", cls.name)
 	case super == nil:
@@ -192,7 +193,7 @@ func (c *checker) setSuper(cls *class, name *ast.Named) {
 		c.errorf(name.Pos(), "attempting to use the forward class '%s' as superclass of '%s'", name.Name, cls.name)
 	default:
 		cls.super = super
-		cls.superArgs = c.typeArguments(name.TypeArgs)
+		cls.superArgs = mapped(name.TypeArgs, c.typeArgument)
 		cls.isException = super.isException
 		return
 	}
@@ -204,7 +205,7 @@ func (c *checker) typeParameters(list []ast.TypeParam) map[string]*entity {
 	for i, p := range list {
 		bound := layout.ID
 		if p.Bound != nil {
-			bound = c.typeArguments([]*ast.TypeName{p.Bound})[0]
+			bound = c.typeArgument(p.Bound)
 		}
 		put(&names, p.Text, &entity{kind: typeEntity, typ: layout.TypeParameter(p.Text, i+1, bound), pos: p.Pos()})
 	}
@@ -229,10 +230,8 @@ func (c *checker) categoryDecl(d *ast.Interface) *container {
 		c.within(category, func() { c.declareIvars(cls, d.Ivars, ast.Private) })
 	}
 	if d.Category == "" && !cls.system {
-		known := c.protocolClosure(cls.protocols)
-		added := slices.DeleteFunc(slices.Clone(category.protocols), func(name string) bool {
-			return slices.ContainsFunc(known, func(p *container) bool { return p.name == name })
-		})
+		isKnown := func(name string) bool { return c.adopts(cls.protocols, name) }
+		added := slices.DeleteFunc(slices.Clone(category.protocols), isKnown)
 		cls.protocols = append(added, cls.protocols...)
 	}
 	c.declareMembers(category, d.Members)
@@ -279,11 +278,7 @@ func (c *checker) findIvar(cls *class, name string) *ivar {
 }
 
 func (cls *class) fields() []layout.Field {
-	fields := make([]layout.Field, len(cls.ivars))
-	for i, v := range cls.ivars {
-		fields[i] = v.field
-	}
-	return fields
+	return mapped(cls.ivars, func(v *ivar) layout.Field { return v.field })
 }
 
 // layOutIvars places a class's ivars after those of its superclass that this unit can see.

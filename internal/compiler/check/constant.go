@@ -18,13 +18,23 @@ import (
 // integerConstant checks an expression that must be an integer constant.
 func (c *checker) integerConstant(x ast.Expr) (uint64, bool) { return c.requireInteger(c.rvalue(x)) }
 
+// integerRange checks GNU's "first ... last", or just first if last is nil.
+func (c *checker) integerRange(first, last ast.Expr) (low, high uint64, ok bool) {
+	low, ok = c.integerConstant(first)
+	high = low
+	if ok && last != nil {
+		high, ok = c.integerConstant(last)
+	}
+	return low, high, ok
+}
+
 func (c *checker) requireInteger(x ir.Expr) (uint64, bool) {
 	value, ok := c.foldInteger(x)
 	switch {
 	case failed(x):
 		return 0, false
 	case !typeOf(x).IsInteger():
-		c.errorf(posOf(x), "integer constant expression must have integer type, not %s", c.quote(typeOf(x)))
+		c.errorf(posOf(x), "integer constant expression must have integer type, not %s", typeOf(x))
 		return 0, false
 	case !ok:
 		c.errorf(posOf(x), "expression is not an integer constant expression")

@@ -61,7 +61,7 @@ func (c *checker) constantArray(objects []ir.Expr, pos source.Pos) ir.Expr {
 	case len(objects) == 0:
 		return c.systemObject("__NSArray0__", "NSArray", pos)
 	}
-	count := constant(layout.ULong, uint64(len(objects)), pos)
+	count := sizeConstant(uint64(len(objects)), pos)
 	array := c.constantObject("NSConstantArray", pos, count, c.constantList(objects, pos))
 	return pointerTo(varRef(array, pos), c.instanceOf("NSArray"))
 }
@@ -87,7 +87,7 @@ func (c *checker) constantDictionary(items []ir.Expr, pos source.Pos) ir.Expr {
 	for _, text := range slices.Sorted(maps.Keys(entries)) {
 		keys, values = append(keys, entries[text][0]), append(values, entries[text][1])
 	}
-	isSorted, count := constant(layout.ULong, 1, pos), constant(layout.ULong, uint64(len(keys)), pos)
+	isSorted, count := sizeConstant(1, pos), sizeConstant(uint64(len(keys)), pos)
 	dictionary := c.constantObject("NSConstantDictionary", pos, isSorted, count, c.constantList(keys, pos),
 		c.constantList(values, pos))
 	return pointerTo(varRef(dictionary, pos), c.instanceOf("NSDictionary"))
@@ -119,12 +119,12 @@ func isMadeAtRunTime(x ir.Expr) bool {
 func (c *checker) systemObject(symbol, class string, pos source.Pos) ir.Expr {
 	t := c.instanceOf(class)
 	v := &ir.Var{Name: symbol, Symbol: symbol, Type: t, Storage: ir.Static, System: true, IsSystemObject: true}
-	return load(varRef(v, pos))
+	return valueOf(v, pos)
 }
 
 // constantObject defines an instance of a class, whose ivars have these values.
 func (c *checker) constantObject(class string, pos source.Pos, ivars ...ir.Expr) *ir.Var {
-	values := append([]ir.Expr{&ir.ClassRef{Node: node(layout.Class, pos), Name: class}}, ivars...)
+	values := append([]ir.Expr{classRef(class, pos)}, ivars...)
 	fields := make([]layout.Field, len(values))
 	for i, name := range strings.Fields("isa " + constantIvars[class]) {
 		fields[i] = layout.Field{Name: name, Type: typeOf(values[i])}

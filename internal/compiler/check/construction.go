@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
 	"rtdb/internal/compiler/ast"
@@ -57,7 +56,8 @@ func (c *checker) noteConstruction(t *layout.Type, r *ast.Record, fields []layou
 	}
 	k.isAggregate = k.constructors == nil
 	k.inBraces = !k.isAggregate || k.defaults != nil
-	k.byDefault = k.defaults != nil || !k.isAggregate && !slices.ContainsFunc(k.constructors, doesNothing)
+	constructorRuns := !k.isAggregate && !slices.ContainsFunc(k.constructors, doesNothing)
+	k.byDefault = k.defaults != nil || constructorRuns
 	t.Record.NotPOD = t.Record.NotPOD || k.inBraces
 	for _, f := range fields {
 		one := c.constructionOf(f.Type)
@@ -87,7 +87,7 @@ func (c *checker) constructionOf(t *layout.Type) construction {
 // refuseCopy reports an object with a destructor in a place where rtdb would not run that.
 func (c *checker) refuseCopy(t *layout.Type, pos source.Pos) {
 	if c.constructionOf(t).destroys {
-		c.lacks(pos, "a parameter, result, capture or temporary of "+c.quote(t)+", which has a destructor")
+		c.lacks(pos, "a parameter, result, capture or temporary of %s, which has a destructor", t)
 	}
 }
 
@@ -97,26 +97,22 @@ func (c *checker) runsCode(t *layout.Type, init ast.Expr) bool {
 	return pick.If(init == nil, k.byDefault, k.inBraces)
 }
 
-// A placeMaker gives a new node for one place each time, since no node may appear twice in a tree.
-type placeMaker func() ir.Expr
-
-func (object placeMaker) at(f layout.Field) placeMaker {
+func (object maker) at(f layout.Field) maker {
 	return func() ir.Expr {
 		whole := object()
-		offset, bits := placeOf(f)
-		return &ir.Field{Node: node(f.Type, posOf(whole)), X: whole, Offset: offset, Bits: bits}
+		return fieldOf(whole, f, posOf(whole))
 	}
 }
 
 // elementsOf returns the innermost elements of an array, or else the object itself.
-func (c *checker) elementsOf(object placeMaker) (all []placeMaker) {
+func (c *checker) elementsOf(object maker) (all []maker) {
 	t := typeOf(object())
 	elem := t.Element()
 	if t == elem {
-		return []placeMaker{object}
+		return []maker{object}
 	}
 	if isVariableArray(t) || t.Size/elem.Size > maxConstructed {
-		c.lacks(posOf(object()), fmt.Sprintf("constructing or destroying more than %d elements", maxConstructed))
+		c.lacks(posOf(object()), "constructing or destroying more than %d elements", maxConstructed)
 		return nil
 	}
 	for offset := uint64(0); offset < t.Size; offset += elem.Size {
@@ -126,9 +122,9 @@ func (c *checker) elementsOf(object placeMaker) (all []placeMaker) {
 }
 
 // construct initializes an object of any type as C++ does. init may be nil.
-func (c *checker) construct(object placeMaker, init ast.Expr) ir.Expr {
+func (c *checker) construct(object maker, init ast.Expr) ir.Expr {
 	t, pos := typeOf(object()), posOf(object())
-	var result ir.Expr = constant(layout.Void, 0, pos)
+	result := nothing(pos)
 	list, isList := init.(*ast.InitList)
 	k := c.constructionOf(t)
 	switch {
@@ -151,8 +147,7 @@ func (c *checker) construct(object placeMaker, init ast.Expr) ir.Expr {
 	case len(args) == 1 && sameRecord(typeOf(args[0]), t):
 		return assignment(object(), c.value(args[0]))
 	case len(args) > 0 && (k.isAggregate || t.Kind == layout.KindArray):
-		c.lacks(pos, "a list for "+c.quote(t)+", whose parts have constructors or default member initializers")
-		return invalid()
+		return c.lacks(pos, "a list for %s, whose parts have constructors or default member initializers", t)
 	case isList && k.isAggregate:
 		result = assignment(object(), load(c.temporary(t, pos)))
 	}
@@ -187,8 +182,7 @@ func (c *checker) constructorArguments(t *layout.Type, init ast.Expr) (args []ir
 func (c *checker) constructedTemporary(t *layout.Type, init ast.Expr, pos source.Pos) ir.Expr {
 	c.refuseCopy(t, pos)
 	if c.fn == nil {
-		c.lacks(pos, "running the C++ constructors of "+c.quote(t)+" here")
-		return invalid()
+		return c.lacks(pos, "running the C++ constructors of %s here", t)
 	}
 	storage := c.temporary(t, pos)
 	object := func() ir.Expr { return varRef(storage.Var, pos) }
@@ -213,23 +207,24 @@ func (c *checker) callConstructor(k construction, object ir.Expr, args []ir.Expr
 			declared, candidates = append(declared, s), append(candidates, m.Type)
 		}
 	}
-	switch best, ambiguous := c.bestOverload(candidates, args); {
+	best, ambiguous := c.bestOverload(candidates, args)
+	switch {
 	case best < 0:
-		return c.fail(pos, "no matching constructor for initialization of %s", c.quote(k.typ))
+		return c.fail(pos, "no matching constructor for initialization of %s", k.typ)
 	case ambiguous:
-		return c.fail(pos, "call to constructor of %s is ambiguous", c.quote(k.typ))
+		return c.fail(pos, "call to constructor of %s is ambiguous", k.typ)
 	default:
 		return c.callStructor(k, declared[best], object, slices.Clone(args))
 	}
 }
 
 // destroy runs an object's destructors. It returns nil if there are none.
-func (c *checker) destroy(object placeMaker) (result ir.Expr) {
+func (c *checker) destroy(object maker) (result ir.Expr) {
 	k := c.constructionOf(typeOf(object()))
 	if !k.destroys {
 		return nil
 	}
-	result = constant(layout.Void, 0, posOf(object()))
+	result = nothing(posOf(object()))
 	for _, element := range slices.Backward(c.elementsOf(object)) {
 		result = sequence(result, c.callStructor(k, k.destructor, element(), nil))
 	}
@@ -243,11 +238,11 @@ func (c *checker) constructStatic(v *ir.Var, init ast.Expr) {
 		return
 	}
 	object := func() ir.Expr { return varRef(v, v.Pos) }
-	define := func(name string, work func() ir.Expr) *ir.Function {
+	define := func(name string, work maker) *ir.Function {
 		f := &ir.Function{Name: name, Symbol: name + "." + v.Symbol, Linkage: ir.Internal, Pos: v.Pos}
 		f.Type, f.Priority = layout.Function(layout.Void), defaultPriority
 		fn := &function{Function: f, result: layout.Void}
-		fn.prologue = func() { c.emit(&ir.Eval{At: ir.At{Pos: v.Pos}, X: work()}) }
+		fn.prologue = func() { c.eval(work(), v.Pos) }
 		c.body(fn, &prototype{scope: &scope{parent: c.scope}}, &ast.Compound{At: ast.At(v.Pos), End: v.Pos})
 		return f
 	}

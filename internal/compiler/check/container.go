@@ -90,6 +90,17 @@ func (m *method) signature() *layout.Signature {
 	return &layout.Signature{Result: m.result, Params: m.params, Variadic: m.variadic, NoEscape: m.noEscape}
 }
 
+// functionType is the type of the method's implementation, with self and _cmd.
+func (m *method) functionType(self *layout.Type) *layout.Type {
+	params := append([]*layout.Type{self, layout.SEL}, m.params...)
+	return layout.FunctionOf(layout.Signature{Result: m.result, Params: params, Variadic: m.variadic})
+}
+
+// declaration gives the entry that a protocol has for the method.
+func (m *method) declaration() ir.Method {
+	return ir.Method{Selector: m.selector, Types: m.encode(false), ExtendedTypes: m.encode(true)}
+}
+
 func (m *method) encode(extended bool) string {
 	return layout.EncodeMethod(m.written[0], m.written[1:], extended)
 }
@@ -168,12 +179,13 @@ func (c *checker) newMethod(k *container, d *ast.Method) (*method, *prototype) {
 	for _, param := range d.Params {
 		t := c.writtenType(param.Type, forParameter)
 		m.written = append(m.written, layout.Param{Type: t, Modifiers: modifiers(param.Type.Qualifiers)})
-		p.params = append(p.params,
-			c.parameter(pick.If(d.Body != nil || c.scope.names[param.Name] == nil, param.Name, ""), t, param.Pos()))
+		mayRepeat := d.Body == nil && c.scope.names[param.Name] != nil // a mere declaration may use a name twice
+		p.params = append(p.params, c.parameter(pick.If(mayRepeat, "", param.Name), t, param.Pos()))
 	}
 	c.closeScope()
 	p.lengths, c.lengths = c.lengths, nil
-	m.params, m.convention.Consumed = parameterTypes(p.params), parametersWith("ns_consumed", d.Params)
+	m.params = parameterTypes(p.params)
+	m.convention.Consumed = parametersWith("ns_consumed", d.Params)
 	m.noEscape = parametersWith("noescape", d.Params)
 	m.annotated = m.convention.Consumed != 0
 	m.unavailable = d.Attributes.Find("unavailable") != nil && !c.builtin
@@ -227,17 +239,12 @@ func (c *checker) findProtocol(name string) *container {
 	if p != nil && !p.forward {
 		return p
 	}
-	if c.session != nil {
-		for _, f := range c.session.files {
-			if p := f.protocols[name]; p != nil && !p.forward {
-				return p
-			}
+	for _, f := range c.programFiles() {
+		if p := f.protocols[name]; p != nil && !p.forward {
+			return p
 		}
 	}
-	if builtin := c.builtinProtocol(name); builtin != nil {
-		return builtin
-	}
-	return p
+	return cmp.Or(c.builtinProtocol(name), p)
 }
 
 func (c *checker) forwardProtocol(name ast.Name) {
@@ -268,9 +275,7 @@ func (c *checker) protocolDecl(d *ast.Protocol) *container {
 	c.forwardProtocol(ast.Name{At: d.At, Text: d.Name})
 	p := c.newContainer(protocolContainer, "", &d.Container)
 	p.name = cmp.Or(runtimeName(d.Attributes), d.Name)
-	if !c.builtin && slices.ContainsFunc(c.protocolClosure(p.protocols), func(parent *container) bool {
-		return parent.name == p.name
-	}) {
+	if !c.builtin && c.adopts(p.protocols, p.name) {
 		c.errorf(d.Pos(), "protocol has circular dependency")
 		p.protocols = nil
 	}
@@ -283,6 +288,11 @@ func (c *checker) protocolDecl(d *ast.Protocol) *container {
 func (c *checker) protocolClosure(names []string) []*container {
 	c.sys.searches++
 	return c.appendProtocols(nil, names)
+}
+
+// adopts reports whether a protocol is among some others, or among those that they adopt.
+func (c *checker) adopts(protocols []string, name string) bool {
+	return slices.ContainsFunc(c.protocolClosure(protocols), func(p *container) bool { return p.name == name })
 }
 
 func (c *checker) appendProtocols(list []*container, names []string) []*container {

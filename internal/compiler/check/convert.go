@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -39,9 +38,9 @@ func (c *checker) value(x ir.Expr) ir.Expr {
 	case isVoid(t):
 		return discard(addressOf(x))
 	case t.Kind == layout.KindInterface:
-		return c.fail(posOf(x), "cannot use an object of interface type %s by value", c.quote(t))
+		return c.fail(posOf(x), "cannot use an object of interface type %s by value", t)
 	case !t.IsComplete():
-		return c.fail(posOf(x), "incomplete type %s where a complete type is required", c.quote(t))
+		return c.fail(posOf(x), "incomplete type %s where a complete type is required", t)
 	}
 	return load(x)
 }
@@ -103,11 +102,11 @@ func promotedType(t *layout.Type) *layout.Type {
 func (c *checker) promotion(x ir.Expr) *layout.Type {
 	const intWidth = 32
 	t := typeOf(x).Unqualified()
+	isUnfixed := t.Kind == layout.KindEnum && !t.Enum.Fixed && c.session == nil // LLDB takes every enum for fixed
 	switch width := bitWidth(x); {
 	case width != 0 && width <= intWidth:
 		return pick.If(width < intWidth || t.Signed, layout.Int, layout.UInt)
-		// to LLDB all are fixed
-	case c.cxx && c.session == nil && t.Kind == layout.KindEnum && !t.Enum.Fixed && t.Basic == layout.BasicUInt:
+	case c.cxx && isUnfixed && t.Basic == layout.BasicUInt:
 		tooLarge := func(e layout.Enumerator) bool { return e.Value > math.MaxInt32 }
 		return pick.If(slices.ContainsFunc(t.Enum.Enumerators, tooLarge), layout.UInt, layout.Int)
 	}
@@ -162,9 +161,9 @@ func (c *checker) condition(x ast.Expr) ir.Expr {
 	case t.IsScalar():
 		return truthValue(value)
 	case c.cxx:
-		return c.unlessFailed(value, x.Pos(), "value of type %s is not contextually convertible to 'bool'", c.quote(t))
+		return c.unlessFailed(value, x.Pos(), "value of type %s is not contextually convertible to 'bool'", t)
 	default:
-		return c.unlessFailed(value, x.Pos(), "statement requires expression of scalar type (%s invalid)", c.quote(t))
+		return c.unlessFailed(value, x.Pos(), "statement requires expression of scalar type (%s invalid)", t)
 	}
 }
 
@@ -177,6 +176,15 @@ func truthValue(x ir.Expr) ir.Expr {
 }
 
 func isVoidPointer(t *layout.Type) bool { return t.Kind == layout.KindPointer && isVoid(t.Elem) }
+
+func pointsToRecord(t *layout.Type) bool {
+	return t.Kind == layout.KindPointer && t.Elem.Kind == layout.KindRecord
+}
+
+// areCPointers reports whether both types are plain pointers, as opposed to objects, blocks and selectors.
+func areCPointers(a, b *layout.Type) bool {
+	return a.Kind == layout.KindPointer && b.Kind == layout.KindPointer
+}
 
 // isNull reports whether x is a null pointer constant.
 func isNull(x ir.Expr) bool {
@@ -219,7 +227,7 @@ func (c *checker) assignable(x ir.Expr, object *layout.Type, why purpose) ir.Exp
 		}
 	case c.cxx:
 	case from.IsInteger() && t.IsRetainable() && c.arc:
-		return c.fail(posOf(x), "implicit conversion of %s to %s is disallowed with ARC", c.quote(from), c.quote(t))
+		return c.fail(posOf(x), "implicit conversion of %s to %s is disallowed with ARC", from, t)
 	case from.IsInteger() && t.IsPointer() && t.Kind != layout.KindBlock, from.IsPointer() && t.IsInteger():
 		return convert(x, t)
 	}
@@ -238,7 +246,7 @@ func (c *checker) incompatible(x ir.Expr, t *layout.Type, why purpose) ir.Expr {
 	case c.cxx && why == assigning && typeOf(x).IsPointer() && t.IsInteger():
 		return c.fail(posOf(x), "incompatible pointer to integer conversion assigning to %s from %s", to, from)
 	}
-	return c.fail(posOf(x), "%s", fmt.Sprintf(string(why), from, to))
+	return c.fail(posOf(x), string(why), from, to)
 }
 
 // implicitPointer converts between two pointer types. Most mismatches are only warnings.
@@ -257,10 +265,10 @@ func (c *checker) implicitPointer(x ir.Expr, t *layout.Type, why purpose) ir.Exp
 		if isVoidPointer(from) {
 			return c.incompatible(x, t, why)
 		}
-		return c.fail(posOf(x), "incompatible pointer types assigning to %s from %s", c.quote(t), c.quote(from))
+		return c.fail(posOf(x), "incompatible pointer types assigning to %s from %s", t, from)
 	case c.arc && from.IsRetainable() != t.IsRetainable() && !needsNoBridge(x):
 		return c.unbridged(x, t, "implicit conversion")
-	case c.arc && from.Kind == layout.KindPointer && t.Kind == layout.KindPointer:
+	case c.arc && areCPointers(from, t):
 		return c.indirectPointer(x, t, why)
 	}
 	return c.pointerCast(x, t)
@@ -268,11 +276,11 @@ func (c *checker) implicitPointer(x ir.Expr, t *layout.Type, why purpose) ir.Exp
 
 // pointsToSameKind reports whether C++ converts one pointer to another without a cast, qualifiers aside.
 func pointsToSameKind(from, t *layout.Type) bool {
-	if from.Kind != layout.KindPointer || t.Kind != layout.KindPointer {
+	if !areCPointers(from, t) {
 		return true
 	}
 	_, isBase := baseOffset(from.Elem, t.Elem)
-	return isBase || isVoid(t.Elem) || layout.Compatible(from.Elem.Unqualified(), t.Elem.Unqualified())
+	return isBase || isVoid(t.Elem) || sameType(from.Elem, t.Elem)
 }
 
 func blockMismatch(why purpose, from, to string) string {
@@ -297,8 +305,8 @@ func callableAs(have, want *layout.Signature) bool {
 // clang, which also weighs classes, protocols and type arguments.
 func interchangeable(a, b *layout.Type) bool {
 	return a.IsRetainable() && b.IsRetainable() || a.IsInteger() && b.IsInteger() && a.Size == b.Size ||
-		a.Kind == layout.KindPointer && b.Kind == layout.KindPointer ||
-		layout.Compatible(a.Unqualified(), b.Unqualified())
+		areCPointers(a, b) ||
+		sameType(a, b)
 }
 
 // pointerCast changes one pointer type to another.
@@ -307,7 +315,7 @@ func (c *checker) pointerCast(x ir.Expr, t *layout.Type) ir.Expr {
 	if c.arc && from.Kind == layout.KindBlock && t.IsObject() {
 		return &ir.Convert{Node: node(t, posOf(x)), Kind: ir.BlockToObject, X: x}
 	}
-	if from.Kind == layout.KindPointer && t.Kind == layout.KindPointer {
+	if areCPointers(from, t) {
 		if offset, ok := baseOffset(from.Elem, t.Elem); ok && offset != 0 {
 			return c.adjustPointer(x, t, int64(offset))
 		}

@@ -57,8 +57,7 @@ func (c *checker) typedef(t *layout.Type, s *ast.Specifiers, d *ast.Declarator) 
 	}
 	if old := c.scope.names[d.Name]; old != nil && old.kind == typeEntity {
 		if !layout.Compatible(old.typ, t) && !isBad(t) && !isBad(old.typ) {
-			c.errorf(d.Pos(), "typedef redefinition with different types (%s vs %s)", c.quote(t),
-				c.quote(old.typ.Aliased)).
+			c.errorf(d.Pos(), "typedef redefinition with different types (%s vs %s)", t, old.typ.Aliased).
 				Notef(old.pos, "previous definition is here")
 		}
 		return
@@ -142,7 +141,7 @@ func (c *checker) requireComplete(t *layout.Type, d *ast.Declarator) bool {
 	case t.Kind == layout.KindArray:
 		c.errorf(d.Pos(), "definition of variable with array type needs an explicit size or an initializer")
 	default:
-		needsDefinition(c.errorf(d.Pos(), "variable has incomplete type %s", c.quote(t)), t)
+		needsDefinition(c.errorf(d.Pos(), "variable has incomplete type %s", t), t)
 	}
 	return false
 }
@@ -150,12 +149,12 @@ func (c *checker) requireComplete(t *layout.Type, d *ast.Declarator) bool {
 func (c *checker) localVariable(t *layout.Type, s *ast.Specifiers, d *ast.Declarator) {
 	t = c.objectType(t, s, d)
 	if !c.requireComplete(t, d) {
-		c.declare(d.Name, &entity{typ: layout.Invalid, pos: d.Pos(), variable: &ir.Var{Type: layout.Invalid}})
+		c.declare(d.Name, variableEntityOf(newVariable("", layout.Invalid, d.Pos())))
 		return
 	}
 	v := c.newLocal(d.Name, t, d.Pos())
 	v.Align, v.ByRef = max(v.Align, c.alignment(s.Attributes, d.Attributes)), s.ByRef
-	e := &entity{typ: t, pos: d.Pos(), variable: v}
+	e := variableEntityOf(v)
 	c.declare(d.Name, e)
 	object := func() ir.Expr { return varRef(v, v.Pos) }
 	constructs := c.runsCode(t, d.Init)
@@ -169,8 +168,8 @@ func (c *checker) localVariable(t *layout.Type, s *ast.Specifiers, d *ast.Declar
 	if d.Init != nil && !constructs {
 		v.Type, stmt.Init = c.initializer(t, d.Init, false)
 		e.typ = v.Type
-		stmt.Zero = stmt.Zero || len(stmt.Init) != 1 || stmt.Init[0].Type.Size != v.Type.Size ||
-			v.Type.Kind == layout.KindArray || stmt.Init[0].Bits.Width != 0
+		isOneWholeStore := len(stmt.Init) == 1 && stmt.Init[0].Type.Size == v.Type.Size && stmt.Init[0].Bits.Width == 0
+		stmt.Zero = stmt.Zero || !isOneWholeStore || v.Type.Kind == layout.KindArray
 		c.rememberConstant(v, stmt.Init)
 	}
 	v.Cleanup = c.destroy(object)
@@ -179,14 +178,14 @@ func (c *checker) localVariable(t *layout.Type, s *ast.Specifiers, d *ast.Declar
 	}
 	c.emit(stmt)
 	if constructs {
-		c.emit(&ir.Eval{At: stmt.At, X: c.construct(object, d.Init)})
+		c.eval(c.construct(object, d.Init), stmt.Pos)
 	}
 	c.guardVariable(v)
 }
 
 func (c *checker) rememberConstant(v *ir.Var, inits []ir.Init) {
-	if v.Type.Quals&(layout.Const|layout.Volatile) != layout.Const || !v.Type.IsArithmetic() || v.ByRef ||
-		len(inits) != 1 {
+	neverChanges := v.Type.Quals&(layout.Const|layout.Volatile) == layout.Const && !v.ByRef
+	if !neverChanges || !v.Type.IsArithmetic() || len(inits) != 1 {
 		return
 	}
 	if value := c.fold(inits[0].Value); value != nil {
@@ -236,7 +235,7 @@ func (c *checker) earlier(kind entityKind, t *layout.Type, s *ast.Specifiers,
 		c.errorf(d.Pos(), "static declaration of '%s' follows non-static declaration", d.Name).
 			Notef(old.pos, "previous declaration is here")
 	case kind == variableEntity:
-		c.errorf(d.Pos(), "redefinition of '%s' with a different type: %s vs %s", d.Name, c.quote(t), c.quote(old.typ)).
+		c.errorf(d.Pos(), "redefinition of '%s' with a different type: %s vs %s", d.Name, t, old.typ).
 			Notef(old.pos, "previous definition is here")
 	default:
 		c.errorf(d.Pos(), "conflicting types for '%s'", d.Name).Notef(old.pos, "previous declaration is here")
@@ -256,7 +255,7 @@ func (c *checker) staticVariable(t *layout.Type, s *ast.Specifiers, d *ast.Decla
 	t = c.objectType(t, s, d)
 	switch {
 	case s.ThreadLocal && c.arc && (t.Ownership == layout.Strong || t.Ownership == layout.Weak):
-		c.errorf(d.Pos(), "thread-local variable has non-trivial ownership: type is %s", c.quote(t))
+		c.errorf(d.Pos(), "thread-local variable has non-trivial ownership: type is %s", t)
 	case s.ByRef:
 		c.errorf(d.Pos(), "__block attribute not allowed, only allowed on local variables")
 	case t.Ownership == layout.Autoreleasing:
@@ -335,7 +334,7 @@ func (c *checker) staticLocal(t *layout.Type, d *ast.Declarator) *entity {
 		Owner: c.fn.Function, Scope: c.fn.compound, Symbol: c.fn.Name + "." + d.Name,
 	}
 	c.fn.Statics = append(c.fn.Statics, v)
-	e := &entity{typ: t, pos: d.Pos(), variable: v}
+	e := variableEntityOf(v)
 	c.declare(d.Name, e)
 	return e
 }
@@ -350,7 +349,7 @@ func (c *checker) linkedVariable(t *layout.Type, s *ast.Specifiers, d *ast.Decla
 		if s.Storage == ast.Static || c.cxx && t.IsConst() && s.Storage != ast.Extern {
 			v.Linkage = ir.Internal
 		}
-		e = &entity{typ: t, pos: d.Pos(), variable: v}
+		e = variableEntityOf(v)
 		put(&c.file.linked, d.Name, e)
 	} else if t.IsComplete() {
 		e.typ, e.variable.Type = t, t
@@ -366,7 +365,7 @@ func (c *checker) completeTentatives() {
 			v.Type = layout.ArrayOf(v.Type.Elem, 1)
 		}
 		if !v.Type.IsComplete() {
-			c.errorf(v.Pos, "tentative definition has type %s that is never completed", c.quote(v.Type))
+			c.errorf(v.Pos, "tentative definition has type %s that is never completed", v.Type)
 		}
 		v.Size, v.Align = max(v.Size, v.Type.Size), max(v.Align, v.Type.Align)
 	}

@@ -39,7 +39,7 @@ func (c *checker) directCall(r *receiver, m *method, args []ir.Expr, pos source.
 		return c.fail(pos, "messaging unqualified id with a method that is possibly direct")
 	}
 	symbol := directSymbol(m.owner.class, m)
-	t := withHidden(layout.FunctionOf(*m.signature()), typeOf(r.value), layout.SEL)
+	t := m.functionType(typeOf(r.value))
 	if c.file.linked[symbol] == nil {
 		f := &ir.Function{Name: symbol, Symbol: symbol, Type: t}
 		put(&c.file.linked, symbol, &entity{kind: functionEntity, typ: t, function: f})
@@ -58,9 +58,9 @@ func (c *checker) directCall(r *receiver, m *method, args []ir.Expr, pos source.
 
 func (c *checker) directPrologue() {
 	fn, at := c.fn, ir.At{Pos: c.fn.compound.Pos}
-	self := func() ir.Expr { return load(varRef(fn.self, at.Pos)) }
+	self := func() ir.Expr { return valueOf(fn.self, at.Pos) }
 	if fn.method.isClass {
-		c.emit(&ir.Eval{At: at, X: discard(c.plainSend(self(), "self", layout.Class, at.Pos))})
+		c.eval(discard(c.plainSend(self(), "self", layout.Class, at.Pos)), at.Pos)
 	}
 	zero := &ir.Return{At: at}
 	if !isVoid(fn.result) {

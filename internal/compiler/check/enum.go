@@ -47,7 +47,7 @@ func (c *checker) underlyingType(name *ast.TypeName) *layout.Type {
 	} else if t.IsInteger() {
 		return t.Unqualified()
 	} else if !isBad(t) {
-		c.errorf(name.Pos(), "non-integral type %s is an invalid underlying type", c.quote(t))
+		c.errorf(name.Pos(), "non-integral type %s is an invalid underlying type", t)
 	}
 	return layout.Int
 }

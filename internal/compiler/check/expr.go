@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
 	"rtdb/cause"
@@ -70,7 +71,7 @@ func (c *checker) typeQuery(x ast.Expr) ir.Expr {
 	case *ast.VaArg:
 		return c.vaArg(x)
 	case *ast.TypesCompatible:
-		compatible := layout.Compatible(c.typeName(x.A).Unqualified(), c.typeName(x.B).Unqualified())
+		compatible := sameType(c.typeName(x.A), c.typeName(x.B))
 		return constant(layout.Int, bit(compatible), x.Pos())
 	case *ast.Encode:
 		t := c.typeName(x.Type)
@@ -214,7 +215,7 @@ func prettyName(fn *ir.Function, pretty bool) string {
 	case pretty && fn.Kind == ir.Plain:
 		return fn.Type.Declare(fn.Name)
 	case !pretty && fn.Kind == ir.MemberFunction:
-		return fn.Name[strings.LastIndex(fn.Name, ":")+1:]
+		return lastName(fn.Name)
 	}
 	return fn.Name
 }
@@ -224,8 +225,7 @@ func (c *checker) reference(e *entity, name string, pos source.Pos) ir.Expr {
 	case isBad(e.typ):
 		return invalid()
 	case e.overloads != nil:
-		c.lacks(pos, "naming an overloaded function other than to call it")
-		return invalid()
+		return c.lacks(pos, "naming an overloaded function other than to call it")
 	case e.kind == constantEntity:
 		return constant(c.constantType(e), e.value, pos)
 	case e.kind == functionEntity:
@@ -298,28 +298,28 @@ func (c *checker) sizeofExpr(x *ast.Sizeof) ir.Expr {
 		return invalid()
 	case t.Kind == layout.KindInterface:
 		return c.fail(x.Pos(), "application of '%s' to interface %s is not supported on this architecture and platform",
-			what, c.quote(t))
+			what, t)
 	case isVoid(t), t.Kind == layout.KindFunction:
-		return constant(layout.ULong, pick.If(x.Align, t.Align, 1), x.Pos())
+		return sizeConstant(pick.If(x.Align, t.Align, 1), x.Pos())
 	case !t.IsComplete() && (!x.Align || t.Kind != layout.KindArray):
-		needsDefinition(c.errorf(x.Pos(), "invalid application of '%s' to an incomplete type %s", what, c.quote(t)), t)
+		needsDefinition(c.errorf(x.Pos(), "invalid application of '%s' to an incomplete type %s", what, t), t)
 		return invalid()
 	case x.Align:
-		return constant(layout.ULong, max(align, t.Align), x.Pos())
+		return sizeConstant(max(align, t.Align), x.Pos())
 	}
 	return c.afterLengths(c.sizeOf(t, x.Pos()))
 }
 
 func (c *checker) offsetof(x *ast.Offsetof) ir.Expr {
 	t, pos := c.typeName(x.Type), x.Pos()
-	var offset ir.Expr = constant(layout.ULong, 0, pos)
+	offset := sizeConstant(0, pos)
 	for _, d := range x.Path {
 		var step ir.Expr
 		switch f, found := t.Field(d.Field); {
 		case isBad(t):
 			return invalid()
 		case d.Field == "" && t.Kind != layout.KindArray:
-			return c.fail(d.Pos(), "offsetof requires array type, %s invalid", c.quote(t))
+			return c.fail(d.Pos(), "offsetof requires array type, %s invalid", t)
 		case d.Field == "":
 			index := c.rvalue(d.Index)
 			if !typeOf(index).IsInteger() {
@@ -328,13 +328,13 @@ func (c *checker) offsetof(x *ast.Offsetof) ir.Expr {
 			t = t.Elem
 			step = binary(ir.Mul, layout.ULong, convert(index, layout.ULong), c.sizeOf(t, pos), pos)
 		case t.Kind != layout.KindRecord:
-			return c.fail(d.Pos(), "offsetof requires struct, union, or class type, %s invalid", c.quote(t))
+			return c.fail(d.Pos(), "offsetof requires struct, union, or class type, %s invalid", t)
 		case !found:
 			return c.noMember(t, d.Field, d.Pos())
 		case f.BitField:
 			return c.fail(d.Pos(), "cannot compute offset of bit-field '%s'", d.Field)
 		default:
-			t, step = f.Type, constant(layout.ULong, f.Offset, pos)
+			t, step = f.Type, sizeConstant(f.Offset, pos)
 		}
 		offset = binary(ir.Add, layout.ULong, offset, step, pos)
 	}
@@ -359,14 +359,11 @@ func (c *checker) genericSelection(x *ast.Generic) ir.Expr {
 			chosen = association.Value
 		}
 	}
-	switch {
-	case isBad(t):
+	if isBad(t) {
 		return invalid()
-	case chosen != nil:
-		return c.expr(chosen)
-	case fallback != nil:
-		return c.expr(fallback)
 	}
-	return c.fail(x.X.Pos(), "controlling expression type %s not compatible with any generic association type",
-		c.quote(t))
+	if value := cmp.Or(chosen, fallback); value != nil {
+		return c.expr(value)
+	}
+	return c.fail(x.X.Pos(), "controlling expression type %s not compatible with any generic association type", t)
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"rtdb/internal/compiler/ast"
@@ -13,28 +14,20 @@ type family uint8
 const (
 	noFamily family = iota
 	allocFamily
-	copyFamily // mutableCopy too
+	copyFamily
+	mutableCopyFamily
 	initFamily
 	newFamily
 )
 
-func familyNamed(word string) family {
-	switch word {
-	case "alloc":
-		return allocFamily
-	case "copy", "mutableCopy":
-		return copyFamily
-	case "init":
-		return initFamily
-	case "new":
-		return newFamily
-	}
-	return noFamily
-}
+// familyWords is in the order of the families.
+var familyWords = [...]string{"none", "alloc", "copy", "mutableCopy", "init", "new"}
+
+func familyNamed(word string) family { return family(max(slices.Index(familyWords[:], word), 0)) }
 
 func selectorFamily(selector string) family {
 	selector = strings.TrimLeft(selector, "_")
-	for _, word := range [...]string{"alloc", "copy", "mutableCopy", "init", "new"} {
+	for _, word := range familyWords {
 		if rest, ok := strings.CutPrefix(selector, word); ok && (rest == "" || rest[0] < 'a' || rest[0] > 'z') {
 			return familyNamed(word)
 		}

@@ -79,6 +79,14 @@ func (c *checker) declareFunction(t *layout.Type, s *ast.Specifiers, d *ast.Decl
 // defaultPriority puts a constructor after those that have one of their own.
 const defaultPriority = 65535
 
+func (c *checker) priority(a *ast.Attribute) int {
+	if len(a.Args) == 0 {
+		return defaultPriority
+	}
+	priority, _ := c.integerConstant(a.Args[0])
+	return int(priority)
+}
+
 func (c *checker) functionAttributes(e *entity, s *ast.Specifiers, d *ast.Declarator) {
 	f := e.function
 	if d.AsmLabel != "" {
@@ -87,17 +95,11 @@ func (c *checker) functionAttributes(e *entity, s *ast.Specifiers, d *ast.Declar
 	if f.Linkage == ir.External && (s.Inline || attribute(s, d, "weak") != nil) {
 		f.Linkage = ir.Weak
 	}
-	for _, kind := range [...]struct {
-		name string
-		flag *bool
-	}{{"constructor", &f.Constructor}, {"destructor", &f.Destructor}} {
-		if a := attribute(s, d, kind.name); a != nil {
-			*kind.flag, f.Priority = true, defaultPriority
-			if len(a.Args) > 0 {
-				priority, _ := c.integerConstant(a.Args[0])
-				f.Priority = int(priority)
-			}
-		}
+	if a := attribute(s, d, "constructor"); a != nil {
+		f.Constructor, f.Priority = true, c.priority(a)
+	}
+	if a := attribute(s, d, "destructor"); a != nil {
+		f.Destructor, f.Priority = true, c.priority(a)
 	}
 	if attribute(s, d, "ns_returns_retained") != nil && e.typ.Func.Result.IsRetainable() {
 		e.convention.ReturnsRetained = true
@@ -120,7 +122,7 @@ func (c *checker) functionDefinition(d *ast.Function) {
 	p := c.prototype
 	if t.Kind != layout.KindFunction {
 		if c.scope.names[d.Name] == nil {
-			c.bind(d.Name, &entity{typ: layout.Invalid, pos: d.Pos(), variable: &ir.Var{Type: layout.Invalid}})
+			c.bind(d.Name, variableEntityOf(newVariable("", layout.Invalid, d.Pos())))
 		}
 		return
 	}
@@ -156,18 +158,18 @@ func (c *checker) body(fn *function, p *prototype, body *ast.Compound) {
 		v.Owner = fn.Function
 		c.refuseCopy(v.Type, v.Pos)
 		if !v.Type.IsComplete() {
-			c.errorf(v.Pos, "variable has incomplete type %s", c.quote(v.Type))
+			c.errorf(v.Pos, "variable has incomplete type %s", v.Type)
 		}
 	}
 	c.refuseCopy(cmp.Or(fn.result, layout.Void), fn.Pos)
 	if t := fn.result; t != nil && !isVoid(t) && !t.IsComplete() {
-		c.errorf(fn.Pos, "incomplete result type %s in function definition", c.quote(t))
+		c.errorf(fn.Pos, "incomplete result type %s in function definition", t)
 		fn.result = layout.Invalid
 	}
 	fn.Body = c.openCompound(body.Pos(), body.End)
 	for _, length := range p.lengths {
 		c.adopt(length.Place.(*ir.VarRef).Var)
-		c.emit(&ir.Eval{At: ir.At{Pos: body.Pos()}, X: length})
+		c.eval(length, body.Pos())
 	}
 	if fn.prologue != nil {
 		fn.prologue()
@@ -190,7 +192,7 @@ func endsInReturn(body *ir.Compound) bool {
 
 // newLocal adds an automatic variable to the innermost compound statement.
 func (c *checker) newLocal(name string, t *layout.Type, pos source.Pos) *ir.Var {
-	v := &ir.Var{Name: name, Type: t, Pos: pos, Align: t.Align}
+	v := newVariable(name, t, pos)
 	c.adopt(v)
 	return v
 }
@@ -204,10 +206,10 @@ func (c *checker) adopt(v *ir.Var) {
 
 // hiddenParameter declares self, _cmd or this.
 func hiddenParameter(fn *function, p *prototype, name string, t *layout.Type) *ir.Var {
-	v := &ir.Var{Name: name, Type: t, Pos: fn.Pos, Align: t.Align}
+	v := newVariable(name, t, fn.Pos)
 	fn.Params = append(fn.Params, v)
 	if p.scope.names[name] == nil {
-		put(&p.scope.names, name, &entity{typ: t, pos: fn.Pos, variable: v})
+		put(&p.scope.names, name, variableEntityOf(v))
 	}
 	return v
 }
@@ -220,7 +222,7 @@ func withHidden(t *layout.Type, hidden ...*layout.Type) *layout.Type {
 }
 
 // let gives a value a temporary and builds an expression that may read it many times.
-func (c *checker) let(x ir.Expr, body func(read func() ir.Expr) ir.Expr) ir.Expr {
+func (c *checker) let(x ir.Expr, body func(read maker) ir.Expr) ir.Expr {
 	if failed(x) {
 		return x
 	}
@@ -228,7 +230,7 @@ func (c *checker) let(x ir.Expr, body func(read func() ir.Expr) ir.Expr) ir.Expr
 		return body(func() ir.Expr { return constant(k.Type, k.Value, k.Pos) })
 	}
 	v := c.newLocal("", typeOf(x), posOf(x))
-	result := body(func() ir.Expr { return load(varRef(v, posOf(x))) })
+	result := body(func() ir.Expr { return valueOf(v, posOf(x)) })
 	if failed(result) {
 		return result
 	}
@@ -256,12 +258,12 @@ func (c *checker) bracedTemporary(t *layout.Type, list *ast.InitList, pos source
 func (c *checker) libraryCall(name string, result *layout.Type, pos source.Pos, args ...ir.Expr) *ir.Call {
 	f := c.sys.library[name]
 	if f == nil {
-		params := make([]*layout.Type, len(args))
-		for i, arg := range args {
-			params[i] = typeOf(arg)
-		}
-		f = &ir.Function{Name: name, Symbol: name, Type: layout.Function(result, params...), System: true}
+		f = systemFunction(name, layout.Function(result, mapped(args, typeOf)...))
 		put(&c.sys.library, name, f)
 	}
 	return &ir.Call{Node: node(result, pos), Callee: funcRef(f, f.Type, pos), Args: args, Fixed: len(args)}
+}
+
+func systemFunction(name string, t *layout.Type) *ir.Function {
+	return &ir.Function{Name: name, Symbol: name, Type: t, System: true}
 }

@@ -111,7 +111,7 @@ func (c *checker) completeClass(cls *class) {
 // synthesizeStructors adds the methods by which the runtime ends and starts the life of an object's ivars.
 func (c *checker) synthesizeStructors(cls *class) {
 	pos := cls.impl.pos
-	add := func(selector string, result *layout.Type, arc bool, each func(*ivar, placeMaker), last func()) {
+	add := func(selector string, result *layout.Type, arc bool, each func(*ivar, maker)) {
 		m := &method{
 			methodKey: methodKey{selector: selector}, pos: pos, owner: cls.impl,
 			result: result, written: []layout.Param{{Type: result}},
@@ -121,22 +121,19 @@ func (c *checker) synthesizeStructors(cls *class) {
 			for _, v := range cls.ivars {
 				each(v, func() ir.Expr { return &ir.IvarRef{Node: node(v.Type, pos), X: c.self(pos), Ivar: v.Ivar} })
 			}
-			last()
+			if !isVoid(result) {
+				c.emit(&ir.Return{At: ir.At{Pos: pos}, Value: c.self(pos)})
+			}
 		})
 	}
 	if c.destroysIvars(cls) {
-		add(ir.CxxDestruct, layout.Void, c.arc, func(v *ivar, place placeMaker) {
-			v.Cleanup = c.destroy(place)
-		}, func() {})
+		add(ir.CxxDestruct, layout.Void, c.arc, func(v *ivar, place maker) { v.Cleanup = c.destroy(place) })
 	}
 	if c.constructsIvars(cls) {
-		construct := func(v *ivar, place placeMaker) {
+		add(".cxx_construct", layout.ID, false, func(v *ivar, place maker) {
 			if c.runsCode(v.Type, nil) {
-				c.emit(&ir.Eval{At: ir.At{Pos: pos}, X: c.construct(place, nil)})
+				c.eval(c.construct(place, nil), pos)
 			}
-		}
-		add(".cxx_construct", layout.ID, false, construct, func() {
-			c.emit(&ir.Return{At: ir.At{Pos: pos}, Value: c.self(pos)})
 		})
 	}
 }
@@ -157,7 +154,11 @@ func (c *checker) defineMethod(cls *class, d *ast.Method) {
 	if declared != nil && declared.annotated && !m.annotated {
 		m.family, m.convention = declared.family, declared.convention
 	}
-	m.direct = m.direct || declared == nil && c.impl.direct || declared != nil && declared.direct
+	if declared != nil {
+		m.direct = m.direct || declared.direct
+	} else {
+		m.direct = m.direct || c.impl.direct
+	}
 	if declared != nil && declared.owner.class != cls.name {
 		c.checkOverride(m)
 	}
@@ -180,18 +181,16 @@ var unretainedClass = layout.Class.WithOwnership(layout.Unretained)
 
 // methodFunction makes a method's function, with self and _cmd.
 func (c *checker) methodFunction(cls *class, m *method, p *prototype, arc bool) *function {
-	owner := cls.typ.Record.Name + flagIf(m.owner.name != "", "("+m.owner.name+")")
+	owner := cls.typ.Record.Name + onlyIf(m.owner.name != "", "("+m.owner.name+")")
 	name := directSymbol(owner, m)
 	m.function = &ir.Function{
 		Name: name, Symbol: name, Kind: pick.If(m.isClass, ir.ClassMethod, ir.InstanceMethod), Linkage: ir.Internal,
 		Pos:   m.pos,
-		Class: cls.name, Selector: m.selector, Convention: pick.If(arc, m.convention, ir.Convention{}),
+		Class: cls.name, Selector: m.selector, Convention: onlyIf(arc, m.convention),
 	}
 	fn := &function{Function: m.function, result: m.result, method: m, class: cls, variadic: m.variadic}
 	selfType := pick.If(m.isClass, layout.Class, cls.pointer)
-	fn.Type = layout.FunctionOf(layout.Signature{
-		Result: m.result, Params: append([]*layout.Type{selfType, layout.SEL}, m.params...), Variadic: m.variadic,
-	})
+	fn.Type = m.functionType(selfType)
 	if arc {
 		selfType = pick.If(m.isClass, unretainedClass, cls.strong)
 	}
@@ -206,6 +205,14 @@ func (c *checker) methodFunction(cls *class, m *method, p *prototype, arc bool) 
 	return fn
 }
 
+// currentClass is the class of the method that is being checked, or nil.
+func (c *checker) currentClass() *class {
+	if c.fn == nil {
+		return nil
+	}
+	return c.fn.class
+}
+
 func (c *checker) currentMethod() *method {
 	if c.fn == nil {
 		return nil
@@ -214,4 +221,4 @@ func (c *checker) currentMethod() *method {
 }
 
 // self returns the method's receiver. A bare ivar and super use it even where another variable is called self.
-func (c *checker) self(pos source.Pos) ir.Expr { return load(varRef(c.capture(c.fn.self, pos), pos)) }
+func (c *checker) self(pos source.Pos) ir.Expr { return valueOf(c.capture(c.fn.self, pos), pos) }

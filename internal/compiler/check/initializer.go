@@ -68,7 +68,7 @@ func (in *initializer) object(p part, value ast.Expr) uint64 {
 		in.store(p, x)
 	case !failed(x):
 		in.errorf(value.Pos(), "array initializer must be an initializer list%s",
-			pick.If(p.typ.Elem.IsChar(), " or string literal", ""))
+			onlyIf(p.typ.Elem.IsChar(), " or string literal"))
 	}
 	return 1
 }
@@ -118,7 +118,7 @@ func (in *initializer) list(p part, list *ast.InitList) uint64 {
 		return 1
 	}
 	if in.constructionOf(p.typ).inBraces {
-		in.lacks(list.Pos(), "running the C++ constructors of "+in.quote(p.typ.Element())+" here")
+		in.lacks(list.Pos(), "running the C++ constructors of %s here", p.typ.Element())
 		return 1
 	}
 	if p.typ.Kind == layout.KindArray && p.typ.Elem.Kind == layout.KindInt && isBracedString(list) {
@@ -149,8 +149,7 @@ func (in *initializer) scalarList(p part, list *ast.InitList) {
 	case len(list.Items) == 0:
 		in.store(p, constant(layout.Int, 0, list.Pos()))
 	case list.Items[0].Designators != nil:
-		in.errorf(list.Pos(), "initialization of non-aggregate type %s with a designated initializer list",
-			in.quote(p.typ))
+		in.errorf(list.Pos(), "initialization of non-aggregate type %s with a designated initializer list", p.typ)
 	default:
 		in.object(p, list.Items[0].Value)
 	}
@@ -249,7 +248,7 @@ func isEmpty(t *layout.Type) bool {
 
 func sameRecord(a, b *layout.Type) bool {
 	return a.Kind == layout.KindRecord && b.Kind == layout.KindRecord &&
-		layout.Compatible(a.Unqualified(), b.Unqualified())
+		sameType(a, b)
 }
 
 // designate follows designators down from the top of the path, and stores the value there.
@@ -297,9 +296,9 @@ func (cur *cursor) wrongDesignator(d *ast.Designator, t *layout.Type) {
 	switch {
 	case isBad(t):
 	case d.Field != "":
-		cur.errorf(d.Pos(), "field designator cannot initialize a non-struct, non-union type %s", cur.quote(t))
+		cur.errorf(d.Pos(), "field designator cannot initialize a non-struct, non-union type %s", t)
 	default:
-		cur.errorf(d.Pos(), "array designator cannot initialize non-array type %s", cur.quote(t))
+		cur.errorf(d.Pos(), "array designator cannot initialize non-array type %s", t)
 	}
 }
 
@@ -312,7 +311,7 @@ func (cur *cursor) findField(d *ast.Designator) bool {
 	}
 	i, ok := cur.fieldIndex(t.Record, d.Field)
 	if !ok {
-		cur.errorf(d.Pos(), "field designator '%s' does not refer to any field in type %s", d.Field, cur.quote(t))
+		cur.errorf(d.Pos(), "field designator '%s' does not refer to any field in type %s", d.Field, t)
 		return false
 	}
 	cur.top().index = uint64(i)
@@ -330,11 +329,7 @@ func (cur *cursor) indexRange(d *ast.Designator) (first, last uint64, ok bool) {
 		cur.wrongDesignator(d, t)
 		return 0, 0, false
 	}
-	first, ok = cur.integerConstant(d.Index)
-	last = first
-	if ok && d.Last != nil {
-		last, ok = cur.integerConstant(d.Last)
-	}
+	first, last, ok = cur.integerRange(d.Index, d.Last)
 	switch {
 	case !ok:
 	case int64(first) < 0 || int64(last) < 0:
@@ -394,10 +389,7 @@ func (c *checker) appendFolded(list []ir.Init, init ir.Init) ([]ir.Init, bool) {
 		return c.appendWide(list, init)
 	}
 	init.Value = c.fold(x)
-	if init.Value == nil {
-		return list, false
-	}
-	return append(list, init), true
+	return append(list, init), init.Value != nil
 }
 
 // constantParts returns the initializer of a compound literal or of a const variable.
@@ -424,7 +416,7 @@ func (c *checker) compoundLiteral(x *ast.CompoundLit) ir.Expr {
 	case isVariableArray(t):
 		return c.fail(x.Pos(), "variable-sized object may not be initialized")
 	case !t.IsComplete() && t.Kind != layout.KindArray:
-		return c.fail(x.Pos(), "variable has incomplete type %s", c.quote(t))
+		return c.fail(x.Pos(), "variable has incomplete type %s", t)
 	case c.fn == nil && c.unevaluated == 0:
 		v := c.anonymousStatic(t)
 		c.initializeStatic(v, x.Init)

@@ -126,6 +126,14 @@ func (c *checker) resolveJumps() {
 	}
 }
 
+// labeled emits a statement's labels, and returns the statement after them.
+func (c *checker) labeled(s *ast.Labeled) ast.Stmt {
+	for i := range s.Labels {
+		c.label(&s.Labels[i])
+	}
+	return s.Body
+}
+
 func (c *checker) label(n *ast.Label) {
 	if n.Name == "" {
 		c.caseLabel(n)
@@ -160,11 +168,7 @@ func (c *checker) caseLabel(n *ast.Label) {
 		return
 	}
 	t := typeOf(s.Tag)
-	low, ok := c.integerConstant(n.Low)
-	high := low
-	if ok && n.High != nil {
-		high, ok = c.integerConstant(n.High)
-	}
+	low, high, ok := c.integerRange(n.Low, n.High)
 	low, high = t.Extend(low), t.Extend(high)
 	if ok && compareAs(t, low, high) <= 0 {
 		s.Cases = append(s.Cases, ir.Case{Low: low, High: high, Label: l})
@@ -182,7 +186,7 @@ func (c *checker) switchStatement(s *ast.Switch) {
 	} else if typeOf(tag).IsInteger() {
 		tag = c.promote(tag)
 	} else if !failed(tag) {
-		tag = c.fail(s.Pos(), "statement requires expression of integer type (%s invalid)", c.quote(typeOf(tag)))
+		tag = c.fail(s.Pos(), "statement requires expression of integer type (%s invalid)", typeOf(tag))
 	}
 	stmt, outer := &ir.Switch{At: ir.At{Pos: s.Pos()}, Tag: tag}, c.fn.innermostSwitch
 	c.fn.innermostSwitch = &openSwitch{stmt, c.fn.guards}

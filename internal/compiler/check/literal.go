@@ -24,8 +24,7 @@ func (c *checker) literal(x ast.Expr) ir.Expr {
 	case *ast.FloatLit:
 		t := c.arithmeticType(x.Kind)
 		if x.Rounded && t.IsExtended() && c.unevaluated == 0 {
-			c.lacks(pos, inexactExtended)
-			return invalid()
+			return c.lacks(pos, inexactExtended)
 		}
 		return floatConstant(t, x.Value, pos)
 	case *ast.CharLit:

@@ -16,6 +16,9 @@ import (
 
 func isQualified(name string) bool { return strings.Contains(name, "::") }
 
+// lastName gives what follows the last :: of a name, or else all of it.
+func lastName(name string) string { return name[strings.LastIndex(name, ":")+1:] }
+
 func splitQualified(name string) (record, member string) {
 	at := strings.LastIndex(name, "::")
 	return name[:at], name[at+len("::"):]
@@ -73,7 +76,7 @@ func baseOffset(derived, base *layout.Type) (uint64, bool) {
 // adjustPointer moves between a record and its base, and keeps a null pointer null.
 func (c *checker) adjustPointer(x ir.Expr, t *layout.Type, offset int64) ir.Expr {
 	pos := posOf(x)
-	return c.let(x, func(pointer func() ir.Expr) ir.Expr {
+	return c.let(x, func(pointer maker) ir.Expr {
 		moved := &ir.PtrAdd{Node: node(t, pos), X: pointer(), Index: constant(layout.Long, 1, pos), Scale: offset}
 		return &ir.Cond{Node: node(t, pos), If: pointer(), Then: moved, Else: constant(t, 0, pos)}
 	})
@@ -87,11 +90,11 @@ func (c *checker) bindReference(x ir.Expr, reference *layout.Type) ir.Expr {
 	switch {
 	case failed(x):
 		return x
-	case isLvalue(x) && bitWidth(x) == 0 && (isBase || layout.Compatible(typeOf(x).Unqualified(), t.Unqualified())):
+	case isLvalue(x) && bitWidth(x) == 0 && (isBase || sameType(typeOf(x), t)):
 		return c.pointerCast(c.address(x, posOf(x)), pointer)
 	case !t.IsConst():
-		return c.fail(posOf(x), "non-const lvalue reference to type %s cannot bind to a %s type %s", c.quote(t),
-			pick.If(isLvalue(x), "value of unrelated", "temporary of"), c.quote(typeOf(x)))
+		return c.fail(posOf(x), "non-const lvalue reference to type %s cannot bind to a %s type %s",
+			t, pick.If(isLvalue(x), "value of unrelated", "temporary of"), typeOf(x))
 	}
 	x = c.assignable(x, t, initializing)
 	if failed(x) {
@@ -104,7 +107,7 @@ func (c *checker) staticMember(base *layout.Type, s *ast.Specifiers, d *ast.Decl
 	name := c.record.Record.LinkageName() + "::" + d.Name
 	t := c.objectType(c.declaredType(base, s, d), s, d)
 	v := &ir.Var{Name: name, Symbol: name, Type: t, Pos: d.Pos(), Storage: ir.Static, Align: t.Align}
-	e := &entity{typ: t, pos: d.Pos(), variable: v}
+	e := variableEntityOf(v)
 	c.declare(d.Name, e)
 	put(&c.file.linked, name, e)
 	if d.Init != nil && c.requireComplete(t, d) {
@@ -141,7 +144,8 @@ func (c *checker) memberFunction(base *layout.Type, s *ast.Specifiers, d *ast.De
 		Name: d.Name, Type: t, Static: s.Storage == ast.Static,
 		Const: ast.FunctionStep(d.Derived).Qualifiers&ast.Const != 0,
 	}
-	m.Symbol = record.Record.LinkageName() + "::" + d.Name
+	name := record.Record.LinkageName() + "::" + d.Name
+	m.Symbol = name
 	for _, other := range record.Record.Methods {
 		if other.Name != m.Name {
 			continue
@@ -151,8 +155,7 @@ func (c *checker) memberFunction(base *layout.Type, s *ast.Specifiers, d *ast.De
 			return
 		}
 
-		m.Symbol = record.Record.LinkageName() + "::" + d.Name + parameterList(t) +
-			pick.If(m.Const, " const", "")
+		m.Symbol = name + parameterList(t) + onlyIf(m.Const, " const")
 	}
 	record.Record.Methods = append(record.Record.Methods, m)
 	f := newMemberFunction(record, m)
@@ -206,7 +209,7 @@ func (c *checker) defineMember(base *layout.Type, d *ast.Function) {
 		return m.Name == name && m.Const == isConst && layout.Compatible(m.Type, t)
 	})
 	if i < 0 {
-		c.errorf(d.Pos(), "out-of-line definition of '%s' does not match any declaration in %s", name, c.quote(record))
+		c.errorf(d.Pos(), "out-of-line definition of '%s' does not match any declaration in %s", name, record)
 		return
 	}
 	m := record.Record.Methods[i]
@@ -280,7 +283,7 @@ func (c *checker) uncalledMember(owner ir.Expr, n *ast.Select) ir.Expr {
 		return c.memberCall(typeOf(owner), owner, n.Name, &ast.Call{At: n.At, End: n.Pos()})
 	}
 	return c.fail(n.Pos(), "reference to non-static member function must be called%s",
-		pick.If(takesNothing, "; did you mean to call it with no arguments?", ""))
+		onlyIf(takesNothing, "; did you mean to call it with no arguments?"))
 }
 
 // memberCall calls a record's member function on owner, which is nil if there is no object.
@@ -290,15 +293,11 @@ func (c *checker) memberCall(record *layout.Type, owner ir.Expr, name string, n 
 	if failed(args...) {
 		return invalid()
 	}
-	var candidates []*layout.Type
 	// Of two that differ only in const, the first is taken.
 	slices.SortStableFunc(overloads, func(a, b layout.Method) int {
 		return cmp.Compare(bit(a.Const != record.IsConst()), bit(b.Const != record.IsConst()))
 	})
-	for _, m := range overloads {
-		candidates = append(candidates, m.Type)
-	}
-	best, _ := c.bestOverload(candidates, args)
+	best, _ := c.bestOverload(mapped(overloads, func(m layout.Method) *layout.Type { return m.Type }), args)
 	if best < 0 && len(overloads) > 1 {
 		return c.fail(n.Pos(), "no matching member function for call to '%s'", name)
 	}

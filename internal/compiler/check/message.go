@@ -40,7 +40,7 @@ func (c *checker) namedReceiver(name *ast.Ident) *receiver {
 		}
 		return r
 	}
-	if !c.objc || c.fn != nil && c.fn.class != nil && c.findIvar(c.fn.class, name.Name) != nil {
+	if !c.objc || c.findIvar(c.currentClass(), name.Name) != nil {
 		return nil
 	}
 	if t := c.findType(name.Name); t != nil && t.Kind == layout.KindInterface {
@@ -52,13 +52,13 @@ func (c *checker) namedReceiver(name *ast.Ident) *receiver {
 func (c *checker) classReceiver(t *layout.Type, pos source.Pos) *receiver {
 	if t.Kind != layout.KindInterface {
 		return &receiver{value: c.unlessFailed(constant(t, 0, pos), pos, "receiver type %s is not an Objective-C class",
-			c.quote(t))}
+			t)}
 	}
 	r := &receiver{
 		class: c.findClass(t.ClassName()), protocols: t.Protocols, isClass: true,
 		instance: layout.PointerTo(t.Unqualified()),
 	}
-	r.value = &ir.ClassRef{Node: node(layout.Class, pos), Name: t.ClassName()}
+	r.value = classRef(t.ClassName(), pos)
 	switch {
 	case !c.arc:
 	case t.Record.Name == "NSAutoreleasePool":
@@ -94,7 +94,7 @@ func (c *checker) valueReceiver(x ir.Expr) *receiver {
 	case !c.arc && (t.IsPointer() || t.IsInteger()), isNull(x):
 		r.value, r.instance = bitcast(x, layout.ID), layout.ID
 	default:
-		r.value = c.fail(posOf(x), "bad receiver type %s", c.quote(t))
+		r.value = c.fail(posOf(x), "bad receiver type %s", t)
 	}
 	return r
 }
@@ -200,8 +200,8 @@ func (c *checker) methodFor(r *receiver, selector string, args []ir.Expr, pos so
 	}
 	first := fitting[0]
 	for _, other := range fitting[1:] {
-		if c.arc && other.owner.entry == nil && !first.matches(other) &&
-			(!first.result.IsInteger() || !other.result.IsInteger()) {
+		bothGiveIntegers := first.result.IsInteger() && other.result.IsInteger()
+		if c.arc && other.owner.entry == nil && !first.matches(other) && !bothGiveIntegers {
 			c.errorf(pos, "multiple methods named '%s' found with mismatched result, parameter type or attributes",
 				selector).Notef(other.pos, "one possibility")
 			break
@@ -213,10 +213,8 @@ func (c *checker) methodFor(r *receiver, selector string, args []ir.Expr, pos so
 // pooled returns the known methods with a selector, the built-in ones first.
 func (c *checker) pooled(key methodKey) []*method {
 	all := append(c.builtinMethods(key), c.file.pool[key]...)
-	if c.session != nil {
-		for _, f := range c.session.files {
-			all = append(all, f.pool[key]...)
-		}
+	for _, f := range c.programFiles() {
+		all = append(all, f.pool[key]...)
 	}
 	return all
 }
@@ -244,8 +242,8 @@ func (c *checker) send(r *receiver, m *method, args []ir.Expr, pos source.Pos) i
 	}
 	if c.arc {
 		s.Convention = m.convention
-		s.DelegateInit = m.family == initFamily && current != nil && current.family == initFamily &&
-			c.fn.Kind != ir.BlockBody && isSelf(r.value)
+		inInitializer := current != nil && current.family == initFamily && c.fn.Kind != ir.BlockBody
+		s.DelegateInit = inInitializer && m.family == initFamily && isSelf(r.value)
 	}
 	return c.callResult(s)
 }
@@ -273,11 +271,7 @@ func (c *checker) specialize(t *layout.Type, r *receiver, owner *container) *lay
 	}
 	args := r.instance.TypeArgs
 	for cls := c.findClass(r.instance.ClassName()); cls != nil && cls.name != owner.class; cls = cls.super {
-		inherited := make([]*layout.Type, len(cls.superArgs))
-		for i, arg := range cls.superArgs {
-			inherited[i] = substitute(arg, args)
-		}
-		args = inherited
+		args = substituteAll(cls.superArgs, args)
 	}
 	return substitute(t, args)
 }
@@ -291,13 +285,13 @@ func substitute(t *layout.Type, args []*layout.Type) *layout.Type {
 	case t.TypeParam > 0:
 		return args[t.TypeParam-1]
 	case len(t.TypeArgs) > 0 && t.Aliased == nil:
-		inner := make([]*layout.Type, len(t.TypeArgs))
-		for i, arg := range t.TypeArgs {
-			inner[i] = substitute(arg, args)
-		}
-		return t.WithTypeArgs(pick.If(len(args) > 0, inner, nil))
+		return t.WithTypeArgs(onlyIf(len(args) > 0, substituteAll(t.TypeArgs, args)))
 	}
 	return t
+}
+
+func substituteAll(types, args []*layout.Type) []*layout.Type {
+	return mapped(types, func(t *layout.Type) *layout.Type { return substitute(t, args) })
 }
 
 // looksLikeApples reports whether a name has the prefix of one of Apple's frameworks.

@@ -13,16 +13,6 @@ import (
 
 // What clang would emit for a class, a category or a protocol: flags, layout strings and lists, in its order.
 
-// The flags of a class_ro_t that the compiler sets.
-const (
-	roRoot           uint32 = 0x2
-	roHasStructors   uint32 = 0x4
-	roDestructorOnly uint32 = 0x100
-	roException      uint32 = 0x20
-	roARC            uint32 = 0x80
-	roWeakWithoutARC uint32 = 0x200
-)
-
 func (c *checker) classMetadata(cls *class) *ir.Class {
 	out := &ir.Class{Name: cls.name, Pos: cls.impl.pos, InstanceStart: cls.size, InstanceSize: cls.size}
 	if cls.super != nil {
@@ -41,10 +31,12 @@ func (c *checker) classMetadata(cls *class) *ir.Class {
 		}
 	}
 	constructs, destroys := c.constructsIvars(cls), c.destroysIvars(cls)
-	out.Flags = flagIf(cls.super == nil, roRoot) |
-		flagIf(constructs || destroys, roHasStructors) | flagIf(destroys && !constructs, roDestructorOnly) |
-		flagIf(cls.isException, roException) | flagIf(c.arc, roARC) |
-		flagIf(all.weak && !c.arc, roWeakWithoutARC)
+	out.Flags = uint32(onlyIf(cls.super == nil, layout.RORoot) |
+		onlyIf(constructs || destroys, layout.ROHasCxxStructors) |
+		onlyIf(destroys && !constructs, layout.ROHasCxxDtorOnly) |
+		onlyIf(cls.isException, layout.ROException) |
+		onlyIf(c.arc, layout.ROIsARC) |
+		onlyIf(all.weak && !c.arc, layout.ROHasWeakWithoutARC))
 	if all.managed {
 		out.IvarLayout, out.WeakIvarLayout = c.ivarLayout(out, layout.Strong), c.ivarLayout(out, layout.Weak)
 	}
@@ -129,7 +121,7 @@ func protocolMetadata(p *container) *ir.Protocol {
 		if m.optional {
 			list = pick.If(m.isClass, &out.OptionalClassMethods, &out.OptionalInstanceMethods)
 		}
-		*list = append(*list, ir.Method{Selector: m.selector, Types: m.encode(false), ExtendedTypes: m.encode(true)})
+		*list = append(*list, m.declaration())
 	}
 	for _, property := range p.propertyOrder {
 		addProperty(&out.Members, property, nil)

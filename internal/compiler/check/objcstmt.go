@@ -49,7 +49,7 @@ func (c *checker) guarded(body *ast.Compound, note string) *ir.Compound {
 func (c *checker) objectOperand(operand ast.Expr, keyword string) ir.Expr {
 	x := c.rvalue(operand)
 	if t := typeOf(x); !t.IsRetainable() && !isVoidPointer(t) && !isBad(t) {
-		return c.fail(posOf(x), "%s requires an Objective-C object type (%s invalid)", keyword, c.quote(t))
+		return c.fail(posOf(x), "%s requires an Objective-C object type (%s invalid)", keyword, t)
 	}
 	return x
 }
@@ -64,7 +64,7 @@ func (c *checker) catchClause(s *ast.Catch) ir.Catch {
 				c.errorf(p.Pos(), "@catch parameter is not a pointer to an interface type")
 			}
 			clause.Class, clause.Var = t.ClassName(), c.newLocal(p.Name, t, p.Pos())
-			c.bind(p.Name, &entity{typ: t, pos: p.Pos(), variable: clause.Var})
+			c.bind(p.Name, variableEntityOf(clause.Var))
 		}
 		c.fn.catches++
 		c.openScope()
@@ -79,7 +79,7 @@ func (c *checker) catchClause(s *ast.Catch) ir.Catch {
 func (c *checker) forIn(s *ast.ForIn) {
 	loop := &ir.ForIn{At: ir.At{Pos: s.Pos()}, Collection: c.rvalue(s.Collection), Element: invalid()}
 	if t := typeOf(loop.Collection); !t.IsObject() && !isBad(t) {
-		c.errorf(s.Pos(), "the type %s is not a pointer to a fast-enumerable object", c.quote(t))
+		c.errorf(s.Pos(), "the type %s is not a pointer to a fast-enumerable object", t)
 	}
 	switch element := s.Element.(type) {
 	case *ast.Declaration:
@@ -91,7 +91,7 @@ func (c *checker) forIn(s *ast.ForIn) {
 		}
 	}
 	if t := typeOf(loop.Element); !t.IsRetainable() && !isBad(t) {
-		c.errorf(s.Pos(), "selector element type %s is not a valid object", c.quote(t))
+		c.errorf(s.Pos(), "selector element type %s is not a valid object", t)
 	}
 	c.guard(s.Pos(), "jump enters Objective-C fast enumeration loop")
 	loop.Body = c.loopBody(s.Body)
@@ -108,7 +108,7 @@ func (c *checker) loopVariable(d *ast.Declaration) ir.Expr {
 	v := c.newLocal(declarator.Name, t, pos)
 	v.ByRef = d.ByRef
 	v.PseudoStrong = t.Ownership == layout.Strong && written.Ownership == layout.NoOwnership && !v.ByRef
-	c.declare(v.Name, &entity{typ: t, pos: pos, variable: v})
+	c.declare(v.Name, variableEntityOf(v))
 	c.emit(&ir.Declare{At: ir.At{Pos: pos}, Var: v, Zero: true})
 	return varRef(v, pos)
 }

@@ -33,7 +33,7 @@ func (c *checker) unary(n *ast.Unary) ir.Expr {
 		x = c.promote(x)
 		return unaryOperation(pick.If(n.Op == token.Sub, ir.Neg, ir.Complement), typeOf(x), x, n.Pos())
 	default:
-		return c.unlessFailed(x, n.Pos(), "invalid argument type %s to unary expression", c.quote(t))
+		return c.unlessFailed(x, n.Pos(), "invalid argument type %s to unary expression", t)
 	}
 }
 
@@ -56,7 +56,7 @@ func (c *checker) address(x ir.Expr, pos source.Pos) ir.Expr {
 	case t.Kind == layout.KindFunction:
 		return c.value(x)
 	case !isLvalue(x) || isBad(t):
-		return c.unlessFailed(x, pos, "cannot take the address of an rvalue of type %s", c.quote(t))
+		return c.unlessFailed(x, pos, "cannot take the address of an rvalue of type %s", t)
 	case bitWidth(x) != 0:
 		return c.fail(pos, "address of bit-field requested")
 	}
@@ -69,14 +69,14 @@ func (c *checker) indirection(x ir.Expr, pos source.Pos) ir.Expr {
 	}
 	t := typeOf(x)
 	switch {
-	case t.Kind == layout.KindPointer && isVoid(t.Elem) && c.cxx:
-		return c.fail(pos, "indirection not permitted on operand of type %s", c.quote(t))
+	case isVoidPointer(t) && c.cxx:
+		return c.fail(pos, "indirection not permitted on operand of type %s", t)
 	case t.Kind == layout.KindPointer, t.Kind == layout.KindObject && t.Elem != nil:
 		return deref(x, pos)
 	case t.IsObject():
 		return &ir.Deref{Node: node(layout.Opaque(pick.If(t.IsID(), "objc_object", "objc_class")), pos), X: x}
 	}
-	return c.unlessFailed(x, pos, "indirection requires pointer operand (%s invalid)", c.quote(t))
+	return c.unlessFailed(x, pos, "indirection requires pointer operand (%s invalid)", t)
 }
 
 func operatorOf(kind token.Kind) ir.Op {
@@ -88,11 +88,7 @@ func operatorOf(kind token.Kind) ir.Op {
 
 func (c *checker) binaryExpr(n *ast.Binary) ir.Expr {
 	if n.Op == token.Comma {
-		x, y := c.effect(n.X), c.rvalue(n.Y)
-		if failed(x, y) {
-			return invalid()
-		}
-		return comma(x, y)
+		return sequence(c.effect(n.X), c.rvalue(n.Y))
 	}
 	x, y := c.rvalue(n.X), c.rvalue(n.Y)
 	if n.Op != token.AndAnd && n.Op != token.OrOr {
@@ -119,7 +115,7 @@ func (c *checker) invalidOperands(x, y ir.Expr, pos source.Pos) ir.Expr {
 	if failed(x, y) {
 		return invalid()
 	}
-	return c.fail(pos, "invalid operands to binary expression (%s and %s)", c.quote(typeOf(x)), c.quote(typeOf(y)))
+	return c.fail(pos, "invalid operands to binary expression (%s and %s)", typeOf(x), typeOf(y))
 }
 
 // arithmeticOperands reports whether op takes numbers of these types.
@@ -151,7 +147,7 @@ func (c *checker) operation(op ir.Op, x, y ir.Expr, pos source.Pos) ir.Expr {
 	case (op == ir.Add || op == ir.Sub) && a.IsPointer() && b.IsInteger():
 		return c.pointerSum(x, y, op == ir.Sub, pos)
 	case op == ir.Add && a.IsInteger() && b.IsPointer():
-		return c.let(x, func(index func() ir.Expr) ir.Expr { return c.pointerSum(y, index(), false, pos) })
+		return c.let(x, func(index maker) ir.Expr { return c.pointerSum(y, index(), false, pos) })
 	case op == ir.Sub && a.IsPointer() && b.IsPointer():
 		return c.pointerDifference(x, y, pos)
 	}
@@ -164,13 +160,13 @@ func (c *checker) stride(t *layout.Type, pos source.Pos) ir.Expr {
 	case t.Kind != layout.KindPointer:
 		return c.fail(pos,
 			"arithmetic on pointer to interface %s, which is not a constant size for this architecture and platform",
-			c.quote(pick.If(t.ClassName() != "", t.Elem, t)))
+			pick.If(t.ClassName() != "", t.Elem, t))
 	case isVoid(t.Elem) && c.cxx:
 		return c.fail(pos, "arithmetic on a pointer to void")
 	case isVoid(t.Elem), t.Elem.Kind == layout.KindFunction:
-		return constant(layout.ULong, 1, pos)
+		return sizeConstant(1, pos)
 	case !t.Elem.IsComplete():
-		return c.fail(pos, "arithmetic on a pointer to an incomplete type %s", c.quote(t.Elem))
+		return c.fail(pos, "arithmetic on a pointer to an incomplete type %s", t.Elem)
 	}
 	return c.sizeOf(t.Elem, pos)
 }
@@ -201,8 +197,8 @@ func (c *checker) pointerDifference(x, y ir.Expr, pos source.Pos) ir.Expr {
 	switch {
 	case failed(size):
 		return size
-	case b.Kind != layout.KindPointer || !layout.Compatible(a.Elem.Unqualified(), b.Elem.Unqualified()):
-		return c.fail(pos, "%s and %s are not pointers to compatible types", c.quote(a), c.quote(b))
+	case b.Kind != layout.KindPointer || !sameType(a.Elem, b.Elem):
+		return c.fail(pos, "%s and %s are not pointers to compatible types", a, b)
 	}
 	bytes := binary(ir.Sub, layout.Long, convert(x, layout.Long), convert(y, layout.Long), pos)
 	if k, ok := size.(*ir.Const); ok && k.Value <= 1 {
@@ -231,9 +227,9 @@ func (c *checker) index(n *ast.Index) ir.Expr {
 	elem := pick.If(a.IsInteger(), b, a).Elem
 	switch {
 	case elem.Kind == layout.KindFunction:
-		return c.fail(n.Pos(), "subscript of pointer to function type %s", c.quote(elem))
+		return c.fail(n.Pos(), "subscript of pointer to function type %s", elem)
 	case !elem.IsComplete() && (c.cxx || !isVoid(elem)):
-		return c.fail(n.Pos(), "subscript of pointer to incomplete type %s", c.quote(elem))
+		return c.fail(n.Pos(), "subscript of pointer to incomplete type %s", elem)
 	}
 	sum := c.operation(ir.Add, x, index, n.Pos())
 	if failed(sum) {
@@ -248,10 +244,9 @@ func (c *checker) conditional(n *ast.Conditional) ir.Expr {
 	}
 	x := c.rvalue(n.Cond)
 	if !typeOf(x).IsScalar() {
-		return c.unlessFailed(x, n.Pos(), "used type %s where arithmetic or pointer type is required",
-			c.quote(typeOf(x)))
+		return c.unlessFailed(x, n.Pos(), "used type %s where arithmetic or pointer type is required", typeOf(x))
 	}
-	return c.let(x, func(read func() ir.Expr) ir.Expr {
+	return c.let(x, func(read maker) ir.Expr {
 		return c.choose(truthValue(read()), read(), c.rvalue(n.Else), n.Pos())
 	})
 }
@@ -276,7 +271,7 @@ func (c *checker) choose(cond, x, y ir.Expr, pos source.Pos) ir.Expr {
 		t = c.pointerChoice(x, y)
 		x, y = c.pointerCast(x, t), c.pointerCast(y, t)
 	default:
-		return c.fail(pos, "incompatible operand types (%s and %s)", c.quote(a), c.quote(b))
+		return c.fail(pos, "incompatible operand types (%s and %s)", a, b)
 	}
 	if k, ok := cond.(*ir.Const); ok && isConstant(x) && isConstant(y) {
 		return pick.If(k.Value != 0, x, y)
@@ -303,11 +298,11 @@ func (c *checker) pointerChoice(x, y ir.Expr) *layout.Type {
 		return c.commonClass(a, b)
 	case a.IsRetainable() && b.IsRetainable():
 		return pick.If(a.Kind == b.Kind, a, layout.ID)
-	case a.Kind != layout.KindPointer || b.Kind != layout.KindPointer:
+	case !areCPointers(a, b):
 		return pick.If(a.Kind == b.Kind, a, layout.VoidPointer)
 	case a.Elem.Quals == b.Elem.Quals && layout.Compatible(a, b):
 		return a
-	case layout.Compatible(a.Elem.Unqualified(), b.Elem.Unqualified()):
+	case sameType(a.Elem, b.Elem):
 		return layout.PointerTo(a.Elem.Qualified(b.Elem.Quals))
 	}
 	return layout.PointerTo(layout.Void.Qualified(a.Elem.Quals | b.Elem.Quals))

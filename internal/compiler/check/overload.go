@@ -48,12 +48,12 @@ func (c *checker) closeness(x ir.Expr, t *layout.Type) int {
 }
 
 func (c *checker) pointerCloseness(from, t *layout.Type) int {
-	if from.Kind == layout.KindPointer && t.Kind == layout.KindPointer {
+	if areCPointers(from, t) {
 		_, isBase := baseOffset(from.Elem, t.Elem)
 		switch {
 		case from.Elem.Quals&^t.Elem.Quals != 0:
 			return unrelatedPointer
-		case layout.Compatible(from.Elem.Unqualified(), t.Elem.Unqualified()):
+		case sameType(from.Elem, t.Elem):
 			return qualified
 		case isBase:
 			return promoted - 1
@@ -158,11 +158,7 @@ func (c *checker) overloadedCall(overloads []*entity, name *ast.Ident, n *ast.Ca
 	if failed(args...) {
 		return invalid()
 	}
-	var candidates []*layout.Type
-	for _, e := range overloads {
-		candidates = append(candidates, e.typ)
-	}
-	best, ambiguous := c.bestOverload(candidates, args)
+	best, ambiguous := c.bestOverload(mapped(overloads, func(e *entity) *layout.Type { return e.typ }), args)
 	switch {
 	case best < 0:
 		return c.fail(n.Pos(), "no matching function for call to '%s'", name.Name)
@@ -170,6 +166,6 @@ func (c *checker) overloadedCall(overloads []*entity, name *ast.Ident, n *ast.Ca
 		return c.fail(n.Pos(), "call to '%s' is ambiguous", name.Name)
 	}
 	e := overloads[best]
-	call := &ir.Call{Callee: funcRef(e.function, e.typ, n.Pos()), Convention: flagIf(c.arc, e.convention)}
+	call := &ir.Call{Callee: funcRef(e.function, e.typ, n.Pos()), Convention: onlyIf(c.arc, e.convention)}
 	return c.finishCall(call, callee{e.typ.Func, "function", e.function}, args, n)
 }

@@ -263,7 +263,7 @@ func (c *checker) persistentVariable(t *layout.Type, s *ast.Specifiers, d *ast.D
 		c.errorf(d.Pos(), "variable length array declaration cannot have 'static' storage duration")
 	case c.requireComplete(t, d):
 		v := &ir.Var{Name: d.Name, Type: t, Pos: d.Pos(), Storage: ir.Absolute, Align: t.Align}
-		e := &entity{typ: t, pos: d.Pos(), variable: v}
+		e := variableEntityOf(v)
 		c.declare(d.Name, e)
 		c.session.result.Declared = append(c.session.result.Declared, v)
 		if d.Init != nil {
@@ -280,10 +280,10 @@ func (c *checker) initializePersistent(e *entity, value ast.Expr) {
 		place := &ir.Field{Node: node(init.Type, v.Pos), X: varRef(v, v.Pos), Offset: init.Offset, Bits: init.Bits}
 		var store ir.Expr = assignment(place, init.Value)
 		if text, ok := init.Value.(*ir.String); ok {
-			size := constant(layout.ULong, min(init.Type.Size, uint64(len(text.Data))), v.Pos)
+			size := sizeConstant(min(init.Type.Size, uint64(len(text.Data))), v.Pos)
 			store = c.libraryCall("memcpy", layout.VoidPointer, v.Pos, addressOf(place), addressOf(text), size)
 		}
-		c.emit(&ir.Eval{At: ir.At{Pos: v.Pos}, X: store})
+		c.eval(store, v.Pos)
 	}
 }
 

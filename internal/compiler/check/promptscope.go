@@ -25,6 +25,14 @@ type promptUse struct {
 	isCondition bool
 }
 
+// programFiles gives the units that the prompt can see. A unit sees none but itself.
+func (c *checker) programFiles() []*File {
+	if c.session == nil {
+		return nil
+	}
+	return c.session.files
+}
+
 // A fix is a Fix-It: old, at pos, becomes replacement.
 type fix struct {
 	pos              source.Pos
@@ -70,11 +78,10 @@ func (u *promptUse) function() *function {
 		for outer.Outer != nil {
 			outer = outer.Outer
 		}
-		fn.class, fn.method = u.checker.findClass(stopped.Class),
-			&method{methodKey: methodKey{stopped.Selector, outer.Kind == ir.ClassMethod}}
+		fn.class = u.checker.findClass(stopped.Class)
+		fn.method = &method{methodKey: methodKey{stopped.Selector, outer.Kind == ir.ClassMethod}}
 	}
-	if this := u.variable("this"); this != nil && this.Type.Kind == layout.KindPointer &&
-		this.Type.Elem.Kind == layout.KindRecord {
+	if this := u.variable("this"); this != nil && pointsToRecord(this.Type) {
 		fn.this = this.Type.Elem
 	}
 	return fn
@@ -143,7 +150,7 @@ func (u *promptUse) variable(name string) *ir.Var {
 
 func (u *promptUse) local(name string) *entity {
 	if v := u.variable(name); v != nil {
-		return &entity{typ: v.Type, pos: v.Pos, variable: v}
+		return variableEntityOf(v)
 	}
 	return u.declared(name)
 }
@@ -170,18 +177,16 @@ func (u *promptUse) localType(name string, isTag bool) *entity {
 // mere declaration.
 func (u *promptUse) inFiles(find func(*File) *entity) *entity {
 	var declared *entity
-	for i := -1; i < len(u.files); i++ {
-		file := u.stopped
-		if i >= 0 {
-			file = u.files[i]
-		}
-		if file == nil {
-			continue
-		}
-		if e := find(file); e != nil && e.isDefinition() {
-			return e
-		} else if declared == nil {
-			declared = e
+	for _, files := range [...][]*File{{u.stopped}, u.files} {
+		for _, file := range files {
+			if file == nil {
+				continue
+			}
+			e := find(file)
+			if e != nil && e.isDefinition() {
+				return e
+			}
+			declared = cmp.Or(declared, e)
 		}
 	}
 	return declared
@@ -198,12 +203,7 @@ func (e *entity) isDefinition() bool {
 }
 
 func (u *promptUse) global(name string) *entity {
-	e := u.inFiles(func(f *File) *entity {
-		if e := f.scope.names[name]; e != nil {
-			return e
-		}
-		return f.locals[localName{nil, name, false}]
-	})
+	e := u.inFiles(func(f *File) *entity { return cmp.Or(f.scope.names[name], f.locals[localName{nil, name, false}]) })
 	if e != nil {
 		return e
 	}
@@ -221,7 +221,7 @@ func (u *promptUse) global(name string) *entity {
 	}
 	if u.scope.Private != nil {
 		if v := u.scope.Private(name); v != nil {
-			return &entity{typ: v.Type, variable: v}
+			return variableEntityOf(v)
 		}
 	}
 	return u.routine(name)
@@ -235,8 +235,7 @@ func (u *promptUse) routine(name string) *entity {
 	if t == nil {
 		return nil
 	}
-	return &entity{kind: functionEntity, typ: t,
-		function: &ir.Function{Name: name, Symbol: name, Type: t, System: true}}
+	return &entity{kind: functionEntity, typ: t, function: systemFunction(name, t)}
 }
 
 func (u *promptUse) programTag(name string) *entity {

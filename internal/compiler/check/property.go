@@ -3,9 +3,9 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"rtdb/internal/compiler/ast"
+	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -34,13 +34,6 @@ type property struct {
 
 func (p *property) has(flags ast.PropertyFlags) bool { return p.flags&flags != 0 }
 func (p *property) key() methodKey                   { return methodKey{p.name, p.has(ast.PropertyClass)} }
-
-func setterFor(name string) string {
-	if first := name[0]; 'a' <= first && first <= 'z' {
-		return "set" + strings.ToUpper(name[:1]) + name[1:] + ":"
-	}
-	return "set" + name + ":"
-}
 
 func (c *checker) declareProperties(k *container, d *ast.Property) {
 	c.inMember = true
@@ -77,7 +70,7 @@ func (c *checker) declareProperties(k *container, d *ast.Property) {
 func (c *checker) propertyType(t *layout.Type, d *ast.Declarator) *layout.Type {
 	switch {
 	case t.Kind == layout.KindArray || t.Kind == layout.KindFunction:
-		c.errorf(d.Pos(), "property cannot have array or function type %s", c.quote(t))
+		c.errorf(d.Pos(), "property cannot have array or function type %s", t)
 	case t.Kind == layout.KindInterface:
 		c.errorf(d.Pos(), "interface type cannot be statically allocated")
 	case d.Width != nil:
@@ -116,10 +109,10 @@ func (c *checker) checkFlags(p *property) {
 			}
 		}
 	}
-	counted := p.typ.IsRetainable() || p.typ.IsPointer() &&
-		(p.attributes.Find("NSObject") != nil || slices.ContainsFunc(c.file.counted, p.typ.IsNamed))
+	isMarked := p.attributes.Find("NSObject") != nil || slices.ContainsFunc(c.file.counted, p.typ.IsNamed)
+	counted := p.typ.IsRetainable() || p.typ.IsPointer() && isMarked
 	if p.has(retainingFlags|ast.PropertyWeak) && !counted && !isBad(p.typ) {
-		name := cmp.Or(flagIf(p.has(ast.PropertyWeak), "weak"), flagIf(p.has(ast.PropertyCopy), "copy"))
+		name := cmp.Or(onlyIf(p.has(ast.PropertyWeak), "weak"), onlyIf(p.has(ast.PropertyCopy), "copy"))
 		c.errorf(p.pos, "property with '%s' attribute must be of object type", cmp.Or(name, "retain (or strong)"))
 		p.flags &^= ownershipFlags
 	}
@@ -147,12 +140,8 @@ func (c *checker) settle(p *property) {
 	if c.arc && p.typ.IsRetainable() && !p.has(ownershipFlags|ast.PropertyReadonly) {
 		p.flags |= ast.PropertyStrong
 	}
-	if p.getter == "" {
-		p.getter = p.name
-	}
-	if p.setter == "" {
-		p.setter = setterFor(p.name)
-	}
+	p.getter = cmp.Or(p.getter, p.name)
+	p.setter = cmp.Or(p.setter, header.SetterFor(p.name))
 }
 
 // reopen makes an extension's property agree with the public one of its name.
@@ -210,8 +199,8 @@ func (c *checker) declareAccessors(p *property) {
 
 // attributeString returns what property_getAttributes does. b is nil unless an implementation names p.
 func (p *property) attributeString(b *backing) string {
-	text := "T" + layout.EncodeProperty(p.typ) + flagIf(p.optional, ",?") +
-		flagIf(p.has(ast.PropertyReadonly), ",R")
+	text := "T" + layout.EncodeProperty(p.typ) + onlyIf(p.optional, ",?") +
+		onlyIf(p.has(ast.PropertyReadonly), ",R")
 	switch {
 	case p.copies() && (p.has(ast.PropertyCopy) || !p.has(ast.PropertyReadonly)):
 		text += ",C"
@@ -220,8 +209,8 @@ func (p *property) attributeString(b *backing) string {
 	case p.has(ast.PropertyWeak):
 		text += ",W"
 	}
-	text += flagIf(b != nil && b.ivar == nil, ",D") + flagIf(p.has(ast.PropertyNonatomic), ",N")
-	text += flagIf(p.namesGetter, ",G"+p.getter) + flagIf(p.namesSetter, ",S"+p.setter)
+	text += onlyIf(b != nil && b.ivar == nil, ",D") + onlyIf(p.has(ast.PropertyNonatomic), ",N")
+	text += onlyIf(p.namesGetter, ",G"+p.getter) + onlyIf(p.namesSetter, ",S"+p.setter)
 	if b != nil && b.ivar != nil {
 		text += ",V" + b.ivar.Name
 	}

@@ -9,6 +9,7 @@ import (
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
+	"rtdb/internal/plural"
 	"rtdb/layout"
 )
 
@@ -109,18 +110,18 @@ func (c *checker) defineRecord(t *layout.Type, r *ast.Record) {
 	for i := range list.fields {
 		f := &list.fields[i]
 		if f.Type.Kind == layout.KindArray && f.Type.Bound == layout.Unbounded && i < len(list.fields)-1 && !r.Union {
-			c.errorf(list.positions[i], "flexible array member '%s' with type %s is not at the end of struct", f.Name,
-				c.quote(f.Type))
+			c.errorf(list.positions[i], "flexible array member '%s' with type %s is not at the end of struct",
+				f.Name, f.Type)
 		}
 		total = pick.If(r.Union, 0, total) + f.Type.Size + f.MinAlign
 		if total > maxObjectSize/2 {
-			c.errorf(r.Pos(), "type %s is too large", c.quote(t))
+			c.errorf(r.Pos(), "type %s is too large", t)
 			list.fields = nil
 			break
 		}
 	}
 	if layout.Spread(list.fields) > maxSpread {
-		c.errorf(r.Pos(), "the members of %s, nested ones included, exceed the limit of %d", c.quote(t), maxSpread)
+		c.errorf(r.Pos(), "the members of %s, nested ones included, exceed the limit of %d", t, maxSpread)
 		list.fields = nil
 	}
 	record.Define(list.fields)
@@ -188,7 +189,7 @@ func (c *checker) fieldType(t *layout.Type, d *ast.Declarator) *layout.Type {
 		c.errorf(d.Pos(),
 			"fields must have a constant size: 'variable length array in structure' extension will never be supported")
 	case !t.IsComplete() && t.Kind != layout.KindArray:
-		needsDefinition(c.errorf(d.Pos(), "field has incomplete type %s", c.quote(t)), t)
+		needsDefinition(c.errorf(d.Pos(), "field has incomplete type %s", t), t)
 	case t.Ownership == layout.Autoreleasing:
 		c.errorf(d.Pos(), "fields cannot have __autoreleasing ownership")
 	default:
@@ -202,7 +203,7 @@ func (c *checker) bitField(f *layout.Field, d *ast.Declarator) {
 	t := f.Type
 	f.Type = layout.Invalid
 	if !t.IsInteger() {
-		c.errorf(d.Pos(), "%s has non-integral type %s", what, c.quote(t))
+		c.errorf(d.Pos(), "%s has non-integral type %s", what, t)
 		return
 	}
 	if t.IsWide() {
@@ -218,8 +219,8 @@ func (c *checker) bitField(f *layout.Field, d *ast.Declarator) {
 	case width == 0 && d.Name != "":
 		c.errorf(d.Pos(), "named bit-field '%s' has zero width", d.Name)
 	case width > limit:
-		c.errorf(d.Pos(), "width of %s (%d bits) exceeds the width of its type (%d bit%s)", what, width, limit,
-			pick.If(limit == 1, "", "s"))
+		c.errorf(d.Pos(), "width of %s (%d bits) exceeds the width of its type (%s)", what, width,
+			plural.Count(limit, "bit", "bits"))
 	default:
 		f.Type = t
 		f.BitField = true

@@ -21,7 +21,7 @@ func (s *System) describe(row string, f func(c *checker) bool) error {
 	diags := &source.Diagnostics{Files: s.files}
 	c := s.checker(newFile(true), diags)
 	c.language, c.builtin = language{objc: true, arc: true}, true
-	if ok := f(c); diags.Err() != nil || ok {
+	if f(c) || diags.Err() != nil {
 		return diags.Err()
 	}
 	return fmt.Errorf("the row %q is not the kind of declaration that was expected", row)
@@ -31,8 +31,8 @@ func detached(text string, members ...string) *header.Entry {
 	return &header.Entry{Decl: &header.Decl{Text: text, Members: members}, Header: &header.Header{Name: "built-in"}}
 }
 
-// rowContainer checks one member row in a container of its own, and returns the row's tree too.
-func (c *checker) rowContainer(head, row string) (*container, ast.Decl) {
+// rowContainer checks one member row in a container of its own.
+func (c *checker) rowContainer(head, row string) *container {
 	entry := detached(head, row)
 	params := c.sys.heads[head]
 	if params == nil {
@@ -45,35 +45,24 @@ func (c *checker) rowContainer(head, row string) (*container, ast.Decl) {
 	k := &container{typeParams: params.typeParams}
 	d := parse.BuiltinMember(c.sys.env, header.Member{Owner: entry}, c.diags)
 	c.declareMembers(k, []ast.Decl{d})
-	return k, d
+	return k
 }
 
 // Member describes a method or a @property row of the class or protocol whose declaration begins with head.
 // A property gives its getter and, unless it is readonly, its setter.
 func (s *System) Member(head, row string) (methods []ir.Method, property *ir.Property, err error) {
 	err = s.describe(row, func(c *checker) bool {
-		k, _ := c.rowContainer(head, row)
+		k := c.rowContainer(head, row)
 		if c.diags.Err() != nil {
 			return false
 		}
-		for _, m := range k.order {
-			methods = append(methods,
-				ir.Method{Selector: m.selector, Types: m.encode(false), ExtendedTypes: m.encode(true)})
-		}
+		methods = mapped(k.order, (*method).declaration)
 		for _, p := range k.propertyOrder {
 			property = &ir.Property{Name: p.name, Attributes: p.attributeString(nil)}
 		}
-		return methods != nil
+		return len(methods) > 0
 	})
 	return methods, property, err
-}
-
-func parameterNames(params []*ast.Param) []string {
-	names := make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.Name
-	}
-	return names
 }
 
 // Declaration returns the name and type that a function's or a variable's row declares, and a function's
@@ -87,7 +76,7 @@ func (s *System) Declaration(row string) (name string, t *layout.Type, params []
 		declarator := d.Declarators[0]
 		name, t = declarator.Name, c.declaredType(c.baseType(d.Specifiers), d.Specifiers, declarator)
 		if t.Kind == layout.KindFunction && len(declarator.Derived) > 0 {
-			params = parameterNames(ast.FunctionStep(declarator.Derived).Params)
+			params = mapped(ast.FunctionStep(declarator.Derived).Params, func(p *ast.Param) string { return p.Name })
 		}
 		return true
 	})
@@ -100,8 +89,7 @@ func (s *System) Ivar(row string) (*ir.Ivar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ir.Ivar{Name: name, Type: t, Encoding: layout.EncodeIvar(layout.Field{Name: name, Type: t}), System: true},
-		nil
+	return &ir.Ivar{Name: name, Type: t, Encoding: layout.EncodeIvar(layout.Field{Type: t}), System: true}, nil
 }
 
 // Protocol returns a built-in protocol's metadata, or nil.

@@ -31,6 +31,8 @@ type entity struct {
 	defined    bool          // it has had its initializer or body
 }
 
+func variableEntityOf(v *ir.Var) *entity { return &entity{typ: v.Type, pos: v.Pos, variable: v} }
+
 func (e *entity) isType() bool { return e.kind == typeEntity || e.kind == classEntity }
 
 type scope struct {

@@ -40,7 +40,7 @@ func (c *checker) owner(n *ast.Select, x ir.Expr) ir.Expr {
 	case t.Kind == layout.KindInterface && !n.Arrow:
 		return x
 	case t.Kind == layout.KindRecord && n.Arrow && !c.fixIt(n.Op, "->", "."):
-		return c.fail(n.Op, "member reference type %s is not a pointer; did you mean to use '.'?", c.quote(t))
+		return c.fail(n.Op, "member reference type %s is not a pointer; did you mean to use '.'?", t)
 	case t.Kind == layout.KindRecord, t.Kind == layout.KindArray && !n.Arrow:
 		return x
 	}
@@ -49,10 +49,10 @@ func (c *checker) owner(n *ast.Select, x ir.Expr) ir.Expr {
 		x = c.session.openRuntimeRecord(x, n.Name)
 	}
 	switch t := typeOf(x); {
-	case t.Kind != layout.KindPointer || t.Elem.Kind != layout.KindRecord:
+	case !pointsToRecord(t):
 		return x
 	case !n.Arrow && !c.fixIt(n.Op, ".", "->"):
-		return c.fail(n.Op, "member reference type %s is a pointer; did you mean to use '->'?", c.quote(t))
+		return c.fail(n.Op, "member reference type %s is a pointer; did you mean to use '->'?", t)
 	}
 	return deref(x, n.Op)
 }
@@ -68,11 +68,11 @@ func (c *checker) objectMember(n *ast.Select, x ir.Expr) ir.Expr {
 	case t.IsObject():
 		return c.ivarOf(x, n)
 	case t.Kind == layout.KindPointer && n.Arrow:
-		return c.fail(n.Op, "member reference base type %s is not a structure or union", c.quote(t.Elem))
+		return c.fail(n.Op, "member reference base type %s is not a structure or union", t.Elem)
 	case n.Arrow:
-		return c.unlessFailed(x, n.Pos(), "member reference type %s is not a pointer", c.quote(t))
+		return c.unlessFailed(x, n.Pos(), "member reference type %s is not a pointer", t)
 	default:
-		return c.unlessFailed(x, n.Op, "member reference base type %s is not a structure or union", c.quote(t))
+		return c.unlessFailed(x, n.Op, "member reference base type %s is not a structure or union", t)
 	}
 }
 
@@ -94,8 +94,7 @@ func (c *checker) recordMember(owner ir.Expr, name string, pos source.Pos) ir.Ex
 	if isBad(f.Type) {
 		return invalid()
 	}
-	offset, bits := placeOf(f)
-	field := &ir.Field{Node: node(f.Type, pos), X: owner, Offset: offset, Bits: bits}
+	field := fieldOf(owner, f, pos)
 	if f.Type.Kind == layout.KindReference {
 		return referent(field)
 	}
@@ -161,10 +160,7 @@ func (c *checker) listIvars(d *source.Diagnostic, cls *class) {
 }
 
 func (c *checker) ivarRef(object ir.Expr, v *ivar, pos source.Pos) ir.Expr {
-	var inside *class
-	if c.fn != nil {
-		inside = c.fn.class
-	}
+	inside := c.currentClass()
 	if inside == nil && c.impl != nil {
 		inside = c.findClass(c.impl.class)
 	}

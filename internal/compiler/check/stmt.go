@@ -10,6 +10,9 @@ import (
 
 func (c *checker) emit(s ir.Stmt) { c.fn.compound.Stmts = append(c.fn.compound.Stmts, s) }
 
+// eval emits the statement that evaluates x.
+func (c *checker) eval(x ir.Expr, pos source.Pos) { c.emit(&ir.Eval{At: ir.At{Pos: pos}, X: x}) }
+
 func (c *checker) openCompound(pos, end source.Pos) *ir.Compound {
 	c.fn.compound = &ir.Compound{At: ir.At{Pos: pos}, End: end, Parent: c.fn.compound}
 	return c.fn.compound
@@ -78,7 +81,7 @@ func (c *checker) statement(s ast.Stmt) {
 	case *ast.Compound:
 		c.emit(c.substatement(s))
 	case *ast.ExprStmt:
-		c.emit(&ir.Eval{At: at, X: c.effect(s.X)})
+		c.eval(c.effect(s.X), at.Pos)
 	case *ast.If:
 		c.ifStatement(s)
 	case *ast.While:
@@ -92,10 +95,7 @@ func (c *checker) statement(s ast.Stmt) {
 	case *ast.Switch:
 		c.switchStatement(s)
 	case *ast.Labeled:
-		for i := range s.Labels {
-			c.label(&s.Labels[i])
-		}
-		c.statement(s.Body)
+		c.statement(c.labeled(s))
 	case *ast.Return:
 		c.returnStatement(s)
 	case *ast.Goto, *ast.Break, *ast.Continue:
@@ -182,7 +182,7 @@ func (c *checker) statementExpression(x *ast.StmtExpr) ir.Expr {
 			value := c.rvalue(last)
 			result.Type = typeOf(value)
 			if isVoid(result.Type) {
-				c.emit(&ir.Eval{At: ir.At{Pos: posOf(value)}, X: value})
+				c.eval(value, posOf(value))
 			} else {
 				result.Result = value
 			}
@@ -205,10 +205,7 @@ func (c *checker) allButResult(list []ast.Stmt) ast.Expr {
 	c.statements(list[:len(list)-1])
 	last := list[len(list)-1]
 	if labeled, ok := last.(*ast.Labeled); ok {
-		for i := range labeled.Labels {
-			c.label(&labeled.Labels[i])
-		}
-		last = labeled.Body
+		last = c.labeled(labeled)
 	}
 	if s, ok := last.(*ast.ExprStmt); ok {
 		return s.X

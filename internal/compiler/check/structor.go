@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
@@ -35,8 +34,7 @@ func (c *checker) structorMethod(k construction, s *ast.Structor) (layout.Method
 	c.surroundings = outer
 	record := k.typ.Record.LinkageName()
 	m := layout.Method{Type: layout.Function(layout.Void, parameterTypes(p.params)...)}
-	m.Symbol = record + "::" + flagIf(s.Destructor, "~") + record[strings.LastIndex(record, ":")+1:] +
-		parameterList(m.Type)
+	m.Symbol = record + "::" + onlyIf(s.Destructor, "~") + lastName(record) + parameterList(m.Type)
 	return m, p
 }
 
@@ -56,7 +54,7 @@ func (c *checker) structorEntity(k construction, s *ast.Structor) *entity {
 	e.function.Linkage = ir.Weak
 	fn := memberContext(k.typ, m, e.function, p)
 	fn.prologue = func() {
-		this := placeMaker(func() ir.Expr { return c.thisObject(s.Pos()) })
+		this := maker(func() ir.Expr { return c.thisObject(s.Pos()) })
 		if s.Destructor {
 			c.destroyMembers(k, this)
 		} else {
@@ -77,11 +75,11 @@ func (c *checker) defineStructor(s *ast.Structor) {
 }
 
 // constructMembers goes in the order of the fields, whatever that of the initializers.
-func (c *checker) constructMembers(k construction, this placeMaker, inits []ast.MemberInit) {
+func (c *checker) constructMembers(k construction, this maker, inits []ast.MemberInit) {
 	record := k.typ.Record
-	emit := func(object placeMaker, init ast.Expr) {
+	emit := func(object maker, init ast.Expr) {
 		if x := c.construct(object, init); !isConstant(x) {
-			c.emit(&ir.Eval{At: ir.At{Pos: c.fn.Pos}, X: x})
+			c.eval(x, c.fn.Pos)
 		}
 	}
 	given := map[int][]ast.MemberInit{}
@@ -116,7 +114,7 @@ func (c *checker) constructMembers(k construction, this placeMaker, inits []ast.
 }
 
 // destroyMembers has each member destroyed when the destructor's body is left, the last first.
-func (c *checker) destroyMembers(k construction, this placeMaker) {
+func (c *checker) destroyMembers(k construction, this maker) {
 	for _, f := range k.typ.Record.Fields {
 		if c.constructionOf(f.Type).destroys && !k.typ.Record.Union {
 			v := c.newLocal("", layout.Int, c.fn.Pos)

@@ -98,7 +98,7 @@ func (c *checker) synthesize(cls *class, p *property, name string, pos source.Po
 		c.addIvar(cls, layout.Field{Name: name, Type: p.typ}, pos, ast.Private)
 		return
 	case !p.typ.IsComplete():
-		c.errorf(pos, "cannot synthesize property '%s' with incomplete type %s", p.name, c.quote(p.typ))
+		c.errorf(pos, "cannot synthesize property '%s' with incomplete type %s", p.name, p.typ)
 		return
 	case v == nil:
 		v = c.addIvar(cls, layout.Field{Name: name, Type: p.typ.WithOwnership(ownership)}, pos, ast.Private)
@@ -112,12 +112,13 @@ func (c *checker) synthesize(cls *class, p *property, name string, pos source.Po
 // canHold reports an ivar that cannot hold a property.
 func (c *checker) canHold(v *ivar, p *property, ownership layout.Ownership, pos source.Pos) bool {
 	have, want := v.Type, p.typ
+	isConvertible := have.IsPointer() && want.IsPointer() || have.IsArithmetic() && want.IsArithmetic() ||
+		sameRecord(have, want)
 	switch {
 	case isBad(have):
-	case have.IsPointer() != want.IsPointer() || have.IsArithmetic() != want.IsArithmetic() ||
-		!have.IsScalar() && !sameRecord(have, want):
-		c.errorf(pos, "type of property '%s' (%s) does not match type of instance variable '%s' (%s)", p.name,
-			c.quote(want), v.Name, c.quote(have))
+	case !isConvertible:
+		c.errorf(pos, "type of property '%s' (%s) does not match type of instance variable '%s' (%s)",
+			p.name, want, v.Name, have)
 	case have.Ownership == ownership || ownership == layout.NoOwnership || !p.has(ownershipFlags) ||
 		want.Kind == layout.KindClass:
 		return true
@@ -151,11 +152,11 @@ func (c *checker) synthesizeAccessors(cls *class, b *backing) {
 		c.addMethod(m)
 		c.delayed = append(c.delayed, func() {
 			c.synthesizeMethod(cls, m, false, func() {
-				if at := (ir.At{Pos: b.pos}); i == 0 {
-					c.emit(&ir.Return{At: at, Value: c.getterBody(b)})
+				if i == 0 {
+					c.emit(&ir.Return{At: ir.At{Pos: b.pos}, Value: c.getterBody(b)})
 				} else {
 					c.fn.Params[2].Name = b.name
-					c.emit(&ir.Eval{At: at, X: c.setterBody(b)})
+					c.eval(c.setterBody(b), b.pos)
 				}
 			})
 		})
@@ -166,7 +167,7 @@ func (c *checker) synthesizeMethod(cls *class, m *method, arc bool, fill func())
 	fn := c.methodFunction(cls, m, &prototype{scope: &scope{}}, arc)
 	fn.ARC, fn.Synthesized = arc, true
 	for _, t := range m.params {
-		fn.Params = append(fn.Params, &ir.Var{Type: t, Pos: m.pos, Align: t.Align})
+		fn.Params = append(fn.Params, newVariable("", t, m.pos))
 	}
 	for _, v := range fn.Params {
 		v.Owner = fn.Function
@@ -183,7 +184,7 @@ func (c *checker) synthesizeMethod(cls *class, m *method, arc bool, fill func())
 
 // accessorOperand reads one of the current accessor's parameters.
 func (c *checker) accessorOperand(index int) ir.Expr {
-	return load(varRef(c.fn.Params[index], c.fn.Pos))
+	return valueOf(c.fn.Params[index], c.fn.Pos)
 }
 
 func (c *checker) backingPlace(b *backing) ir.Expr {
@@ -223,7 +224,7 @@ func (c *checker) setterBody(b *backing) ir.Expr {
 	case ownership == layout.Strong && !b.copies() && (!atomic || !b.has(retainingFlags)):
 		return c.libraryCall("objc_storeStrong", layout.Void, pos, addressOf(place), value)
 	case b.has(retainingFlags):
-		name := "objc_setProperty_" + pick.If(atomic, "atomic", "nonatomic") + pick.If(b.copies(), "_copy", "")
+		name := "objc_setProperty_" + pick.If(atomic, "atomic", "nonatomic") + onlyIf(b.copies(), "_copy")
 		return c.libraryCall(name, layout.Void, pos, c.accessorOperand(0), c.accessorOperand(1), value,
 			intrinsic(ir.IvarOffset, layout.Long, pos, place))
 	case b.typ.Kind == layout.KindRecord:

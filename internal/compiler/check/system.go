@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -64,9 +65,8 @@ func (s *System) Check(tree *ast.File, pp *preprocess.Preprocessor, diags *sourc
 	}
 	file.ARCExceptions, file.PlainSends = o.ARCExceptions || o.CPlusPlus, o.PlainSends
 	c := s.checker(file, diags)
-	c.language, c.visible = language{
-		objc: o.ObjC, cxx: o.CPlusPlus, arc: file.ARC, weak: o.Weak, unsignedChar: o.UnsignedChar,
-	}, pp.Visible
+	c.language = language{objc: o.ObjC, cxx: o.CPlusPlus, arc: file.ARC, weak: o.Weak, unsignedChar: o.UnsignedChar}
+	c.visible = pp.Visible
 	c.unit(tree)
 	return file
 }
@@ -124,9 +124,13 @@ func (c *checker) hiddenFunction(name string) *entity {
 func (c *checker) builtinEntity(entry *header.Entry, name string) *entity {
 	if entry.Kind == header.Class || entry.Kind == header.ForwardClass {
 		c.builtinClass(name)
-	} else if d, first := c.parse(entry); hasStorage(d) {
+		return c.sys.file.scope.names[name]
+	}
+	d, first := c.parse(entry)
+	if hasStorage(d) {
 		return c.ownCopy(entry, d, name)
-	} else if first {
+	}
+	if first {
 		c.sys.builtinChecker(c.diags).builtinDeclaration(d)
 	}
 	return c.sys.file.scope.names[name]
@@ -177,7 +181,8 @@ func (c *checker) builtinTag(name string) *entity {
 	if !c.visible.Sees(entry) {
 		return nil
 	}
-	if d, first := c.parse(entry); first && !hasStorage(d) && entry.Kind <= header.Typedef {
+	d, first := c.parse(entry)
+	if first && !hasStorage(d) && entry.Kind <= header.Typedef {
 		c.sys.builtinChecker(c.diags).topLevel(d)
 	}
 	return c.sys.file.scope.tags[name]
@@ -215,7 +220,8 @@ func (c *checker) builtinContainer(entry *header.Entry) *container {
 	if k, ok := c.sys.containers[entry]; ok {
 		return k
 	}
-	switch d, _ := c.parse(entry); d := d.(type) {
+	d, _ := c.parse(entry)
+	switch d := d.(type) {
 	case *ast.Protocol:
 		c.sys.attach(c.sys.builtinChecker(c.diags).protocolDecl(d), entry)
 	case *ast.Interface:
@@ -280,8 +286,8 @@ func (c *checker) loadRows(k *container, from, to int) {
 	inner, declared := c.sys.builtinChecker(c.diags), len(k.propertyOrder)
 	for i := from; i < to; i++ {
 		k.checked[i] = true
-		if member := (header.Member{Owner: k.entry, Index: i}); member.Text() != "@optional" &&
-			member.Text() != "@required" {
+		member := header.Member{Owner: k.entry, Index: i}
+		if member.Text() != "@optional" && member.Text() != "@required" {
 			inner.declareMember(k, parse.BuiltinMember(c.sys.env, member, c.rowDiagnostics()))
 		}
 	}
@@ -310,10 +316,7 @@ func (c *checker) builtinMethods(key methodKey) []*method {
 // explainMissing adds to an error about an unknown name where that name can be found.
 func (c *checker) explainMissing(d *source.Diagnostic, name string) {
 	d.Because(cause.NoName, name)
-	entry := c.sys.index.Ordinary(name).Entry
-	if entry == nil {
-		entry = c.sys.index.Macro(name)
-	}
+	entry := cmp.Or(c.sys.index.Ordinary(name).Entry, c.sys.index.Macro(name))
 	var elsewhere string
 	if c.session != nil && !strings.HasPrefix(name, "$") {
 		elsewhere = c.sys.objc4().Availability(name)

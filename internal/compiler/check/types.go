@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -69,8 +70,8 @@ func qualify(t *layout.Type, q ast.Qualifiers) *layout.Type {
 	if isBad(t) || t.Kind == layout.KindFunction || t.Kind == layout.KindReference {
 		return t
 	}
-	return t.Qualified(flagIf(q&ast.Const != 0, layout.Const) | flagIf(q&ast.Volatile != 0, layout.Volatile) |
-		flagIf(q&ast.Restrict != 0, layout.Restrict) | flagIf(q&ast.Atomic != 0, layout.Atomic))
+	return t.Qualified(onlyIf(q&ast.Const != 0, layout.Const) | onlyIf(q&ast.Volatile != 0, layout.Volatile) |
+		onlyIf(q&ast.Restrict != 0, layout.Restrict) | onlyIf(q&ast.Atomic != 0, layout.Atomic))
 }
 
 func (c *checker) arithmeticType(kind ast.BasicKind) *layout.Type {
@@ -168,11 +169,10 @@ func (c *checker) namedType(n *ast.Named) *layout.Type {
 	case isBad(t) || n.TypeArgs == nil && n.Protocols == nil:
 		return t
 	case t.Kind != layout.KindInterface && !t.IsObject():
-		c.errorf(n.Pos(), "type arguments cannot be applied to non-class type %s", c.quote(t))
-		return layout.Invalid
+		return c.badType(n.Pos(), "type arguments cannot be applied to non-class type %s", t)
 	}
 	if n.TypeArgs != nil {
-		t = t.WithTypeArgs(c.typeArguments(n.TypeArgs))
+		t = t.WithTypeArgs(mapped(n.TypeArgs, c.typeArgument))
 	}
 	if n.Protocols != nil {
 		t = t.WithProtocols(slices.Concat(t.Protocols, c.protocolNames(n.Protocols)))
@@ -180,19 +180,15 @@ func (c *checker) namedType(n *ast.Named) *layout.Type {
 	return t
 }
 
-func (c *checker) typeArguments(list []*ast.TypeName) []*layout.Type {
-	args := make([]*layout.Type, len(list))
-	for i, arg := range list {
-		t := c.typeName(arg)
-		if !t.IsRetainable() {
-			if !isBad(t) {
-				c.errorf(arg.Pos(), "type argument %s is neither an Objective-C object nor a block type", c.quote(t))
-			}
-			t = layout.ID
-		}
-		args[i] = t.Unqualified()
+func (c *checker) typeArgument(arg *ast.TypeName) *layout.Type {
+	t := c.typeName(arg)
+	if t.IsRetainable() {
+		return t.Unqualified()
 	}
-	return args
+	if !isBad(t) {
+		c.errorf(arg.Pos(), "type argument %s is neither an Objective-C object nor a block type", t)
+	}
+	return layout.ID
 }
 
 // derive applies a declarator to its base type. An ownership qualifier among the specifiers goes to the
@@ -226,14 +222,12 @@ func (c *checker) deriveStep(t *layout.Type, step *ast.Derived, u use) *layout.T
 		return layout.ReferenceTo(c.ownPointee(t, step.Pos(), u))
 	case ast.BlockPointer:
 		if t.Kind != layout.KindFunction {
-			c.errorf(step.Pos(), "block pointer to non-function type is invalid")
-			return layout.Invalid
+			return c.badType(step.Pos(), "block pointer to non-function type is invalid")
 		}
 		t = c.blockType(t, step.Pos())
 	default:
 		if t.Kind == layout.KindReference {
-			c.errorf(step.Pos(), "declared as a pointer to a reference of type %s", c.quote(t))
-			return layout.Invalid
+			return c.badType(step.Pos(), "declared as a pointer to a reference of type %s", t)
 		}
 		t = layout.PointerTo(c.ownPointee(t, step.Pos(), u))
 	}
@@ -246,8 +240,8 @@ func (c *checker) deriveStep(t *layout.Type, step *ast.Derived, u use) *layout.T
 func (c *checker) blockType(function *layout.Type, pos source.Pos) *layout.Type {
 	t := layout.BlockOf(function)
 	if t.Spread() > maxSpread {
-		c.errorf(pos, "the parameters of this block type, nested ones included, exceed the limit of %d", maxSpread)
-		return layout.Invalid
+		return c.badType(pos, "the parameters of this block type, nested ones included, exceed the limit of %d",
+			maxSpread)
 	}
 	return t
 }
@@ -255,16 +249,12 @@ func (c *checker) blockType(function *layout.Type, pos source.Pos) *layout.Type 
 func (c *checker) arrayType(elem *layout.Type, step *ast.Derived, u use) *layout.Type {
 	switch {
 	case elem.Kind == layout.KindFunction, elem.Kind == layout.KindReference:
-		c.errorf(step.Pos(), "declared as array of %s of type %s", pick.If(elem.Func != nil, "functions", "references"),
-			c.quote(elem))
-		return layout.Invalid
+		return c.badType(step.Pos(), "declared as array of %s of type %s",
+			pick.If(elem.Func != nil, "functions", "references"), elem)
 	case elem.Kind == layout.KindInterface:
-		c.errorf(step.Pos(), "array of interface %s is invalid (probably should be an array of pointers)",
-			c.quote(elem))
-		return layout.Invalid
+		return c.badType(step.Pos(), "array of interface %s is invalid (probably should be an array of pointers)", elem)
 	case !elem.IsComplete():
-		c.errorf(step.Pos(), "array has incomplete element type %s", c.quote(elem))
-		return layout.Invalid
+		return c.badType(step.Pos(), "array has incomplete element type %s", elem)
 	}
 	if u == forParameter {
 		elem = c.ownPointee(elem, step.Pos(), u)
@@ -274,26 +264,21 @@ func (c *checker) arrayType(elem *layout.Type, step *ast.Derived, u use) *layout
 	}
 	length := c.rvalue(step.Length)
 	if !typeOf(length).IsInteger() {
-		if !failed(length) {
-			c.errorf(posOf(length), "size of array has non-integer type %s", c.quote(typeOf(length)))
-		}
-		return layout.Invalid
+		return typeOf(c.unlessFailed(length, posOf(length), "size of array has non-integer type %s", typeOf(length)))
 	}
 	n, ok := c.foldInteger(length)
 	switch {
 	case !ok:
 		return c.variableArray(elem, length)
 	case typeOf(length).Signed && int64(n) < 0:
-		c.errorf(posOf(length), "array size is negative")
-		return layout.Invalid
+		return c.badType(posOf(length), "array size is negative")
 	}
 	return c.fixedArray(elem, n, posOf(length))
 }
 
 func (c *checker) fixedArray(elem *layout.Type, n uint64, pos source.Pos) *layout.Type {
 	if high, size := bits.Mul64(elem.Size, n); high != 0 || size > maxObjectSize {
-		c.errorf(pos, "array is too large (%d elements)", n)
-		return layout.Invalid
+		return c.badType(pos, "array is too large (%d elements)", n)
 	}
 	return layout.ArrayOf(elem, n)
 }
@@ -318,9 +303,9 @@ func (c *checker) functionType(result *layout.Type, step *ast.Derived) *layout.T
 func (c *checker) returnable(t *layout.Type, pos source.Pos) bool {
 	switch t.Kind {
 	case layout.KindArray, layout.KindFunction:
-		c.errorf(pos, "function cannot return %s type %s", pick.If(t.Func != nil, "function", "array"), c.quote(t))
+		c.errorf(pos, "function cannot return %s type %s", pick.If(t.Func != nil, "function", "array"), t)
 	case layout.KindInterface:
-		c.errorf(pos, "interface type %s cannot be returned by value; did you forget * in %[1]s?", c.quote(t))
+		c.errorf(pos, "interface type %s cannot be returned by value; did you forget * in %[1]s?", t)
 	default:
 		return true
 	}
@@ -328,11 +313,7 @@ func (c *checker) returnable(t *layout.Type, pos source.Pos) bool {
 }
 
 func parameterTypes(params []*ir.Var) []*layout.Type {
-	types := make([]*layout.Type, len(params))
-	for i, p := range params {
-		types[i] = p.Type.Unqualified()
-	}
-	return types
+	return mapped(params, func(p *ir.Var) *layout.Type { return p.Type.Unqualified() })
 }
 
 // parameters declares a parameter list in a scope of its own.
@@ -351,11 +332,11 @@ func (c *checker) parameters(list []*ast.Param) *prototype {
 
 func (c *checker) parameter(name string, written *layout.Type, pos source.Pos) *ir.Var {
 	t := c.inferOwnership(c.adjustParameter(written, pos))
-	v := &ir.Var{Name: name, Type: t, Pos: pos, Align: t.Align}
+	v := newVariable(name, t, pos)
 	if old := c.scope.names[name]; old != nil {
 		c.errorf(pos, "redefinition of parameter '%s'", name).Notef(old.pos, "previous declaration is here")
 	} else if name != "" {
-		c.bind(name, &entity{typ: t, pos: pos, variable: v})
+		c.bind(name, variableEntityOf(v))
 	}
 	return v
 }
@@ -365,11 +346,9 @@ func (c *checker) adjustParameter(t *layout.Type, pos source.Pos) *layout.Type {
 	case layout.KindArray, layout.KindFunction:
 		return decayed(t)
 	case layout.KindVoid:
-		c.errorf(pos, "argument may not have 'void' type")
-		return layout.Invalid
+		return c.badType(pos, "argument may not have 'void' type")
 	case layout.KindInterface:
-		c.errorf(pos, "interface type %s cannot be passed by value; did you forget * in %[1]s?", c.quote(t))
-		return layout.Invalid
+		return c.badType(pos, "interface type %s cannot be passed by value; did you forget * in %[1]s?", t)
 	}
 	return t
 }
@@ -378,23 +357,21 @@ func (c *checker) adjustParameter(t *layout.Type, pos source.Pos) *layout.Type {
 func (c *checker) alignment(lists ...ast.Attributes) uint64 {
 	const largestUseful, limit = 16, 1 << 32
 	var align uint64
-	for _, list := range lists {
-		for _, a := range list {
-			if a.Name != "aligned" {
-				continue
-			}
-			n, ok := uint64(largestUseful), true
-			if len(a.Args) > 0 {
-				n, ok = c.integerConstant(a.Args[0])
-			}
-			switch {
-			case ok && n&(n-1) != 0:
-				c.errorf(a.Pos(), "requested alignment is not a power of 2")
-			case ok && n > limit:
-				c.errorf(a.Pos(), "requested alignment must be %d bytes or smaller", uint64(limit))
-			case ok:
-				align = max(align, n)
-			}
+	for _, a := range slices.Concat(lists...) {
+		if a.Name != "aligned" {
+			continue
+		}
+		n, ok := uint64(largestUseful), true
+		if len(a.Args) > 0 {
+			n, ok = c.integerConstant(a.Args[0])
+		}
+		switch {
+		case ok && n&(n-1) != 0:
+			c.errorf(a.Pos(), "requested alignment is not a power of 2")
+		case ok && n > limit:
+			c.errorf(a.Pos(), "requested alignment must be %d bytes or smaller", uint64(limit))
+		case ok:
+			align = max(align, n)
 		}
 	}
 	return align
@@ -410,8 +387,5 @@ func (c *checker) declaredType(base *layout.Type, s *ast.Specifiers, d *ast.Decl
 
 // attribute finds an attribute of a declarator or of its specifiers.
 func attribute(s *ast.Specifiers, d *ast.Declarator, name string) *ast.Attribute {
-	if a := d.Attributes.Find(name); a != nil {
-		return a
-	}
-	return s.Attributes.Find(name)
+	return cmp.Or(d.Attributes.Find(name), s.Attributes.Find(name))
 }

@@ -10,7 +10,7 @@ import (
 // A variable-length array's length is computed once, into a hidden variable. The type's Len indexes
 // the file's list of those variables, so it survives typedefs and qualifiers.
 func (c *checker) variableArray(elem *layout.Type, length ir.Expr) *layout.Type {
-	v := &ir.Var{Type: layout.ULong, Pos: posOf(length), Align: layout.ULong.Align}
+	v := newVariable("", layout.ULong, posOf(length))
 	t := layout.VariableArrayOf(elem)
 	t.Len = uint64(len(c.file.lengths))
 	c.file.lengths = append(c.file.lengths, v)
@@ -41,7 +41,7 @@ func (c *checker) emitLengths(d *ast.Declarator) {
 		c.errorf(d.Pos(), "variable length array declaration not allowed at file scope")
 		return
 	}
-	c.emit(&ir.Eval{At: ir.At{Pos: d.Pos()}, X: c.afterLengths(constant(layout.Void, 0, d.Pos()))})
+	c.eval(c.afterLengths(nothing(d.Pos())), d.Pos())
 	c.guard(d.Pos(), "jump bypasses initialization of variable length array")
 }
 
@@ -58,18 +58,18 @@ func (c *checker) afterLengths(x ir.Expr) ir.Expr {
 // sizeOf returns a complete type's size in bytes.
 func (c *checker) sizeOf(t *layout.Type, pos source.Pos) ir.Expr {
 	if !isVariableArray(t) {
-		return constant(layout.ULong, t.Size, pos)
+		return sizeConstant(t.Size, pos)
 	}
-	var length ir.Expr = constant(layout.ULong, t.Len, pos)
+	length := sizeConstant(t.Len, pos)
 	if t.Bound == layout.Variable {
 		lengths := c.file.lengths
 		if c.session != nil && c.session.stopped != nil && len(lengths) == 0 {
 			lengths = c.session.stopped.lengths
 		}
 		if t.Len >= uint64(len(lengths)) {
-			return c.fail(pos, "the length of %s is not known here", c.quote(t))
+			return c.fail(pos, "the length of %s is not known here", t)
 		}
-		length = load(varRef(c.capture(lengths[t.Len], pos), pos))
+		length = valueOf(c.capture(lengths[t.Len], pos), pos)
 	}
 	return binary(ir.Mul, layout.ULong, length, c.sizeOf(t.Elem, pos), pos)
 }
@@ -107,11 +107,11 @@ func (c *checker) declareVariableArray(v *ir.Var, d *ast.Declarator) {
 func (c *checker) releaseElements(v *ir.Var, t *layout.Type) ir.Expr {
 	pos, elem := c.fn.compound.End, t.Element()
 	at, left := ir.At{Pos: pos}, c.newLocal("", layout.ULong, pos)
-	count := binary(ir.Div, layout.ULong, c.sizeOf(t, pos), constant(layout.ULong, elem.Size, pos), pos)
-	first := bitcast(load(varRef(v, pos)), layout.PointerTo(elem))
-	place := deref(c.pointerSum(first, load(varRef(left, pos)), false, pos), pos)
+	count := binary(ir.Div, layout.ULong, c.sizeOf(t, pos), sizeConstant(elem.Size, pos), pos)
+	first := bitcast(valueOf(v, pos), layout.PointerTo(elem))
+	place := deref(c.pointerSum(first, valueOf(left, pos), false, pos), pos)
 	more := &ir.Update{
-		Node: node(layout.ULong, pos), Op: ir.Sub, Place: varRef(left, pos), Operand: constant(layout.ULong, 1, pos),
+		Node: node(layout.ULong, pos), Op: ir.Sub, Place: varRef(left, pos), Operand: sizeConstant(1, pos),
 		Compute: layout.ULong, Post: true,
 	}
 	body := &ir.Compound{At: at, End: pos, Implicit: true, Stmts: []ir.Stmt{

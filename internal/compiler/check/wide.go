@@ -26,11 +26,10 @@ func narrowed(x ir.Expr) ir.Expr {
 // updateWide checks place op= operand, where either is wide.
 func (c *checker) updateWide(place ir.Expr, op ir.Op, operand ir.Expr, pos source.Pos, want yield) ir.Expr {
 	if bitWidth(place) != 0 {
-		c.lacks(pos, "updating a bit-field by an __int128")
-		return invalid()
+		return c.lacks(pos, "updating a bit-field by an __int128")
 	}
-	return c.let(addressOf(place), func(address func() ir.Expr) ir.Expr {
-		return c.let(load(deref(address(), pos)), func(old func() ir.Expr) ir.Expr {
+	return c.let(addressOf(place), func(address maker) ir.Expr {
+		return c.let(load(deref(address(), pos)), func(old maker) ir.Expr {
 			value := c.assignable(c.operation(op, old(), operand, pos), typeOf(place), assigning)
 			stored := assignment(deref(address(), pos), value)
 			if want == yieldOld {
@@ -73,7 +72,7 @@ func (c *checker) appendWide(list []ir.Init, init ir.Init) ([]ir.Init, bool) {
 	low, high := ir.Words(n)
 	word := func(offset, value uint64) ir.Init {
 		return ir.Init{
-			Offset: init.Offset + offset, Type: layout.ULong, Value: constant(layout.ULong, value, source.NoPos),
+			Offset: init.Offset + offset, Type: layout.ULong, Value: sizeConstant(value, source.NoPos),
 		}
 	}
 	return append(list, word(0, low), word(layout.ULong.Size, high)), true

@@ -194,3 +194,16 @@ test("an article is replayed, and the prompt goes on from its end", async ({ vis
   await page.reload();
   await expect(visitor.output).toContainText("= 84");
 });
+
+test("long output ends in view, and its oldest and widest lines can be scrolled to", async ({ visitor }) => {
+  const program = `#include <stdio.h>
+int main(void) {
+    printf("first%400s\\n", "wide");
+    for (int i = 0; i < 500; i++) printf("line %d\\n", i);
+}`;
+  await visitor.open(fragment(program, ["run", ...Array(100).fill("p 6 * 7"), "p 99 + 1"]));
+  await expect(visitor.output.getByText("= 100")).toBeInViewport();
+  await visitor.output.evaluate((log) => log.scrollTo(0, 0));
+  await expect(visitor.output.getByText("first")).toBeInViewport();
+  await expect.poll(() => visitor.output.evaluate((log) => log.scrollWidth > 2 * log.clientWidth)).toBe(true);
+});

@@ -1,10 +1,8 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -12,9 +10,7 @@ import (
 	"rtdb/inspect/control"
 	"rtdb/inspect/lldb"
 	"rtdb/inspect/replay/internal/guess"
-	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/transcript"
-	"rtdb/inspect/value"
 	"rtdb/machine"
 )
 
@@ -40,6 +36,7 @@ type player struct {
 	*attempt
 	debugger *inspect.Debugger
 	session  *lldb.Session
+	listener printout
 	printed  clipped // by the debugger
 	logged   clipped // by the program
 
@@ -85,7 +82,7 @@ func (s *search) run(p plan, keep **inspect.Debugger) *attempt {
 	pl := &player{search: s, attempt: a, debugger: d, process: process{d}, bound: map[int]binding{},
 		unseen: map[int]string{}}
 	pl.addresses.process = pl.process
-	pl.session = lldb.New(d, &pl.printed, lldb.Options{})
+	pl.session = lldb.New(d, &pl.printed, lldb.Options{Listener: &pl.listener})
 	d.SetFS(fstest.MapFS{}) // an article's commands may use no file of the host
 	pl.play()
 	d.SetFS(s.options.Program.FS)
@@ -208,8 +205,11 @@ func overBudget(s *transcript.Step) Step {
 
 // check runs a command that has been rewritten, and compares its output.
 func (pl *player) check(s *transcript.Step, command string) Step {
+	before := pl.debugger.LastStop()
 	got := pl.execute(s, command)
-	if got.isEndless {
+	after := pl.debugger.LastStop()
+	programIsEndless := after != before && after != nil && after.Reason == control.ReasonBudget
+	if programIsEndless || got.halt().Reason == machine.StepLimit {
 		pl.endless[s] = true
 		return overBudget(s)
 	}
@@ -222,73 +222,4 @@ func (pl *player) check(s *transcript.Step, command string) Step {
 	result.Ran, result.Output = command, got.text
 	result.typeName = got.Type
 	return result
-}
-
-// A printout is what rtdb gave for one command. It goes through the same reader as the article's output, since the
-// claim to be checked is about what LLDB prints.
-type printout struct {
-	output.Output
-	text   string
-	name   string // the result's $N, if it has one
-	source uint64 // where in memory the result came from, or 0
-
-	isSealed, isUnsimulated, isUnassigned, isEndless bool
-}
-
-// execute runs a command that has been rewritten.
-func (pl *player) execute(s *transcript.Step, command string) printout {
-	pl.printed.Reset()
-	pl.logged.Reset()
-	before := pl.debugger.LastStop()
-	err := pl.session.Execute(command)
-	printed, logged := strings.Split(pl.printed.String(), "\n"), strings.Split(pl.logged.String(), "\n")
-	got := printout{text: pl.logged.String() + pl.printed.String()}
-	switch {
-	case err != nil:
-		got.readError(pl.causeOf(s, err), printed)
-	case s.Describes():
-		// The description comes after whatever the program prints on the way.
-		got.Output = output.Parse(slices.Concat(logged, printed), true)
-	default:
-		got.Output = output.Parse(printed, false)
-	}
-	got.Logs = output.Parse(logged, false).Logs
-	pl.hasDescribed = pl.hasDescribed || s.Describes()
-	if after := pl.debugger.LastStop(); after != before && after != nil && after.Reason == control.ReasonBudget {
-		got.isEndless = true
-	}
-	if got.Number >= 0 {
-		got.name = fmt.Sprint("$", got.Number)
-		if v := pl.process.value(got.name); v != nil {
-			got.source, _ = v.Address()
-		}
-	}
-	return got
-}
-
-// causeOf looks behind the error of x, which as in LLDB does not say what is wrong with the address.
-func (pl *player) causeOf(s *transcript.Step, err error) error {
-	if s.Verb != "x" || s.Uses != nil {
-		return err
-	}
-	_, cause := pl.debugger.Evaluate(s.Operand, inspect.EvalOptions{Unnumbered: true, ReadOnly: true})
-	if cause == nil || errors.Is(cause, inspect.ErrCouldChange) || s.HasAddress() {
-		return err
-	}
-	return cause
-}
-
-func (got *printout) readError(err error, printed []string) {
-	if message := strings.TrimSpace(err.Error()); message != "" {
-		printed = strings.Split(message, "\n")
-	}
-	got.Output = output.Output{Kind: output.Error, Number: -1, Failure: output.ParseFailure(printed)}
-	got.isSealed, got.isUnassigned = errors.Is(err, lldb.ErrSealed), errors.Is(err, value.ErrUnassigned)
-	if run, ok := errors.AsType[*inspect.RunError](err); ok {
-		got.isUnsimulated = run.Halt.Reason == machine.NotSimulated
-		if got.isUnsimulated {
-			got.Failure.Message, _, _ = strings.Cut(run.Halt.Note, "\n")
-		}
-		got.isEndless = run.Halt.Reason == machine.StepLimit
-	}
 }

@@ -28,7 +28,8 @@ func textMismatch(field, theirs, ours string) mismatch {
 type comparison struct {
 	*player
 	operand    string
-	want, got  output.Output
+	want       output.Output
+	got        printout
 	reported   []pair // words whose wrong flags an earlier step has shown
 	compared   int    // values
 	mismatches []mismatch
@@ -49,7 +50,7 @@ func (c *comparison) differ(field, theirs, ours string) {
 
 // compare picks the comparison that suits the output.
 func (c *comparison) compare(s *transcript.Step) {
-	want, got := c.want, c.got
+	want, got := c.want, c.got.Output
 	if !s.HasAddress() && want.Kind == got.Kind {
 		c.addresses.forgetIfMoved(want.Pointer(), got.Pointer())
 	}
@@ -63,6 +64,8 @@ func (c *comparison) compare(s *transcript.Step) {
 		c.frames()
 	case s.Controls() && want.Kind != output.Error:
 		// What else a stop prints is source text, or rtdb's own machine code.
+	case got.Kind == output.Nothing && !s.Prints() && !s.Describes():
+	// What follows such a command only looks like a value.
 	case want.Kind != got.Kind:
 		c.differ("", brief(want), brief(got))
 	case want.Kind == output.Result:
@@ -88,6 +91,8 @@ func (c *comparison) status() {
 		case theirs.Name == output.Place && (theirs.Summary == "" || ours.Summary == ""):
 			// How many places a name has depends on the libraries, and on what was inlined.
 			c.check(theirs.Summary != output.Nowhere && ours.Summary != output.Nowhere, newMismatch(theirs, ours))
+		case theirs.Name == output.StopReason: // its first words tell the kind of stop
+			c.check(strings.HasPrefix(ours.Text+" ", theirs.Text+" "), newMismatch(theirs, ours))
 		default:
 			c.check(sameFunction(theirs.Summary, ours.Summary), newMismatch(theirs, ours))
 		}
@@ -225,16 +230,15 @@ func (c *comparison) memory() {
 	_, isTable := p.tableAt(start)
 	for _, theirs := range c.want.Facts {
 		addr := start + theirs.Offset
-		i, found := slices.BinarySearchFunc(c.got.Facts, theirs.Offset,
-			func(f output.Fact, offset uint64) int { return cmp.Compare(f.Offset, offset) })
 		if theirs.Offset > farthestRow {
 			c.differ("address", fmt.Sprintf("a row at %#x", c.want.Address+theirs.Offset), "none")
 			return
 		}
-		if !found || !object.holds(addr) || c.got.Facts[i].Size != theirs.Size || c.isSystemsCache(object, addr) {
+		ours, found := c.got.dumpAt(theirs)
+		if !found || !object.holds(addr) || c.isSystemsCache(object, addr) {
 			continue
 		}
-		ours, offset := c.got.Facts[i], addr-object.start
+		offset := addr - object.start
 		var agrees bool
 		if isTable && isIMPWord(p.Target(), addr) {
 			agrees = c.encoded(theirs.Number, ours.Number)

@@ -2,14 +2,19 @@ package replay
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"rtdb/cause"
+	"rtdb/inspect/lldb"
 	"rtdb/inspect/replay/internal/guess"
 	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/pattern"
 	"rtdb/inspect/replay/internal/transcript"
+	"rtdb/inspect/value"
+	"rtdb/machine"
 	"rtdb/runtime"
 )
 
@@ -18,13 +23,13 @@ import (
 
 // judge compares what a step printed with what the article shows.
 func (pl *player) judge(s *transcript.Step, got printout) Step {
-	if got.Kind == output.Error {
+	if got.err != nil {
 		return pl.judgeFailure(s, got)
 	}
 	if reason := pl.whyIncomparable(s, got); reason != "" {
 		return skipped(s, reason)
 	}
-	c := comparison{player: pl, operand: s.Operand, reported: pl.addresses.misfits, want: s.Want, got: got.Output}
+	c := comparison{player: pl, operand: s.Operand, reported: pl.addresses.misfits, want: s.Want, got: got}
 	c.compare(s)
 	switch {
 	case c.mismatches == nil && c.compared > 0:
@@ -59,13 +64,14 @@ func (pl *player) whyIncomparable(s *transcript.Step, got printout) string {
 func (pl *player) judgeFailure(s *transcript.Step, got printout) Step {
 	theirs, ours := s.Want.Failure, got.Failure
 	switch {
-	case got.isSealed:
+	case errors.Is(got.err, lldb.ErrSealed):
 		return skipped(s, "it would read or write a file of this computer")
 	case s.Want.Kind == output.Error && isSameFailure(theirs, ours):
 		return outcome(s, Same, "")
-	case got.isUnsimulated:
-		return skipped(s, "rtdb cannot run it: "+ours.Message)
-	case got.isUnassigned:
+	case got.halt().Reason == machine.NotSimulated:
+		what, _, _ := strings.Cut(got.halt().Note, "\n")
+		return skipped(s, "rtdb cannot run it: "+what)
+	case errors.Is(got.err, value.ErrUnassigned):
 		result := skipped(s, ours.Message)
 		result.isOutOfScope = true
 		return result
@@ -85,15 +91,15 @@ func (pl *player) judgeFailure(s *transcript.Step, got printout) Step {
 }
 
 // judgeMissing decides a step that names something which is not there, and says who lacks it.
-func (pl *player) judgeMissing(s *transcript.Step, f output.Failure) (result Step, isMissing bool) {
+func (pl *player) judgeMissing(s *transcript.Step, f cause.Cause) (result Step, isMissing bool) {
 	types := pl.targets.typesOf(pl.plan.target)
-	record, _, _ := strings.Cut(strings.TrimPrefix(f.Owner, "const "), "<")
-	if f.Cause == output.NoMember && types.Has(record) {
+	record, _, _ := strings.Cut(f.Owner, "<")
+	if f.Kind == cause.NoMember && types.Has(record) {
 		// rtdb has every field of objc4's records, but not every member function.
 		isLacking := strings.Contains(s.Operand, f.Name+"(") && types.Availability(record+"::"+f.Name) == ""
 		return skipped(s, fmt.Sprintf("rtdb lacks %s::%s, so it cannot check this", record, f.Name)), isLacking
 	}
-	if f.Cause != output.NoName && f.Cause != output.NoMethod && f.Cause != output.NoMember {
+	if f.Kind != cause.NoName && f.Kind != cause.NoMethod && f.Kind != cause.NoMember {
 		return result, false
 	}
 	name := cmp.Or(f.Name, pl.firstUnlisted(s.Names()))
@@ -148,18 +154,18 @@ func isSystemName(name string) bool {
 
 // isAboutTheProgram reports whether an error tells of objc4's records or of memory, and not of what a debugger can
 // parse or look up.
-func isAboutTheProgram(f output.Failure) bool {
-	return f.Cause == output.NoMember || f.Cause >= output.BadArgCount
+func isAboutTheProgram(f cause.Cause) bool {
+	return f.Kind == cause.NoMember || f.Kind >= cause.BadArgCount
 }
 
-func isSameFailure(theirs, ours output.Failure) bool {
+func isSameFailure(theirs, ours cause.Cause) bool {
 	switch {
-	case theirs.Cause != ours.Cause:
+	case theirs.Kind != ours.Kind:
 		return false
-	case ours.Cause == output.Refused:
+	case ours.Kind == cause.Other:
 		return theirs.Message == ours.Message
 	}
-	return ours.Cause >= output.BadArgCount || theirs.Name == ours.Name
+	return ours.Kind >= cause.BadArgCount || theirs.Name == ours.Name
 }
 
 // isMisreadAsTagged reports whether `po NUMBER` gave the author another number, as it does for a packed isa on Intel.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"rtdb/arch"
+	"rtdb/cause"
 	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/article"
-	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/pattern"
 	"rtdb/inspect/replay/internal/transcript"
 	"rtdb/layout"
@@ -321,10 +321,10 @@ func (a *Assembler) implement(declared article.Piece) {
 }
 
 // repair adds the piece that declares a name in the compiler's message, if there is one.
-func (a *Assembler) repair(f output.Failure) bool {
+func (a *Assembler) repair(f cause.Cause) bool {
 	for _, name := range []string{f.Name, f.Owner} {
 		p, found := a.find(name, article.Helper)
-		if !found && f.Cause == output.NoName && a.entry.Kind == article.Statements {
+		if !found && f.Kind == cause.NoName && a.entry.Kind == article.Statements {
 			p, found = a.find(name, article.Statements)
 		}
 		if found {

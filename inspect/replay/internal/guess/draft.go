@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/article"
-	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/pattern"
 	"rtdb/inspect/replay/internal/transcript"
 )
@@ -69,20 +69,19 @@ func (a *Assembler) compile(mayInvent bool) (*Program, string) {
 			a.describe(built)
 			return built, ""
 		}
-		diagnostic := inspect.Diagnostic{Message: strings.TrimSpace(err.Error())}
+		failure, line := cause.Of(err), 0
 		if build, ok := errors.AsType[*inspect.BuildError](err); ok && len(build.Diagnostics) > 0 {
-			diagnostic = build.Diagnostics[0]
+			line = built.articleLine(build.Diagnostics[0].File, build.Diagnostics[0].Line)
 		}
-		line := built.articleLine(diagnostic.File, diagnostic.Line)
-		if !mayRepair || !a.mend(output.ParseFailure([]string{diagnostic.Message}), line, mayInvent) {
+		if !mayRepair || !a.mend(failure, line, mayInvent) {
 			return nil, fmt.Sprintf("the article's code is incomplete at line %d: %s",
-				cmp.Or(line, a.entry.Start()), diagnostic.Message)
+				cmp.Or(line, a.entry.Start()), failure.Message)
 		}
 	}
 }
 
 // mend tries each remedy for an error at a line of the article, the most faithful first.
-func (a *Assembler) mend(f output.Failure, line int, mayInvent bool) bool {
+func (a *Assembler) mend(f cause.Cause, line int, mayInvent bool) bool {
 	if a.repair(f) {
 		return true
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/inspect"
 	"rtdb/inspect/control"
 	"rtdb/inspect/replay/internal/article"
@@ -293,15 +294,15 @@ func (a *Assembler) noteCopy(name string) {
 }
 
 // invent gives a stand-in what the compiler misses on a line, and reports whether it could.
-func (a *Assembler) invent(f output.Failure, line string) bool {
+func (a *Assembler) invent(f cause.Cause, line string) bool {
 	name := f.Name
 	isReceiver := pattern.ContainsAny(line, "object_getClass("+name+")", "["+name+" ")
 	switch {
-	case f.Cause == output.NoMethod && pattern.IsIdentifier(name): // only a property's is an error
+	case f.Kind == cause.NoMethod && pattern.IsIdentifier(name): // only a property's is an error
 		_, value, _ := strings.Cut(line, "=")
 		c := a.standInFor(f.Owner)
 		return c != nil && c.add(member{property, name, typeOfValue(strings.TrimSpace(value))})
-	case f.Cause != output.NoName || isSystemClass(name):
+	case f.Kind != cause.NoName || isSystemClass(name) || strings.Contains(line, name+"("):
 		return false
 	case a.entry.Kind == article.Statements && isReceiver && !isOwnClass(name):
 		return a.inventObject(name)

@@ -1,5 +1,5 @@
-// Package output reduces what LLDB or rtdb printed to facts: named values, in
-// order, without the layout and wrappers that differ from one Xcode to the next.
+// Package output reduces what the author's LLDB printed to facts: named values, in order, without the layout and
+// wrappers that differ from one Xcode to the next.
 package output
 
 import (
@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/cause"
 	"rtdb/inspect/replay/internal/pattern"
 )
 
@@ -33,8 +34,8 @@ type Output struct {
 	Number  int    // N of "$N =", or -1
 	Address uint64 // the first of Memory
 	Facts   []Fact
-	Logs    []string // the program's own lines, without NSLog's prefix
-	Failure Failure  // of an Error
+	Logs    []string    // the program's own lines, without NSLog's prefix
+	Failure cause.Cause // of an Error
 	// Status has what a command that steers the program reports, beside any frames.
 	Status []Fact
 }
@@ -125,7 +126,7 @@ func isNoise(line string) bool {
 func (out *Output) parse(line string, lines []string, text bool) bool {
 	switch {
 	case strings.HasPrefix(line, "error:"):
-		out.Kind, out.Failure = Error, ParseFailure(lines[:min(len(lines), 3)])
+		out.Kind, out.Failure = Error, parseFailure(lines[:min(len(lines), 3)])
 	case text:
 		out.Kind = Text
 		for _, line := range lines {
@@ -161,8 +162,7 @@ func (out *Output) parseFrames(lines []string) {
 			if !ok {
 				inlined = m[2]
 			}
-			name := functionName(inlined)
-			out.Facts = append(out.Facts, Fact{Value: Value{Text: name, Summary: name}, Optional: ok, Module: m[1]})
+			out.Facts = append(out.Facts, Fact{Value: Function(inlined), Optional: ok, Module: m[1]})
 		}
 	}
 }
@@ -192,9 +192,9 @@ func (out *Output) parseMemory(lines []string) {
 			if last := len(out.Facts) - 1; offset%8 != 0 && last >= 0 &&
 				out.Facts[last].Offset+out.Facts[last].Size == offset {
 				word := &out.Facts[last]
-				word.Size, word.Value = word.Size+size, hexValue(word.Number|n<<(8*word.Size))
+				word.Size, word.Value = word.Size+size, Word(word.Number|n<<(8*word.Size))
 			} else {
-				out.Facts = append(out.Facts, Fact{Value: hexValue(n), Offset: offset, Size: size})
+				out.Facts = append(out.Facts, Fact{Value: Word(n), Offset: offset, Size: size})
 			}
 			offset += size
 		}

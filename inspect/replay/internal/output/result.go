@@ -103,8 +103,8 @@ func (r *record) close(braces string) {
 	r.open = r.open[:max(0, len(r.open)-strings.Count(braces, "}"))]
 }
 
-// isWrapper reports whether a child only holds its parent's value, or is a base class.
-func isWrapper(name string) bool {
+// IsWrapper reports whether a child only holds its parent's value, or is a base class.
+func IsWrapper(name string) bool {
 	return name == "Value" || name == "ptr" || name == "__a_value" || name == "_value" ||
 		strings.ContainsAny(name, "<:")
 }
@@ -121,14 +121,14 @@ func (r *record) field(name, text string) {
 		value, closers = strings.TrimSpace(rest), strings.Replace(closers, "}", "", 1)
 	}
 	here := level{name: name, optional: parent.optional}
-	if isWrapper(name) {
+	if IsWrapper(name) {
 		here = parent
 	}
 	switch {
 	case value == "":
 	case value[0] == '(' && strings.HasSuffix(value, ")") && inlineItem().MatchString(value):
 		for _, m := range inlineItem().FindAllStringSubmatch(value[1:len(value)-1], -1) {
-			if isWrapper(m[1]) {
+			if IsWrapper(m[1]) {
 				m[1] = here.name
 			}
 			r.out.Facts = append(r.out.Facts, Fact{Name: m[1], Value: ParseValue(m[2]), Optional: here.optional})

@@ -30,7 +30,7 @@ func parseStatus(lines []string) (facts []Fact) {
 			}
 			v := Value{Text: m[1], Summary: m[1]}
 			if s.name == Place {
-				v = placeOf(m[1], m[2] != "")
+				v = PlaceOf(m[1], m[2] != "")
 			}
 			facts = append(facts, Fact{Name: s.name, Value: v})
 		}
@@ -41,12 +41,13 @@ func parseStatus(lines []string) (facts []Fact) {
 // Nowhere is the Place of a breakpoint that has no location. The Summary of one with several is "".
 const Nowhere = "no locations"
 
-func placeOf(where string, isPending bool) Value {
+// PlaceOf is the Place of a breakpoint: its function, if it has one location.
+func PlaceOf(where string, isPending bool) Value {
 	switch {
 	case isPending:
 		return Value{Text: Nowhere, Summary: Nowhere}
 	case where == "":
 		return Value{Text: "several locations"}
 	}
-	return Value{Text: functionName(where), Summary: functionName(where)}
+	return Function(where)
 }

@@ -45,7 +45,8 @@ func (v Value) IsNumeric() bool {
 	return err == nil
 }
 
-func hexValue(n uint64) Value {
+// Word is a word of a dump.
+func Word(n uint64) Value {
 	return Value{Text: fmt.Sprintf("0x%016x", n), Number: n, HasNumber: true}
 }
 
@@ -84,8 +85,13 @@ func ParseValue(text string) Value {
 	if !v.HasNumber {
 		rest = v.Text
 	}
+	return v.With(rest)
+}
+
+// With adds the words that LLDB puts beside a value. A null has none that count.
+func (v Value) With(words string) Value {
 	if !v.IsNull() {
-		v.Summary = summary(strings.TrimSpace(rest))
+		v.Summary = summary(strings.TrimSpace(words))
 	}
 	return v
 }
@@ -110,6 +116,12 @@ func summary(text string) string {
 		return strconv.FormatFloat(f, 'g', 6, 64)
 	}
 	return word
+}
+
+// Function is the value of a frame or of a breakpoint's place.
+func Function(text string) Value {
+	name := functionName(text)
+	return Value{Text: name, Summary: name}
 }
 
 // functionName cuts a function's name from its arguments, offset and line.

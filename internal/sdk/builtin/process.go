@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"unsafe"
+
 	"rtdb/machine"
 	"rtdb/runtime"
 )
@@ -49,44 +51,45 @@ func StateOf[S any, P interface {
 	return made
 }
 
-// nameCache is a map with a direct-mapped front. Names are constants, so a hit
-// compares two equal pointers.
-type nameCache struct {
-	recent [256]struct {
-		name  string
-		value uint64
-	}
+// A nameCache remembers what some names stand for. Nearly all are constants in the Go code, so it goes by where a
+// name's bytes are, and never reads them.
+type nameCache [1 << nameBits]cachedName
+
+type cachedName struct {
+	name  string
+	value uint64
 }
 
-func (cache *nameCache) slot(name string) (*string, *uint64) {
-	n := len(name)
-	if n < 2 {
-		return &cache.recent[0].name, &cache.recent[0].value
-	}
-	entry := &cache.recent[uint8(n*29)+name[0]*7+name[n/2]*3+name[n-2]*17+name[n-1]]
-	return &entry.name, &entry.value
+const nameBits = 9
+
+func (entry *cachedName) has(name string) bool {
+	return unsafe.StringData(entry.name) == unsafe.StringData(name) && len(entry.name) == len(name) && entry.value != 0
+}
+
+func (cache *nameCache) slot(name string) *cachedName {
+	return &cache[uint32(uintptr(unsafe.Pointer(unsafe.StringData(name))))*0x9e3779b1>>(32-nameBits)]
 }
 
 // Sel is the selector with that name.
 func (p *Process) Sel(name string) uint64 {
-	known, sel := p.selectors.slot(name)
-	if *known != name || *sel == 0 {
-		*known, *sel = name, p.Runtime.Sel(name)
+	entry := p.selectors.slot(name)
+	if !entry.has(name) {
+		*entry = cachedName{name, p.Runtime.Sel(name)}
 	}
-	return *sel
+	return entry.value
 }
 
 // Class is the built-in class with that name, even if the program has one of its own.
 func (p *Process) Class(name string) uint64 {
-	known, class := p.classes.slot(name)
-	if *known != name || *class == 0 {
-		found := p.Runtime.SystemClass(name)
-		if found == 0 {
+	entry := p.classes.slot(name)
+	if !entry.has(name) {
+		class := p.Runtime.SystemClass(name)
+		if class == 0 {
 			p.NotSimulated("rtdb has no class " + name)
 		}
-		*known, *class = name, found
+		*entry = cachedName{name, class}
 	}
-	return *class
+	return entry.value
 }
 
 // Function is the built-in function with that name.

@@ -174,6 +174,9 @@ func returnArray(c *call, objects []uint64) { c.Return(Array(c.Process, objects.
 func wholeArray(c *call) span               { return span{0, selfCount(c)} }
 
 func objectsIn(c *call, part span) []uint64 {
+	if slots, count := storedObjects(c.Process, c.Self(), selfKind(c)); part.within(count) {
+		return words(c.Process, slots+8*part.start, part.length)
+	}
 	var objects []uint64
 	for i := range part.length {
 		objects = append(objects, objectAt(c.Process, c.Self(), part.start+i))

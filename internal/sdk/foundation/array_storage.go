@@ -108,8 +108,7 @@ func Elements(p *builtin.Process, collection uint64) []uint64 {
 		slots, count := storedObjects(p, collection, k)
 		return words(p, slots, count)
 	case k.isDictionary(), k.isSet():
-		keys, _ := tableIn(p, collection).entries()
-		return keys
+		return tableIn(p, collection).liveKeys()
 	}
 	var objects []uint64
 	for object := range fastEnumerated(p, collection) {
@@ -176,7 +175,9 @@ func (d deque) grow(n uint64, atFront bool) uint64 {
 func (d deque) close(part span) {
 	count := d.count()
 	if after := count - part.end(); part.start < after {
-		d.p.Mem.Copy(d.slot(part.length), d.slot(0), 8*part.start)
+		if part.start > 0 {
+			d.p.Mem.Copy(d.slot(part.length), d.slot(0), 8*part.start)
+		}
 		d.set(dequeOffset, d.get(dequeOffset)+part.length)
 	} else if after > 0 {
 		d.p.Mem.Copy(d.slot(part.start), d.slot(part.end()), 8*after)
@@ -203,6 +204,8 @@ func (d deque) splice(old span, objects []uint64) {
 	} else {
 		d.close(span{old.start + n, old.length - n})
 	}
-	d.p.SetWords(d.slot(old.start), objects)
+	if len(objects) > 0 {
+		d.p.SetWords(d.slot(old.start), objects)
+	}
 	releaseAll(d.p, removed)
 }

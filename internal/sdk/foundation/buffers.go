@@ -2,12 +2,15 @@ package foundation
 
 // words reads a C array of pointers.
 func words(p *process, addr, count uint64) []uint64 {
-	values := make([]uint64, 0, min(count, 1<<16))
+	values := newList(count)
 	for i := range count {
 		values = append(values, p.Mem.U64(addr+8*i))
 	}
 	return values
 }
+
+// newList has room for that many words, within reason: a count that comes from the program may be wild.
+func newList(count uint64) []uint64 { return make([]uint64, 0, min(count, 1<<16)) }
 
 // withWords lends use a C array of the values.
 func withWords(p *process, values []uint64, use func(addr uint64) uint64) uint64 {
@@ -38,3 +41,14 @@ func limitList(p *process, length int) {
 
 // requireRoom stops the program, before the host has paid, if a result of that size could not be allocated.
 func requireRoom(p *process, size uint64) { p.Free(p.Malloc(size)) }
+
+// A growthCheck holds text that grows in the host's memory to the heap's limit. The zero value is ready for use.
+type growthCheck struct{ allowed int }
+
+func (g *growthCheck) allow(p *process, length int) {
+	p.Poll()
+	if length > max(2*g.allowed, chunkLength) {
+		g.allowed = length
+		requireRoom(p, uint64(length))
+	}
+}

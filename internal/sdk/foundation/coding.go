@@ -67,7 +67,7 @@ var codingHeader = builtin.Header{Module: builtin.Foundation, Classes: []builtin
 func coding(class, mutable string, encode, decode builtin.Func) builtin.Class {
 	classForCoder := func(c *call) {
 		switch k := selfKind(c); {
-		case k.isString() && !isMutableString(c.Process, c.Self()):
+		case isFixedString(c.Process, c.Self(), k):
 			c.Return(c.Class(class))
 		case mutable != "" && c.IsKindOf(c.Self(), mutable):
 			c.Return(c.Class(mutable))

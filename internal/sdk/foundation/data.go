@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
@@ -102,7 +103,7 @@ var dataMethods = []row{
 	{"- (id)copyWithZone:(NSZone *)zone", func(c *call) { c.Return(newData(c.Process, selfBytes(c))) }},
 	{"- (id)mutableCopyWithZone:(NSZone *)zone", func(c *call) { c.Return(newMutableData(c.Process, selfBytes(c))) }},
 	{"- (NSUInteger)hash", func(c *call) {
-		c.Return(hashBytes(c.Mem.View(c.Send(c.Self(), "bytes"), min(c.Send(c.Self(), "length"), hashedBytes))))
+		c.Return(hashBytes(c.Mem.View(selfAddress(c), min(selfLength(c), hashedBytes))))
 	}},
 	{"- (BOOL)isEqual:(id)object", equalIf("NSData", "isEqualToData:")},
 	{"- (BOOL)isEqualToData:(NSData *)other", equalData},
@@ -112,8 +113,8 @@ var dataMethods = []row{
 	{"- (NSString *)debugDescription", func(c *call) { ReturnString(c, "<"+hexWords(selfBytes(c))+">") }},
 
 	{"- (void)getBytes:(void *)buffer length:(NSUInteger)length", func(c *call) {
-		length := min(c.Arg(3), c.Send(c.Self(), "length"))
-		c.Mem.Copy(c.Arg(2), c.Send(c.Self(), "bytes"), length)
+		length := min(c.Arg(3), selfLength(c))
+		c.Mem.Copy(c.Arg(2), selfAddress(c), length)
 	}},
 	{"- (void)getBytes:(void *)buffer range:(NSRange)range", func(c *call) { c.Mem.Write(c.Arg(2), bytesIn(c, 3)) }},
 	{"- (NSRange)rangeOfData:(NSData *)wanted options:(NSDataSearchOptions)options range:(NSRange)range", findBytes},
@@ -218,8 +219,27 @@ func adoptBytes(c *call, frees bool) {
 	finishData(c, contents)
 }
 
+// lengthOf is -length, for any NSData.
+func lengthOf(p *process, data uint64) uint64 { return dataField(p, data, dataLength, "length") }
+
+// addressOf is -bytes.
+func addressOf(p *process, data uint64) uint64 { return dataField(p, data, dataBytes, "bytes") }
+
+func mutableBytes(c *call) uint64 { return dataField(c.Process, c.Self(), dataBytes, "mutableBytes") }
+
+// dataField reads concrete data directly, and sends any other that getter.
+func dataField(p *process, data, offset uint64, getter string) uint64 {
+	if k := kindOf(p, data); k == fixedData || k == mutableData {
+		return p.Mem.U64(data + offset)
+	}
+	return p.Send(data, getter)
+}
+
+func selfLength(c *call) uint64  { return lengthOf(c.Process, c.Self()) }
+func selfAddress(c *call) uint64 { return addressOf(c.Process, c.Self()) }
+
 func bytesOf(p *process, data uint64) []byte {
-	return p.Mem.Bytes(p.Send(data, "bytes"), p.Send(data, "length"))
+	return p.Mem.Bytes(addressOf(p, data), lengthOf(p, data))
 }
 
 func selfBytes(c *call) []byte { return bytesOf(c.Process, c.Self()) }
@@ -227,11 +247,11 @@ func selfBytes(c *call) []byte { return bytesOf(c.Process, c.Self()) }
 // bytesIn reads the range of the receiver that an argument gives.
 func bytesIn(c *call, i int) []byte {
 	part := dataRangeArg(c, i)
-	return c.Mem.Bytes(c.Send(c.Self(), "bytes")+part.start, part.length)
+	return c.Mem.Bytes(selfAddress(c)+part.start, part.length)
 }
 
 func dataRangeArg(c *call, i int) span {
-	part, length := rangeArg(c, i), c.Send(c.Self(), "length")
+	part, length := rangeArg(c, i), selfLength(c)
 	if !part.within(length) {
 		Raise(c.Process, OutOfRange, "*** %s: range %v exceeds data length %d", methodName(c), part, length)
 	}
@@ -240,19 +260,19 @@ func dataRangeArg(c *call, i int) span {
 
 // overwrittenBytes lengthens the receiver to hold the range that is the first argument, and gives its address.
 func overwrittenBytes(c *call) uint64 {
-	part, length := rangeArg(c, 2), c.Send(c.Self(), "length")
+	part, length := rangeArg(c, 2), selfLength(c)
 	if part.start > length {
 		Raise(c.Process, OutOfRange, "*** %s: location %d exceeds data length %d", methodName(c), part.start, length)
 	}
 	c.Send(c.Self(), "setLength:", max(length, part.end()))
-	return c.Send(c.Self(), "mutableBytes") + part.start
+	return mutableBytes(c) + part.start
 }
 
 func spliceBytes(c *call) {
-	old, length := dataRangeArg(c, 2), c.Send(c.Self(), "length")
+	old, length := dataRangeArg(c, 2), selfLength(c)
 	contents, final := c.Mem.Bytes(c.Arg(4), c.Arg(5)), length-old.length+c.Arg(5)
 	c.Send(c.Self(), "setLength:", max(length, final))
-	start := c.Send(c.Self(), "mutableBytes") + old.start
+	start := mutableBytes(c) + old.start
 	c.Mem.Copy(start+c.Arg(5), start+old.length, length-old.end())
 	c.Mem.Write(start, contents)
 	c.Send(c.Self(), "setLength:", final)
@@ -270,7 +290,7 @@ func findBytes(c *call) {
 		part = span{part.end() - size, size}
 	}
 	found := missing
-	if at := index(c.Mem.View(c.Send(c.Self(), "bytes")+part.start, part.length), wanted); at >= 0 && len(wanted) > 0 {
+	if at := index(c.Mem.View(selfAddress(c)+part.start, part.length), wanted); at >= 0 && len(wanted) > 0 {
 		found = span{part.start + uint64(at), uint64(len(wanted))}
 	}
 	returnRange(c, found)
@@ -278,9 +298,9 @@ func findBytes(c *call) {
 
 // extendData lengthens the receiver, and gives the address of the new bytes.
 func extendData(c *call, by uint64) uint64 {
-	length := c.Send(c.Self(), "length")
+	length := selfLength(c)
 	c.Send(c.Self(), "setLength:", length+by)
-	return c.Send(c.Self(), "mutableBytes") + length
+	return mutableBytes(c) + length
 }
 
 func appendData(c *call, other uint64) {
@@ -290,9 +310,9 @@ func appendData(c *call, other uint64) {
 }
 
 func equalData(c *call) {
-	length := c.Send(c.Self(), "length")
+	length := selfLength(c)
 	same := c.Arg(2) != 0 && c.Send(c.Arg(2), "length") == length
-	a, b := c.Send(c.Self(), "bytes"), c.Send(c.Arg(2), "bytes")
+	a, b := selfAddress(c), c.Send(c.Arg(2), "bytes")
 	for done := uint64(0); same && done < length; done += chunkLength {
 		size := min(chunkLength, length-done)
 		same = bytes.Equal(c.Mem.View(a+done, size), c.Mem.View(b+done, size))
@@ -352,9 +372,11 @@ func base64String(c *call) {
 }
 
 func initWithBase64(c *call) {
-	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
 	given := firstText(c).String()
-	known := strings.Join(strings.FieldsFunc(given, func(r rune) bool { return !strings.ContainsRune(digits, r) }), "")
+	known := strings.Map(func(r rune) rune {
+		isDigit := r <= unicode.MaxASCII && (unicode.IsLetter(r) || '/' <= r && r <= '9' || r == '+' || r == '=')
+		return pick.If(isDigit, r, -1)
+	}, given)
 	if contents, err := base64.StdEncoding.DecodeString(known); err != nil || known != given && c.Arg(3)&1 == 0 {
 		c.Return(0)
 	} else {

@@ -220,6 +220,9 @@ func unpackDecimal(packed []byte) *big.Rat {
 }
 
 func isDecimal(p *process, object uint64) bool {
+	if p.Runtime.IsTagged(object) {
+		return false
+	}
 	k := kindOf(p, object)
 	return k == decimalNumber || k == other && p.IsKindOf(object, "NSDecimalNumber")
 }

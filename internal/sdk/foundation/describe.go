@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/pick"
+	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation/unistr"
 )
 
@@ -18,42 +20,99 @@ func indent(level uint64) string {
 	return strings.Repeat("    ", int(min(level, deepest)))
 }
 
-// describeItem gives an element of the receiver, in -descriptionWithLocale:indent:.
-func describeItem(c *call, object uint64) string {
-	switch {
-	case c.IsKindOf(object, "NSString"):
-		return textOf(c.Process, object).Quoted()
-	case c.IsKindOf(object, "NSArray"), c.IsKindOf(object, "NSDictionary"):
-		return GoString(c.Process, c.Send(object, "descriptionWithLocale:indent:", c.Arg(2), c.Arg(3)+1))
-	case c.IsKindOf(object, "NSData"):
-		return Describe(c.Process, object)
-	}
-	return unistr.From(Describe(c.Process, object)).Quoted()
+// A describer writes a collection's description.
+type describer struct {
+	*process
+	locale uint64
+	out    []byte
+	growth growthCheck
 }
 
-func describeList(c *call, open, closing string) {
-	var lines []string
-	for _, object := range selfObjects(c) {
-		lines = append(lines, "\n"+indent(c.Arg(3)+1)+describeItem(c, object))
+// sentLevels is how many levels of nested collections are sent a message. Each answers with a string that the level
+// above copies, which takes time with the square of the depth. So deeper ones are written in place, if their method
+// is Foundation's.
+const sentLevels = 16
+
+func (d *describer) write(texts ...string) {
+	for _, text := range texts {
+		d.out = append(d.out, text...)
 	}
-	margin := indent(c.Arg(3))
-	ReturnString(c, margin+open+strings.Join(lines, ",")+"\n"+margin+closing)
+	d.growth.allow(d.process, len(d.out))
+}
+
+// item writes an element of a collection that is at that level.
+func (d *describer) item(object, level uint64) {
+	switch publicKindOf(d.process, object) {
+	case abstractString:
+		d.write(textOf(d.process, object).Quoted())
+	case abstractArray, abstractDictionary:
+		d.nested(object, level+1)
+	case abstractData:
+		d.write(Describe(d.process, object))
+	default:
+		d.write(unistr.From(Describe(d.process, object)).Quoted())
+	}
+}
+
+func (d *describer) nested(collection, level uint64) {
+	const selector = "descriptionWithLocale:indent:"
+	var method string
+	if level > sentLevels {
+		method = Implementation(d.process, d.Runtime.Realize(d.ClassOf(collection)), d.Sel(selector))
+	}
+	isArray := method == "-[NSArray "+selector+"]"
+	if !isArray && method != "-[NSDictionary "+selector+"]" {
+		d.write(GoString(d.process, d.Send(collection, selector, d.locale, level)))
+		return
+	}
+	// A frame lets the stack's limit end a collection that contains itself.
+	frame := d.EnterNamed(builtin.CoreFoundation, "__NSDescribeNestedCollection", collection)
+	if isArray {
+		d.list(collection, level, "(", ")")
+	} else {
+		d.dictionary(collection, level)
+	}
+	d.Leave(frame)
+}
+
+func (d *describer) list(collection, level uint64, open, closing string) {
+	d.write(indent(level), open)
+	for i, object := range Elements(d.process, collection) {
+		d.write(pick.If(i == 0, "\n", ",\n"), indent(level+1))
+		d.item(object, level)
+	}
+	d.write("\n", indent(level), closing)
+}
+
+func (d *describer) dictionary(dictionary, level uint64) {
+	p := d.process
+	keys := Elements(p, dictionary)
+	if !slices.ContainsFunc(keys, func(key uint64) bool { return publicKindOf(p, key) != abstractString }) {
+		slices.SortFunc(keys, func(a, b uint64) int { return unistr.Compare(textOf(p, a), textOf(p, b), 0) })
+	}
+	margin := indent(level)
+	d.write(margin, "{\n")
+	for _, key := range keys {
+		d.write(margin, "    ")
+		d.item(key, level)
+		d.write(" = ")
+		d.item(objectForKey(p, dictionary, key), level)
+		d.write(";\n")
+	}
+	d.write(margin, "}")
+}
+
+// describeList is -descriptionWithLocale:indent: for an array or a set.
+func describeList(c *call, open, closing string) {
+	d := describer{process: c.Process, locale: c.Arg(2)}
+	d.list(c.Self(), c.Arg(3), open, closing)
+	returnText(c, unistr.FromUTF8(d.out))
 }
 
 func describeDictionary(c *call) {
-	keys := selfObjects(c)
-	if !slices.ContainsFunc(keys, func(key uint64) bool { return !c.IsKindOf(key, "NSString") }) {
-		slices.SortFunc(keys, func(a, b uint64) int {
-			return unistr.Compare(textOf(c.Process, a), textOf(c.Process, b), 0)
-		})
-	}
-	var out strings.Builder
-	margin := indent(c.Arg(3))
-	for _, key := range keys {
-		fmt.Fprintf(&out, "%s    %s = %s;\n", margin, describeItem(c, key),
-			describeItem(c, selfValue(c, key)))
-	}
-	ReturnString(c, margin+"{\n"+out.String()+margin+"}")
+	d := describer{process: c.Process, locale: c.Arg(2)}
+	d.dictionary(c.Self(), c.Arg(3))
+	returnText(c, unistr.FromUTF8(d.out))
 }
 
 func debugDescribeArray(c *call) {

@@ -13,7 +13,11 @@ var concreteDictionaryHeader = builtin.Header{Module: builtin.CoreFoundation, Cl
 			func(c *call) {
 				requireObjects(c, c.Arg(3), c.Arg(4))
 				requireObjects(c, c.Arg(2), c.Arg(4))
-				finishDictionary(c, words(c.Process, c.Arg(3), c.Arg(4)), words(c.Process, c.Arg(2), c.Arg(4)))
+				t := allocDictionary(c.Process, c.Arg(4), wantedDictionary(c))
+				for i := range c.Arg(4) {
+					t.add(c.Mem.U64(c.Arg(3)+8*i), c.Mem.U64(c.Arg(2)+8*i))
+				}
+				c.Return(t.at)
 			}},
 		row{"- (NSUInteger)count", uninitialized},
 	)},
@@ -81,7 +85,10 @@ func AnnounceChanges(p *builtin.Process, object uint64, isObserved bool) {
 	}
 }
 
-func isAnnouncing(c *call) bool { return stateOf(c.Process).announcing[c.Self()] }
+func isAnnouncing(c *call) bool {
+	announcing := stateOf(c.Process).announcing
+	return len(announcing) > 0 && announcing[c.Self()]
+}
 
 // changeEntry sets a key of the receiver's table or, if the value is nil, removes it.
 func changeEntry(c *call, t table, key, value uint64) {
@@ -106,22 +113,28 @@ func keyArg(c *call, i int) uint64 {
 	return c.Arg(i)
 }
 
-func finishDictionary(c *call, keys, values []uint64) {
-	c.Return(newDictionary(c.Process, keys, values, pick.If(wantsMutable(c), mutableDictionary, fixedDictionary)))
+func wantedDictionary(c *call) kind {
+	return pick.If(wantsMutable(c), mutableDictionary, fixedDictionary)
 }
 
-func initEmptyDictionary(c *call) { finishDictionary(c, nil, nil) }
+func initEmptyDictionary(c *call) { c.Return(allocDictionary(c.Process, 0, wantedDictionary(c)).at) }
 
-// newDictionary copies the keys. Of two that are equal, the first wins, as in a literal.
-func newDictionary(p *process, keys, values []uint64, k kind) uint64 {
-	if k == fixedDictionary && len(keys) == 0 {
-		return staticObject(p, emptyDictionary, false)
+// allocDictionary makes a dictionary with room for that many entries, which the caller adds.
+func allocDictionary(p *process, count uint64, k kind) table {
+	if k == fixedDictionary && count == 0 {
+		return tableIn(p, staticObject(p, emptyDictionary, false))
 	}
-	if k == fixedDictionary && len(keys) == 1 {
+	if k == fixedDictionary && count == 1 {
 		k = singleDictionary
 	}
 	t := tableIn(p, newObject(p, k, 0))
-	t.reserve(uint64(len(keys)))
+	t.reserve(count)
+	return t
+}
+
+// newDictionary copies the keys. Of two that are equal, the first wins, as in a literal.
+func newDictionary(p *process, keys, values []uint64, k kind) uint64 {
+	t := allocDictionary(p, uint64(len(keys)), k)
 	for i, key := range keys {
 		t.add(key, values[i])
 	}

@@ -16,16 +16,15 @@ func hashOf(p *process, object uint64) uint64 {
 	}
 	switch k := kindOf(p, object); {
 	case k.isString():
-		return hashString(p, object)
+		return hashString(p, stringOfKind(p, object, k))
 	case k.isNumber():
 		return readNumber(p, object, k).hash()
 	}
 	return p.Send(object, "hash")
 }
 
-func hashString(p *process, object uint64) uint64 {
+func hashString(p *process, s substring) uint64 {
 	const part = unistr.HashedPart
-	s := stringAt(p, object)
 	if s.length <= 3*part {
 		return unistr.Hash(s.length, s.read(p))
 	}
@@ -38,10 +37,17 @@ func equal(p *process, a, b uint64) bool {
 	if a == b || a == 0 || b == 0 {
 		return a == b
 	}
+	if p.Runtime.EqualityReplaced {
+		return p.SendBool(a, "isEqual:", b)
+	}
+	if m, ok := taggedNumber(p, a); ok {
+		if n, ok := taggedNumber(p, b); ok {
+			return m.compare(n) == 0
+		}
+	}
 	switch x, y := kindOf(p, a), kindOf(p, b); {
-	case p.Runtime.EqualityReplaced:
 	case x.isString() && y.isString():
-		return equalStrings(p, stringAt(p, a), stringAt(p, b))
+		return equalStrings(p, stringOfKind(p, a, x), stringOfKind(p, b, y))
 	case x.isNumber() && y.isNumber():
 		return readNumber(p, a, x).compare(readNumber(p, b, y)) == 0
 	}
@@ -52,14 +58,14 @@ func equalStrings(p *process, a, b substring) bool {
 	if a.length != b.length {
 		return false
 	}
-	for a.length > 0 {
+	for a.length > chunkLength {
 		x, y := a.first(chunkLength), b.first(chunkLength)
 		if !unistr.Equal(x.read(p), y.read(p)) {
 			return false
 		}
 		a, b = a.last(a.length-x.length), b.last(b.length-y.length)
 	}
-	return true
+	return unistr.Equal(a.read(p), b.read(p))
 }
 
 func equalLists(p *process, a, b []uint64) bool {

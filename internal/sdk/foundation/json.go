@@ -58,7 +58,7 @@ type jsonWriter struct {
 	p       *process
 	options uint64
 	bytes.Buffer
-	allowed int // the last length that the heap had room for
+	growth growthCheck
 }
 
 func writeJSON(p *process, object, options uint64) ([]byte, error) {
@@ -71,25 +71,24 @@ func writeJSON(p *process, object, options uint64) ([]byte, error) {
 }
 
 func (w *jsonWriter) value(object uint64, depth int) error {
-	w.p.Poll()
-	if w.Len() > 2*w.allowed {
-		w.allowed = w.Len()
-		requireRoom(w.p, uint64(w.allowed))
-	}
-	switch p := w.p; {
-	case depth > deepestJSON:
+	p := w.p
+	w.growth.allow(p, w.Len())
+	if depth > deepestJSON {
 		return errors.New("nesting in JSON write: too deep")
-	case p.IsKindOf(object, "NSString"):
-		w.quote(GoString(p, object))
-	case isDecimal(p, object) && decimalOf(p, object) != nil:
+	}
+	switch publicKindOf(p, object) {
+	case abstractString:
+		w.quote(textOf(p, object))
+	case abstractNumber:
+		if !isDecimal(p, object) || decimalOf(p, object) == nil {
+			return w.number(numberOf(p, object))
+		}
 		w.WriteString(numberText(p, object))
-	case p.IsKindOf(object, "NSNumber"):
-		return w.number(numberOf(p, object))
-	case p.IsKindOf(object, "NSNull"):
+	case null:
 		w.WriteString("null")
-	case p.IsKindOf(object, "NSArray"):
+	case abstractArray:
 		return w.container("[]", Elements(p, object), depth, w.value)
-	case p.IsKindOf(object, "NSDictionary"):
+	case abstractDictionary:
 		return w.dictionary(object, depth)
 	default:
 		return fmt.Errorf("type in JSON write (%s)", p.ClassNameOf(object))
@@ -99,7 +98,7 @@ func (w *jsonWriter) value(object uint64, depth int) error {
 
 func (w *jsonWriter) dictionary(object uint64, depth int) error {
 	keys := Elements(w.p, object)
-	if slices.ContainsFunc(keys, func(key uint64) bool { return !w.p.IsKindOf(key, "NSString") }) {
+	if slices.ContainsFunc(keys, func(key uint64) bool { return publicKindOf(w.p, key) != abstractString }) {
 		return errors.New("(non-string) key in JSON dictionary")
 	}
 	if w.options&sortedKeys != 0 {
@@ -109,7 +108,7 @@ func (w *jsonWriter) dictionary(object uint64, depth int) error {
 		})
 	}
 	return w.container("{}", keys, depth, func(key uint64, depth int) error {
-		w.quote(GoString(w.p, key))
+		w.quote(textOf(w.p, key))
 		if w.options&prettyPrinted != 0 {
 			w.WriteString(" : ")
 		} else {
@@ -155,17 +154,24 @@ func (w *jsonWriter) number(n number) error {
 	case math.IsInf(n.float(), 0):
 		return errors.New("number value (infinite) in JSON write")
 	default:
-		w.WriteString(strconv.FormatFloat(n.float(), 'g', 17, 64))
+		w.Write(strconv.AppendFloat(w.AvailableBuffer(), n.float(), 'g', 17, 64))
 	}
 	return nil
 }
 
-func (w *jsonWriter) quote(s string) {
+func (w *jsonWriter) quote(t text) {
+	needsEscape := func(b byte) bool { return b < ' ' || b == '"' || b == '\\' || b == '/' }
+	if !t.Wide && !slices.ContainsFunc(t.Bytes, needsEscape) {
+		w.WriteByte('"')
+		w.Write(t.Bytes)
+		w.WriteByte('"')
+		return
+	}
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes
-	s = strings.TrimSuffix(quoted.String(), "\n")
+	_ = encoder.Encode(t.String()) // a string always encodes
+	s := strings.TrimSuffix(quoted.String(), "\n")
 	if w.options&plainSlashes == 0 {
 		s = strings.ReplaceAll(s, "/", `\/`)
 	}

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"rtdb/internal/pick"
+	"rtdb/internal/sdk/foundation/unistr"
 )
 
 func readJSON(c *call) {
@@ -20,9 +23,8 @@ func readJSON(c *call) {
 		c.Return(0)
 		return
 	}
-	decoder := json.NewDecoder(bytes.NewReader(source))
-	decoder.UseNumber()
-	c.Return(readJSONValue(c.Process, decoder, c.Arg(3), false))
+	r := jsonReader{p: c.Process, options: c.Arg(3), rest: source}
+	c.Return(r.value(false))
 }
 
 // withoutTrailingCommas blanks each comma that ends an array or an object, since Foundation lets those pass.
@@ -70,10 +72,10 @@ func checkJSON(source []byte, options uint64) (problem string, at int) {
 	if options&fragmentsAllowed == 0 && start[0] != '[' && start[0] != '{' {
 		return jsonIsFragment, len(source) - len(start)
 	}
-	syntax, isWrong := errors.AsType[*json.SyntaxError](json.Unmarshal(source, new(json.RawMessage)))
-	if !isWrong {
+	if json.Valid(source) {
 		return "", 0
 	}
+	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(source, new(json.RawMessage)))
 	if strings.Contains(syntax.Error(), "unexpected end") {
 		return "Unexpected end of file", len(source)
 	}
@@ -104,44 +106,102 @@ func setJSONError(p *process, out uint64, problem string, before []byte) {
 	}
 }
 
-// readJSONValue reads text that is known to be valid.
-func readJSONValue(p *process, decoder *json.Decoder, options uint64, isKey bool) uint64 {
-	p.Poll()
-	token, _ := decoder.Token()
-	switch token := token.(type) {
-	case string:
-		if options&mutableLeaves != 0 && !isKey {
-			return p.Autorelease(p.Send(String(p, token), "mutableCopy"))
-		}
-		return String(p, token)
-	case bool:
-		return Bool(p, token)
-	case json.Number:
-		return jsonNumber(p, token.String())
-	case json.Delim:
-		isObject := token == '{'
-		var items []uint64
-		for decoder.More() {
-			items = append(items, readJSONValue(p, decoder, options, isObject && len(items)%2 == 0))
-		}
-		_, _ = decoder.Token() // the closing bracket
-		return container(p, items, isObject, options&mutableContainers != 0)
+// A jsonReader makes autoreleased objects from text that is known to be valid, so it checks nothing. Package json's
+// stream of tokens would take most of the time, since it checks and allocates each one again.
+type jsonReader struct {
+	p       *process
+	options uint64
+	rest    []byte
+	// items has the contents so far of each container that is open.
+	items []uint64
+}
+
+// peek skips what lies between values, and gives the next byte.
+func (r *jsonReader) peek() byte {
+	for r.rest[0] <= ' ' || r.rest[0] == ',' || r.rest[0] == ':' {
+		r.rest = r.rest[1:]
 	}
-	return Null(p)
+	return r.rest[0]
+}
+
+func (r *jsonReader) take(length int) []byte {
+	taken := r.rest[:length]
+	r.rest = r.rest[length:]
+	return taken
+}
+
+func (r *jsonReader) value(isKey bool) uint64 {
+	p := r.p
+	p.Poll()
+	switch first := r.peek(); first {
+	case '[', '{':
+		return r.container(first == '{')
+	case '"':
+		s := p.Autorelease(newString(p, r.text()))
+		if r.options&mutableLeaves != 0 && !isKey {
+			return p.Autorelease(p.Send(s, "mutableCopy"))
+		}
+		return s
+	case 't':
+		r.take(len("true"))
+		return Bool(p, true)
+	case 'f':
+		r.take(len("false"))
+		return Bool(p, false)
+	case 'n':
+		r.take(len("null"))
+		return Null(p)
+	}
+	return jsonNumber(p, r.take(text{Bytes: r.rest}.FloatLength()))
+}
+
+func (r *jsonReader) container(isObject bool) uint64 {
+	start := len(r.items)
+	r.take(1)
+	for r.peek() != ']' && r.peek() != '}' {
+		item := r.value(isObject && (len(r.items)-start)%2 == 0)
+		r.items = append(r.items, item)
+	}
+	r.take(1)
+	made := container(r.p, r.items[start:], isObject, r.options&mutableContainers != 0)
+	r.items = r.items[:start]
+	return made
+}
+
+func (r *jsonReader) text() text {
+	end, hasEscapes := 1, false
+	for ; r.rest[end] != '"'; end++ {
+		if r.rest[end] == '\\' {
+			hasEscapes = true
+			end++
+		}
+	}
+	quoted := r.take(end + 1)
+	if !hasEscapes {
+		return unistr.FromUTF8(quoted[1:end])
+	}
+	var plain string
+	_ = json.Unmarshal(quoted, &plain) // it is valid
+	return unistr.From(plain)
 }
 
 // jsonNumber is an NSDecimalNumber if it has more digits than a double.
-func jsonNumber(p *process, written string) uint64 {
+func jsonNumber(p *process, source []byte) uint64 {
 	const doubleDigits = 17
-	if whole, err := strconv.ParseInt(written, 10, 64); err == nil {
-		return Int(p, whole)
+	written := string(source)
+	if strings.IndexByte(written, '.') < 0 {
+		if whole, err := strconv.ParseInt(written, 10, 64); err == nil {
+			return Int(p, whole)
+		}
+		if whole, err := strconv.ParseUint(written, 10, 64); err == nil {
+			return box(p, scalar('Q', whole))
+		}
 	}
-	if whole, err := strconv.ParseUint(written, 10, 64); err == nil {
-		return box(p, scalar('Q', whole))
-	}
-	digits := strings.TrimLeft(strings.Replace(written, ".", "", 1), "-0")
-	if len(digits) > doubleDigits && len(digits) <= decimalDigits && !strings.ContainsAny(digits, "eE") {
-		return decimalObject(p, parseDecimal(written))
+	if len(written) > doubleDigits && !strings.ContainsAny(written, "eE") {
+		digits := strings.TrimLeft(strings.Replace(written, ".", "", 1), "-0")
+		if len(digits) > doubleDigits && len(digits) <= decimalDigits {
+			return decimalObject(p, parseDecimal(string(source)))
+		}
 	}
 	value, _ := strconv.ParseFloat(written, 64) // an error comes with an infinity
 	return Double(p, value)
@@ -155,12 +215,9 @@ func container(p *process, items []uint64, isDictionary, mutable bool) uint64 {
 	case !isDictionary:
 		return Array(p, items...)
 	}
-	var keys, values []uint64
+	t := allocDictionary(p, uint64(len(items)/2), pick.If(mutable, mutableDictionary, fixedDictionary))
 	for pair := range slices.Chunk(items, 2) {
-		keys, values = append(keys, pair[0]), append(values, pair[1])
+		t.add(pair[0], pair[1])
 	}
-	if mutable {
-		return MutableDictionary(p, keys, values)
-	}
-	return Dictionary(p, keys, values)
+	return p.Autorelease(t.at)
 }

@@ -184,6 +184,7 @@ type state struct {
 		class uint64
 		kind  kind
 	}
+	classes   [kindCount]uint64
 	statics   [kindCount][2]uint64
 	tagged    [8]bool
 	constants map[string]uint64
@@ -194,6 +195,10 @@ type state struct {
 	structs    map[string]*layout.Type // by encoding
 
 	idleFormatting *formatting
+	// unpackingRoom is what is left of a buffer that is cut up for the characters of tagged strings.
+	unpackingRoom []byte
+	// searched has the long strings that regular expressions have searched lately.
+	searched map[uint64]searchedRange
 }
 
 // Init implements builtin.State.
@@ -203,6 +208,7 @@ func (s *state) Init(p *process) {
 	s.structs = map[string]*layout.Type{}
 	s.constants = map[string]uint64{}
 	s.shared = map[string]uint64{}
+	s.searched = map[uint64]searchedRange{}
 }
 
 func stateOf(p *process) *state {
@@ -225,6 +231,31 @@ func kindOf(p *process, object uint64) kind {
 	return kindOfClass(p, class)
 }
 
+// publicKinds are the classes that a property list or JSON is made of.
+var publicKinds = [...]kind{
+	abstractString, abstractNumber, abstractArray, abstractDictionary, abstractData, abstractDate, null,
+}
+
+// publicKindOf gives the one of those that an object's class inherits from, or else other.
+func publicKindOf(p *process, object uint64) kind {
+	switch k := kindOf(p, object); {
+	case k.isString():
+		return abstractString
+	case k.isNumber():
+		return abstractNumber
+	case k.isArray():
+		return abstractArray
+	case k.isDictionary():
+		return abstractDictionary
+	}
+	for _, k := range publicKinds {
+		if p.IsKindOf(object, kinds[k].class) {
+			return k
+		}
+	}
+	return other
+}
+
 func kindOfClass(p *process, class uint64) kind {
 	entry := &stateOf(p).recent[recentSlot(class)]
 	if entry.class != class {
@@ -239,4 +270,10 @@ func kindOfClass(p *process, class uint64) kind {
 }
 
 // newObject makes an instance with extra bytes after its ivars. The caller owns it.
-func newObject(p *process, k kind, extra uint64) uint64 { return p.New(kinds[k].class, extra) }
+func newObject(p *process, k kind, extra uint64) uint64 {
+	class := &stateOf(p).classes[k]
+	if *class == 0 {
+		*class = p.Class(kinds[k].class)
+	}
+	return p.Runtime.CreateInstance(*class, extra)
+}

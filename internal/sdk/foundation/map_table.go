@@ -110,10 +110,10 @@ var hashTableHeader = builtin.Header{
 			{"- (ObjectType)member:(ObjectType)object", func(c *call) { c.Return(mapTable(c).member(c.Arg(2))) }},
 			{"- (BOOL)containsObject:(ObjectType)object", func(c *call) { c.ReturnBool(mapTable(c).has(c.Arg(2))) }},
 			{"@property (readonly, copy) NSArray<ObjectType> *allObjects", func(c *call) {
-				returnArray(c, liveKeys(c))
+				returnArray(c, mapTable(c).liveKeys())
 			}},
 			{"@property (readonly, copy) NSSet<ObjectType> *setRepresentation", func(c *call) {
-				returnSet(c, liveKeys(c))
+				returnSet(c, mapTable(c).liveKeys())
 			}},
 			{"@property (nonatomic, readonly) ObjectType anyObject", func(c *call) { c.Return(mapTable(c).anyKey()) }},
 			{"- (NSEnumerator<ObjectType> *)objectEnumerator", enumerateSelf},
@@ -173,11 +173,6 @@ func roomyTable(c *call) table {
 		t.reserve(t.count() + t.count()/2)
 	}
 	return t
-}
-
-func liveKeys(c *call) []uint64 {
-	keys, _ := mapTable(c).entries()
-	return keys
 }
 
 func deallocTable(c *call) {

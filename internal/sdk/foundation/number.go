@@ -128,15 +128,16 @@ func numberText(p *process, object uint64) string {
 }
 
 func compareNumbers(c *call) int {
+	p := c.Process
 	if c.Arg(2) == 0 {
-		Raise(c.Process, InvalidArgument, "-[%s compare:]: nil argument", c.ClassNameOf(c.Self()))
+		Raise(p, InvalidArgument, "-[%s compare:]: nil argument", c.ClassNameOf(c.Self()))
 	}
-	if p := c.Process; isDecimal(p, c.Self()) || isDecimal(p, c.Arg(2)) {
+	if isDecimal(p, c.Self()) || isDecimal(p, c.Arg(2)) {
 		if a, b := decimalOf(p, c.Self()), decimalOf(p, c.Arg(2)); a != nil && b != nil {
 			return a.Cmp(b)
 		}
 	}
-	return numberOf(c.Process, c.Self()).compare(numberOf(c.Process, c.Arg(2)))
+	return numberOf(p, c.Self()).compare(numberOf(p, c.Arg(2)))
 }
 
 func numberObjCType(c *call) {

@@ -142,7 +142,7 @@ func IsWellFormed(p *builtin.Process, object uint64) bool {
 	if unistr.PackedLength(payload) > longest {
 		return false
 	}
-	again, fits := unistr.Pack(unistr.FromUTF8(unistr.Unpack(nil, payload).Bytes))
+	again, fits := unistr.Pack(unistr.FromUTF8(unpack(p, object).Bytes))
 	return fits && again == payload
 }
 

@@ -249,7 +249,7 @@ func (h holding) acquire(p *process, item, functions uint64) uint64 {
 	case strongly:
 		return p.Retain(item)
 	case byCopy:
-		if k := kindOf(p, item); k == taggedString || k == constantString || k.isNumber() {
+		if k := kindOf(p, item); k.isNumber() || isFixedString(p, item, k) {
 			return p.Retain(item)
 		}
 		return p.Send(item, "copyWithZone:", 0)

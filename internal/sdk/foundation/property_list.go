@@ -85,17 +85,19 @@ func parsePlist(p *process, data uint64) (value any, format uint64, err error) {
 // plistValue converts an object. It gives nil if that, or anything in it, cannot be in a property list.
 func plistValue(p *process, object uint64, depth int) any {
 	p.Poll()
-	switch {
-	case depth > deepestPropertyList:
-	case p.IsKindOf(object, "NSString"):
+	if depth > deepestPropertyList {
+		return nil
+	}
+	switch publicKindOf(p, object) {
+	case abstractString:
 		return GoString(p, object)
-	case p.IsKindOf(object, "NSNumber"):
+	case abstractNumber:
 		return plistNumber(numberOf(p, object))
-	case p.IsKindOf(object, "NSData"):
+	case abstractData:
 		return bytesOf(p, object)
-	case p.IsKindOf(object, "NSDate"):
+	case abstractDate:
 		return toTime(dateSeconds(p, object))
-	case p.IsKindOf(object, "NSArray"):
+	case abstractArray:
 		items := []any{}
 		for _, element := range Elements(p, object) {
 			item := plistValue(p, element, depth+1)
@@ -105,7 +107,7 @@ func plistValue(p *process, object uint64, depth int) any {
 			items = append(items, item)
 		}
 		return items
-	case p.IsKindOf(object, "NSDictionary"):
+	case abstractDictionary:
 		entries := map[string]any{}
 		keys, values := Entries(p, object)
 		for i, key := range keys {

@@ -172,36 +172,46 @@ func regexOf(p *process, object uint64) *unistr.Regex {
 	return regex
 }
 
-type lastSearched struct {
-	unistr.Decoded
-	longest uint64 // of the texts for which there was room
-	buffer  []byte
+// A tokenizer searches what remains of one long string for each token, so reading that each time would take time with
+// the square of its length. A searchedRange keeps a range that was read, until its string changes or is freed.
+type searchedRange struct {
+	start   uint64
+	text    text
+	decoded unistr.Decoded
 }
 
-func (*lastSearched) Init(*process) {}
-
-// read is s.read into one buffer, since a tokenizer searches most of a long text for each token.
-func (last *lastSearched) read(p *process, s substring) text {
-	if !s.kind.hasCharacterData() {
-		return s.read(p)
+func forgetSearches(p *process, object uint64) {
+	if searched := stateOf(p).searched; len(searched) > 0 {
+		delete(searched, object)
 	}
-	size := int(s.length * unitSize(s.wide))
-	last.buffer = slices.Grow(last.buffer[:0], size)[:size]
-	p.Mem.Read(s.address(p), last.buffer)
-	return text{Bytes: last.buffer, Wide: s.wide}
+}
+
+func decodeForSearch(p *process, s substring) unistr.Decoded {
+	const bytesPerUnit, mostKept = 10, 8
+	if s.length <= chunkLength || !s.kind.hasCharacterData() {
+		return unistr.Decode(s.read(p))
+	}
+	searched := stateOf(p).searched
+	known, offset := searched[s.object], int(s.start-searched[s.object].start)
+	part, ok := known.decoded.Slice(offset, offset+int(s.length))
+	// The debugger can write to a string too, so the text that is about to be searched is checked.
+	if ok && unistr.Equal(known.text.Slice(offset, offset+chunkLength), s.first(chunkLength).read(p)) {
+		return part
+	}
+	requireRoom(p, bytesPerUnit*s.length)
+	if len(searched) == mostKept {
+		clear(searched)
+	}
+	t := s.read(p).Clone()
+	searched[s.object] = searchedRange{s.start, t, unistr.Decode(t)}
+	return searched[s.object].decoded
 }
 
 // regexMatches gives the places, in the whole string, of each match's groups. An anchored match must follow the last.
 func regexMatches(p *process, regex *unistr.Regex, s substring, isAnchored bool) iter.Seq[[]span] {
 	return func(yield func([]span) bool) {
-		const bytesPerUnit = 8 // of the form that is searched
-		last := builtin.StateOf[lastSearched](p)
-		if s.length > max(chunkLength, last.longest) {
-			requireRoom(p, bytesPerUnit*s.length)
-			last.longest = s.length
-		}
-		next, count := s.start, 0
-		for groups, err := range regex.Matches(last.read(p, s), &last.Decoded) {
+		count := 0
+		for groups, err := range regex.Matches(decodeForSearch(p, s), isAnchored) {
 			simulated(p, err)
 			count++
 			limitList(p, count)
@@ -211,10 +221,9 @@ func regexMatches(p *process, regex *unistr.Regex, s substring, isAnchored bool)
 					places[i] = s.spanOf(group)
 				}
 			}
-			if isAnchored && places[0].start != next || !yield(places) {
+			if !yield(places) {
 				return
 			}
-			next = places[0].end()
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rtdb/internal/sdk/builtin"
+	"rtdb/internal/sdk/foundation/unistr"
 )
 
 var stringHeader = builtin.Header{
@@ -56,6 +57,7 @@ var concreteStringHeader = builtin.Header{Module: builtin.CoreFoundation, Classe
 			if c.Field(stringFlags)&mutableFlag != 0 {
 				c.Free(c.Field(stringData))
 			}
+			forgetSearches(c.Process, c.Self())
 			c.Runtime.Dispose(c.Self()) // a CoreFoundation object never reaches NSObject's -dealloc
 		}},
 	}},
@@ -80,7 +82,7 @@ var stringMethods = []row{
 		via("initWithCharacters:length:")},
 	{"+ (instancetype)stringWithFormat:(NSString *)format, ...", func(c *call) {
 		formatted := formatArg(c, c.Varargs(3))
-		c.Return(c.Autorelease(finishString(c, allocSelf(c), formatted)))
+		c.Return(c.Autorelease(finishString(c, c.Send(c.Self(), "allocWithZone:", 0), formatted)))
 	}},
 	{"- (instancetype)initWithString:(NSString *)string", func(c *call) {
 		c.Return(finishString(c, c.Self(), copyString(c.Process, requiredString(c, 2).object)))
@@ -108,7 +110,7 @@ var stringMethods = []row{
 		c.Return(newMutableString(c.Process, wholeString(c)))
 	}},
 	{"@property (readonly, copy) NSString *description", builtin.Identity},
-	{"@property (readonly) NSUInteger hash", func(c *call) { c.Return(hashString(c.Process, c.Self())) }},
+	{"@property (readonly) NSUInteger hash", func(c *call) { c.Return(hashString(c.Process, wholeString(c))) }},
 	{"- (BOOL)isEqual:(id)object", isEqualToString},
 	{"- (BOOL)isEqualToString:(NSString *)string", isEqualToString},
 
@@ -139,8 +141,8 @@ var stringMethods = []row{
 	}},
 	{"- (NSString *)stringByPaddingToLength:(NSUInteger)length withString:(NSString *)pad " +
 		"startingAtIndex:(NSUInteger)index", padString},
-	{"@property (readonly, copy) NSString *uppercaseString", mappingCase(text.Upper)},
-	{"@property (readonly, copy) NSString *lowercaseString", mappingCase(text.Lower)},
+	{"@property (readonly, copy) NSString *uppercaseString", mappingCase(unistr.UpperCase)},
+	{"@property (readonly, copy) NSString *lowercaseString", mappingCase(unistr.LowerCase)},
 	{"@property (readonly, copy) NSString *capitalizedString", func(c *call) {
 		returnText(c, selfText(c).Capitalized())
 	}},
@@ -195,11 +197,11 @@ func characterAtIndex(c *call) {
 	if c.Arg(2) >= s.length {
 		Raise(c.Process, OutOfRange, "%s: Range or index out of bounds", methodName(c))
 	}
-	c.Return(uint64(s.part(span{c.Arg(2), 1}).read(c.Process).At(0)))
+	c.Return(uint64(s.unitAt(c.Process, c.Arg(2))))
 }
 
 func isEqualToString(c *call) {
-	isString := kindOf(c.Process, c.Arg(2)).isString() || c.IsKindOf(c.Arg(2), "NSString")
+	isString := publicKindOf(c.Process, c.Arg(2)) == abstractString
 	c.ReturnBool(isString && equalStrings(c.Process, wholeString(c), stringAt(c.Process, c.Arg(2))))
 }
 
@@ -267,16 +269,17 @@ func arrayOwning(p *process, objects []uint64) uint64 {
 }
 
 // mappingCase is a method that changes case. In ASCII that keeps the length, so a long string goes a chunk at a time.
-func mappingCase(change func(text) text) builtin.Func {
+func mappingCase(to unistr.Case) builtin.Func {
 	return func(c *call) {
+		var room [shortText]byte
 		s := wholeString(c)
 		if s.wide || s.length <= chunkLength {
-			returnText(c, change(s.read(c.Process)))
+			returnText(c, s.read(c.Process).InCase(to, room[:]))
 			return
 		}
 		changed, data := allocString(c.Process, s.length, false)
 		for done, chunk := range s.chunks(c.Process) {
-			c.Mem.Write(data+done, change(chunk).Bytes)
+			c.Mem.Write(data+done, chunk.InCase(to, nil).Bytes)
 		}
 		c.Return(c.Autorelease(changed))
 	}

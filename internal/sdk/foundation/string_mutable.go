@@ -33,12 +33,12 @@ func appendString(c *call)      { editString(c, span{wholeString(c).length, 0}, 
 // __NSCFString inherit from NSMutableString, so they come here too.
 func editString(c *call, old span, with uint64) {
 	p, s := c.Process, c.Self()
-	switch {
+	switch k := kindOf(p, s); {
 	case with == 0:
 		Raise(p, InvalidArgument, "%s: nil argument", methodName(c))
-	case !kindOf(p, s).isString():
+	case !k.isString():
 		c.Send(s, "replaceCharactersInRange:withString:", old.start, old.length, with)
-	case !isMutableString(p, s):
+	case isFixedString(p, s, k):
 		Raise(p, InvalidArgument, "Attempt to mutate immutable object with %s", c.SelName(c.Cmd()))
 	case !old.within(c.Field(stringLength)):
 		Raise(p, OutOfRange, "%s: Range or index out of bounds", methodName(c))

@@ -42,3 +42,20 @@ var stringPathMethods = []row{
 		"matchesIntoArray:(NSArray<NSString *> **)matches filterTypes:(NSArray<NSString *> *)types",
 		builtin.HostAccess},
 }
+
+// CutKeyPath gives autoreleased strings for a path's first key and for what follows its dot. With no dot, both are nil.
+func CutKeyPath(p *builtin.Process, path uint64) (first, rest uint64) {
+	t := textOf(p, path)
+	for i := range t.Len() {
+		if t.At(i) == '.' {
+			return p.Autorelease(newString(p, t.Slice(0, i))), p.Autorelease(newString(p, t.Tail(i+1)))
+		}
+	}
+	return 0, 0
+}
+
+// StartsWith reports whether an NSString's first character is that one.
+func StartsWith(p *builtin.Process, object uint64, character uint16) bool {
+	s := stringAt(p, object)
+	return s.length > 0 && s.unitAt(p, 0) == character
+}

@@ -190,6 +190,7 @@ func replaced(c *call, s substring, options unistr.Options) (parts []substring, 
 	}
 	found, replacement := occurrences(c, s, options), requiredString(c, 3)
 	start := s.start
+	parts = make([]substring, 0, 2*len(found)+3) // with room for what lies around s
 	for _, match := range found {
 		parts = append(parts, s.between(start, match.start), replacement)
 		start = match.end()
@@ -209,15 +210,19 @@ func returnReplaced(c *call, s substring, options unistr.Options) {
 
 func returnComponents(c *call, separators []span) {
 	s, start := wholeString(c), uint64(0)
-	components := make([]uint64, len(separators)+1)
-	for i, separator := range append(separators, span{s.length, 0}) {
-		components[i] = joinStrings(c.Process, s.between(start, separator.start))
+	components := make([]uint64, 0, len(separators)+1)
+	for _, separator := range separators {
+		components = append(components, joinStrings(c.Process, s.between(start, separator.start)))
 		start = separator.end()
 	}
+	components = append(components, joinStrings(c.Process, s.between(start, s.length)))
 	c.Return(arrayOwning(c.Process, components))
 }
 
 func firstCharacter(p *process, s substring) (character rune, units uint64) {
+	if !s.wide {
+		return rune(s.unitAt(p, s.start)), 1
+	}
 	character, n := s.first(2).read(p).RuneAt(0)
 	return character, uint64(n)
 }

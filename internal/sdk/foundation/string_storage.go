@@ -54,9 +54,11 @@ type substring struct {
 }
 
 // stringAt is the whole of any NSString. That of nil is empty.
-func stringAt(p *process, object uint64) substring {
-	s := substring{object: object, kind: kindOf(p, object)}
-	switch s.kind {
+func stringAt(p *process, object uint64) substring { return stringOfKind(p, object, kindOf(p, object)) }
+
+func stringOfKind(p *process, object uint64, k kind) substring {
+	s := substring{object: object, kind: k}
+	switch k {
 	case taggedString:
 		s.length = unistr.PackedLength(taggedPayload(p, object))
 	case constantString, heapString:
@@ -91,11 +93,35 @@ func (s substring) address(p *process) uint64 {
 func (s substring) read(p *process) text {
 	switch s.kind {
 	case taggedString:
-		return unistr.Unpack(make([]byte, 0, 16), taggedPayload(p, s.object)).Slice(int(s.start), int(s.end()))
+		return unpack(p, s.object).Slice(int(s.start), int(s.end()))
 	case constantString, heapString:
-		units := p.Mem.View(s.address(p), min(s.length, notFound)*unitSize(s.wide))
+		size := unitSize(s.wide)
+		units := p.Mem.View(p.Mem.U64(s.object+stringData)+s.start*size, min(s.length, notFound)*size)
 		return text{Bytes: slices.Clip(units), Wide: s.wide}
 	}
+	return s.readByMessages(p)
+}
+
+// unpack gives a tagged string's characters. Many share one Go allocation.
+func unpack(p *process, object uint64) text {
+	s := stateOf(p)
+	if len(s.unpackingRoom) == 0 {
+		s.unpackingRoom = make([]byte, 256*unistr.UnpackedRoom)
+	}
+	room := (*[unistr.UnpackedRoom]byte)(s.unpackingRoom)
+	s.unpackingRoom = s.unpackingRoom[unistr.UnpackedRoom:]
+	return unistr.Unpack(room, taggedPayload(p, object))
+}
+
+// unitAt reads one unit, by its index in the whole string.
+func (s substring) unitAt(p *process, index uint64) uint16 {
+	if s.kind.hasCharacterData() && !s.wide {
+		return uint16(p.Mem.U8(p.Mem.U64(s.object+stringData) + index))
+	}
+	return s.part(span{index, 1}).read(p).At(0)
+}
+
+func (s substring) readByMessages(p *process) text {
 	var t text
 	for i := range s.length {
 		p.Poll()
@@ -121,6 +147,10 @@ func (s substring) writeTo(p *process, addr uint64, wide bool) {
 	size := unitSize(wide)
 	if s.kind.hasCharacterData() && s.wide == wide {
 		p.Mem.Copy(addr, s.address(p), s.length*size)
+		return
+	}
+	if s.kind == taggedString && !wide {
+		p.Mem.Write(addr, s.read(p).Bytes)
 		return
 	}
 	for done, chunk := range s.chunks(p) {
@@ -198,6 +228,9 @@ func initInline(p *process, s, length, flags uint64) (data uint64) {
 
 // joinStrings makes an immutable string of the parts, which the caller owns.
 func joinStrings(p *process, parts ...substring) uint64 {
+	if len(parts) == 1 && parts[0].length <= shortText {
+		return newString(p, parts[0].read(p))
+	}
 	length, wide := uint64(0), false
 	for _, part := range parts {
 		length += part.length
@@ -219,7 +252,7 @@ func joinStrings(p *process, parts ...substring) uint64 {
 }
 
 func copyString(p *process, s uint64) uint64 {
-	if kindOf(p, s).isString() && !isMutableString(p, s) {
+	if isFixedString(p, s, kindOf(p, s)) {
 		return p.Retain(s)
 	}
 	return joinStrings(p, stringAt(p, s))
@@ -232,13 +265,15 @@ func newMutableString(p *process, contents substring) uint64 {
 	return s
 }
 
-func isMutableString(p *process, s uint64) bool {
-	return kindOf(p, s) == heapString && p.Mem.U64(s+stringFlags)&mutableFlag != 0
+// isFixedString reports whether an object of that kind is one of Foundation's immutable strings.
+func isFixedString(p *process, object uint64, k kind) bool {
+	return k.isString() && (k != heapString || p.Mem.U64(object+stringFlags)&mutableFlag == 0)
 }
 
 // spliceString replaces a range of a mutable __NSCFString. Appending takes constant time a unit.
 func spliceString(p *process, object uint64, old span, with substring) {
-	s := stringAt(p, object)
+	forgetSearches(p, object)
+	s := stringOfKind(p, object, heapString)
 	wide := s.wide || with.wide
 	size := unitSize(wide)
 	length := s.length - old.length + with.length
@@ -253,7 +288,9 @@ func spliceString(p *process, object uint64, old span, with substring) {
 		p.Mem.SetU64(object+stringCapacity, capacity)
 		s.first(old.start).writeTo(p, data, wide)
 	}
-	tail.writeTo(p, data+(old.start+with.length)*size, wide)
+	if tail.length > 0 {
+		tail.writeTo(p, data+(old.start+with.length)*size, wide)
+	}
 	with.writeTo(p, data+old.start*size, wide)
 	p.Mem.SetUint(data+length*size, size, 0)
 	p.Mem.SetU64(object+stringLength, length)

@@ -74,21 +74,25 @@ func (t table) matches(stored, key uint64) bool {
 
 // find returns the slot that holds key, or 0.
 func (t table) find(key, hash uint64) uint64 {
-	slots, capacity := t.get(tableSlots), t.get(tableCapacity)
+	mem := t.p.Mem
+	slots, capacity := mem.U64(t.at+tableSlots), mem.U64(t.at+tableCapacity)
 	if capacity == 0 {
 		return 0
 	}
-	for index, left := hash%capacity, capacity; left > 0; index, left = next(index, capacity), left-1 {
+	index := hash % capacity
+	for range capacity {
 		slot := slots + index*slotSize
-		held := t.p.Mem.U64(slot + slotKey)
+		held := mem.U64(slot + slotKey)
 		if held == 0 {
 			break
 		}
-		held = t.keys.read(t.p, held)
-		if held == key ||
-			t.p.Mem.U64(slot+slotHash) == hash && t.matches(held, key) {
+		if t.hasFunctions {
+			held = t.keys.read(t.p, held)
+		}
+		if held == key || mem.U64(slot+slotHash) == hash && t.matches(held, key) {
 			return slot
 		}
+		index = next(index, capacity)
 	}
 	return 0
 }
@@ -112,7 +116,7 @@ func (t table) has(key uint64) bool { return t.slotOf(key) != 0 }
 // member is the stored key that equals key, or nil.
 func (t table) member(key uint64) uint64 {
 	if slot := t.slotOf(key); slot != 0 {
-		return t.keys.read(t.p, t.p.Mem.U64(slot+slotKey))
+		return t.keyIn(slot)
 	}
 	return 0
 }
@@ -133,9 +137,10 @@ func (t table) add(key, value uint64) (existing uint64) {
 		return slot
 	}
 	key, value = t.keys.acquire(t.p, key, t.at+keyFunctions), t.values.acquire(t.p, value, t.at+valueFunctions)
-	t.reserve(t.count() + 1)
+	count := t.count() + 1
+	t.reserve(count)
 	t.place(key, value, hash)
-	t.set(tableCount, t.count()+1)
+	t.set(tableCount, count)
 	t.mutated()
 	return 0
 }
@@ -265,8 +270,9 @@ func (t table) clear() {
 
 // isDead reports whether a used slot has a weak key or value that is gone.
 func (t table) isDead(slot uint64) bool {
-	key, value := t.entry(slot)
-	return t.keys == weakly && key == 0 || t.values == weakly && value == 0
+	mem := t.p.Mem
+	return t.keys == weakly && mem.U64(mem.U64(slot+slotKey)) == 0 ||
+		t.values == weakly && mem.U64(mem.U64(slot+slotValue)) == 0
 }
 
 // purge removes the dead entries.
@@ -292,7 +298,8 @@ func (t table) usedSlots(first uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		slots := t.get(tableSlots)
 		for slot, end := slots+first*slotSize, slots+t.get(tableCapacity)*slotSize; slot < end; slot += slotSize {
-			if t.p.Mem.U64(slot+slotKey) != 0 && !t.isDead(slot) && !yield(slot) {
+			isLive := t.p.Mem.U64(slot+slotKey) != 0 && !(t.hasFunctions && t.isDead(slot))
+			if isLive && !yield(slot) {
 				return
 			}
 		}
@@ -301,12 +308,24 @@ func (t table) usedSlots(first uint64) iter.Seq[uint64] {
 
 // entries lists the keys and the values, in the order of their slots.
 func (t table) entries() (keys, values []uint64) {
+	keys, values = newList(t.count()), newList(t.count())
 	for slot := range t.usedSlots(0) {
 		key, value := t.entry(slot)
 		keys, values = append(keys, key), append(values, value)
 	}
 	return keys, values
 }
+
+// liveKeys is the first half of entries.
+func (t table) liveKeys() []uint64 {
+	keys := newList(t.count())
+	for slot := range t.usedSlots(0) {
+		keys = append(keys, t.keyIn(slot))
+	}
+	return keys
+}
+
+func (t table) keyIn(slot uint64) uint64 { return t.keys.read(t.p, t.p.Mem.U64(slot+slotKey)) }
 
 // anyKey is the first key, or nil. A large table goes on from where it last found one, so that
 // emptying it this way does not pass the same empty slots again and again.
@@ -316,8 +335,7 @@ func (t table) anyKey() uint64 {
 			if t.isLarge() {
 				t.set(tableCursor, t.indexOf(slot))
 			}
-			key, _ := t.entry(slot)
-			return key
+			return t.keyIn(slot)
 		}
 	}
 	return 0
@@ -326,15 +344,17 @@ func (t table) anyKey() uint64 {
 // enumerate answers fast enumeration with the next batch of keys.
 func (t table) enumerate(c *call) {
 	progress, buffer := c.Arg(2)+stateProgress, c.Arg(3)
-	count := uint64(0)
+	var count, last uint64
 	for slot := range t.usedSlots(c.Mem.U64(progress)) {
 		if count == c.Arg(4) {
 			break
 		}
-		key, _ := t.entry(slot)
-		c.Mem.SetU64(buffer+8*count, key)
-		c.Mem.SetU64(progress, t.indexOf(slot)+1)
+		c.Mem.SetU64(buffer+8*count, t.keyIn(slot))
+		last = slot
 		count++
+	}
+	if count > 0 {
+		c.Mem.SetU64(progress, t.indexOf(last)+1)
 	}
 	yield(c, buffer, count, t.at+tableMutations)
 }

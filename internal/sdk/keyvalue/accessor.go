@@ -15,6 +15,8 @@ type accessor struct {
 	valueType *layout.Type
 	encoding  string
 	plan      *machine.Plan
+	// ownMethod, if set, is the method that the compiler gave the class owner. Nothing added later can hide it.
+	owner, ownMethod uint64
 }
 
 func capitalized(key string) string {
@@ -93,10 +95,12 @@ func setterNames(key string) []string {
 }
 
 func (s *state) getter(object uint64, key string) *accessor {
-	at, upper := classKey{s.p.ClassOf(object), key}, capitalized(key)
-	if s.getters[at] == nil {
-		s.getters[at] = findMethod(s.p, at.class, false, "get"+upper, key, "is"+upper, "_get"+upper, "_"+key)
+	at := classKey{s.p.ClassOf(object), key}
+	if known := s.getters[at]; known != nil {
+		return known
 	}
+	upper := capitalized(key)
+	s.getters[at] = findMethod(s.p, at.class, false, "get"+upper, key, "is"+upper, "_get"+upper, "_"+key)
 	if s.getters[at] == nil {
 		s.getters[at] = findIvar(s.p, object, key)
 	}
@@ -105,13 +109,30 @@ func (s *state) getter(object uint64, key string) *accessor {
 
 func (s *state) setter(object uint64, key string) *accessor {
 	at := classKey{s.p.ClassOf(object), key}
-	if s.setters[at] == nil {
-		s.setters[at] = findMethod(s.p, at.class, true, setterNames(key)...)
+	if known := s.setters[at]; known != nil {
+		return known
 	}
+	s.setters[at] = findMethod(s.p, at.class, true, setterNames(key)...)
 	if s.setters[at] == nil {
 		s.setters[at] = findIvar(s.p, object, key)
 	}
 	return s.setters[at]
+}
+
+func (a *accessor) methodIn(class uint64) uint64 {
+	p := a.p
+	if class == a.owner {
+		return a.ownMethod
+	}
+	method, implementer := p.Runtime.FindMethod(class, a.sel)
+	if method == 0 {
+		p.NotSimulated(p.ClassName(class) + " has lost the method " + p.SelName(a.sel) +
+			" that key-value coding found in it")
+	}
+	if implementer == class && p.Addresses.Image.Contains(method) {
+		a.owner, a.ownMethod = class, method
+	}
+	return method
 }
 
 // call runs the class's method, with no message. The value, if it is an argument, is at addr, and if it is the result
@@ -119,11 +140,7 @@ func (s *state) setter(object uint64, key string) *accessor {
 func (a *accessor) call(class, object, addr uint64) {
 	p, plan := a.p, a.plan
 	sp := p.SP()
-	method, _ := p.Runtime.FindMethod(class, a.sel)
-	if method == 0 {
-		p.NotSimulated(p.ClassName(class) + " has lost the method " + p.SelName(a.sel) +
-			" that key-value coding found in it")
-	}
+	method := a.methodIn(class)
 	isSetter, result := len(plan.Args) > 2, addr
 	if isSetter {
 		result = p.Alloca(plan.Result.Type.Size)

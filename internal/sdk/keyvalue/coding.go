@@ -2,7 +2,6 @@ package keyvalue
 
 import (
 	"fmt"
-	"strings"
 
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
@@ -108,14 +107,13 @@ func setValueForKey(c *call) {
 // one it sends the current message to the first key's value. pathAt says which argument is the path.
 func followPath(c *call, pathAt int, forKey string) {
 	args := []uint64{c.Arg(2), c.Arg(3), c.Arg(4)}
-	first, rest, more := strings.Cut(foundation.StringArg(c, pathAt), ".")
-	if !more {
+	first, rest := foundation.CutKeyPath(c.Process, c.Arg(pathAt))
+	if rest == 0 {
 		c.Send(c.Self(), forKey, args...)
 		return
 	}
-	next := c.Send(c.Self(), "valueForKey:", foundation.String(c.Process, first))
-	args[pathAt-2] = foundation.String(c.Process, rest)
-	c.SendSel(next, c.Cmd(), args...)
+	args[pathAt-2] = rest
+	c.SendSel(c.Send(c.Self(), "valueForKey:", first), c.Cmd(), args...)
 }
 
 func following(pathAt int, forKey string) builtin.Func {

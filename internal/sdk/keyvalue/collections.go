@@ -40,10 +40,10 @@ func cannotObserve(c *call) {
 
 // ownValue handles a key that starts with @, which names a property of the collection itself.
 func ownValue(c *call) bool {
-	key, own := strings.CutPrefix(foundation.StringArg(c, 2), "@")
-	if !own {
+	if !foundation.StartsWith(c.Process, c.Arg(2), '@') {
 		return false
 	}
+	key := foundation.StringArg(c, 2)[1:]
 	if getter := stateOf(c).getter(c.Self(), key); getter != nil {
 		c.Return(getter.get(c.Self()))
 	} else {

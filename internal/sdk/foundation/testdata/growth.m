@@ -50,6 +50,8 @@ static NSMutableString *repeated(NSString *word) {
     CASE(kind "/lines", setUp; s = [s copy], [s enumerateLinesUsingBlock:^(NSString *line, BOOL *stop) { *stop = YES; }]) \
     CASE(kind "/scan", setUp; NSScanner *scanner = [NSScanner scannerWithString:s], [scanner scanInt:NULL]; \
          [scanner scanUpToString:@"\n" intoString:NULL]; [scanner isAtEnd]) \
+    CASE(kind "/regex", setUp, [s rangeOfString:@"\\d+" options:NSRegularExpressionSearch range:REST]; \
+         [s rangeOfString:@"none" options:NSRegularExpressionSearch | NSAnchoredSearch range:REST]) \
     CASE(kind "/whole", setUp, if (i == 0) { [s componentsSeparatedByString:@" "]; [s componentsSeparatedByCharactersInSet:space]; \
          [s stringByReplacingOccurrencesOfString:@"12" withString:@"3"]; [s stringByTrimmingCharactersInSet:space]; \
          [s capitalizedString]; [s dataUsingEncoding:NSUTF8StringEncoding]; [s pathComponents]; })
@@ -65,6 +67,7 @@ int main(int argc, char **argv) {
     CASE("array/whole", ARRAY, if (i == 0) { [a sortUsingSelector:@selector(compare:)]; [a componentsJoinedByString:@","]; [a description];
          [a valueForKeyPath:@"@sum.self"]; [NSKeyedUnarchiver unarchiveObjectWithData:[NSKeyedArchiver archivedDataWithRootObject:a]];
          [NSJSONSerialization dataWithJSONObject:a options:0 error:NULL]; [a removeObjectsInArray:numbers()]; })
+    CASE("array/nested", id a = @"x"; for (int i = 0; i < n / 3; i++) a = @[a], if (i == 0) [a description])
     CASE("dictionary/change", DICTIONARY, d[@(n + i)] = d[@(i)]; [d removeObjectForKey:@(i)]; [d isEqual:@{}])
     CASE("dictionary/copy", DICTIONARY, [d copy]; [d mutableCopy])
     CASE("dictionary/first", DICTIONARY, [d.keyEnumerator nextObject]; [d.objectEnumerator nextObject]; for (id k in d) break;

@@ -1,13 +1,14 @@
 package unistr
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2"
@@ -37,33 +38,38 @@ const longestMatch = 3 * time.Second
 // A Regex is a compiled pattern.
 type Regex struct {
 	compiled *regexp2.Regexp
+	// anchored matches only where the search starts, so that a failure does not cost a pass over the text.
+	anchored func() *regexp2.Regexp
 	// Groups has the name of each group, or "". The first is the whole match.
 	Groups []string
 }
 
-// A Decoded is the text that was searched last, in the form that the matcher takes. The zero value is ready for use.
+// Decoded is text in the form that the matcher takes.
 type Decoded struct {
-	text  Text
 	runes []rune
 	units []int32 // before each rune, and after the last
 }
 
-// decode gives a text's runes and their places, which count from some earlier point. A tokenizer searches what
-// remains of one long text again and again, so the last text's runes serve for any tail of it.
-func (last *Decoded) decode(t Text) (runes []rune, units []int32) {
-	if t.Wide == last.text.Wide && bytes.HasSuffix(last.text.Bytes, t.Bytes) {
-		if i, found := slices.BinarySearch(last.units, int32(last.text.Len()-t.Len())); found {
-			return last.runes[i:], last.units[i:]
-		}
-	}
-	units = []int32{0}
+// Decode prepares a text to be searched.
+func Decode(t Text) Decoded {
+	d := Decoded{make([]rune, 0, t.Len()), make([]int32, 1, t.Len()+1)}
 	for i := 0; i < t.Len(); {
 		character, length := t.RuneAt(i)
 		i += length
-		runes, units = append(runes, character), append(units, int32(i))
+		d.runes, d.units = append(d.runes, character), append(d.units, int32(i))
 	}
-	*last = Decoded{t.Clone(), runes, units}
-	return runes, units
+	return d
+}
+
+// Slice shares the units from start up to end. It fails if either is outside the text, or inside a character.
+func (d Decoded) Slice(start, end int) (part Decoded, ok bool) {
+	byUnit := func(unit int32, wanted int) int { return cmp.Compare(int(unit), wanted) }
+	first, hasStart := slices.BinarySearchFunc(d.units, start, byUnit)
+	last, hasEnd := slices.BinarySearchFunc(d.units, end, byUnit)
+	if !hasStart || !hasEnd {
+		return Decoded{}, false
+	}
+	return Decoded{d.runes[first:last], d.units[first : last+1]}, true
 }
 
 // CompileRegex gives ErrBadPattern, or an error that names what rtdb lacks.
@@ -90,6 +96,15 @@ func CompileRegex(pattern string, options RegexOptions) (*Regex, error) {
 		return nil, ErrBadPattern
 	}
 	r.compiled.MatchTimeout = longestMatch
+	r.anchored = sync.OnceValue(func() *regexp2.Regexp {
+		// The line break ends a comment, if the pattern ends in one. Otherwise the flag before it hides it.
+		anchored, err := regexp2.Compile(`\G(?:`+rewritten+"(?x)\n)", flags)
+		if err != nil {
+			return r.compiled
+		}
+		anchored.MatchTimeout = longestMatch
+		return anchored
+	})
 	return r, nil
 }
 
@@ -139,12 +154,20 @@ func (r *Regex) rewrite(pattern string) (string, error) {
 }
 
 // Matches gives the ranges of each match's groups. That of a group which took no part starts at -1.
-func (r *Regex) Matches(t Text, last *Decoded) iter.Seq2[[]Range, error] {
+// An anchored match must follow the last.
+func (r *Regex) Matches(d Decoded, isAnchored bool) iter.Seq2[[]Range, error] {
 	return func(yield func([]Range, error) bool) {
-		runes, units := last.decode(t)
-		place := func(index int) int { return int(units[index] - units[0]) }
-		match, err := r.compiled.FindRunesMatch(runes)
-		for ; match != nil; match, err = r.compiled.FindNextMatch(match) {
+		compiled, next := r.compiled, 0
+		if isAnchored {
+			compiled = r.anchored()
+		}
+		place := func(index int) int { return int(d.units[index] - d.units[0]) }
+		match, err := compiled.FindRunesMatch(d.runes)
+		for ; match != nil; match, err = compiled.FindNextMatch(match) {
+			if isAnchored && match.Index != next {
+				return
+			}
+			next = match.Index + match.Length
 			var groups []Range
 			for _, group := range match.Groups() {
 				if len(group.Captures) == 0 {

@@ -21,7 +21,7 @@ func (t Text) WithoutLeadingSpace() Text {
 
 // skip returns i+1 if the unit at i is one of the characters, and else i.
 func (t Text) skip(i int, characters string) int {
-	if i < t.Len() && strings.ContainsRune(characters, rune(t.At(i))) {
+	if i < t.Len() && t.At(i) <= unicode.MaxASCII && strings.IndexByte(characters, byte(t.At(i))) >= 0 {
 		return i + 1
 	}
 	return i

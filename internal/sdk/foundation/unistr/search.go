@@ -53,7 +53,7 @@ func (f folded) origin(i int) int {
 func fold(t Text, options Options) folded {
 	switch {
 	case !t.Wide && options&CaseInsensitive != 0:
-		return folded{Text: t.Lower()}
+		return folded{Text: t.lower()}
 	case !t.Wide, options&(Literal|CaseInsensitive|DiacriticInsensitive|WidthInsensitive) == Literal:
 		return folded{Text: t}
 	}
@@ -234,7 +234,7 @@ const punctuationOrder = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 // Collate orders two ASCII texts as an English dictionary does: case only breaks a tie, lower case first.
 func Collate(a, b Text, options Options) int {
 	sortKey := func(t Text) Text {
-		key := t.Lower()
+		key := t.lower()
 		for i, b := range key.Bytes {
 			if rank := strings.IndexByte(punctuationOrder, b); rank >= 0 {
 				key.Bytes[i] = byte(rank)

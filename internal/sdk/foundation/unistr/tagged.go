@@ -1,6 +1,9 @@
 package unistr
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+)
 
 // alphabet holds the characters of a tagged string of 8 or 9, most frequent
 // first. A string of 10 or 11 can use only its first half.
@@ -46,16 +49,20 @@ func Pack(text Text) (payload uint64, ok bool) {
 // PackedLength is the length of the string in a payload.
 func PackedLength(payload uint64) uint64 { return payload & 0xf }
 
-// Unpack gives the characters of a payload, in room if they fit there.
-func Unpack(room []byte, payload uint64) Text {
+// UnpackedRoom is how many bytes Unpack needs.
+const UnpackedRoom = 16
+
+// Unpack gives the characters of a payload, which it puts in room.
+func Unpack(room *[UnpackedRoom]byte, payload uint64) Text {
 	length, characters := int(PackedLength(payload)), payload>>4
-	bits := bitsPerCharacter(length)
-	for i := range length {
-		if length <= maxPlain {
-			room = append(room, byte(characters>>(8*i)))
-		} else {
-			room = append(room, alphabet[characters>>(bits*(length-1-i))&(1<<bits-1)])
+	if length <= maxPlain {
+		binary.LittleEndian.PutUint64(room[:], characters)
+	} else {
+		bits := bitsPerCharacter(length)
+		for i := length - 1; i >= 0; i-- {
+			room[i] = alphabet[characters&(1<<bits-1)]
+			characters >>= bits
 		}
 	}
-	return Text{Bytes: room}
+	return Text{Bytes: room[:length:length]}
 }

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"rtdb/internal/pick"
 )
 
 // Text is a sequence of UTF-16 code units, which is what NSString counts. It has
@@ -187,33 +189,55 @@ func Hash(length uint64, parts ...Text) uint64 {
 	for _, t := range parts {
 		// Four units are taken at a time. Their sum wraps at 32 bits, and the factor
 		// is 257^4 cut to 32 bits, so it is not the same as four single steps.
-		i := 0
-		for ; i+4 <= t.Len(); i += 4 {
-			four := ((uint32(t.At(i))*257+uint32(t.At(i+1)))*257+uint32(t.At(i+2)))*257 + uint32(t.At(i+3))
+		i, count := 0, t.Len()
+		for ; i+4 <= count; i += 4 {
+			var four uint32
+			if t.Wide {
+				four = sumOfFour(t.At(i), t.At(i+1), t.At(i+2), t.At(i+3))
+			} else {
+				units := t.Bytes[i : i+4]
+				four = sumOfFour(units[0], units[1], units[2], units[3])
+			}
 			hash = hash*67503105 + uint64(four)
 		}
-		for ; i < t.Len(); i++ {
+		for ; i < count; i++ {
 			hash = hash*257 + uint64(t.At(i))
 		}
 	}
 	return hash + hash<<(length&31)
 }
 
-// Upper is -uppercaseString.
-func (t Text) Upper() Text {
-	if !t.Wide {
-		return Text{Bytes: bytes.ToUpper(t.Bytes)}
-	}
-	return From(cases.Upper(language.Und).String(t.String()))
+func sumOfFour[Unit uint8 | uint16](a, b, c, d Unit) uint32 {
+	return uint32(a)*(257*257*257) + uint32(b)*(257*257) + uint32(c)*257 + uint32(d)
 }
 
-// Lower is -lowercaseString.
-func (t Text) Lower() Text {
-	if !t.Wide {
-		return Text{Bytes: bytes.ToLower(t.Bytes)}
+// A Case is the first of its ASCII letters.
+type Case byte
+
+// The cases.
+const (
+	UpperCase Case = 'A'
+	LowerCase Case = 'a'
+)
+
+// InCase is -uppercaseString or -lowercaseString. An ASCII result goes in room, if that is large enough.
+func (t Text) InCase(to Case, room []byte) Text {
+	if t.Wide {
+		caser := pick.If(to == UpperCase, cases.Upper, cases.Lower)
+		return From(caser(language.Und).String(t.String()))
 	}
-	return From(cases.Lower(language.Und).String(t.String()))
+	const caseBit = 'a' - 'A'
+	changed, from := append(room[:0], t.Bytes...), byte(to)^caseBit
+	for i, b := range changed {
+		if b-from <= 'z'-'a' {
+			changed[i] = b ^ caseBit
+		}
+	}
+	return Text{Bytes: changed}
 }
+
+// lower is a copy of t in lower case.
+func (t Text) lower() Text { return t.InCase(LowerCase, nil) }
 
 // Capitalized is -capitalizedString: a word starts at any letter that has no
 // cased letter before it, apart from an apostrophe.

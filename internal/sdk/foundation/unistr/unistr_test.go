@@ -40,7 +40,7 @@ func TestPayloadsRoundTrip(t *testing.T) {
 			text[i] = alphabet[random.IntN(1<<bitsPerCharacter(len(text)))]
 		}
 		payload, ok := Pack(Text{Bytes: text})
-		if !ok || payload>>60 != 0 || !slices.Equal(Unpack(nil, payload).Bytes, text) {
+		if !ok || payload>>60 != 0 || !slices.Equal(Unpack(new([UnpackedRoom]byte), payload).Bytes, text) {
 			t.Fatalf("%q packs to %#x, %v", text, payload, ok)
 		}
 	}
@@ -135,21 +135,27 @@ func TestPaths(t *testing.T) {
 // The expected texts are from Unicode's SpecialCasing.txt.
 func TestCaseMappingsThatNeedMoreThanOneLetter(t *testing.T) {
 	t.Parallel()
-	check(t, "upper", From("straße ﬁn ŉ").Upper().String(), "STRASSE FIN ʼN")
-	check(t, "lower", From("ΟΔΟΣ İ").Lower().String(), "οδος i\u0307")
+	check(t, "upper", From("straße ﬁn ŉ").InCase(UpperCase, nil).String(), "STRASSE FIN ʼN")
+	check(t, "lower", From("ΟΔΟΣ İ").InCase(LowerCase, nil).String(), "οδος i\u0307")
+	check(t, "ASCII upper", From("@AZ[`az{").InCase(UpperCase, nil).String(), "@AZ[`AZ{")
+	check(t, "ASCII lower", From("@AZ[`az{").InCase(LowerCase, nil).String(), "@az[`az{")
 }
 
 func TestSearchingTheRestOfAText(t *testing.T) {
 	t.Parallel()
 	regex, _ := CompileRegex(`\d+`, 0)
 	text := From("é1😀23 4")
-	var last Decoded
+	whole := Decode(text)
+	if _, ok := whole.Slice(3, text.Len()); ok {
+		t.Error("a slice starts inside a character")
+	}
 	for _, from := range []struct {
 		start int
 		want  Range
-	}{{0, Range{1, 2}}, {2, Range{2, 4}}, {3, Range{1, 3}}, {6, Range{1, 2}}, {1, Range{0, 1}}} {
+	}{{0, Range{1, 2}}, {2, Range{2, 4}}, {4, Range{0, 2}}, {6, Range{1, 2}}, {1, Range{0, 1}}} {
 		var first Range
-		for groups, err := range regex.Matches(text.Tail(from.start), &last) {
+		rest, _ := whole.Slice(from.start, text.Len())
+		for groups, err := range regex.Matches(rest, false) {
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -157,5 +163,39 @@ func TestSearchingTheRestOfAText(t *testing.T) {
 			break
 		}
 		check(t, "the first number", first, from.want)
+	}
+}
+
+// An anchored search is an ordinary one, up to the first match that does not follow the last.
+func TestAnchoredMatches(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(5, 5))
+	for _, pattern := range []string{`a`, `a|b`, `(a)b+`, `a*`, `^a`, `(?<=a)b|a`, `\ba`, `a # or b`, `(?x) a # or b`} {
+		for _, options := range []RegexOptions{0, RegexAllowsComments, RegexIsLiteral} {
+			regex, _ := CompileRegex(pattern, options)
+			if regex.anchored() == regex.compiled {
+				t.Errorf("%s has no anchored form", pattern)
+			}
+			for range 50 {
+				var subject Text
+				for range random.IntN(6) {
+					subject = subject.AppendRune(rune("aab "[random.IntN(4)]))
+				}
+				var got, want []Range
+				for groups := range regex.Matches(Decode(subject), true) {
+					got = append(got, groups...)
+				}
+				next := 0
+				for groups := range regex.Matches(Decode(subject), false) {
+					if groups[0].Start != next {
+						break
+					}
+					want, next = append(want, groups...), groups[0].End
+				}
+				if !slices.Equal(got, want) {
+					t.Fatalf("%s in %q: got %v, want %v", pattern, subject, got, want)
+				}
+			}
+		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"rtdb/inspect"
 	"rtdb/inspect/console"
 	"rtdb/inspect/lldb"
+	"rtdb/internal/host"
 )
 
 // The exit statuses of rtdb's own.
@@ -26,6 +27,7 @@ const (
 
 func main() {
 	cobra.MousetrapHelpText = "" // started from Explorer, rtdb opens its prompt
+	host.GrowStack()
 	paceCollector()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

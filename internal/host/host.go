@@ -5,7 +5,7 @@
 // and takes the whole instance with it. Go empties that stack whenever it switches goroutines, so deep recursion only
 // has to switch now and then.
 //
-// On any other system these functions compile to nothing.
+// On any other system those functions compile to nothing. GrowStack is for all systems.
 package host
 
 import (
@@ -45,3 +45,20 @@ func Nest() {
 		Descend(nestings)
 	}
 }
+
+// GrowStack gives a new goroutine, in one step, the stack that starting a program takes. Left to itself Go would double
+// the stack four times, and each time read the tables of every frame on it. The room is never touched, so it is free.
+//
+//go:noinline
+func GrowStack() {
+	if neverTrue {
+		var room [48 << 10]byte
+		use(room[:])
+	}
+}
+
+// These keep the compiler from dropping GrowStack's frame.
+var neverTrue bool
+
+//go:noinline
+func use([]byte) {}

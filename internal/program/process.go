@@ -8,6 +8,7 @@ import (
 
 	"rtdb/internal/compiler/check"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/host"
 	"rtdb/internal/image"
 	"rtdb/internal/interp"
 	"rtdb/internal/sdk/builtin"
@@ -104,7 +105,10 @@ func (p *Process) locate(pc uint64) string {
 }
 
 // Main is the body of the process's task. It does not return: the task ends in an Exited stop, or a worse one.
-func (p *Process) Main() { p.M.CallFunction(p.start) }
+func (p *Process) Main() {
+	host.GrowStack()
+	p.M.CallFunction(p.start)
+}
 
 func (p *Process) run(f *machine.Frame) {
 	m := p.M

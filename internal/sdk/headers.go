@@ -1,8 +1,6 @@
 package sdk
 
 import (
-	"slices"
-
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/dispatch"
 	"rtdb/internal/sdk/forwarding"
@@ -14,9 +12,9 @@ import (
 	"rtdb/internal/sdk/xctest"
 )
 
-// allHeaders lists every built-in library, in the order that they are loaded.
-func allHeaders() []builtin.Header {
-	return slices.Concat(
+// allHeaders lists the headers of each built-in library, in the order that they are loaded.
+func allHeaders() [][]builtin.Header {
+	return [][]builtin.Header{
 		libc.Headers(),
 		objc.Headers(),
 		foundation.Headers(),
@@ -25,5 +23,5 @@ func allHeaders() []builtin.Header {
 		dispatch.Headers(),
 		uikit.Headers(),
 		xctest.Headers(),
-	)
+	}
 }

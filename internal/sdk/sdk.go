@@ -24,10 +24,8 @@ const privateHeader = "<private>"
 type SDK struct {
 	Index *header.Index
 
-	parts   []*part
+	parts   []part
 	modules []*module
-	// headers has the parts that each header's declarations came from.
-	headers map[*header.Header][]*part
 	classes []*class
 	named   map[string]*class // classes, but not categories or protocols
 }
@@ -42,17 +40,19 @@ type module struct {
 // part is a builtin.Header with its place in a header and in a module.
 type part struct {
 	*builtin.Header
-	module    *module
-	firstSlot uint64
-	firstDecl int // of its functions, which its variables follow
+	module     *module
+	firstSlot  uint64
+	header     *header.Header
+	targetText []string
+	firstEntry int // of its functions, which its variables follow
 }
 
 // New returns the libraries as that target has them.
 func New(target *arch.Target) *SDK {
-	all := allHeaders()
-	s := &SDK{headers: make(map[*header.Header][]*part, len(all)), named: make(map[string]*class, len(all))}
+	const usualParts, usualClasses = 256, 384
+	s := &SDK{parts: make([]part, 0, usualParts), named: make(map[string]*class, usualClasses)}
 	var headers []*header.Header
-	byName := make(map[string]*header.Header, len(all))
+	byName := make(map[string]*header.Header, usualParts)
 	headerNamed := func(name string) *header.Header {
 		name = cmp.Or(name, privateHeader)
 		if byName[name] == nil {
@@ -61,19 +61,26 @@ func New(target *arch.Target) *SDK {
 		}
 		return byName[name]
 	}
-	for i := range all {
-		if all[i].Only != nil && !all[i].Only(target) {
-			continue
-		}
-		h, p := headerNamed(all[i].Path), &part{Header: &all[i], module: s.moduleNamed(all[i].Module)}
-		s.parts, s.headers[h] = append(s.parts, p), append(s.headers[h], p)
-		p.addTo(h, target)
-		for j := range p.Classes {
-			owner := h
-			if p.Classes[j].Hidden {
-				owner = headerNamed("")
+	for _, library := range allHeaders() {
+		for i := range library {
+			rows := &library[i]
+			if rows.Only != nil && !rows.Only(target) {
+				continue
 			}
-			owner.Decls = append(owner.Decls, s.addClass(&p.Classes[j], p.module).decl())
+			p := part{Header: rows, module: s.moduleNamed(rows.Module), header: headerNamed(rows.Path)}
+			p.firstSlot = p.module.reserve(len(p.Functions))
+			p.header.Includes = append(p.header.Includes, p.Includes...)
+			if p.TargetText != nil {
+				p.targetText = p.TargetText(target)
+			}
+			s.parts = append(s.parts, p)
+			for j := range p.Classes {
+				c := s.addClass(&p.Classes[j], p.module)
+				c.header = p.header
+				if c.Hidden {
+					c.header = headerNamed(privateHeader)
+				}
+			}
 		}
 	}
 	for _, c := range s.classes {
@@ -81,10 +88,40 @@ func New(target *arch.Target) *SDK {
 			extended.categories = append(extended.categories, c)
 		}
 	}
+	s.fillHeaders(headers)
 	s.Index = header.NewIndex(headers)
-	// every program needs the index's tables, so another core builds them while the sources are read
-	go s.Index.HasSelector("")
 	return s
+}
+
+// fillHeaders gives the headers their entries. All lie in one slice, and all members in another, since hundreds of
+// slices of different sizes would take several times the memory, at every launch.
+func (s *SDK) fillHeaders(headers []*header.Header) {
+	counts := make(map[*header.Header]int, len(headers))
+	entryCount, memberCount := len(s.classes), 0
+	for _, p := range s.parts {
+		count := len(p.Text) + len(p.targetText) + len(p.Functions) + len(p.Variables)
+		counts[p.header] += count
+		entryCount += count
+	}
+	for _, c := range s.classes {
+		counts[c.header]++
+		memberCount += len(c.Methods)
+	}
+	entries := make([]header.Entry, entryCount)
+	for _, h := range headers {
+		h.Entries, entries = entries[:0], entries[counts[h]:]
+	}
+	for i := range s.parts {
+		s.parts[i].addEntries()
+	}
+	members := make([]string, 0, memberCount)
+	for _, c := range s.classes {
+		first := len(members)
+		for _, row := range c.Methods {
+			members = append(members, row.Decl)
+		}
+		c.header.Entries = append(c.header.Entries, header.Entry{Text: c.head(), Members: members[first:]})
+	}
 }
 
 // SeesFramework reports whether a file has imported anything of a framework, as opposed to libobjc or libSystem.
@@ -109,24 +146,20 @@ func (m *module) reserve(slots int) (first uint64) {
 	return first
 }
 
-func (p *part) addTo(h *header.Header, target *arch.Target) {
-	h.Includes = append(h.Includes, p.Includes...)
-	var extra []string
-	if p.TargetText != nil {
-		extra = p.TargetText(target)
+func (p *part) addEntries() {
+	add := func(text string) { p.header.Entries = append(p.header.Entries, header.Entry{Text: text}) }
+	for _, text := range p.Text {
+		add(text)
 	}
-	h.Decls = slices.Grow(h.Decls, len(p.Text)+len(extra)+len(p.Functions)+len(p.Variables)+len(p.Classes))
-	for _, rows := range [...][]string{p.Text, extra} {
-		for _, text := range rows {
-			h.Decls = append(h.Decls, header.Decl{Text: text})
-		}
+	for _, text := range p.targetText {
+		add(text)
 	}
-	p.firstDecl, p.firstSlot = len(h.Decls), p.module.reserve(len(p.Functions))
+	p.firstEntry = len(p.header.Entries)
 	for _, row := range p.Functions {
-		h.Decls = append(h.Decls, header.Decl{Text: row.Decl})
+		add(row.Decl)
 	}
 	for _, variable := range p.Variables {
-		h.Decls = append(h.Decls, header.Decl{Text: "extern " + variable.Decl})
+		add("extern " + variable.Decl)
 	}
 }
 
@@ -136,9 +169,10 @@ func (s *SDK) find(name string) (found *part, position int) {
 	if entry == nil {
 		return nil, 0
 	}
-	for _, p := range s.headers[entry.Header] {
-		for i := range len(p.Functions) + len(p.Variables) {
-			if &entry.Header.Decls[p.firstDecl+i] == entry.Decl {
+	for j := range s.parts {
+		p := &s.parts[j]
+		for i := 0; p.header == entry.Header && i < len(p.Functions)+len(p.Variables); i++ {
+			if &p.header.Entries[p.firstEntry+i] == entry {
 				return p, i
 			}
 		}
@@ -154,6 +188,7 @@ type class struct {
 	isCategory, isProtocol bool
 
 	module     *module
+	header     *header.Header
 	firstSlot  uint64
 	categories []*class
 }
@@ -184,15 +219,12 @@ func (s *SDK) addClass(rows *builtin.Class, m *module) *class {
 	return c
 }
 
-func (c *class) decl() header.Decl {
-	decl := header.Decl{Text: c.Decl, Members: make([]string, len(c.Methods))}
+// head is the class's text in its header. A root class shows its isa, so that subclasses start after it.
+func (c *class) head() string {
 	if !c.isCategory && c.super == "" && len(c.Ivars) > 0 {
-		decl.Text += " { " + c.Ivars[0].Decl + "; }" // a root class shows its isa, so subclasses start after it
+		return c.Decl + " { " + c.Ivars[0].Decl + "; }"
 	}
-	for i, row := range c.Methods {
-		decl.Members[i] = row.Decl
-	}
-	return decl
+	return c.Decl
 }
 
 // protocols leaves out what is a type argument of the superclass.

@@ -28,7 +28,7 @@ func (s *System) describe(row string, f func(c *checker) bool) error {
 }
 
 func detached(text string, members ...string) *header.Entry {
-	return &header.Entry{Decl: &header.Decl{Text: text, Members: members}, Header: &header.Header{Name: "built-in"}}
+	return &header.Entry{Text: text, Members: members, Header: &header.Header{Name: "built-in"}}
 }
 
 // rowContainer checks one member row in a container of its own.

@@ -4,8 +4,8 @@
 // When a name is not the program's own, the preprocessor, the parser and the
 // checker ask the index, and work on just the declaration that it returns. The
 // index finds names with a scan far cheaper than parsing, which asks two things
-// of a row: it holds one declaration, and nothing but __attribute__ follows the
-// name of a variable or a typedef.
+// of a row: it holds one declaration, of one function at most, and nothing
+// but __attribute__ follows the name of a variable or a typedef.
 package header
 
 import (
@@ -19,30 +19,24 @@ import (
 type Header struct {
 	Name     string   // as between < and >: "Foundation/NSString.h"
 	Includes []string // the names of the headers that it imports
-	Decls    []Decl
+	Entries  []Entry
 }
 
-// Decl is one top-level declaration: a #define, a C declaration (its semicolon
+// Entry is one top-level declaration: a #define, a C declaration (its semicolon
 // is optional), an inline function, a @class line, or an @interface or
 // @protocol with its instance variables but without its members and @end.
 //
 // A row that starts with #if is not indexed. Each unit that imports its header
 // reads it as text, so that the unit's own macros can change a declaration.
-type Decl struct {
+type Entry struct {
 	Text string
 	// Members has one method or @property each, with no semicolon needed. In a
 	// protocol, a row "@optional" or "@required" applies to those after it.
 	Members []string
-}
 
-// Entry is a declaration with the header that holds it. Each declaration has
-// one Entry, so its address serves as a key.
-type Entry struct {
-	*Decl
+	// The index sets these.
 	Header *Header
 	Kind   Kind
-
-	also []*Header // the later headers that declare the same name
 }
 
 // Kind says what an Entry declares.
@@ -87,22 +81,16 @@ type Symbol struct {
 // Index finds built-in declarations. It builds its tables at first use, and is
 // safe for concurrent use. Its lookups ignore visibility; see Visible.
 type Index struct {
-	headers   []*Header
-	names     func() *names
-	selectors func() *selectorTable
-}
-
-type names struct {
-	entries                 []Entry
-	macros, tags, protocols map[string]*Entry
-	ordinary                map[string]Symbol
-	categories              map[string][]*Entry
+	headers          []*Header
+	names, selectors func() *table
+	// also has the later headers that declare an entry's name again. It is filled in with names.
+	also map[*Entry][]*Header
 }
 
 // NewIndex returns the index of these headers. Where two rows declare one name,
 // the first wins and either header shows it. A definition beats a mere mention of a tag or class.
 func NewIndex(headers []*Header) *Index {
-	x := &Index{headers: headers}
+	x := &Index{headers: headers, also: map[*Entry][]*Header{}}
 	x.names = sync.OnceValue(x.scanNames)
 	x.selectors = sync.OnceValue(x.scanSelectors)
 	return x
@@ -122,14 +110,17 @@ func (x *Index) Header(name string) *Header {
 }
 
 // Macro returns the #define of name, or nil.
-func (x *Index) Macro(name string) *Entry { return x.names().macros[name] }
+func (x *Index) Macro(name string) *Entry { return x.find(name, macroName).entry }
 
 // Ordinary returns the typedef, class, function, variable or enumerator called name.
-func (x *Index) Ordinary(name string) Symbol { return x.names().ordinary[name] }
+func (x *Index) Ordinary(name string) Symbol {
+	l := x.find(name, valueName)
+	return Symbol{l.entry, l.role != valueName}
+}
 
 // Tag returns the row that defines this struct, union or enum tag, or else the
 // first that declares it without parameters around it, or nil.
-func (x *Index) Tag(name string) *Entry { return x.names().tags[name] }
+func (x *Index) Tag(name string) *Entry { return x.find(name, definedTag).entry }
 
 // Class returns the @interface of a class, or else its @class row, or nil.
 func (x *Index) Class(name string) *Entry {
@@ -140,81 +131,77 @@ func (x *Index) Class(name string) *Entry {
 }
 
 // Categories returns the categories and extensions of a class.
-func (x *Index) Categories(class string) []*Entry { return x.names().categories[class] }
+func (x *Index) Categories(class string) (categories []*Entry) {
+	t := x.names()
+	for l := range t.chain(t.head(class)) {
+		if l.has(class, extendedClass) {
+			categories = append(categories, l.entry)
+		}
+	}
+	slices.Reverse(categories)
+	return categories
+}
 
 // Protocol returns the @protocol called name, or nil.
-func (x *Index) Protocol(name string) *Entry { return x.names().protocols[name] }
+func (x *Index) Protocol(name string) *Entry { return x.find(name, protocolName).entry }
 
 // Entries yields every declaration, in order.
 func (x *Index) Entries() iter.Seq[*Entry] {
-	return func(yield func(*Entry) bool) {
-		entries := x.names().entries
-		for i := range entries {
-			if !yield(&entries[i]) {
+	x.names()
+	return x.entries
+}
+
+func (x *Index) entries(yield func(*Entry) bool) {
+	for _, h := range x.headers {
+		for i := range h.Entries {
+			e := &h.Entries[i]
+			if !e.isConditional() && !yield(e) {
 				return
 			}
 		}
 	}
 }
 
-func (x *Index) scanNames() *names {
+// find returns the zero link if the name is not declared.
+func (x *Index) find(name string, role role) link {
+	t := x.names()
+	for l := range t.chain(t.head(name)) {
+		if l.has(name, role) {
+			return *l
+		}
+	}
+	return link{}
+}
+
+func (x *Index) scanNames() *table {
 	count := 0
 	for _, h := range x.headers {
-		count += len(h.Decls)
-	}
-	n := &names{
-		entries:    make([]Entry, 0, count),
-		ordinary:   make(map[string]Symbol, count),
-		macros:     make(map[string]*Entry, count/4),
-		tags:       map[string]*Entry{},
-		protocols:  map[string]*Entry{},
-		categories: map[string][]*Entry{},
-	}
-	for _, h := range x.headers {
-		for i := range h.Decls {
-			if h.Decls[i].isConditional() {
-				continue
-			}
-			n.entries = append(n.entries, Entry{Decl: &h.Decls[i], Header: h})
-			n.add(&n.entries[len(n.entries)-1])
+		count += len(h.Entries)
+		for i := range h.Entries {
+			h.Entries[i].Header = h
 		}
 	}
-	return n
-}
-
-func (n *names) add(e *Entry) {
-	e.Kind = scanDecl(e.Text, func(role role, name string) {
-		switch role {
-		case macroName:
-			if first := n.macros[name]; first == nil {
-				n.macros[name] = e
-			} else {
-				first.also = append(first.also, e.Header)
-			}
-		case protocolName:
-			keepFirst(n.protocols, name, e)
-		case mentionedTag:
-			keepFirst(n.tags, name, e)
-		case definedTag:
-			n.tags[name] = e
-		case extendedClass:
-			n.categories[name] = append(n.categories[name], e)
-		case className:
-			n.ordinary[name] = Symbol{e, true}
-		case typeName, valueName:
-			if first := n.ordinary[name].Entry; first == nil {
-				n.ordinary[name] = Symbol{e, role == typeName}
-			} else if !strings.HasPrefix(e.Text, "@") {
-				first.also = append(first.also, e.Header)
-			}
-		}
-	})
-}
-
-func keepFirst[V any](table map[string]V, name string, value V) {
-	if _, ok := table[name]; !ok {
-		table[name] = value
+	t := newTable(2 * count) // an enumeration has many names
+	for e := range x.entries {
+		e.Kind = scanDecl(e.Text, func(role role, name string) { x.addName(t, e, role, name) })
 	}
+	return t
+}
+
+// addName files a name. A lookup finds the newest link, so a name that must not win is left out.
+func (x *Index) addName(t *table, e *Entry, role role, name string) {
+	head := t.head(name)
+	alwaysAdded := role == definedTag || role == className || role == extendedClass
+	for first := range t.chain(head) {
+		if alwaysAdded || !first.has(name, role) {
+			continue
+		}
+		if role != mentionedTag && !strings.HasPrefix(e.Text, "@") {
+			x.also[first.entry] = append(x.also[first.entry], e.Header)
+		}
+		return
+	}
+	t.add(head, link{entry: e, at: uint16(strings.Index(e.Text, name)), size: uint8(len(name)), role: role})
 }
 
 // Visible is the set of headers that one unit has imported.
@@ -238,20 +225,20 @@ func (v *Visible) Import(h *Header) (text string) {
 	for _, name := range h.Includes {
 		text += v.Import(v.Index.Header(name))
 	}
-	for i := range h.Decls {
-		if h.Decls[i].isConditional() {
-			text += h.Decls[i].Text + "\n"
+	for i := range h.Entries {
+		if e := &h.Entries[i]; e.isConditional() {
+			text += e.Text + "\n"
 		}
 	}
 	return text
 }
 
-func (d *Decl) isConditional() bool { return strings.HasPrefix(d.Text, "#if") }
+func (e *Entry) isConditional() bool { return strings.HasPrefix(e.Text, "#if") }
 
 // Has reports whether h is visible.
 func (v *Visible) Has(h *Header) bool { return v.imported == nil || v.imported[h] }
 
 // Sees reports whether e is a declaration in a visible header. It may be nil.
 func (v *Visible) Sees(e *Entry) bool {
-	return e != nil && (v.Has(e.Header) || slices.ContainsFunc(e.also, v.Has))
+	return e != nil && (v.Has(e.Header) || slices.ContainsFunc(v.Index.also[e], v.Has))
 }

@@ -63,11 +63,13 @@ func TestMemberRows(t *testing.T) {
 func TestDefinitionsWinAndImportsAreTransitive(t *testing.T) {
 	t.Parallel()
 	x := NewIndex([]*Header{
-		{Name: "a.h", Includes: []string{"B.h"}, Decls: []Decl{{Text: "@class C"}, {Text: "typedef struct s *S"}}},
-		{Name: "b.h", Includes: []string{"a.h"}, Decls: []Decl{{Text: "struct s { int x; }"}}},
+		{Name: "a.h", Includes: []string{"B.h"}, Entries: []Entry{{Text: "@class C"}, {Text: "typedef struct s *S"}}},
+		{Name: "b.h", Includes: []string{"a.h"}, Entries: []Entry{{Text: "struct s { int x; }"}}},
 		{
-			Name:  "c.h",
-			Decls: []Decl{{Text: "@interface C"}, {Text: "@protocol P", Members: []string{"- a", "@optional", "- b"}}},
+			Name: "c.h",
+			Entries: []Entry{
+				{Text: "@interface C"}, {Text: "@protocol P", Members: []string{"- a", "@optional", "- b"}},
+			},
 		},
 	})
 	visible := x.None()
@@ -86,7 +88,7 @@ func TestDefinitionsWinAndImportsAreTransitive(t *testing.T) {
 func BenchmarkIndexOf3000Rows(b *testing.B) {
 	h := &Header{Name: "all.h"}
 	for i := range 1500 {
-		h.Decls = append(h.Decls, Decl{
+		h.Entries = append(h.Entries, Entry{
 			Text:    fmt.Sprintf("Method class_getInstanceMethod%d(Class cls, SEL name)", i),
 			Members: []string{fmt.Sprintf("- (void)setObject%d:(id)object forKey:(id)key", i)},
 		})

@@ -19,15 +19,24 @@ const (
 	mentionedTag
 )
 
+// namespace gives one role for all those whose names hide each other.
+func (r role) namespace() role {
+	switch r {
+	case typeName, className:
+		return valueName
+	case mentionedTag:
+		return definedTag
+	}
+	return r
+}
+
 // scanner cuts a row into words and single punctuation marks.
 type scanner struct {
 	text string
 	at   int
 }
 
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= '0' && c <= '9'
-}
+func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' || c-'0' < 10 }
 
 func isWord(s string) bool { return s != "" && isWordByte(s[0]) }
 
@@ -157,6 +166,9 @@ func (s *scanner) cDecl(found func(role, string)) Kind {
 		case "(":
 			if c := s.peek(); c != '*' && c != '^' {
 				flush()
+				if kind == Value && named { // a function, which has its row to itself
+					return kind
+				}
 				s.skipGroup('(', ')')
 			}
 		case ")":

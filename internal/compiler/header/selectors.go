@@ -1,53 +1,35 @@
 package header
 
 import (
-	"hash/maphash"
 	"iter"
 	"slices"
 	"strings"
 )
 
-// Every launch indexes thousands of members and asks about a few. So a member is filed under the hash of its selector's
-// first word, which is quick to find and needs no copy, and a lookup reads in full only the members filed with it.
+// A member is filed under its selector's first word, which is quick to find and needs no copy. A lookup reads in full
+// only the members that are filed with it.
 
-// A selectorTable is a hash table whose chains run through one slice.
-type selectorTable struct {
-	seed  maphash.Seed
-	heads [1 << 12]int32 // positions in links; 0 ends a chain
-	links []link
-}
-
-type link struct {
-	owner       *Entry
-	index, next int32
-}
-
-func (t *selectorTable) head(selector string) *int32 {
+func firstWord(selector string) string {
 	word, _, _ := strings.Cut(selector, ":")
-	return &t.heads[maphash.String(t.seed, word)%uint64(len(t.heads))]
+	return word
 }
 
-func (t *selectorTable) add(selector string, owner *Entry, index int) {
-	head := t.head(selector)
-	t.links = append(t.links, link{owner, int32(index), *head})
-	*head = int32(len(t.links) - 1)
-}
-
-func (x *Index) scanSelectors() *selectorTable {
+func (x *Index) scanSelectors() *table {
 	count := 0
 	for e := range x.Entries() {
 		count += len(e.Members)
 	}
-	t := &selectorTable{seed: maphash.MakeSeed(), links: make([]link, 1, 1+count+count/4)} // some have a setter
+	t := newTable(2 * count) // a property has several names
 	for e := range x.Entries() {
 		for i, row := range e.Members {
+			member := link{entry: e, at: uint16(i)}
 			if !strings.HasPrefix(row, "@property") {
-				t.add(firstWordOfMethod(row), e, i)
+				t.add(t.head(firstWordOfMethod(row)), member)
 				continue
 			}
 			for _, name := range namesOf(row) {
 				if name != "" {
-					t.add(name, e, i)
+					t.add(t.head(firstWord(name)), member)
 				}
 			}
 		}
@@ -75,9 +57,10 @@ func (x *Index) HasSelector(selector string) bool {
 func (x *Index) membersNamed(selector string) iter.Seq[Member] {
 	return func(yield func(Member) bool) {
 		t := x.selectors()
-		for at := *t.head(selector); at != 0 && selector != ""; at = t.links[at].next {
-			member := Member{t.links[at].owner, int(t.links[at].index)}
-			if names := namesOf(member.Text()); slices.Contains(names[:], selector) && !yield(member) {
+		for l := range t.chain(t.head(firstWord(selector))) {
+			member := Member{l.entry, int(l.at)}
+			names := namesOf(member.Text())
+			if selector != "" && slices.Contains(names[:], selector) && !yield(member) {
 				return
 			}
 		}

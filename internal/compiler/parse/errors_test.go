@@ -17,7 +17,7 @@ import (
 	"rtdb/internal/compiler/source"
 )
 
-var sdk = header.NewIndex([]*header.Header{{Name: "Kit/Kit.h", Decls: []header.Decl{
+var sdk = header.NewIndex([]*header.Header{{Name: "Kit/Kit.h", Entries: []header.Entry{
 	{Text: "#define NS_ENUM(type, name) enum name : type name; enum name : type"},
 	{Text: "typedef unsigned long size_t"},
 	{Text: "@protocol Copying"},

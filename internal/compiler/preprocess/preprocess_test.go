@@ -18,10 +18,12 @@ import (
 )
 
 var sdk = header.NewIndex([]*header.Header{
-	{Name: "objc/objc.h", Decls: []header.Decl{{Text: "#define YES __objc_yes"}, {Text: "#if LOOSE\nloose\n#endif"}}},
+	{Name: "objc/objc.h", Entries: []header.Entry{
+		{Text: "#define YES __objc_yes"}, {Text: "#if LOOSE\nloose\n#endif"},
+	}},
 	{
 		Name: "Foundation/Foundation.h", Includes: []string{"objc/objc.h"},
-		Decls: []header.Decl{{Text: "#define TWICE(x) \\\n x x"}},
+		Entries: []header.Entry{{Text: "#define TWICE(x) \\\n x x"}},
 	},
 })
 

@@ -1,14 +1,17 @@
 package languagetest
 
 import (
+	"bytes"
 	"encoding/base64"
+	"flag"
+	"fmt"
 	"io"
-	"strconv"
 	"testing"
 
 	"howett.net/plist"
 
 	"rtdb/internal/expect"
+	"rtdb/internal/program"
 	"rtdb/machine"
 )
 
@@ -41,25 +44,68 @@ func archived(f *testing.F, format int) string {
 	return string(data)
 }
 
+// A parserServer keeps one process for many inputs, since a launch costs a hundred times what a parse does.
+type parserServer struct {
+	program          *program.Program
+	m                *machine.Machine
+	main             *machine.Task // nil if there is no process
+	request, printed bytes.Buffer
+}
+
+// Read is the program's standard input. It pauses the program until there is another request.
+func (s *parserServer) Read(into []byte) (int, error) {
+	if s.request.Len() == 0 {
+		s.m.Pause()
+	}
+	return s.request.Read(into)
+}
+
+// parse gives a Paused stop if all went well. It calls main again on top of the first call, as an expression would,
+// so that the process outlives a refusal.
+func (s *parserServer) parse(t testing.TB, parser uint8, text, other string) machine.Stop {
+	s.printed.Reset()
+	s.request.Reset()
+	if s.main == nil {
+		config := machine.Config{Stdin: s, Stdout: &s.printed, Stderr: io.Discard, HeapLimit: 64 << 20}
+		process, err := s.program.Load(config, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.m, s.main = process.M, process.M.Start(process.Main)
+		s.main.Resume()
+	}
+	encode := base64.StdEncoding.EncodeToString
+	fmt.Fprintf(&s.request, "%d\n%s\n%s\n", parser%parserCount, encode([]byte(text)), encode([]byte(other)))
+	s.m.SetStepLimit(s.m.Steps + fuzzSteps)
+	main := s.m.Top().Outer().Fn // which is waiting in scanf
+	task := s.m.Start(func() { s.m.CallFunction(main) })
+	stop := task.Resume()
+	task.Abandon()
+	if stop.Reason != machine.Paused && stop.Reason != machine.NotSimulated {
+		s.close()
+	}
+	return stop
+}
+
+func (s *parserServer) close() {
+	if s.main != nil {
+		s.main.Abandon()
+		s.main = nil
+	}
+}
+
 // Whatever a program gives to one of Foundation's parsers, it gets an answer, an exception or a refusal.
 func FuzzFoundationParsers(f *testing.F) {
 	p, err := compile("arm64", "main.m", expect.File(f, "testdata/parsers/main.m"))
 	if err != nil {
 		f.Fatal(err)
 	}
-	run := func(t testing.TB, parser uint8, text, other string) machine.Stop {
-		encode := base64.StdEncoding.EncodeToString
-		args := []string{strconv.Itoa(int(parser % parserCount)), encode([]byte(text)), encode([]byte(other))}
-		config := machine.Config{Args: args, Stdout: io.Discard, Stderr: io.Discard, HeapLimit: 64 << 20}
-		process, err := p.Load(config, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		process.M.SetStepLimit(fuzzSteps)
-		task := process.M.Start(process.Main)
-		defer task.Abandon()
-		return task.Resume()
+	// Go would spend up to a minute on shortening each input that reaches new code, and so try few others.
+	if err := flag.Set("test.fuzzminimizetime", "50x"); err != nil {
+		f.Fatal(err)
 	}
+	server := &parserServer{program: p}
+	f.Cleanup(server.close)
 	for _, seed := range []struct {
 		parser      uint8
 		text, other string
@@ -78,10 +124,11 @@ func FuzzFoundationParsers(f *testing.F) {
 		{decimalParser, " -12345678901234567890.125e-12", "3E+7"},
 		{zoneParser, "GMT+08:00", ""},
 	} {
-		if stop := run(f, seed.parser, seed.text, seed.other); stop.Reason != machine.Exited {
-			f.Errorf("%q ended with %s %s", seed.text, stop.Description(), stop.Note)
+		stop := server.parse(f, seed.parser, seed.text, seed.other)
+		if stop.Reason != machine.Paused || server.printed.Len() > 0 {
+			f.Errorf("%q ended with %s %s %s", seed.text, stop.Description(), stop.Note, &server.printed)
 		}
 		f.Add(seed.parser, seed.text, seed.other)
 	}
-	f.Fuzz(func(t *testing.T, parser uint8, text, other string) { run(t, parser, text, other) })
+	f.Fuzz(func(t *testing.T, parser uint8, text, other string) { server.parse(t, parser, text, other) })
 }

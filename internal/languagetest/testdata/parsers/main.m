@@ -1,5 +1,5 @@
-// Gives two texts to one of Foundation's parsers, and uses the result. The arguments are the parser's number and the
-// texts in Base64.
+// Gives two texts to one of Foundation's parsers, and uses the result, again and again. Each request on standard input
+// is a line with the parser's number, and then a line in Base64 for each text. It prints the name of any exception.
 #import <Foundation/Foundation.h>
 
 static void parse(int parser, NSData *data, NSString *text, NSString *other) {
@@ -52,10 +52,26 @@ static void parse(int parser, NSData *data, NSString *text, NSString *other) {
     }
 }
 
-int main(int argc, char **argv) {
-    NSData *data = [[NSData alloc] initWithBase64EncodedString:@(argv[2]) options:0];
-    NSData *other = [[NSData alloc] initWithBase64EncodedString:@(argv[3]) options:0];
-    parse(atoi(argv[1]), data, [[NSString alloc] initWithData:data encoding:NSUTF8StringEncoding] ?: @"",
-          [[NSString alloc] initWithData:other encoding:NSUTF8StringEncoding] ?: @"");
+static NSData *readData(void) {
+    static char *line;
+    static size_t size;
+    getline(&line, &size, stdin);
+    return [[NSData alloc] initWithBase64EncodedString:@(line) options:NSDataBase64DecodingIgnoreUnknownCharacters];
+}
+
+static NSString *textOf(NSData *data) {
+    return [[NSString alloc] initWithData:data encoding:NSUTF8StringEncoding] ?: @"";
+}
+
+int main(void) {
+    int parser;
+    while (scanf("%d%*c", &parser) == 1) @autoreleasepool {
+        NSData *data = readData(), *other = readData();
+        @try {
+            parse(parser, data, textOf(data), textOf(other));
+        } @catch (NSException *exception) {
+            puts(exception.name.UTF8String);
+        }
+    }
     return 0;
 }

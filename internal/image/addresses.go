@@ -12,13 +12,21 @@ import (
 func (l *Loaded) Function(fn *ir.Function) *machine.Function {
 	switch own := l.definition(fn); {
 	case own != nil:
-		return l.functions[own]
+		return l.ownFunction(own)
 	case l.parent != nil:
 		return l.parent.Function(fn)
 	case fn.Linkage == ir.Internal:
 		return nil
 	}
 	return l.m.FunctionNamed(fn.Symbol)
+}
+
+// ownFunction is nil for a function of the image that nothing refers to.
+func (l *Loaded) ownFunction(fn *ir.Function) *machine.Function {
+	if b := l.bodyOf[fn]; b.reached {
+		return l.Bodies[b.index].Function
+	}
+	return nil
 }
 
 // Variable is Function for a variable with static storage. It is 0 if there is none.
@@ -63,24 +71,24 @@ func (l *Loaded) ivarOffset(ref ivarRef) uint64 {
 func (l *Loaded) Line(pos source.Pos) int { return l.sources.Position(pos).Line }
 
 // CString is the address of a string literal.
-func (l *Loaded) CString(s *ir.String) uint64 { return l.cStringAddrs[l.cStrings.index[s.Data]] }
+func (l *Loaded) CString(s *ir.String) uint64 { return l.cStringAddrs[l.cStrings.indexOf(s.Data)] }
 
 // ObjCString is the address of a constant string object.
 func (l *Loaded) ObjCString(text string) uint64 {
-	return l.objcStringsAt + constantStringSize*uint64(l.objcStrings.index[text])
+	return l.objcStringsAt + constantStringSize*uint64(l.objcStrings.indexOf(text))
 }
 
 // SelectorRef is the address of the word from which the image's code loads a selector.
 func (l *Loaded) SelectorRef(name string) uint64 {
-	return l.selectorRefsAt + heap.WordSize*uint64(l.selectorRefs.index[name])
+	return l.selectorRefsAt + heap.WordSize*uint64(l.selectorRefs.indexOf(name))
 }
 
 // ClassRef is SelectorRef for a class or its metaclass.
 func (l *Loaded) ClassRef(name string, meta bool) uint64 {
-	return l.classRefsAt + heap.WordSize*uint64(l.classRefs.index[classRef{name, meta}])
+	return l.classRefsAt + heap.WordSize*uint64(l.classRefs.indexOf(classRef{name, meta}))
 }
 
 // ProtocolRef is SelectorRef for a protocol.
 func (l *Loaded) ProtocolRef(name string) uint64 {
-	return l.protocolRefsAt + heap.WordSize*uint64(l.protocolRefs.index[name])
+	return l.protocolRefsAt + heap.WordSize*uint64(l.protocolRefs.indexOf(name))
 }

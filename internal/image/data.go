@@ -41,15 +41,15 @@ func (l *Loaded) putText(text string, align uint64) uint64 {
 }
 
 func (l *Loaded) placeStrings() {
-	l.cStringAddrs = make([]uint64, len(l.cStrings.keys))
-	for i, text := range l.cStrings.keys {
+	l.cStringAddrs = make([]uint64, len(l.cStrings.all()))
+	for i, text := range l.cStrings.all() {
 		l.cStringAddrs[i] = l.putText(text, 1)
 	}
-	if len(l.objcStrings.keys) == 0 {
+	if len(l.objcStrings.all()) == 0 {
 		return
 	}
-	l.objcStringsAt = l.reserve(&l.Module.Text, constantStringSize*uint64(len(l.objcStrings.keys)), heap.WordSize)
-	for _, text := range l.objcStrings.keys {
+	l.objcStringsAt = l.reserve(&l.Module.Text, constantStringSize*uint64(len(l.objcStrings.all())), heap.WordSize)
+	for _, text := range l.objcStrings.all() {
 		if !strings.ContainsFunc(text, func(r rune) bool { return r == 0 || r >= utf8.RuneSelf }) {
 			l.putWord(l.ObjCString(text), 0, asciiStringFlags, l.putText(text+"\x00", 1), uint64(len(text)))
 			continue
@@ -64,7 +64,7 @@ func (l *Loaded) placeStrings() {
 
 // bindStrings gives each constant string its class.
 func (l *Loaded) bindStrings() {
-	for _, text := range l.objcStrings.keys {
+	for _, text := range l.objcStrings.all() {
 		l.putWord(l.ObjCString(text), l.rt.SystemClass("__NSCFConstantString"))
 	}
 }

@@ -35,6 +35,8 @@ type body struct {
 	unit    *lower.Unit
 	size    uint64
 	reached bool
+	// index is its place among the bodies that are emitted.
+	index int
 }
 
 // Link resolves names among the units, which are in link order.
@@ -58,6 +60,9 @@ func Link(target *arch.Target, sources *source.Set, units []*ir.Unit) (*Image, e
 		}
 	}
 	img.bodies = append(img.bodies, img.helpers...)
+	for i, b := range img.bodies {
+		b.index = i
+	}
 	return img, nil
 }
 

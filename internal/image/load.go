@@ -23,10 +23,9 @@ type Loaded struct {
 	m           *machine.Machine // nil while the image is only measured
 	rt          *runtime.Runtime
 	parent      *Loaded
-	diagnostics *source.Diagnostics
+	diagnostics source.Diagnostics
 	noRoom      error // set once something has not fitted in Module
 
-	functions    map[*ir.Function]*machine.Function
 	variables    map[*ir.Var]uint64
 	ivarOffsets  map[ivarRef]uint64
 	linkedBlocks map[*ir.Block]*Block
@@ -77,7 +76,7 @@ func (img *Image) LoadOver(program *Loaded, module *machine.Module) (*Loaded, er
 func (img *Image) load(rt *runtime.Runtime, module *machine.Module, parent *Loaded) (*Loaded, error) {
 	l := &Loaded{
 		Image: img, Module: module,
-		m: rt.Machine, rt: rt, parent: parent, diagnostics: &source.Diagnostics{Files: img.sources},
+		m: rt.Machine, rt: rt, parent: parent, diagnostics: source.Diagnostics{Files: img.sources},
 	}
 	l.placeCodeAndStrings()
 	l.bindStrings()
@@ -142,7 +141,7 @@ func (l *Loaded) writeMetadata() error {
 	if l.parent != nil && !l.hasMetadata() {
 		return nil
 	}
-	metadata := l.metadata(func(fn *ir.Function) uint64 { return l.functions[fn].Addr })
+	metadata := l.metadata(func(fn *ir.Function) uint64 { return l.ownFunction(fn).Addr })
 	if err := metadata.Write(l.m, l.rt.Types, l.Module, l.rt); err != nil {
 		return fmt.Errorf("error: %w", err)
 	}
@@ -156,17 +155,17 @@ func (l *Loaded) writeMetadata() error {
 
 // bindReferences fills in the words from which the code loads selectors, protocols and classes, as the loader would.
 func (l *Loaded) bindReferences() {
-	for _, name := range l.selectorRefs.keys {
+	for _, name := range l.selectorRefs.all() {
 		l.putWord(l.SelectorRef(name), l.rt.FindSelector(name))
 	}
-	for i, name := range l.protocolRefs.keys {
+	for i, name := range l.protocolRefs.all() {
 		protocol := l.rt.FindProtocol(name)
 		if protocol == 0 {
 			l.undefined(l.protocolRefs.uses[i], "OBJC_PROTOCOL_$_"+name, false)
 		}
 		l.putWord(l.ProtocolRef(name), protocol)
 	}
-	for i, ref := range l.classRefs.keys {
+	for i, ref := range l.classRefs.all() {
 		class := l.rt.FindClass(ref.name)
 		if class == 0 {
 			l.undefined(l.classRefs.uses[i], "OBJC_CLASS_$_"+ref.name, false)
@@ -186,17 +185,17 @@ func (l *Loaded) defineGlobals() {
 }
 
 func (l *Loaded) resolveImports() {
-	for i, fn := range l.importedFunctions.keys {
+	for i, fn := range l.importedFunctions.all() {
 		if l.Function(fn) == nil {
 			l.undefined(l.importedFunctions.uses[i], fn.Symbol, fn.System)
 		}
 	}
-	for i, v := range l.importedData.keys {
+	for i, v := range l.importedData.all() {
 		if l.Variable(v) == 0 {
 			l.undefined(l.importedData.uses[i], v.Symbol, v.System)
 		}
 	}
-	for i, ref := range l.ivarRefs.keys {
+	for i, ref := range l.ivarRefs.all() {
 		if l.ivarOffset(ref) == 0 {
 			l.undefined(l.ivarRefs.uses[i], ref.symbol(), false)
 		}

@@ -9,14 +9,14 @@ import (
 
 // hasMetadata is false for plain C, which most text from the prompt is.
 func (img *Image) hasMetadata() bool {
-	return len(img.selectorNames.keys) > 0 || slices.ContainsFunc(img.units, func(unit *ir.Unit) bool {
+	return len(img.selectorNames.all()) > 0 || slices.ContainsFunc(img.units, func(unit *ir.Unit) bool {
 		return len(unit.Protocols)+len(unit.Classes)+len(unit.Categories) > 0
 	})
 }
 
 // metadata describes the classes, categories and protocols. address places their methods.
 func (img *Image) metadata(address metadata.Addresser) *metadata.Image {
-	described := &metadata.Image{Selectors: img.selectorNames.keys}
+	described := &metadata.Image{Selectors: img.selectorNames.all()}
 	for _, unit := range img.units {
 		for _, protocol := range unit.Protocols {
 			if !protocol.System {

@@ -53,22 +53,22 @@ func (l *Loaded) placeCodeAndStrings() {
 	for i, b := range l.bodies {
 		functions[i] = machine.Function{Name: b.fn.Name, Addr: l.reserve(&l.Module.Text, b.size, align), Size: b.size}
 		l.Bodies[i] = Body{Source: b.fn, Unit: b.unit, Function: &functions[i]}
-		put(&l.functions, b.fn, &functions[i])
 	}
 	l.placeStrings()
 }
 
 // placeData places what comes after the class metadata.
 func (l *Loaded) placeData() {
-	l.selectorRefsAt = l.reserveWords(len(l.selectorRefs.keys))
-	l.protocolRefsAt = l.reserveWords(len(l.protocolRefs.keys))
-	l.classRefsAt = l.reserveWords(len(l.classRefs.keys))
-	if count := len(l.sentSelectors.keys); count > 0 && l.parent == nil {
+	l.selectorRefsAt = l.reserveWords(len(l.selectorRefs.all()))
+	l.protocolRefsAt = l.reserveWords(len(l.protocolRefs.all()))
+	l.classRefsAt = l.reserveWords(len(l.classRefs.all()))
+	if count := len(l.sentSelectors.all()); count > 0 && l.parent == nil {
 		l.msgSendSlot = l.reserveWords(1)
 		l.stubsAt = l.reserve(&l.Module.Text, stubSize*uint64(count), stubSize)
 	}
-	byOrder := func(a, b *ir.Var) int { return sectionOrder(a) - sectionOrder(b) }
-	for _, v := range slices.SortedStableFunc(slices.Values(l.globals), byOrder) {
+	globals := slices.Clone(l.globals)
+	slices.SortStableFunc(globals, func(a, b *ir.Var) int { return sectionOrder(a) - sectionOrder(b) })
+	for _, v := range globals {
 		section := pick.If(isReadOnly(v), &l.Module.Text, &l.Module.Data)
 		put(&l.variables, v, l.reserve(section, max(v.Size, 1), max(v.Align, 1)))
 	}

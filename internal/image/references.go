@@ -1,6 +1,8 @@
 package image
 
 import (
+	"slices"
+
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/lower"
@@ -10,23 +12,53 @@ import (
 // Linking walks each function once, in the order that clang emits them, and notes everything that needs an address.
 // The order matters: a selector's address decides its bucket, so it has to come out as a real build's does.
 
-// A set keeps its keys in order of first use, with where that was.
-type set[K comparable] struct {
+// A set keeps its keys in order of first use, with where that was. Text from the prompt is an image too, and leaves
+// most sets empty and the rest tiny. So an empty one is one word, and a tiny one has no index.
+type set[K comparable] struct{ *members[K] }
+
+type members[K comparable] struct {
 	keys  []K
 	uses  []source.Pos
 	index map[K]int
 }
 
+const fewestIndexed = 8
+
 func (s *set[K]) add(key K, pos source.Pos) (added bool) {
-	if _, known := s.index[key]; known {
+	if s.members == nil {
+		s.members = &members[K]{}
+	}
+	if s.indexOf(key) >= 0 {
 		return false
 	}
-	put(&s.index, key, len(s.keys))
 	s.keys, s.uses = append(s.keys, key), append(s.uses, pos)
+	if len(s.keys) >= fewestIndexed {
+		for i := len(s.index); i < len(s.keys); i++ {
+			put(&s.index, s.keys[i], i)
+		}
+	}
 	return true
 }
 
-// put makes a map at its first entry. Text from the prompt is an image too, and leaves most of them empty.
+func (s set[K]) all() []K {
+	if s.members == nil {
+		return nil
+	}
+	return s.keys
+}
+
+// indexOf is -1 for a key that is not there.
+func (s set[K]) indexOf(key K) int {
+	if len(s.all()) < fewestIndexed {
+		return slices.Index(s.all(), key)
+	}
+	if i, known := s.index[key]; known {
+		return i
+	}
+	return -1
+}
+
+// put makes a map at its first entry, since most of the prompt's stay empty.
 func put[K comparable, V any](table *map[K]V, key K, value V) {
 	if *table == nil {
 		*table = map[K]V{}
@@ -122,7 +154,7 @@ func (img *Image) emitHelpers(unit *lower.Unit, helpers lower.Helpers) {
 		b := img.sharedHelpers[fn.Name]
 		if b == nil || fn.Linkage != ir.Weak {
 			addresses := addressesPerStatement*(len(fn.Body.Stmts)+1) + addressesPerCall*unit.MostOwnCalls(fn)
-			b = &body{fn: fn, unit: unit, size: addressSize * uint64(addresses)}
+			b = &body{fn: fn, unit: unit, size: addressSize * uint64(addresses), reached: true}
 			img.helpers = append(img.helpers, b)
 			put(&img.sharedHelpers, fn.Name, b)
 		}

@@ -77,7 +77,7 @@ type table struct {
 
 func newBuilder(c *Code) *builder {
 	const fewestPoints = 4 // the entry, one statement and the closing brace
-	c.compiled = &compiled{offsets: map[*ir.Var]int{}, points: make([]Point, 0, fewestPoints)}
+	c.compiled = &compiled{points: make([]Point, 0, fewestPoints)}
 	b := &builder{Code: c, Process: c.p}
 	b.pending = []**step{&c.first}
 	b.newPoint(c.Func.Pos, false)

@@ -172,6 +172,9 @@ func (b *builder) automatic(v *ir.Var) place {
 	offset, known := b.offsets[v]
 	if !known {
 		offset = b.reserve(size+slack, align)
+		if b.offsets == nil { // most text from the prompt has no variables
+			b.offsets = map[*ir.Var]int{}
+		}
 		b.offsets[v] = offset
 	}
 	if slack > 0 {

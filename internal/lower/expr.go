@@ -105,7 +105,11 @@ func (l *lowering) evaluate(e ir.Expr) value {
 	host.Nest()
 	switch e := e.(type) {
 	case *ir.Load:
-		return l.read(l.place(e.X), e.Node)
+		place := l.place(e.X)
+		if place == e.X && l.ownership(place) != layout.Weak {
+			return value{x: e}
+		}
+		return l.read(place, e.Node)
 	case *ir.Convert:
 		return l.convert(e)
 	case *ir.Comma:
@@ -128,21 +132,29 @@ func (l *lowering) evaluate(e ir.Expr) value {
 	return value{x: l.operator(e)}
 }
 
+// reuse gives the checked node itself if lowering has changed nothing in it, as in most plain C.
+func reuse[N comparable](checked *N, lowered N) *N {
+	if *checked == lowered {
+		return checked
+	}
+	return new(lowered)
+}
+
 // operator lowers the operands of an expression that itself stays as it is.
 func (l *lowering) operator(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Addr:
-		return &ir.Addr{Node: e.Node, X: l.place(e.X)}
+		return reuse(e, ir.Addr{Node: e.Node, X: l.place(e.X)})
 	case *ir.Unary:
-		return &ir.Unary{Node: e.Node, Op: e.Op, X: l.value(e.X)}
+		return reuse(e, ir.Unary{Node: e.Node, Op: e.Op, X: l.value(e.X)})
 	case *ir.Binary:
-		return &ir.Binary{Node: e.Node, Op: e.Op, X: l.value(e.X), Y: l.value(e.Y)}
+		return reuse(e, ir.Binary{Node: e.Node, Op: e.Op, X: l.value(e.X), Y: l.value(e.Y)})
 	case *ir.PtrAdd:
-		return &ir.PtrAdd{Node: e.Node, X: l.value(e.X), Index: l.value(e.Index), Scale: e.Scale}
+		return reuse(e, ir.PtrAdd{Node: e.Node, X: l.value(e.X), Index: l.value(e.Index), Scale: e.Scale})
 	case *ir.Logical:
-		return &ir.Logical{Node: e.Node, Or: e.Or, X: l.value(e.X), Y: l.maybe(e.Y)}
+		return reuse(e, ir.Logical{Node: e.Node, Or: e.Or, X: l.value(e.X), Y: l.maybe(e.Y)})
 	case *ir.Cond:
-		return &ir.Cond{Node: e.Node, If: l.value(e.If), Then: l.maybe(e.Then), Else: l.maybe(e.Else)}
+		return reuse(e, ir.Cond{Node: e.Node, If: l.value(e.If), Then: l.maybe(e.Then), Else: l.maybe(e.Else)})
 	case *ir.Update:
 		update := *e
 		update.Operand = l.value(e.Operand)
@@ -166,11 +178,11 @@ func (l *lowering) place(e ir.Expr) ir.Expr {
 			return l.Variable(e.Var)
 		}
 	case *ir.Deref:
-		return &ir.Deref{Node: e.Node, X: l.value(e.X), Order: e.Order}
+		return reuse(e, ir.Deref{Node: e.Node, X: l.value(e.X), Order: e.Order})
 	case *ir.Field:
-		return &ir.Field{Node: e.Node, X: l.value(e.X), Offset: e.Offset, Bits: e.Bits}
+		return reuse(e, ir.Field{Node: e.Node, X: l.value(e.X), Offset: e.Offset, Bits: e.Bits})
 	case *ir.IvarRef:
-		return &ir.IvarRef{Node: e.Node, X: l.value(e.X), Ivar: e.Ivar, Atomic: e.Atomic}
+		return reuse(e, ir.IvarRef{Node: e.Node, X: l.value(e.X), Ivar: e.Ivar, Atomic: e.Atomic})
 	case *ir.Literal:
 		storage := &ir.VarRef{Node: e.Node, Var: e.Var}
 		if e.Var.Storage == ir.Static {
@@ -203,7 +215,7 @@ func (l *lowering) convert(e *ir.Convert) value {
 		// A result that is bridged to C stays in the pool, or it would not outlive the statement.
 		return value{x: retype(unclaim(v.claim))}
 	}
-	return value{x: &ir.Convert{Node: e.Node, Kind: e.Kind, X: l.borrowed(v)}}
+	return value{x: reuse(e, ir.Convert{Node: e.Node, Kind: e.Kind, X: l.borrowed(v)})}
 }
 
 // extendBlock takes a count of a block that is about to be used as an object. A count that comes with the value will

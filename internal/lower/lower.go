@@ -7,7 +7,8 @@
 // The result is a tree of ir's nodes and this package's. It has no ir.Call, Send, Let, Literal, Writeback, Declare,
 // ForIn, Try, Throw, Synchronized or Pool, and its only ir.Blocks are global. Ownership qualifiers mean nothing in it:
 // a load only reads, and an assignment only writes. A VarRef of a __block variable is its record or, once captured,
-// the pointer to that. What the source did not write has no position. Unlike ir's, a node may appear twice.
+// the pointer to that. What the source did not write has no position. Unlike ir's, a node may appear twice. The
+// two trees share the nodes that are the same in both, so nothing may change one.
 package lower
 
 import (

@@ -1,7 +1,6 @@
 package lldb
 
 import (
-	"bytes"
 	"io"
 	"regexp"
 	"slices"
@@ -15,11 +14,30 @@ const maxRecorded = 4 << 20
 // A record is the commands that were given, with what the debugger printed for each. Like LLDB's, it leaves out what
 // the program printed.
 type record struct {
-	entries []saved.Entry
-	// open is the command that is running, or nil. A script's commands take the place of the one that runs them.
-	open   *saved.Entry
-	output bytes.Buffer
-	size   int
+	entries []recorded
+	// output is what they all printed, one after another.
+	output []byte
+	// isOpen tells that the last entry's command is running. A script's commands take the place of the one that runs
+	// them.
+	isOpen bool
+}
+
+type recorded struct {
+	command string
+	input   []string
+	// start is where its part of the output begins.
+	start int
+}
+
+func (r *record) isFull() bool { return len(r.output) > maxRecorded }
+
+// dropOpen forgets the command that is running, if there is one.
+func (r *record) dropOpen() {
+	if r.isOpen && !r.isFull() {
+		last := len(r.entries) - 1
+		r.entries, r.output = r.entries[:last], r.output[:r.entries[last].start]
+	}
+	r.isOpen = false
 }
 
 // A recorder passes output on, and keeps it for the open command.
@@ -29,9 +47,8 @@ type recorder struct {
 }
 
 func (w recorder) Write(data []byte) (int, error) {
-	if r := w.record; r.open != nil && r.size <= maxRecorded {
-		r.size += len(data)
-		r.output.Write(data)
+	if r := w.record; r.isOpen && !r.isFull() {
+		r.output = append(r.output, data...)
 	}
 	return w.to.Write(data)
 }
@@ -39,14 +56,13 @@ func (w recorder) Write(data []byte) (int, error) {
 // runRecorded runs a command that a person or a script gave, as opposed to one of a breakpoint's.
 func (s *Session) runRecorded(line string) error {
 	r := &s.record
-	r.open = &saved.Entry{Command: line}
-	r.output.Reset()
-	err := s.complain(s.dispatch(line))
-	if r.open != nil && r.size <= maxRecorded {
-		r.open.Output = r.output.String()
-		r.entries = append(r.entries, *r.open)
+	r.dropOpen()
+	if !r.isFull() {
+		r.entries = append(r.entries, recorded{command: line, start: len(r.output)})
+		r.isOpen = true
 	}
-	r.open = nil
+	err := s.complain(s.dispatch(line))
+	r.isOpen = false
 	return err
 }
 
@@ -54,15 +70,18 @@ func saveSession(s *Session, c *call) error {
 	if len(c.Args) != 1 {
 		return failure("'session save' takes the name of a file, as in 'session save cache.md'")
 	}
-	if s.record.size > maxRecorded {
+	r := &s.record
+	if r.isFull() {
 		return failf("the session has printed more than %d MiB, which is too much to save", maxRecorded>>20)
 	}
-	s.record.open = nil
+	r.dropOpen()
 	session := saved.Of(s.debugger)
-	session.Entries = slices.Clone(s.record.entries)
-	colors := regexp.MustCompile("\x1b\\[[0-9;]*m")
-	for i := range session.Entries {
-		session.Entries[i].Output = colors.ReplaceAllString(session.Entries[i].Output, "")
+	session.Entries = make([]saved.Entry, len(r.entries))
+	colors, output := regexp.MustCompile("\x1b\\[[0-9;]*m"), string(r.output)
+	for i, e := range slices.Backward(r.entries) {
+		printed := colors.ReplaceAllString(output[e.start:], "")
+		session.Entries[i] = saved.Entry{Command: e.command, Input: e.input, Output: printed}
+		output = output[:e.start]
 	}
 	if err := s.writeHostFile(c.Args[0], []byte(session.Markdown()), false); err != nil {
 		return err
@@ -73,8 +92,8 @@ func saveSession(s *Session, c *call) error {
 
 // printUnrecorded is for what only a person at the prompt is told, and a replay would not print.
 func (s *Session) printUnrecorded(text string) {
-	open := s.record.open
-	s.record.open = nil
+	wasOpen := s.record.isOpen
+	s.record.isOpen = false
 	s.print(text)
-	s.record.open = open
+	s.record.isOpen = wasOpen
 }

@@ -160,10 +160,12 @@ const (
 
 // complain prints err, if there is one, and returns it. Each of several joined errors gets its own line.
 func (s *Session) complain(err error) error {
+	if err == nil || errors.Is(err, errReported) {
+		return err
+	}
 	var several interface{ Unwrap() []error }
 	var plain remark
 	switch {
-	case err == nil || errors.Is(err, errReported):
 	case errors.As(err, &several):
 		for _, each := range several.Unwrap() {
 			_ = s.complain(each)
@@ -220,8 +222,9 @@ func (s *Session) readLines(instructions, last string) (lines []string) {
 	for s.options.ReadLine != nil {
 		line, ok := s.options.ReadLine("> ")
 		line = tidy(line)
-		if entry := s.record.open; entry != nil && ok {
-			entry.Input = append(entry.Input, line)
+		if s.record.isOpen && ok {
+			entry := &s.record.entries[len(s.record.entries)-1]
+			entry.input = append(entry.input, line)
 		}
 		if !ok || line == last {
 			break
@@ -242,7 +245,7 @@ func (s *Session) confirm(question string) bool {
 		case "", "y", "yes":
 			return ok
 		case "n", "no":
-			s.record.open = nil // a replay would not be asked
+			s.record.dropOpen() // a replay would not be asked
 			return false
 		}
 	}

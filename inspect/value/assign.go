@@ -59,7 +59,7 @@ func (v *Value) Store(data []byte, write func(addr uint64, data []byte) error) e
 	}
 	if v.width != 0 {
 		storage = slices.Clone(storage)
-		ir.BitRange{Shift: uint8(v.bit), Width: uint8(v.width)}.Put(storage, data)
+		ir.BitRange{Shift: v.bit, Width: v.width}.Put(storage, data)
 		data = storage
 	}
 	if err := write(v.addr, data); err != nil {

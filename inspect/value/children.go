@@ -114,7 +114,7 @@ func (v *Value) Field(f layout.Field) *Value {
 		child.Name = f.Type.Display()
 	}
 	if f.BitField {
-		child.bit, child.width = f.Bit, f.Width
+		child.bit, child.width = uint8(f.Bit), uint8(f.Width)
 	}
 	return v.adopt(child, f.Offset)
 }

@@ -103,8 +103,8 @@ func (v *Value) subscript(index string) (*Value, error) {
 	bits.parent = v
 	bits.path = ""
 	bits.held = v.Bytes()
-	bits.bit = uint(low)
-	bits.width = uint(high - low + 1)
+	bits.bit = uint8(low)
+	bits.width = uint8(high - low + 1)
 	return &bits, nil
 }
 

@@ -36,41 +36,39 @@ type Value struct {
 	// Name is "count", "$0", "[1]" or a base class's name; it is empty for an anonymous member.
 	Name string
 	// Type is the declared type.
-	Type  *layout.Type
-	Scope Scope
-	// IsBase tells that the value is its parent's base class.
-	IsBase bool
+	Type *layout.Type
 	// DeclaredIn and DeclaredAt are the file and line of a variable of the program.
 	DeclaredIn string
 	DeclaredAt int
+	Scope      Scope
+	// IsBase tells that the value is its parent's base class.
+	IsBase bool
 
-	r      *Reader
-	parent *Value
-	// path overrides the path that the parents give.
-	path     string
-	addr     uint64
 	inMemory bool
-	// held is the value's own copy of its bytes, if it has one.
-	held []byte
-	// A bit-field is width bits, from bit, of the bytes at addr.
-	bit, width uint
 	// format replaces the type's default.
 	format Format
-	err    error
+	// A bit-field is width bits, from bit, of the bytes at addr.
+	bit, width uint8
+	addr       uint64
+	r          *Reader
+	parent     *Value
+	// path overrides the path that the parents give.
+	path string
+	// held is the value's own copy of its bytes, if it has one.
+	held []byte
+	err  error
 }
 
-// Snapshot returns a value that keeps the bytes which v has now.
-func (v *Value) Snapshot() *Value {
-	frozen := *v
-	frozen.held, frozen.err = v.storage()
-	return &frozen
+// Freeze makes the value keep the bytes that it has now, and returns it.
+func (v *Value) Freeze() *Value {
+	v.held, v.err = v.storage()
+	return v
 }
 
-// Copy is a Snapshot that is in no memory.
-func (v *Value) Copy() *Value {
-	copied := v.Snapshot()
-	copied.inMemory = false
-	return copied
+// Detach is Freeze, after which the value is in no memory.
+func (v *Value) Detach() *Value {
+	v.Freeze().inMemory = false
+	return v
 }
 
 // Holding returns the value as it is when its memory holds those bytes.
@@ -108,7 +106,7 @@ func (v *Value) storage() ([]byte, error) {
 
 func (v *Value) span() uint64 {
 	if v.width != 0 {
-		return uint64(v.bit+v.width+7) / 8
+		return (uint64(v.bit) + uint64(v.width) + 7) / 8
 	}
 	return v.Type.Size
 }

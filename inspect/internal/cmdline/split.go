@@ -13,17 +13,15 @@ type Word struct {
 	Quote byte // the quote that the word began with, or 0
 }
 
-const blanks = " \t\r\n"
-
 // Cut returns the first word of line and the text after it. A quote that is never closed runs to the end.
 func Cut(line string) (word Word, rest string) {
-	line = strings.TrimLeft(line, blanks)
-	end := strings.IndexAny(line, blanks+"\"'`\\")
+	line = trimBlanks(line)
+	end := strings.IndexFunc(line, isSpecial)
 	if end < 0 {
 		return Word{Text: line}, ""
 	}
 	if isBlank(line[end]) {
-		return Word{Text: line[:end]}, strings.TrimLeft(line[end:], blanks)
+		return Word{Text: line[:end]}, trimBlanks(line[end:])
 	}
 	var text []byte
 	var quote byte
@@ -45,10 +43,23 @@ func Cut(line string) (word Word, rest string) {
 		}
 	}
 	word.Text = string(text)
-	return word, strings.TrimLeft(line[i:], blanks)
+	return word, trimBlanks(line[i:])
 }
 
-func isBlank(c byte) bool { return strings.IndexByte(blanks, c) >= 0 }
+func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
+// isSpecial reports what ends a word or has to be quoted in one.
+func isSpecial(r rune) bool {
+	return r <= ' ' && isBlank(byte(r)) || r == '"' || r == '\'' || r == '`' || r == '\\'
+}
+
+// trimBlanks is strings.TrimLeft, which would make a set of the blanks at each call.
+func trimBlanks(text string) string {
+	for text != "" && isBlank(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
 
 // escapes reports whether a backslash before c is dropped, inside the given quote.
 func escapes(quote, c byte) bool {
@@ -64,7 +75,7 @@ func escapes(quote, c byte) bool {
 // Split returns the words of line.
 func Split(line string) []Word {
 	var words []Word
-	for line = strings.TrimLeft(line, blanks); line != ""; {
+	for line = trimBlanks(line); line != ""; {
 		var word Word
 		word, line = Cut(line)
 		words = append(words, word)
@@ -74,7 +85,7 @@ func Split(line string) []Word {
 
 // Quote returns text in a form that Cut reads back as one word.
 func Quote(text string) string {
-	if text != "" && !strings.ContainsAny(text, blanks+"\"'`\\") {
+	if text != "" && !strings.ContainsFunc(text, isSpecial) {
 		return text
 	}
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
@@ -83,7 +94,7 @@ func Quote(text string) string {
 // SplitRaw divides the input of a command that ends in free text. Options count as such only when the input
 // starts with one and a bare "--" ends them, so "-1" and "-x + 2" are expressions.
 func SplitRaw(line string) (options []Word, raw string) {
-	line = strings.TrimLeft(line, blanks)
+	line = trimBlanks(line)
 	if !strings.HasPrefix(line, "-") {
 		return nil, line
 	}
@@ -101,7 +112,7 @@ func SplitRaw(line string) (options []Word, raw string) {
 // SplitLoose divides the input of a command whose long options may stand anywhere around its free text, up to a bare
 // "--".
 func SplitLoose(line string, sets [][]Option) (options []Word, raw string) {
-	for rest := strings.TrimLeft(line, blanks); rest != ""; {
+	for rest := trimBlanks(line); rest != ""; {
 		word, after := Cut(rest)
 		switch name, isOption := strings.CutPrefix(word.Text, "--"); {
 		case word.Quote != 0 || !isOption:

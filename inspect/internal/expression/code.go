@@ -2,6 +2,7 @@ package expression
 
 import (
 	"fmt"
+	"hash/fnv"
 	"maps"
 	"slices"
 	"strconv"
@@ -28,15 +29,16 @@ type code struct {
 	// scope is the address of the function whose variables it can use, or 0.
 	scope      uint64
 	registers  []*registerSlot
-	variables  []*persistent
+	variables  []*ir.Var // the $ variables
 	resultAddr uint64
 	// reads has the variables of a routine whose values it needs.
 	reads map[*ir.Var]machine.Variable
 	// text and data are where in the debugger's module it goes, once placed is set.
 	text, data uint64
 	placed     bool
-	// kept tells that the debugger has it for the next time.
+	// kept tells that the debugger has it for the next time that its text comes at that site.
 	kept bool
+	site site
 }
 
 // A registerSlot is where an expression finds a register.
@@ -47,41 +49,53 @@ type registerSlot struct {
 
 type checker func(name, text string, scope check.Scope) (*check.Expression, error)
 
-// maxKeptCode is how many expressions are kept compiled.
-const maxKeptCode = 64
+// A logpoint's or a watch expression's text comes again and again at one place, so its code is kept. Most text comes
+// only once, and keeping that would cost more than it saves. So a slot first remembers only that it has seen the text.
+type keptCode struct {
+	hash uint64
+	code *code
+}
 
-// A codeKey is all that decides what plain text means.
-type codeKey struct {
-	text      string
+// maxKeptCode is how many slots there are. The hash of the text and the pc chooses one.
+const maxKeptCode = 256
+
+// A site is all that decides, with the text, what a plain expression means.
+type site struct {
 	pc        uint64
 	innermost bool
 	locals    uint64
 }
 
-// compileExpression keeps code for the next time that the same text comes at the same place, as a
-// logpoint's or a watch expression's does. Text that declares something, or uses a $ variable, is not kept.
+// compileExpression is compile, unless the code has been kept. Text that declares something, or uses a $ variable, is
+// never kept.
 func (ev *Evaluator) compileExpression(text string, stopped *machine.Frame) (*code, error) {
-	key := codeKey{text: text}
+	var here site
 	if stopped != nil {
-		key.pc, key.innermost = stopped.PC, stopped == stopped.M.Top()
-		key.locals = control.LocalsOffset(stopped)
+		here = site{stopped.PC, stopped == stopped.M.Top(), control.LocalsOffset(stopped)}
 	}
-	if c := ev.compiled[key]; c != nil {
+	hasher := fnv.New64a() // it has no seed, so code gets the same addresses in every run
+	hasher.Write([]byte(text))
+	hash := hasher.Sum64() + here.pc
+	slot := &ev.kept[hash%maxKeptCode]
+	if c := slot.code; c != nil && c.site == here && c.source == text {
 		ev.expressions++
 		return c, nil
 	}
 	c, err := ev.compile(text, stopped, ev.prompt.Expression)
-	mayDeclare := strings.ContainsAny(text, ";{") || strings.Contains(text, "typedef")
-	if err == nil && !mayDeclare && len(c.variables)+len(c.Declared) == 0 {
-		if len(ev.compiled) == maxKeptCode {
-			for _, old := range ev.compiled {
-				ev.current().unlink(old)
-			}
-			clear(ev.compiled)
+	if err == nil && slot.hash == hash && c.canBeKept() {
+		if slot.code != nil {
+			ev.current().unlink(slot.code)
 		}
-		ev.compiled[key], c.kept = c, true
+		c.site, c.kept = here, true
+		slot.code = c
 	}
+	slot.hash = hash
 	return c, err
+}
+
+func (c *code) canBeKept() bool {
+	mayDeclare := strings.ContainsAny(c.source, ";{") || strings.Contains(c.source, "typedef")
+	return !mayDeclare && len(c.variables)+len(c.Declared) == 0
 }
 
 // unlink lets go of code that will not be typed again, unless the history needs it.
@@ -95,7 +109,7 @@ func (p *process) unlink(c *code) {
 // compile checks text in the scope of a frame, which may be nil.
 func (ev *Evaluator) compile(text string, stopped *machine.Frame, checkText checker) (*code, error) {
 	c := &code{source: text}
-	name := "<user expression " + strconv.Itoa(ev.expressions) + ">"
+	name := numbered("<user expression ", ev.expressions, ">")
 	ev.expressions++
 	checked, err := checkText(name, text, ev.scopeOf(stopped, c))
 	if err != nil {
@@ -114,9 +128,7 @@ func (ev *Evaluator) compile(text string, stopped *machine.Frame, checkText chec
 			return nil, fmt.Errorf("Couldn't materialize: couldn't read the value of register %s", slot.Name)
 		}
 	}
-	c.effects = effectsOf(checked, ev.current().M, func(v *ir.Var) bool {
-		return slices.ContainsFunc(c.variables, func(p *persistent) bool { return p.variable == v && !p.isTied() })
-	})
+	c.findEffects(ev)
 	if !c.IsPlace && c.Type.Kind != layout.KindVoid {
 		c.resultAddr, err = ev.reserve(c.Type)
 	}
@@ -141,81 +153,14 @@ func (c *code) checkAssigned(stopped *machine.Frame) error {
 		stopped.Fn.LineAt(stopped.PC), stopped.Fn.Name)
 }
 
+// numbered joins the three in one allocation.
+func numbered(before string, n int, after string) string {
+	var digits [20]byte
+	return before + string(strconv.AppendInt(digits[:0], int64(n), 10)) + after
+}
+
 func promptError(err error) error {
 	return &cause.Error{Cause: cause.Of(err), Text: strings.TrimPrefix(err.Error(), "error: ")}
-}
-
-// scopeOf gives the checker a frame's names and the $ names, and notes in c those that it uses.
-func (ev *Evaluator) scopeOf(f *machine.Frame, c *code) check.Scope {
-	p := ev.current() // loading uses the checker, so it cannot wait until the checker asks
-	scope := check.Scope{Lookup: func(name string) *ir.Var {
-		if known := ev.persistents[name]; known != nil {
-			c.variables = append(c.variables, known)
-			return known.bind(ev)
-		}
-		if f == nil {
-			return nil
-		}
-		if strings.HasPrefix(name, "$") {
-			return ev.bindRegister(name, c)
-		}
-		for _, v := range RuntimeVariables(f) {
-			if v.Name == name {
-				bound := &ir.Var{Name: name, Type: v.Type, Storage: ir.FrameSlot, Address: v.Addr - f.FP}
-				if c.reads == nil {
-					c.reads = map[*ir.Var]machine.Variable{}
-				}
-				c.reads[bound] = v.Variable
-				return bound
-			}
-		}
-		return nil
-	}}
-	scope.Private = func(name string) *ir.Var {
-		symbols := p.RT.Module.Symbols()
-		at := slices.IndexFunc(symbols, func(s machine.Symbol) bool { return s.Name == name && s.Type != nil })
-		if at < 0 {
-			return nil
-		}
-		return &ir.Var{Name: name, Type: symbols[at].Type, Storage: ir.Absolute, Address: symbols[at].Addr}
-	}
-	scope.Routine = p.RT.RoutineType
-	scope.HasClass = func(name string) bool { return p.RT.FindClass(name) != 0 }
-	if f != nil && f.Fn.IsUsers() {
-		source := p.loaded.Interp.Code(f.Fn)
-		scope.Func, scope.Pos = source.Func, source.PointAt(f.PC).Pos
-	}
-	scope.Struct = func(tag string, ivars check.IvarFinder) *layout.Type {
-		return p.loaded.ListedStruct(tag, scope.Func, ivars)
-	}
-	return scope
-}
-
-func (ev *Evaluator) bindRegister(name string, c *code) *ir.Var {
-	r, err := LookupRegister(ev.current().M.Target.CPU, name)
-	if err != nil {
-		return nil
-	}
-	i := slices.IndexFunc(ev.registerSlots, func(slot *registerSlot) bool { return slot.Register == r })
-	if i < 0 {
-		addr, err := ev.reserve(layout.ArrayOf(layout.UInt128, 2))
-		if err != nil {
-			return nil
-		}
-		i = len(ev.registerSlots)
-		ev.registerSlots = append(ev.registerSlots,
-			&registerSlot{r, &ir.Var{Name: "$" + r.Name, Type: RegisterType(r), Storage: ir.Absolute, Address: addr}})
-	}
-	if !slices.Contains(c.registers, ev.registerSlots[i]) {
-		c.registers = append(c.registers, ev.registerSlots[i])
-	}
-	return ev.registerSlots[i].variable
-}
-
-func (ev *Evaluator) isRegisterSlot(addr uint64) bool {
-	return slices.ContainsFunc(ev.registerSlots, func(slot *registerSlot) bool {
-		return addr-slot.variable.Address < uint64(slot.Size)
-	})
 }
 
 // link makes code ready to run in the process.
@@ -258,7 +203,7 @@ func (p *process) runCode(c *code, stopped *machine.Frame) (bits uint64, failure
 	linked := p.linked[c]
 	if linked == nil {
 		if c.defines && !c.changesProcess {
-			p.Define(func(again *control.Process) { _ = p.ev.processes[again].link(c) }) // an error comes again below
+			p.Define(func(again *control.Process) { _ = p.ev.process(again).link(c) }) // an error comes again below
 		}
 		if err := p.link(c); err != nil {
 			return 0, nil, err
@@ -276,13 +221,13 @@ func (p *process) runCode(c *code, stopped *machine.Frame) (bits uint64, failure
 
 // callLogged is call for code that changes the process. The registers whose slots it changed keep their new values.
 func (p *process) callLogged(c *code, stopped *machine.Frame) (bits uint64, failure *machine.Stop) {
-	setUp, processes := p.repeatable(c, stopped), p.ev.processes
+	setUp, ev := p.repeatable(c, stopped), p.ev
 	failure = p.PerformCall("the expression "+c.source, func(again *control.Process) {
 		p, stopped := setUp(again)
 		bits = p.call(c, stopped)
 	}, func(again *control.Process) {
 		for _, slot := range c.registers {
-			processes[again].storeRegister(slot)
+			ev.process(again).storeRegister(slot)
 		}
 	})
 	return bits, failure
@@ -291,9 +236,9 @@ func (p *process) callLogged(c *code, stopped *machine.Frame) (bits uint64, fail
 // repeatable returns a function that readies any run at this moment for linked code, and finds the frame in it.
 func (p *process) repeatable(c *code, stopped *machine.Frame) func(*control.Process) (*process, *machine.Frame) {
 	depth, inputs := stopped.Depth, p.inputsOf(c)
-	processes := p.ev.processes
+	ev := p.ev
 	return func(again *control.Process) (*process, *machine.Frame) {
-		p := processes[again]
+		p := ev.process(again)
 		_ = p.link(c) // it linked the first time
 		p.Restore(inputs...)
 		return p, control.OuterAt(p.M.Top(), depth)

@@ -24,7 +24,7 @@ func (ev *Evaluator) Condition(text string, f *machine.Frame) (control.Condition
 func (c condition) ChangesProcess() bool { return c.changesProcess }
 
 func (c condition) Holds(in *control.Process, f *machine.Frame) (bool, error) {
-	p := c.ev.processes[in]
+	p := c.ev.process(in)
 	if err := c.checkAssigned(f); err != nil {
 		return false, fmt.Errorf("error: %w", err)
 	}

@@ -76,7 +76,7 @@ func (ev *Evaluator) describe(object uint64) (text *string, failure *machine.Sto
 	}
 	ev.ctl.ForgetInterrupt()
 	failure = p.PerformCall("po", func(again *control.Process) {
-		sdk := ev.processes[again].loaded.SDK
+		sdk := ev.process(again).loaded.SDK
 		contents, _ := foundation.Peek(sdk, sdk.Send(object, "debugDescription"), math.MaxUint32)
 		if contents.Family == foundation.StringFamily {
 			text = &contents.Text

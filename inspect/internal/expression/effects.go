@@ -18,11 +18,16 @@ type effects struct {
 	defines bool
 }
 
-// effectsOf errs on the side of a change. isOwn tells the $ variables that are the debugger's own memory.
-func effectsOf(e *check.Expression, m *machine.Machine, isOwn func(*ir.Var) bool) (found effects) {
+// findEffects errs on the side of a change.
+func (c *code) findEffects(ev *Evaluator) {
+	e, found := c.Expression, &c.effects
+	// isPrivate tells the expression's own variables, and the $ variables that are in the debugger's memory.
 	isPrivate := func(place ir.Expr) bool {
 		v := ir.VariableOf(place)
-		return v != nil && (v.Owner == e.Func || isOwn(v) || slices.Contains(e.Declared, v))
+		if slices.Contains(c.variables, v) {
+			return !ev.persistent(v.Name).isTied()
+		}
+		return v != nil && (v.Owner == e.Func || slices.Contains(e.Declared, v))
 	}
 	found.changesProcess = !isPlain(e.Func.Body)
 	ir.Walk(e.Func.Body, func(x ir.Expr) {
@@ -36,7 +41,7 @@ func effectsOf(e *check.Expression, m *machine.Machine, isOwn func(*ir.Var) bool
 			changes = x.X.Info().Type.Ownership == layout.Weak
 		case *ir.Call:
 			callee, isDirect := x.Callee.(*ir.FuncRef)
-			found.calls, changes = true, !isDirect || !onlyReads(m, callee.Func)
+			found.calls, changes = true, !isDirect || !onlyReads(ev.current().M, callee.Func)
 		case *ir.Send:
 			found.calls, changes = true, true
 		case *ir.Selector, *ir.ClassRef, *ir.ObjCString, *ir.IvarRef:
@@ -48,7 +53,6 @@ func effectsOf(e *check.Expression, m *machine.Machine, isOwn func(*ir.Var) bool
 		}
 		found.changesProcess = found.changesProcess || changes
 	})
-	return found
 }
 
 // isPlain reports statements that do nothing beyond what their expressions do.

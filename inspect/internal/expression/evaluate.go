@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"rtdb/cause"
@@ -45,7 +44,7 @@ type Result struct {
 // Evaluate compiles and runs an expression, or statements. An error's text is what LLDB prints after "error: ".
 // An expression that faults or is interrupted is unwound, and the stop stays as it was.
 func (ev *Evaluator) Evaluate(text string, stopped *machine.Frame, options Options) (Result, error) {
-	if known := ev.persistents[strings.TrimSpace(text)]; known != nil {
+	if known := ev.persistent(strings.TrimSpace(text)); known != nil {
 		return Result{Value: known.value(ev)}, nil
 	}
 	c, err := ev.compileExpression(text, stopped)
@@ -88,23 +87,22 @@ func (ev *Evaluator) finishResult(v *value.Value, unnumbered bool) (*value.Value
 	case unnumbered:
 		return v, nil
 	}
-	v = v.Snapshot()
-	v.Name = "$" + strconv.Itoa(ev.results)
-	ev.results++
+	v.Freeze().Name = numbered("$", len(ev.results), "")
+	ev.results = append(ev.results, persistent{})
 	switch {
 	case v.Type.Size > value.MaxSize:
 		return nil, v.Err()
 	case v.Err() != nil:
 		return nil, errUnreadableResult
 	}
-	ev.persistents[v.Name] = &persistent{result: v}
+	ev.results[len(ev.results)-1].result = v
 	return v, nil
 }
 
 // Number makes a value the next $N. It gives nil for nil, and for one that cannot be read.
 func (ev *Evaluator) Number(v *value.Value) *value.Value {
-	numbered, _ := ev.finishResult(v, false)
-	return numbered
+	v, _ = ev.finishResult(v, false)
+	return v
 }
 
 // runAtOnce runs code with no way to stop inside it.
@@ -200,7 +198,7 @@ func (p *process) resultOf(c *code, bits uint64) *value.Value {
 		v.Type = p.ev.values.Of(bits, layout.PointerTo(c.Type)).Shape()
 	}
 	if !c.IsPlace || p.ev.isRegisterSlot(bits) {
-		return v.Copy()
+		return v.Detach()
 	}
 	return v
 }

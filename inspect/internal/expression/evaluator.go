@@ -18,12 +18,18 @@ type Evaluator struct {
 	values    *value.Reader
 	prompt    *check.Prompt
 	processes map[*control.Process]*process
+	// latest is the one of those that was last asked for.
+	latest *process
 
-	area                 area
-	compiled             map[codeKey]*code
-	persistents          map[string]*persistent
-	registerSlots        []*registerSlot
-	expressions, results int
+	area  area
+	kept  [maxKeptCode]keptCode
+	names names
+	// results are $0, $1 and so on, and declared the other $ variables.
+	results       []persistent
+	declared      map[string]*persistent
+	registerSlots []*registerSlot
+	// expressions counts the texts so far, which messages name by number.
+	expressions int
 }
 
 // A process is one in which code can be linked.
@@ -38,15 +44,18 @@ type process struct {
 
 // New returns an Evaluator, which needs SetProgram.
 func New(ctl *control.Controller, values *value.Reader) *Evaluator {
-	return &Evaluator{
-		ctl: ctl, values: values, processes: map[*control.Process]*process{}, persistents: map[string]*persistent{},
+	ev := &Evaluator{
+		ctl: ctl, values: values, processes: map[*control.Process]*process{}, declared: map[string]*persistent{},
 	}
+	ev.names.prepare()
+	return ev
 }
 
 // SetProgram says whose names expressions use. The $ variables stay.
 func (ev *Evaluator) SetProgram(built *program.Program) {
 	ev.prompt = built.System.NewPrompt(built.Files)
-	ev.compiled, ev.registerSlots = map[codeKey]*code{}, nil
+	clear(ev.kept[:])
+	ev.registerSlots = nil
 	ev.WillLaunch()
 }
 
@@ -58,10 +67,18 @@ func (ev *Evaluator) Attach(p *control.Process, loaded *program.Process) {
 	}
 	attached := &process{Process: p, ev: ev, loaded: loaded, linked: map[*code]*interp.Prompt{}}
 	loaded.Interp.CheckObject = attached.checkObject
-	ev.processes[p] = attached
+	ev.processes[p], ev.latest = attached, attached
 }
 
-func (ev *Evaluator) current() *process { return ev.processes[ev.ctl.Current()] }
+func (ev *Evaluator) current() *process { return ev.process(ev.ctl.Current()) }
+
+// process spares the map, since a condition comes here at every hit.
+func (ev *Evaluator) process(p *control.Process) *process {
+	if ev.latest.Process != p {
+		ev.latest = ev.processes[p]
+	}
+	return ev.latest
+}
 
 // Loaded is the program in the controller's current process.
 func (ev *Evaluator) Loaded() *program.Process { return ev.current().loaded }

@@ -75,7 +75,15 @@ func (ev *Evaluator) TypeOf(text string, f *machine.Frame) *layout.Type {
 }
 
 // DollarNames lists the results and the variables that were declared at the prompt.
-func (ev *Evaluator) DollarNames() []string { return slices.Collect(maps.Keys(ev.persistents)) }
+func (ev *Evaluator) DollarNames() []string {
+	names := slices.Collect(maps.Keys(ev.declared))
+	for _, p := range ev.results {
+		if p.result != nil {
+			names = append(names, p.result.Name)
+		}
+	}
+	return names
+}
 
 // DeclaredIvars has the names and types that the source gives a class's ivars.
 func (ev *Evaluator) DeclaredIvars(class string) (fields []layout.Field) {

@@ -2,6 +2,8 @@ package expression
 
 import (
 	"errors"
+	"strconv"
+	"strings"
 
 	"rtdb/inspect/control"
 	"rtdb/inspect/value"
@@ -32,8 +34,8 @@ func (ev *Evaluator) reserve(t *layout.Type) (uint64, error) {
 
 // inputsOf is the $ variables' contents as code finds them.
 func (p *process) inputsOf(c *code) (inputs []control.Saved) {
-	for _, known := range c.variables {
-		if v := known.variable; v != nil && p.Own.Data.Contains(v.Address) {
+	for _, v := range c.variables {
+		if p.Own.Data.Contains(v.Address) {
 			inputs = append(inputs, p.Save(v.Address, v.Type.Size))
 		}
 	}
@@ -42,10 +44,26 @@ func (p *process) inputsOf(c *code) (inputs []control.Saved) {
 
 // A persistent is a $N or a variable that was declared at the prompt.
 type persistent struct {
-	// result is a $N as it was first shown.
+	// result is a $N as it was first shown. One that could not be read has neither field.
 	result *value.Value
 	// variable is what expressions use. A $N gets one when it is first used.
 	variable *ir.Var
+}
+
+// persistent finds a $ variable, or gives nil. The pointer is good until the next result is numbered.
+func (ev *Evaluator) persistent(name string) *persistent {
+	digits, ok := strings.CutPrefix(name, "$")
+	if !ok {
+		return nil
+	}
+	n, err := strconv.Atoi(digits)
+	if err != nil || n < 0 || n >= len(ev.results) {
+		return ev.declared[name]
+	}
+	if p := &ev.results[n]; p.result != nil && p.result.Name == name {
+		return p
+	}
+	return nil
 }
 
 // isTied reports a result that came from an lvalue, through which expressions reach the live object.
@@ -61,7 +79,7 @@ func (p *persistent) value(ev *Evaluator) *value.Value {
 	if p.isTied() || p.variable == nil {
 		return p.result
 	}
-	return ev.values.At(p.variable.Name, p.variable.Address, p.variable.Type).Snapshot()
+	return ev.values.At(p.variable.Name, p.variable.Address, p.variable.Type).Freeze()
 }
 
 func (p *persistent) bind(ev *Evaluator) *ir.Var {
@@ -91,16 +109,16 @@ func (ev *Evaluator) declare(c *code) (err error) {
 		}
 	}
 	for _, v := range c.Declared {
-		ev.persistents[v.Name] = &persistent{variable: v}
+		ev.declared[v.Name] = &persistent{variable: v}
 	}
 	return nil
 }
 
 // WillLaunch makes the results plain copies, as the objects that they came from are about to go.
 func (ev *Evaluator) WillLaunch() {
-	for _, p := range ev.persistents {
+	for i, p := range ev.results {
 		if p.isTied() {
-			p.result, p.variable = p.result.Copy(), nil
+			ev.results[i] = persistent{result: new(*p.result).Detach()}
 		}
 	}
 }

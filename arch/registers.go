@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"rtdb/internal/pick"
 )
@@ -152,10 +153,16 @@ func (c *CPU) AllRegisters() []Register {
 	return all
 }
 
+// An expression asks about a register several times, so the lists are kept.
+var (
+	arm64Registers = sync.OnceValue(arm64CPU.AllRegisters)
+	x86Registers   = sync.OnceValue(x86CPU.AllRegisters)
+)
+
 // Lookup finds a register by its name, without a $, or by one of LLDB's aliases: arg1, pc, sp, fp, ra, flags, x29...
 func (c *CPU) Lookup(name string) (Register, bool) {
 	name = c.resolveAlias(name)
-	all := c.AllRegisters()
+	all := pick.If(c.ARM, arm64Registers, x86Registers)()
 	if i := slices.IndexFunc(all, func(r Register) bool { return r.Name == name }); i >= 0 {
 		return all[i], true
 	}

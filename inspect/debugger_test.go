@@ -263,3 +263,27 @@ func TestBuildError(t *testing.T) {
 	expect.Equal(t, "the diagnostic", build.Diagnostics[0],
 		inspect.Diagnostic{File: "main.c", Line: 2, Column: 10, Message: "use of undeclared identifier 'x'"})
 }
+
+// Code is kept once its text has come twice, so the third and later evaluations take another path than the first.
+func TestRepeatedExpressionsStayRight(t *testing.T) {
+	s := open(t, "main.c", "int n;\nint main(void) {\nfor (int i = 0; ; i++)\nn += i; // @turn\n}", inspect.Options{})
+	for i := range 5 {
+		s.runTo("turn")
+		for k := range 600 { // more than there are slots
+			s.expect(fmt.Sprint("i * 1000 + ", k), fmt.Sprint(i*1000+k))
+			s.expect("n", fmt.Sprint(i*(i-1)/2))
+		}
+	}
+}
+
+func TestResultsAreFoundOnlyByTheirOwnName(t *testing.T) {
+	s := open(t, "main.c", "int main(void) {\nreturn 0; // @end\n}", inspect.Options{})
+	s.runTo("end")
+	s.expect("40", "40")
+	s.refuses("*(int *)0", inspect.EvalOptions{}, "couldn't read its memory")
+	s.expect("$0 + 2", "42")
+	s.expect("$2", "42")
+	for _, name := range []string{"$1", "$00", "$3"} {
+		s.refuses(name, inspect.EvalOptions{}, "undeclared identifier")
+	}
+}

@@ -2,15 +2,16 @@ package dap_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"rtdb/internal/expect"
-
 	protocol "github.com/google/go-dap"
+
+	"rtdb/internal/expect"
 )
 
 const robot = "../testdata/robot.m"
@@ -266,6 +267,13 @@ func BenchmarkStep(b *testing.B) {
 	c.setBreakpoints()
 	for b.Loop() {
 		c.children(c.scope(c.move("next", nil, "step"), "Locals"))
+	}
+}
+
+func BenchmarkEvaluate(b *testing.B) {
+	c, _ := launchTo(b, robot, "send", object{})
+	for i := 0; b.Loop(); i++ {
+		c.call("evaluate", object{"expression": fmt.Sprint("(long)robot + ", i), "context": "watch"})
 	}
 }
 

@@ -104,20 +104,24 @@ func valueItem(outer *inspect.Value, hasPath bool) item {
 	if hasPath && v == outer {
 		it.path = v.Path()
 	}
+	fields := &node{named: func() []item { return append(members(v, hasPath), cacheItems(v)...) }}
 	switch t := v.Type; {
 	case v.Err() != nil || v.IsPointer() && v.Uint() == 0:
 	case t.Kind == layout.KindClass:
 		if class := v.ClassRecord(); class != nil {
 			it.node = &node{named: func() []item { return members(class, false) }}
 		}
-	case v.NumChildren() == 0 || t.Kind == layout.KindPointer && v.HidesChildren():
+	case t.Kind == layout.KindPointer && v.HidesChildren():
+	case t.Kind == layout.KindObject && !v.IsIndexed(): // it has an isa, so there is no need to count
+		it.node = fields
+	case v.NumChildren() == 0:
 	case v.IsIndexed():
 		isArray := t.Kind == layout.KindArray
 		it.node = &node{end: v.NumChildren(), element: func(i int) item {
 			return valueItem(v.Child(i), hasPath && isArray)
 		}}
 	default:
-		it.node = &node{named: func() []item { return append(members(v, hasPath), cacheItems(v)...) }}
+		it.node = fields
 	}
 	return it
 }

@@ -2,6 +2,7 @@
 package dap
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -39,7 +40,7 @@ type server struct {
 
 // Serve talks to one client until it disconnects or its input ends.
 func Serve(in io.Reader, out io.Writer) error {
-	s := &server{out: &sender{to: out}, requests: make(chan request)}
+	s := &server{out: &sender{to: bufio.NewWriter(out)}, requests: make(chan request)}
 	s.handlers = s.newHandlers()
 	s.breakpoints.watchable = map[string]*inspect.Value{}
 	incoming, done := make(chan request), make(chan struct{})

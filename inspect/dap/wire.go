@@ -101,9 +101,9 @@ func skipToHeader(in *bufio.Reader) {
 // A sender numbers messages and writes them whole.
 type sender struct {
 	mutex sync.Mutex
-	to    io.Writer
-	seq   int
-	err   error
+	// to joins a message's header and content into one write, and keeps the first error.
+	to  *bufio.Writer
+	seq int
 }
 
 type response struct {
@@ -144,15 +144,14 @@ func (s *sender) send(message protocol.Message, seq *int) {
 	defer s.mutex.Unlock()
 	s.seq++
 	*seq = s.seq
-	if s.err == nil {
-		s.err = protocol.WriteProtocolMessage(s.to, message)
-	}
+	_ = protocol.WriteProtocolMessage(s.to, message) // failure tells
+	_ = s.to.Flush()
 }
 
 func (s *sender) failure() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.err
+	return s.to.Flush()
 }
 
 func (s *sender) print(category, text string) {

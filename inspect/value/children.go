@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"rtdb/layout"
@@ -84,20 +85,25 @@ func blockHeader(block *layout.Type) *layout.Type {
 		layout.Field{Name: "__FuncPtr", Type: layout.PointerTo(block.Elem)})
 }
 
-// shownFields leaves out padding and empty bases, and gives an atomic its one child.
+// shownFields leaves out padding and empty bases, and gives an atomic its one child. Most records have neither, and
+// get their own slice back.
 func shownFields(t *layout.Type) []layout.Field {
 	if isAtomic(t) {
 		return []layout.Field{{Name: "Value", Type: t.AtomicValue()}}
 	}
-	var shown []layout.Field
-	for i, f := range t.Record.Fields {
+	fields := t.Record.Fields
+	shown, isCopy := fields, false
+	for i, f := range slices.Backward(fields) {
 		// LLDB learns of an unnamed bit-field only from the gap before the next one.
-		next := t.Record.Fields[min(i+1, len(t.Record.Fields)-1)]
+		next := &fields[min(i+1, len(fields)-1)]
 		unseen := f.BitField && f.Name == "" && (f.Width == 0 || !next.BitField || next.Name == "")
-		if unseen || f.Base && len(shownFields(f.Type)) == 0 {
+		if !unseen && (!f.Base || len(shownFields(f.Type)) > 0) {
 			continue
 		}
-		shown = append(shown, f)
+		if !isCopy {
+			shown, isCopy = slices.Clone(fields), true
+		}
+		shown = slices.Delete(shown, i, i+1)
 	}
 	return shown
 }

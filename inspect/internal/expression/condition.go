@@ -18,6 +18,7 @@ func (ev *Evaluator) Condition(text string, f *machine.Frame) (control.Condition
 	if err != nil {
 		return nil, fmt.Errorf("Couldn't parse conditional expression:\nerror: %w", err)
 	}
+	c.resultAddr = 0 // the result register is enough
 	return condition{ev, c}, ev.declare(c)
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"unsafe"
+
+	"rtdb/internal/pick"
 )
 
 // translations caches the pages that allow one kind of access, as a TLB does.
@@ -50,12 +52,11 @@ func (m *Memory) Word(addr uint64) (uint64, bool) {
 	return 0, false
 }
 
-// Pair is Readable for two words. The result may be kept: it holds zeros once a Zone has given up their page.
-func (m *Memory) Pair(addr uint64) *[2]uint64 {
-	if t := &m.reads[slotOf(addr)]; addr-t.base <= PageSize-16 {
-		return (*[2]uint64)(unsafe.Add(t.page, addr-t.base))
+// Prefetch has Readable or Writable succeed for an address, if such an access would neither fault nor be watched.
+func (m *Memory) Prefetch(addr uint64, access Perm) {
+	if mapped := m.mappingAt(addr); mapped != nil && mapped.Perm&access != 0 {
+		m.rest(pick.If(access == Read, &m.reads, &m.writes), addr, access)
 	}
-	return nil
 }
 
 // cached is nil unless the whole range lies in one cached page.

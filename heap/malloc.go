@@ -213,4 +213,4 @@ func (z *Zone) Blocks() iter.Seq[Block] {
 func (z *Zone) InUse() uint64 { return z.inUse }
 
 // Contains reports whether addr lies in what the zone has mapped.
-func (z *Zone) Contains(addr uint64) bool { return z.mapping.Contains(addr) }
+func (z *Zone) Contains(addr uint64) bool { return addr-z.mapping.Start < z.mapping.Size }

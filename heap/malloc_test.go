@@ -87,17 +87,17 @@ func TestBlocksStayApartAndAddressesAreReused(t *testing.T) {
 	}
 }
 
-// Whoever keeps a Pair has to see that its memory is gone.
-func TestPairOfAFreedLargeBlockIsZero(t *testing.T) {
+// Whoever keeps a Witness has to see that its memory is gone.
+func TestWitnessOfAFreedLargeBlockFails(t *testing.T) {
 	t.Parallel()
 	mem, zone := newZone(t, 1<<20)
 	block := zone.Malloc(64 << 10)
 	mem.SetU64(block, 7)
-	if got := mem.U64(block); got != 7 {
+	var witness heap.Witness
+	if got := witness.Read(mem, block); got != 7 || !witness.Holds() {
 		t.Fatalf("read %d", got)
 	}
-	pair := mem.Pair(block)
-	if err := zone.Free(block); err != nil || *pair != [2]uint64{} {
-		t.Errorf("after Free: %v, %v", *pair, err)
+	if err := zone.Free(block); err != nil || witness.Holds() {
+		t.Errorf("after Free: %v, %v", witness, err)
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"rtdb/heap"
 )
 
-// A call that calls nothing else is two events: Entry and Return.
-const eventsPerCall = 2
+// StepsPerCall counts the Entry and the Return of a call through the ABI.
+const StepsPerCall = 2
 
 // Call runs what is at addr, an unsigned address, with the arguments already in place.
 // It returns to the innermost frame's PC.
@@ -20,25 +20,35 @@ func (m *Machine) FunctionCalledBy(pointer uint64) *Function {
 }
 
 // CallFunction is Call for a function that is already known.
-func (m *Machine) CallFunction(fn *Function) {
-	if f := m.Begin(fn); f != nil {
-		f.Fn.Run(f)
-		m.Leave(f)
+func (m *Machine) CallFunction(fn *Function) { m.call(fn, true) }
+
+// callWithoutRun is call for a routine, and for machine code that has no use of its stand-in.
+func (m *Machine) callWithoutRun(fn *Function) {
+	if fn.Body != nil {
+		m.runFromRegisters(fn)
+		return
 	}
+	for fn != nil && fn.IsMachineCode() {
+		jump := m.runMachineCode(fn)
+		fn = nil
+		if jump != 0 {
+			fn = m.entryAt(jump)
+		}
+	}
+	m.follow(fn)
 }
 
-// follow is Begin for where machine code has jumped to, which is 0 if it returned. Any further machine code runs on the
-// CPU.
-func (m *Machine) follow(jump uint64) *Frame {
-	for jump != 0 {
-		fn := m.entryAt(jump)
-		if !fn.IsMachineCode() {
-			return m.Begin(fn)
-		}
-		jump = m.runMachineCode(fn)
+// follow goes on to where machine code has jumped, which is nil if it returned.
+func (m *Machine) follow(next *Function) {
+	switch {
+	case next == nil:
+		*m.abi.lr = m.top.PC
+		m.returnTo(m.top)
+	case next.Run == nil:
+		m.callWithoutRun(next)
+	default:
+		m.CallFunction(next)
 	}
-	m.returnTo(m.top)
-	return nil
 }
 
 // TailCall, as the last act of a Go function, has fn run in its place, with the registers as they are and the same
@@ -98,25 +108,36 @@ func (m *Machine) entrySlot(addr uint64) *[2]*Function {
 	return &m.entries[uint32(addr)*0x9e3779b1>>(32-entryBits)]
 }
 
-func (m *Machine) entryAt(addr uint64) *Function {
+// FunctionStartingAt returns the function whose entry is at addr, or nil.
+func (m *Machine) FunctionStartingAt(addr uint64) *Function {
 	slot := m.entrySlot(addr)
 	if fn := slot[0]; fn != nil && fn.Addr == addr {
 		return fn
 	}
 	fn := slot[1]
 	if fn == nil || fn.Addr != addr {
-		fn = m.findEntry(addr)
+		fn = m.FunctionAt(addr)
+	}
+	if fn == nil || fn.Addr != addr {
+		return nil
 	}
 	slot[0], slot[1] = fn, slot[0]
 	return fn
 }
 
-func (m *Machine) findEntry(addr uint64) *Function {
-	fn := m.FunctionAt(addr)
-	if fn != nil && fn.Addr == addr {
+// entryAt is FunctionStartingAt for a call, which faults if there is none.
+func (m *Machine) entryAt(addr uint64) *Function {
+	if fn := m.entrySlot(addr)[0]; fn != nil && fn.Addr == addr {
 		return fn
 	}
-	if fn != nil {
+	return m.findEntry(addr)
+}
+
+func (m *Machine) findEntry(addr uint64) *Function {
+	if fn := m.FunctionStartingAt(addr); fn != nil {
+		return fn
+	}
+	if fn := m.FunctionAt(addr); fn != nil {
 		m.NotSimulated("a jump into the middle of " + fn.Name)
 	}
 	region, mapped := m.Mem.RegionAt(addr)
@@ -131,24 +152,29 @@ func (m *Machine) findEntry(addr uint64) *Function {
 // in the registers. Leave pops it. There is no need to defer that: the unwinder pops frames itself.
 func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
 	m.SetArgs(args...)
-	return m.Begin(fn)
+	m.call(fn, false)
+	return m.top
 }
 
 // Leave returns from f. Set the result first.
 func (m *Machine) Leave(f *Frame) {
-	caller, record := f.Caller, (*[2]uint64)(f.record)
-	if record[1] != caller.PC {
-		m.returnAstray(f, record[1])
-		return
+	if !f.hasItsReturnAddress() {
+		m.returnAstray(f, (*[2]uint64)(f.record)[1])
 	}
-	*m.abi.fp = record[0]
+	m.popFrame(f)
+	if m.tailCall != nil {
+		m.jumpOn(f.Caller, m.tailCall)
+	} else {
+		m.returnTo(f.Caller)
+	}
+}
+
+func (f *Frame) hasItsReturnAddress() bool { return (*[2]uint64)(f.record)[1] == f.Caller.PC }
+
+func (m *Machine) popFrame(f *Frame) {
+	*m.abi.fp = *(*uint64)(f.record)
 	m.setSP(f.entrySP)
-	m.top = caller
-	if fn := m.tailCall; fn != nil {
-		m.jumpOn(caller, fn)
-	} else if m.Tick(caller, caller.PC) {
-		m.notifyReturn(caller)
-	}
+	m.top = f.Caller
 }
 
 // jumpOn makes a tail call. That takes no simulated stack but does take Go's, so a chain of them has a limit.
@@ -172,15 +198,9 @@ func (m *Machine) returnAstray(f *Frame, addr uint64) {
 	m.BadAccess(addr, "the return address of "+f.Fn.Name+" was overwritten on the stack")
 }
 
-// returnTo counts the step of a return. Leave has the same in line.
+// returnTo counts the step of a return.
 func (m *Machine) returnTo(f *Frame) {
-	if m.Tick(f, f.PC) {
-		m.notifyReturn(f)
-	}
-}
-
-func (m *Machine) notifyReturn(f *Frame) {
-	if f.Depth > 0 {
+	if m.Tick(f, f.PC) && f.Depth > 0 {
 		m.Notify(Return, f)
 	}
 }
@@ -209,10 +229,7 @@ func (m *Machine) SetArgsFrom(first int, args []uint64) {
 // InvokeFunction is Invoke for a function that is already known.
 func (m *Machine) InvokeFunction(fn *Function, args ...uint64) uint64 {
 	m.SetArgs(args...)
-	if f := m.Begin(fn); f != nil {
-		f.Fn.Run(f)
-		m.Leave(f)
-	}
+	m.CallFunction(fn)
 	return m.Result()
 }
 

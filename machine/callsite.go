@@ -30,14 +30,17 @@ func (m *Machine) countInnerTrap(added bool) {
 }
 
 // StandInFor is for the StandIn of machine code that jumps to fn, which is machine code too.
-func (m *Machine) StandInFor(fn *Function) (jump uint64, ok bool) {
-	if fn.StandIn == nil || fn.traps != nil || m.Steps >= m.unobservedUntil {
-		return 0, false
+func (m *Machine) StandInFor(fn *Function) (next *Function, ok bool) {
+	if !m.mayStandIn(fn) {
+		return nil, false
 	}
-	m.Steps++
-	jump, ok = fn.StandIn(m)
-	if !ok {
-		m.Steps--
+	next, ok = fn.StandIn(m)
+	if ok {
+		m.Steps++
 	}
-	return jump, ok
+	return next, ok
+}
+
+func (m *Machine) mayStandIn(fn *Function) bool {
+	return fn.StandIn != nil && fn.traps == nil && m.Steps < m.unobservedUntil
 }

@@ -75,7 +75,7 @@ func (m *Machine) rearm() {
 	if m.trials == 0 {
 		due = min(due, m.alarm)
 	}
-	m.unobservedUntil = due - min(due, eventsPerCall)
+	m.unobservedUntil = due - min(due, StepsPerCall)
 	if m.patched || m.Mem.Watching() {
 		m.unobservedUntil = 0
 	}
@@ -106,6 +106,7 @@ func (fn *Function) SetTrap(addr uint64, on bool) {
 	if fn.Source != nil && fn.trapped(addr) != on && fn.Source.IsInner(addr) {
 		fn.machine.countInnerTrap(on)
 	}
+	fn.machine.trapChanges++
 	change := 0
 	if fn.traps == nil {
 		fn.traps = make([]bool, fn.Size)

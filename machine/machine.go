@@ -108,6 +108,7 @@ type Machine struct {
 	lastInner       Position
 	observedFrom    uint64 // the Steps from which routines have events
 	trappedRoutines int
+	trapChanges     uint64 // see WitnessTraps
 	uncountedStep   uint64 // was interrupted while routines had no events, so it is too late to number them
 
 	threads   threadTable

@@ -71,7 +71,10 @@ type routineState struct {
 }
 
 // Observed reports whether the debugger could notice a routine that was called now.
-func (m *Machine) Observed() bool { return m.Steps >= m.observedFrom || m.top.observed }
+func (m *Machine) Observed() bool { return m.ObservesCalls() || m.top.observed }
+
+// ObservesCalls is Observed for a caller that is no routine.
+func (m *Machine) ObservesCalls() bool { return m.Steps >= m.observedFrom }
 
 // Call runs a routine. The arguments are its first variables, whatever the order of Info.Params. Any that are left
 // out, up to Info.Arguments, are 0.

@@ -57,11 +57,9 @@ type Function struct {
 	// Source is set for interpreted functions.
 	Source Source
 	traps  []bool // by distance from Addr; nil if there is none
-	// StandIn, for machine code, stands in for the CPU while nothing observes the function.
-	// It gives the address to jump to, or 0 after setting the results and so returning.
-	// It must change nothing when it reports false.
-	StandIn func(*Machine) (jump uint64, ok bool)
-	// OnExit, for machine code, hears of how each run on the CPU ended. jump is as for StandIn.
+	// StandIn may be set for machine code.
+	StandIn StandIn
+	// OnExit, for machine code, hears of how each run on the CPU ended: the address that it jumped to, or 0.
 	OnExit func(jump uint64)
 
 	Name string
@@ -75,6 +73,8 @@ type Function struct {
 	// Shortcut marks what the compiler calls in place of a message, such as objc_alloc. In a system's libobjc it ends
 	// in a jump, and leaves no frame.
 	Shortcut bool
+	// Role is set for the few built-in methods whose outcome libobjc can know without calling them.
+	Role Role
 	// OnlyReads marks a library function that people use to look: it allocates nothing, realizes no class and fills no
 	// cache. Calling one at the prompt does not change the run.
 	OnlyReads bool
@@ -83,6 +83,21 @@ type Function struct {
 	Info         *Info
 	instructions []*asm.Inst // those decoded so far, by distance from Addr
 }
+
+// A Role is all that a method does.
+type Role uint8
+
+// The roles. The zero Role is that of any other function.
+const (
+	ReturnsSelf Role = iota + 1
+	ReturnsZero
+	// DeallocatesSelf is a call of _objc_rootDealloc.
+	DeallocatesSelf
+)
+
+// A StandIn does what some machine code would, while nothing observes that. It gives the function to jump to, or nil
+// after setting the results and so returning. It must change nothing when it reports false.
+type StandIn func(*Machine) (next *Function, ok bool)
 
 // Source is the interpreter's side of a function.
 type Source interface {

@@ -24,12 +24,12 @@ func (r *Runtime) AllocWithZone(cls uint64) uint64 { return r.fn.rootAllocWithZo
 
 // New is the body of +[NSObject new].
 func (r *Runtime) New(cls uint64) uint64 {
-	return r.Send(r.callAlloc(cls, 0, 0), r.sel.init)
+	return r.sendInit(r.callAlloc(cls, 0, 0))
 }
 
 // CreateInstance is class_createInstance.
 func (r *Runtime) CreateInstance(cls, extra uint64) uint64 {
-	if obj := r.tryCreate(cls, extra); obj != 0 {
+	if obj := r.tryCreate(cls, extra, false); obj != 0 {
 		return obj
 	}
 	return r.fn.classCreateInstance.Call(cls, extra)

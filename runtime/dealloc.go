@@ -162,11 +162,7 @@ func (r *Runtime) defineCxxDestruct() {
 			f.Set(dtor, r.fn.structor.Call(f.Get(cls), r.sel.cxxDestruct))
 			f.At(run)
 			if f.Get(dtor) != r.forwardEntry {
-				r.m.SetArgs(f.Get(obj), r.sel.cxxDestruct)
-				if callee := r.m.Begin(r.m.FunctionCalledBy(f.Get(dtor))); callee != nil {
-					callee.Fn.Run(callee)
-					r.m.Leave(callee)
-				}
+				r.callPointer(f.Get(dtor), f.Get(obj), r.sel.cxxDestruct)
 			}
 			r.m.Poll()
 		}

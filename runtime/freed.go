@@ -25,10 +25,12 @@ type Freed struct {
 	PC uint64
 }
 
+const recentSiteBits = 8
+
 type freedSites struct {
 	all    []Freed
 	number map[freedSite]uint64
-	recent [64]struct {
+	recent [1 << recentSiteBits]struct {
 		freedSite
 		isa uint64
 	}
@@ -40,27 +42,43 @@ type freedSites struct {
 
 // nearestPC gives the address in the program's innermost function, if that is close by.
 func (r *Reader) nearestPC() uint64 {
-	const reach = 32
-	for f, left := r.m.Top(), reach; f != nil && left > 0; f, left = f.Outer(), left-1 {
+	const reach = 12
+	for f, left := r.m.Top(), reach; f != nil && left > 0; f = f.Outer() {
 		if f.Fn.IsUsers() {
 			return f.PC
 		}
+		if f.Fn.Body == nil { // how many routines there are depends on who is looking
+			left--
+		}
 	}
 	return 0
+}
+
+// lastReleasePC is the line to blame for a release that ends an object's life.
+func (r *Runtime) lastReleasePC() uint64 {
+	if pc := r.nearestPC(); pc != 0 || r.freed.releasing == 0 {
+		return pc
+	}
+	return r.freed.releasedAt
 }
 
 // sendDealloc notes the line of an object's last release, which its -dealloc would hide.
 func (r *Runtime) sendDealloc(obj uint64) {
 	s := &r.freed
 	outer, outerAt := s.releasing, s.releasedAt
-	if pc := r.nearestPC(); pc != 0 || outer == 0 {
-		s.releasedAt = pc
-	}
+	s.releasedAt = r.lastReleasePC()
 	s.releasing = obj
-	if r.fn.performDealloc != nil {
-		r.fn.performDealloc.Call(obj)
+	send := func() {
+		if r.fn.performDealloc != nil {
+			r.fn.performDealloc.Call(obj)
+		} else {
+			r.Send(obj, r.sel.dealloc)
+		}
+	}
+	if isa, _ := r.mem.PeekU64(obj); r.teardownFor(isa).isPlain {
+		r.m.Aside(send)
 	} else {
-		r.Send(obj, r.sel.dealloc)
+		send()
 	}
 	s.releasing, s.releasedAt = outer, outerAt
 }
@@ -72,19 +90,24 @@ func (r *Runtime) retire(obj uint64) {
 	if s.releasing != obj {
 		site.pc = r.nearestPC()
 	}
-	recent := &s.recent[(site.cls>>3^site.pc>>2)%uint64(len(s.recent))]
-	if recent.freedSite != site || recent.isa == 0 {
-		recent.isa, recent.freedSite = r.freedIsa(site), site
-	}
+	isa := r.freedIsa(site)
 	if r.env.zombies && !r.IsBlock(obj) {
-		r.makeZombie(obj, recent.isa)
+		r.makeZombie(obj, isa)
 		return
 	}
-	r.mem.SetU64(obj, recent.isa)
+	r.mem.SetU64(obj, isa)
 	r.Machine.Free(obj)
 }
 
 func (r *Runtime) freedIsa(site freedSite) uint64 {
+	recent := &r.freed.recent[uint32(site.cls+site.pc)*0x9e3779b1>>(32-recentSiteBits)]
+	if recent.freedSite != site || recent.isa == 0 {
+		recent.isa, recent.freedSite = r.numberSite(site), site
+	}
+	return recent.isa
+}
+
+func (r *Runtime) numberSite(site freedSite) uint64 {
 	s := &r.freed
 	n, known := s.number[site]
 	if !known {

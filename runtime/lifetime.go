@@ -47,6 +47,7 @@ type Tracker struct {
 // Track starts a tracker. It has to come before the program runs.
 func (r *Runtime) Track(t *Tracker) {
 	r.tracker = t
+	r.quickRetain, r.quickRelease = countChange{}, countChange{} // 0 is no packed isa
 	r.Machine.Heap.OnChange = func(addr uint64, isLive bool) {
 		if isLive {
 			r.track(Created, addr)

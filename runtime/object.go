@@ -16,10 +16,11 @@ type isaBits struct {
 	count, countOne                              uint64
 	fresh                                        uint64 // a new object's isa without its class
 	// of these bits, a live object with a packed isa has only the lowest
-	liveness      uint64
-	up, down      countChange
-	needsDispose  uint64
-	countsFromOne bool
+	liveness       uint64
+	up, down       countChange
+	needsDispose   uint64
+	lastMask, last uint64 // see isLastReference
+	countsFromOne  bool
 }
 
 // A countChange is a retain or a release. The count is the top of the isa, so the isas that can take it are a range.
@@ -43,6 +44,7 @@ func isaBitsOf(t *arch.Target) isaBits {
 	b.up, b.down = countChange{b.countOne, one, ^two}, countChange{-b.countOne, two, ^two}
 	b.liveness = b.packed | b.deallocating
 	b.needsDispose = b.hasAssoc | b.hasDtor | b.weak | b.inSideTable
+	b.lastMask, b.last = b.liveness|b.count|b.needsDispose&^b.hasDtor, 1|one
 	return b
 }
 
@@ -52,6 +54,9 @@ func (b *isaBits) isDeallocating(isa uint64) bool {
 	}
 	return isa&b.deallocating != 0
 }
+
+// isLastReference reports whether a packed isa shows one reference, and nothing to clean up but ivars.
+func (b *isaBits) isLastReference(isa uint64) bool { return isa&b.lastMask == b.last }
 
 // Isa returns the class in the first word of an object that is neither nil nor tagged.
 func (r *Reader) Isa(obj uint64) uint64 { return r.mem.U64(obj) & r.isa.address }

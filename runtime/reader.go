@@ -52,7 +52,6 @@ type Reader struct {
 	denseMaps    denseMapOffsets
 	associations uint64 // the address of the map of all objects
 	freed        freedSites
-	recipes      recipes
 
 	m       *machine.Machine
 	search  searchRoutines

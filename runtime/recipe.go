@@ -1,48 +1,46 @@
 package runtime
 
-// Making an object is ten routines, whose outcome depends on little. While nothing observes them, the outcome of an
-// earlier call stands in.
+import "rtdb/heap"
 
-// An order is all that decides what a new instance is like.
-type order struct {
-	cls, extra uint64
-	flags      flagSet
-	size       uint64 // 0 where the flags hold it
-}
-
-// A recipe is what the routines made of an order.
+// A recipe is what the ten routines that make an object made of a class and a number of extra bytes.
 type recipe struct {
-	order
-	blockSize, isa uint64
+	basis
+	extra, blockSize, isa uint64
+	// isDefault says that +alloc need not be sent.
+	isDefault bool
 }
 
-const recipeBits = 7
-
-type recipes [1 << recipeBits]recipe
-
-func (all *recipes) slot(cls, extra uint64) *recipe {
-	return &all[uint32(cls+extra<<20)*0x9e3779b1>>(32-recipeBits)]
-}
-
-func (r *Reader) orderOf(cls, extra uint64) order {
-	o := order{cls: cls, extra: extra, flags: r.flagsOf(cls)}
-	if uint64(o.flags)&r.offset.fastSizeMask == 0 {
-		o.size = r.UnalignedSize(cls)
-	}
-	return o
-}
+func (r *Runtime) recipeFor(cls, extra uint64) *recipe { return r.recipes.slot(cls + extra<<20) }
 
 // noteRecipe is for an object that has just been made. A signed isa depends on its address, and a constructor is code.
 func (r *Runtime) noteRecipe(obj, cls, extra uint64) {
-	if !r.m.Observed() && !r.Target.Signing.Isa && !r.hasFlag(cls, flagCxxCtor) {
-		*r.recipes.slot(cls, extra) = recipe{r.orderOf(cls, extra), r.m.Heap.Size(obj), r.mem.U64(obj)}
+	if r.m.Observed() || r.tracker != nil || r.Target.Signing.Isa || r.hasFlag(cls, flagCxxCtor) {
+		return
+	}
+	known := r.recipeFor(cls, extra)
+	known.restart(cls)
+	known.extra, known.blockSize = extra, r.m.Heap.Size(obj)
+	known.isa, known.isDefault = r.mem.U64(obj), r.hasFlag(r.Isa(cls), flagDefaultAlloc)
+	r.witnessFlags(&known.witness, cls)
+	r.witnessFlags(&known.witness, known.witness.Read(r.mem, cls)&r.isa.address)
+	if !r.Target.Cache.HasFlags || r.storedInstanceSize(cls) == 0 {
+		r.witnessSize(&known.witness, cls)
 	}
 }
 
-// tryCreate stands in for class_createInstance. If it gives 0, it has changed nothing.
-func (r *Runtime) tryCreate(cls, extra uint64) uint64 {
-	known := r.recipes.slot(cls, extra)
-	if known.cls != cls || cls == 0 || r.m.Observed() || r.tracker != nil || known.order != r.orderOf(cls, extra) {
+// witnessSize adds the words that lead from a realized class's class_rw_t to its instances' size.
+func (r *Reader) witnessSize(w *heap.Witness, cls uint64) {
+	w.Read(r.mem, r.Data(cls)+r.offset.rw.ro)
+	if ext := r.Ext(cls); ext != 0 {
+		w.Read(r.mem, ext+r.offset.ext.ro)
+	}
+	w.Read(r.mem, r.RO(cls)+r.offset.ro.instanceSize)
+}
+
+// tryCreate stands in for class_createInstance, or with asAlloc for callAlloc. If it gives 0, it has changed nothing.
+func (r *Runtime) tryCreate(cls, extra uint64, asAlloc bool) uint64 {
+	known := r.recipeFor(cls, extra)
+	if cls == 0 || known.extra != extra || asAlloc && !known.isDefault || r.m.Observed() || !known.holdsFor(cls) {
 		return 0
 	}
 	obj := r.m.Heap.Calloc(known.blockSize)
@@ -54,10 +52,8 @@ func (r *Runtime) tryCreate(cls, extra uint64) uint64 {
 
 // callAlloc is the routine of that name.
 func (r *Runtime) callAlloc(cls, checkNil, allocWithZone uint64) uint64 {
-	if r.recipes.slot(cls, 0).cls == cls && cls != 0 && !r.m.Observed() && r.hasFlag(r.Isa(cls), flagDefaultAlloc) {
-		if obj := r.tryCreate(cls, 0); obj != 0 {
-			return obj
-		}
+	if obj := r.tryCreate(cls, 0, true); obj != 0 {
+		return obj
 	}
 	return r.fn.callAlloc.Call(cls, checkNil, allocWithZone)
 }

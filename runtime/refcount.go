@@ -1,16 +1,20 @@
 package runtime
 
-import "rtdb/heap"
+import (
+	"rtdb/heap"
+	"rtdb/machine"
+)
 
 // TryRetain stands in for objc_retain while nothing observes that, for nil, a tagged pointer and a count that stays in
 // the isa. If it reports false, it has changed nothing.
-func (r *Runtime) TryRetain(obj uint64) bool { return r.tryCount(obj, &r.isa.up) }
+func (r *Runtime) TryRetain(obj uint64) bool { return r.tryCount(obj, &r.quickRetain) }
 
 // TryRelease is to objc_release as TryRetain is to objc_retain. It leaves the last release alone.
-func (r *Runtime) TryRelease(obj uint64) bool { return r.tryCount(obj, &r.isa.down) }
+func (r *Runtime) TryRelease(obj uint64) bool { return r.tryCount(obj, &r.quickRelease) }
 
+// tryCount calls nothing, which spares it a Go frame.
 func (r *Runtime) tryCount(obj uint64, change *countChange) bool {
-	if r.m.Observed() || r.isTracked(obj) {
+	if r.m.Observed() {
 		return false
 	}
 	if !r.isInMemory(obj) {
@@ -24,11 +28,33 @@ func (r *Runtime) tryCount(obj uint64, change *countChange) bool {
 	if isa&r.isa.liveness != 1 || isa-change.least > change.span {
 		return false
 	}
-	if bits, ok := r.mem.Word(isa&r.isa.address + r.offset.bits); !ok || bits&r.offset.defaultRR == 0 {
+	if bits, _ := r.mem.Word(isa&r.isa.address + r.offset.bits); bits&r.offset.defaultRR == 0 {
 		return false
 	}
 	*word = isa + change.delta
 	return true
+}
+
+// skipsRetain is what objc_retain tries before it goes on to its routines.
+func (r *Runtime) skipsRetain(obj uint64) bool {
+	return r.countsUntracked(obj, &r.isa.up) || r.isUncounted(obj, &r.messages.retain, machine.ReturnsSelf)
+}
+
+// skipsRelease is skipsRetain for objc_release.
+func (r *Runtime) skipsRelease(obj uint64) bool {
+	return r.tryTearDown(obj) || r.countsUntracked(obj, &r.isa.down) ||
+		r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
+}
+
+func (r *Runtime) countsUntracked(obj uint64, change *countChange) bool {
+	return r.tracker != nil && !r.tracker.Follows(obj) && r.tryCount(obj, change)
+}
+
+// isUncounted passes over the message for an object, such as a constant string, whose class overrides it to do nothing.
+func (r *Runtime) isUncounted(obj uint64, msg *message, role machine.Role) bool {
+	cls := r.peekClass(obj)
+	bits, cached := r.mem.Word(cls + r.offset.bits)
+	return cached && bits&r.offset.defaultRR == 0 && r.passesOver(r.methodFor(cls, msg), role)
 }
 
 // Retain is objc_retain.

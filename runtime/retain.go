@@ -38,9 +38,9 @@ func (r *Runtime) variantParam(older string) string {
 }
 
 func (r *Runtime) defineCountingRoutines() {
-	r.defineCounting(&r.fn.retain, &r.fn.objectRetain, &r.fn.rootRetain, r.sel.retain,
+	r.defineCounting(&r.fn.retain, &r.fn.objectRetain, &r.fn.rootRetain, &r.messages.retain,
 		"Adds one to the count, or sends -retain if the class overrides it.")
-	r.defineCounting(&r.fn.release, &r.fn.objectRelease, &r.fn.rootRelease, r.sel.release,
+	r.defineCounting(&r.fn.release, &r.fn.objectRelease, &r.fn.rootRelease, &r.messages.release,
 		"Takes one from the count and sends -dealloc at zero, or sends -release if the class overrides it.")
 	r.defineRootRetain()
 	r.defineRootRelease()
@@ -64,26 +64,27 @@ func (r *Runtime) defineCountingRoutines() {
 }
 
 // defineCounting defines objc_retain or objc_release, and the member function that it calls on the way to the root one.
-func (r *Runtime) defineCounting(entry, member, root **machine.Function, sel uint64, doc string) {
+func (r *Runtime) defineCounting(entry, member, root **machine.Function, msg *message, doc string) {
 	const obj = 0
-	name, releases := r.SelName(sel), sel == r.sel.release
+	name, releases := r.SelName(msg.sel), msg.sel == r.sel.release
 	result, rootName := pick.If(releases, "void ", "id "), pick.If(releases, "rootRelease", "rootRetain")
 	second := machine.Bool(releases) // performDealloc is true, and tryRetain false
+	skips, role := r.skipsRetain, machine.ReturnsSelf
+	if releases {
+		skips, role = r.skipsRelease, machine.ReturnsZero
+	}
 
 	d := r.declare(entry, result+"objc_"+name+"(id obj)", doc)
 	d.step("Nil and tagged pointers are not counted.", "obj")
 	count := d.step("Have the object "+name+" itself.", "obj "+name+" or _objc_"+name)
 	d.does(func(f *machine.Frame) uint64 {
-		if !r.isInMemory(f.Get(obj)) {
-			return f.Get(obj)
+		result := f.Get(obj)
+		if r.isInMemory(f.Get(obj)) && !skips(f.Get(obj)) {
+			f.At(count)
+			r.countsItself(f.Get(obj)) // a freed object faults here, in the frame that crash logs show
+			result = (*member).Call(f.Get(obj))
 		}
-		f.At(count)
-		r.countsItself(f.Get(obj)) // a freed object faults here, in the frame that crash logs show
-		if !r.Target.Functions.CountVariants {
-			return (*member).Call(f.Get(obj))
-		}
-		inner := r.m.Push(*member, f.Get(obj)) // its one statement is in line, which spares a Go frame
-		return r.m.Pop(inner, (*root).Call(inner.Get(obj), second, variantFastOrMessage))
+		return pick.If(releases, void, result)
 	})
 
 	prototype := result + "objc_object::" + name + "(objc_object *this)"
@@ -100,7 +101,7 @@ func (r *Runtime) defineCounting(entry, member, root **machine.Function, sel uin
 			return (*root).Call(f.Get(obj), second, r.variant(variantFast))
 		}
 		f.At(send)
-		return r.Send(f.Get(obj), sel)
+		return r.sendUnlessIdle(f.Get(obj), msg, role)
 	})
 }
 
@@ -139,7 +140,7 @@ func (r *Runtime) defineRootRetain() {
 		f.Set(newisa, f.Get(oldisa))
 		f.At(custom)
 		if variants && f.Get(variant) == variantFastOrMessage && r.countsItself(f.Get(this)) {
-			return r.Send(f.Get(this), r.sel.retain)
+			return r.sendUnlessIdle(f.Get(this), &r.messages.retain, machine.ReturnsSelf)
 		}
 		if f.Get(variant) != r.variant(variantFull) { // that is the second try at the same one
 			r.track(Retained, f.Get(this))
@@ -245,7 +246,7 @@ func (r *Runtime) defineRootRelease() {
 		f.Set(newisa, f.Get(oldisa))
 		f.At(custom)
 		if variants && f.Get(variant) == variantFastOrMessage && r.countsItself(f.Get(this)) {
-			r.Send(f.Get(this), r.sel.release)
+			r.sendUnlessIdle(f.Get(this), &r.messages.release, machine.ReturnsZero)
 			return 1
 		}
 		if f.Get(variant) != r.variant(variantFull) { // that is the second try at the same one
@@ -356,9 +357,7 @@ func (r *Runtime) defineStoreStrong() {
 		f.At(store)
 		r.mem.SetU64(f.Get(location), f.Get(obj))
 		f.At(release)
-		if !r.TryRelease(f.Get(prev)) { // Release, with one Go frame fewer
-			r.fn.release.Call(f.Get(prev))
-		}
+		r.Release(f.Get(prev))
 		return void
 	})
 }

@@ -80,6 +80,12 @@ type Runtime struct {
 	draining  uint64 // the tracked object that a pool is about to release
 	fatal     string // what Fatal reported
 
+	recipes   outcomes[recipe]
+	messages  messages
+	teardowns teardowns
+	// quickRetain and quickRelease are the isa's changes, or while there is a tracker, changes that no isa can take.
+	quickRetain, quickRelease countChange
+
 	sync synchronization
 }
 
@@ -115,6 +121,9 @@ func New(m *machine.Machine, options Options) (*Runtime, error) {
 	if err := r.setUpSelectors(options.Selectors); err != nil {
 		return nil, err
 	}
+	r.messages.init.sel, r.messages.retain.sel = r.sel.init, r.sel.retain
+	r.messages.release.sel = r.sel.release
+	r.quickRetain, r.quickRelease = r.isa.up, r.isa.down
 	r.setUpClasses()
 	r.setUpCaches()
 	r.setUpSideTables()
@@ -142,13 +151,7 @@ func (r *Runtime) variable(name string, t *layout.Type, value uint64) uint64 {
 
 // callPointer calls a C function pointer with integer arguments, and gives its integer result.
 func (r *Runtime) callPointer(pointer uint64, args ...uint64) uint64 {
-	m := r.Machine
-	m.SetArgs(args...)
-	if f := m.Begin(m.FunctionCalledBy(pointer)); f != nil {
-		f.Fn.Run(f)
-		m.Leave(f)
-	}
-	return m.Result()
+	return r.m.InvokeFunction(r.m.FunctionCalledBy(pointer), args...)
 }
 
 // keepString is strdupIfMutable: it copies a C string unless it lies in read-only memory.

@@ -23,10 +23,7 @@ func (r *Runtime) Send(receiver, sel uint64, args ...uint64) uint64 {
 	m := r.Machine
 	m.SetArgs(receiver, sel)
 	m.SetArgsFrom(2, args)
-	if f := m.Begin(r.Messengers.Send); f != nil {
-		f.Fn.Run(f)
-		m.Leave(f)
-	}
+	m.CallFunction(r.Messengers.Send)
 	return m.Result()
 }
 

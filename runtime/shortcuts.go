@@ -14,7 +14,7 @@ func (r *Runtime) defineShortcuts() {
 	})
 	if r.Target.Shortcuts.AllocInit {
 		alloc("objc_alloc_init", "Does what objc_alloc does, then sends -init.", func(cls uint64) uint64 {
-			return r.Send(r.callAlloc(cls, 1, 0), r.sel.init)
+			return r.sendInit(r.callAlloc(cls, 1, 0))
 		})
 	}
 	if !r.Target.Shortcuts.Opt {
@@ -22,7 +22,7 @@ func (r *Runtime) defineShortcuts() {
 	}
 	withZone := machine.Bool(r.Target.Objects.NewSendsAllocWithZone)
 	r.defineCore("id objc_opt_new(Class cls)", r.sel.new, func(obj, _, _ uint64) uint64 {
-		return r.Send(r.callAlloc(obj, 0, withZone), r.sel.init)
+		return r.sendInit(r.callAlloc(obj, 0, withZone))
 	})
 	r.defineCore("id objc_opt_self(id obj)", r.sel.self, func(obj, _, _ uint64) uint64 { return obj })
 	r.defineCore("Class objc_opt_class(id obj)", r.sel.class, func(obj, _, _ uint64) uint64 {

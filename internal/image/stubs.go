@@ -33,7 +33,7 @@ func (l *Loaded) bindStubs() {
 		l.put(addr, code.Bytes())
 
 		pinned := heap.Pinned[uint64](l.m.Mem, ref)
-		standIn := func(m *machine.Machine) (jump uint64, ok bool) {
+		standIn := func(m *machine.Machine) (*machine.Function, bool) {
 			m.Regs.X[selectorRegister], m.Regs.X[scratchRegister] = *pinned, msgSend.Addr
 			return m.StandInFor(msgSend)
 		}

@@ -130,6 +130,7 @@ func (b *builder) storeStrong(e *lower.Call, fn *machine.Function) expr {
 	p, to := b.Process, b.pointee(e.Args[0])
 	address, object := to.address(), b.operand(e.Args[1])
 	s, offset := b.newSite(e, fn), to.offset
+	b.noteStrongIvar(e, s)
 	_, takesArgument := e.Args[1].(*lower.Exchange)
 	switch {
 	case to.inFrame && takesArgument:

@@ -11,10 +11,8 @@ import (
 
 // A call is a call through the ABI, being put together.
 type call struct {
-	// pointer, for a call that is not direct, gives a function pointer after the arguments are evaluated.
-	pointer expr
-	args    []operand
-	types   []*layout.Type
+	args  []operand
+	types []*layout.Type
 }
 
 func (c *call) add(arg operand, t *layout.Type) {
@@ -29,7 +27,7 @@ func (b *builder) call(e *lower.Call) expr {
 	}
 	var c call
 	var direct *machine.Function
-	var first expr
+	var first, pointer expr
 	switch ref, isDirect := lower.WithoutBitcasts(e.Callee).(*ir.FuncRef); {
 	case e.Runtime != "":
 		direct = b.m.FunctionNamed(e.Runtime)
@@ -43,10 +41,10 @@ func (b *builder) call(e *lower.Call) expr {
 		direct = b.image.Function(ref.Func)
 	default:
 		callee := b.temporary(layout.VoidPointer)
-		first, c.pointer = callee.write(b.value(e.Callee)), callee.read()
+		first, pointer = callee.write(b.value(e.Callee)), callee.read()
 		if e.Callee.Info().Type.Kind == layout.KindBlock {
 			c.add(operand{eval: first}, layout.VoidPointer)
-			first, c.pointer = nil, callee.pointee(layout.Void).at(b.blockInvoke, layout.VoidPointer).read()
+			first, pointer = nil, callee.pointee(layout.Void).at(b.blockInvoke, layout.VoidPointer).read()
 		}
 	}
 	fixed := len(c.args) + e.Fixed
@@ -59,6 +57,7 @@ func (b *builder) call(e *lower.Call) expr {
 		}
 	}
 	s := b.newSite(e, direct)
+	s.pointer = pointer
 	plan := machine.NewPlan(b.m.Target.CPU, e.Type, c.types, fixed)
 	if !isUnchecked(e, direct) {
 		return sequence(first, b.invoke(e, s, &c, plan))
@@ -102,9 +101,9 @@ func (b *builder) invoke(e *lower.Call, s *site, c *call, plan *machine.Plan) ex
 	if from.Indirect || isHeldByAddress(t) || t.IsExtended() {
 		kept = b.temporary(t)
 	}
-	invoke := b.registerCall(*s, c, plan)
+	invoke := b.registerCall(s, c, plan)
 	if invoke == nil {
-		invoke = b.generalCall(*s, c, plan, kept.offset)
+		invoke = b.generalCall(s, c, plan, kept.offset)
 	}
 	switch {
 	case from.Indirect && e.Message != nil: // a send to nil leaves the result alone

@@ -5,6 +5,7 @@ import (
 	"rtdb/internal/image"
 	"rtdb/internal/lower"
 	"rtdb/machine"
+	"rtdb/runtime"
 )
 
 // An expr evaluates one expression in a frame.
@@ -19,6 +20,8 @@ type step struct {
 	branches []*step
 	// givesResult has eval's value go to the integer result register.
 	givesResult bool
+	// onward runs the steps from this one on. It is made when execute first needs it.
+	onward func(*machine.Frame)
 }
 
 // Code is one interpreted function.
@@ -40,15 +43,14 @@ type compiled struct {
 	shape   machine.Shape
 	offsets map[*ir.Var]int // from the frame pointer
 	// prologue stores the arguments that the shape cannot, and may be nil.
-	prologue   expr
-	first      *step
-	points     []Point
-	makesCalls bool
-	landings   []*label // where the unwinder can go, from 1
+	prologue    expr
+	first       *step
+	points      []Point
+	makesCalls  bool
+	landings    []*label             // where the unwinder can go, from 1
+	strongIvars []runtime.StrongIvar // of a .cxx_destruct
 	// unwindsTo is set if there are landings, or cleanups for an exception.
 	unwindsTo bool
-	// resumeAt is how execute tells run where to start.
-	resumeAt *step
 }
 
 func (c *Code) compile() {
@@ -60,25 +62,28 @@ func (c *Code) compile() {
 // Prepare implements machine.Source.
 func (c *Code) Prepare() machine.Shape {
 	c.compile()
+	if c.prologue == nil && !c.unwindsTo {
+		// All that can land in such a function is the debugger's forced return.
+		c.Function.Run = runFrom(c.first, c.p.m.Hook != nil)
+	}
 	return c.shape
 }
 
-// run is the body of every interpreted function.
+// run will do for the body of any interpreted function. Prepare gives most of them a quicker one.
 func run(f *machine.Frame) {
 	c := f.Fn.Source.(*Code)
-	s := c.resumeAt
-	if s != nil {
-		c.resumeAt = nil
-	} else {
-		s = c.first
-		if c.prologue != nil {
-			c.prologue(f)
-		}
-		if c.unwindsTo {
-			c.recover(f, c.execute(f, s), 0)
-			return
-		}
-		if f.M.Hook != nil { // all that can land here is the debugger's forced return
+	if c.prologue != nil {
+		c.prologue(f)
+	}
+	c.recover(f, c.execute(f, c.first), 0)
+}
+
+// runFrom makes a function that runs steps until they are over. With lands, the unwinder can end it too.
+//
+//go:noinline
+func runFrom(first *step, lands bool) func(*machine.Frame) {
+	return func(f *machine.Frame) {
+		if lands {
 			defer func() {
 				if f.IsUnwindTarget() {
 					machine.Absorb(recover())
@@ -86,20 +91,20 @@ func run(f *machine.Frame) {
 				}
 			}()
 		}
-	}
-	for s != nil {
-		if f.M.Tick(f, s.addr) {
-			f.M.Notify(machine.Statement, f)
+		for s := first; s != nil; {
+			if f.M.Tick(f, s.addr) {
+				f.M.Notify(machine.Statement, f)
+			}
+			value := s.eval(f)
+			if s.branches != nil {
+				s = s.branches[value]
+				continue
+			}
+			if s.givesResult {
+				f.M.SetResult(value)
+			}
+			s = s.next
 		}
-		value := s.eval(f)
-		if s.branches != nil {
-			s = s.branches[value]
-			continue
-		}
-		if s.givesResult {
-			f.M.SetResult(value)
-		}
-		s = s.next
 	}
 }
 
@@ -118,10 +123,13 @@ func (c *Code) execute(f *machine.Frame, s *step) (landed landing) {
 			landed.happened = true
 		}
 	}()
-	c.resumeAt = s
-	if s != nil {
-		run(f)
+	if s == nil {
+		return landing{}
 	}
+	if s.onward == nil {
+		s.onward = runFrom(s, false)
+	}
+	s.onward(f)
 	return landing{}
 }
 

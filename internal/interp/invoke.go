@@ -6,104 +6,134 @@ import (
 
 // The closures that place a call's arguments and make it.
 
-// A site is what a call needs at run time, once its arguments are in place.
+// A site is what a call needs at run time.
 type site struct {
-	direct           *machine.Function
+	direct *machine.Function
+	// pointer, for a call that is not direct, gives a function pointer. It only reads memory.
+	pointer          expr
 	addr, returnAddr uint64
 	claims           bool
 	wrap             extension
 }
 
-// A registerArgument is an operand that goes in one general register.
+// target makes the frame ready for the call, once the arguments are in place, and gives the function to call.
+func (s *site) target(f *machine.Frame) *machine.Function { return s.targetOr(f, (*site).findTarget) }
+
+// targetOr takes find as a parameter because that costs so little of Go's budget for inlining.
+func (s *site) targetOr(f *machine.Frame, find func(*site, *machine.Frame) *machine.Function) *machine.Function {
+	if s.direct == nil || f.M.ObservesCalls() {
+		return find(s, f)
+	}
+	f.PC, f.Claims = s.returnAddr, s.claims
+	return s.direct
+}
+
+func (s *site) findTarget(f *machine.Frame) *machine.Function {
+	var pointer uint64
+	if s.direct == nil {
+		pointer = s.pointer(f)
+	}
+	if f.M.ObservesCalls() {
+		f.ReachCall(s.addr, nil)
+	}
+	f.PC, f.Claims = s.returnAddr, s.claims
+	if s.direct == nil {
+		return f.M.FunctionCalledBy(pointer)
+	}
+	return s.direct
+}
+
+// A registerSite is a call whose arguments each take one register.
+type registerSite struct {
+	site
+	args  [6]registerArgument
+	count int
+}
+
 type registerArgument struct {
 	operand
 	to *uint64
+	// upper is the other half of a vector register, and otherwise nil.
+	upper *uint64
 }
 
-// registerCall is the common case, a few integer arguments. It is nil for any other.
-func (p *Process) registerCall(s site, c *call, plan *machine.Plan) expr {
-	a := new([6]registerArgument)
-	if plan.Result.Indirect || len(c.args) == 0 || len(c.args) > len(a) {
+// registerCall is the common case, a few arguments in registers. It is nil for any other.
+func (p *Process) registerCall(at *site, c *call, plan *machine.Plan) expr {
+	s := &registerSite{site: *at, count: len(c.args)}
+	if plan.Result.Indirect || s.count > len(s.args) {
 		return nil
 	}
+	hasVectors := false
 	for i := range plan.Args {
 		pieces := plan.Args[i].Pieces()
-		if isHeldByAddress(c.types[i]) || len(pieces) != 1 || pieces[0].Bank != machine.InGeneral {
+		if isHeldByAddress(c.types[i]) || c.types[i].IsExtended() || len(pieces) != 1 ||
+			pieces[0].Bank == machine.OnStack {
 			return nil
 		}
-		a[i] = registerArgument{c.args[i], p.register(pieces[0])}
-	}
-	if c.pointer != nil || len(c.args) > 4 {
-		pointer, args := orNothing(c.pointer), a[:len(c.args)]
-		return func(f *machine.Frame) uint64 {
-			var values [len(a)]uint64
-			for i := range args {
-				values[i] = args[i].get(f)
-			}
-			target := pointer(f)
-			for i := range args {
-				*args[i].to = values[i]
-			}
-			if f.M.Observed() {
-				f.ReachCall(s.addr, nil)
-			}
-			f.PC, f.Claims = s.returnAddr, s.claims
-			if s.direct != nil {
-				f.M.CallFunction(s.direct)
-			} else {
-				f.M.CallPointer(target)
-			}
-			return s.wrap.of(f.M.Result())
+		s.args[i] = registerArgument{operand: c.args[i], to: p.register(pieces[0])}
+		if pieces[0].Bank == machine.InVector {
+			s.args[i].upper, hasVectors = &p.m.Regs.V[pieces[0].At][1], true
 		}
 	}
-	switch len(c.args) {
+	if hasVectors {
+		return s.withAny()
+	}
+	return s.withIntegers()
+}
+
+// withIntegers has no loop for the usual numbers of arguments. All are evaluated before any is put in its register.
+//
+//go:noinline
+func (s *registerSite) withIntegers() expr {
+	switch s.count {
 	case 1:
 		return func(f *machine.Frame) uint64 {
-			*a[0].to = a[0].get(f)
-			if f.M.Observed() {
-				f.ReachCall(s.addr, nil)
-			}
-			f.PC, f.Claims = s.returnAddr, s.claims
-			if callee := f.M.Begin(s.direct); callee != nil {
-				callee.Fn.Run(callee)
-				f.M.Leave(callee)
-			}
+			x := s.args[0].get(f)
+			*s.args[0].to = x
+			f.M.CallFunction(s.target(f))
 			return s.wrap.of(f.M.Result())
 		}
 	case 2:
 		return func(f *machine.Frame) uint64 {
-			x := a[0].get(f)
-			y := a[1].get(f)
-			*a[0].to, *a[1].to = x, y
-			if f.M.Observed() {
-				f.ReachCall(s.addr, nil)
+			x := s.args[0].get(f)
+			y := s.args[1].get(f)
+			*s.args[0].to, *s.args[1].to = x, y
+			f.M.CallFunction(s.target(f))
+			return s.wrap.of(f.M.Result())
+		}
+	case 3, 4:
+		return func(f *machine.Frame) uint64 {
+			x := s.args[0].get(f)
+			y := s.args[1].get(f)
+			z := s.args[2].get(f)
+			if s.count == 4 {
+				last := s.args[3].get(f)
+				*s.args[3].to = last
 			}
-			f.PC, f.Claims = s.returnAddr, s.claims
-			if callee := f.M.Begin(s.direct); callee != nil {
-				callee.Fn.Run(callee)
-				f.M.Leave(callee)
-			}
+			*s.args[0].to, *s.args[1].to = x, y
+			*s.args[2].to = z
+			f.M.CallFunction(s.target(f))
 			return s.wrap.of(f.M.Result())
 		}
 	}
+	return s.withAny()
+}
+
+//go:noinline
+func (s *registerSite) withAny() expr {
 	return func(f *machine.Frame) uint64 {
-		x := a[0].get(f)
-		y := a[1].get(f)
-		z := a[2].get(f)
-		if a[3].to != nil {
-			*a[3].to = a[3].get(f)
+		var values [len(s.args)]uint64
+		args := s.args[:s.count]
+		for i := range args {
+			values[i] = args[i].get(f)
 		}
-		*a[0].to = x
-		*a[1].to = y
-		*a[2].to = z
-		if f.M.Observed() {
-			f.ReachCall(s.addr, nil)
+		for i := range args {
+			*args[i].to = values[i]
+			if args[i].upper != nil {
+				*args[i].upper = 0
+			}
 		}
-		f.PC, f.Claims = s.returnAddr, s.claims
-		if callee := f.M.Begin(s.direct); callee != nil {
-			callee.Fn.Run(callee)
-			f.M.Leave(callee)
-		}
+		f.M.CallFunction(s.target(f))
 		return s.wrap.of(f.M.Result())
 	}
 }
@@ -117,8 +147,8 @@ type argument struct {
 }
 
 //go:noinline
-func (p *Process) generalCall(s site, c *call, plan *machine.Plan, resultOffset int) expr {
-	m, pointer := p.m, c.pointer
+func (p *Process) generalCall(s *site, c *call, plan *machine.Plan, resultOffset int) expr {
+	m := p.m
 	args := make([]argument, len(c.args))
 	for i, t := range c.types {
 		byAddress := isHeldByAddress(t) || t.IsExtended()
@@ -132,10 +162,6 @@ func (p *Process) generalCall(s site, c *call, plan *machine.Plan, resultOffset 
 		values := room[:0]
 		for i := range args {
 			values = append(values, args[i].get(f))
-		}
-		var target uint64
-		if pointer != nil {
-			target = pointer(f)
 		}
 		sp, stack := m.SP(), uint64(0)
 		if plan.StackSize > 0 {
@@ -151,16 +177,7 @@ func (p *Process) generalCall(s site, c *call, plan *machine.Plan, resultOffset 
 		if plan.Result.Indirect {
 			m.PutScalar(plan.Result.Pieces()[0], f.FP+uint64(resultOffset), 0)
 		}
-		if f.M.Observed() {
-			f.ReachCall(s.addr, nil)
-		}
-		f.PC, f.Claims = s.returnAddr, s.claims
-		if pointer != nil {
-			m.CallPointer(target)
-		} else if callee := m.Begin(s.direct); callee != nil {
-			callee.Fn.Run(callee)
-			m.Leave(callee)
-		}
+		m.CallFunction(s.target(f))
 		m.Release(sp)
 		return s.wrap.of(m.Result())
 	}

@@ -14,9 +14,8 @@ type operand struct {
 	// localSize is 4 for an int and 8 for any 64-bit variable in the frame, and otherwise 0.
 	localSize uint64
 	offset    int
-	// isWord says that the value is the word at fixed or, without that, at offset in the frame.
-	isWord bool
-	fixed  *uint64
+	// fixed, if set, is where the value is.
+	fixed *uint64
 }
 
 // get is eval, in line for a word.
@@ -24,17 +23,19 @@ func (o *operand) get(f *machine.Frame) uint64 { return o.wordOr(f, o.eval) }
 
 // wordOr takes eval as a parameter because Go would not inline a call of the field.
 func (o *operand) wordOr(f *machine.Frame, eval expr) uint64 {
-	switch {
-	case !o.isWord || f.M.DirectWatched():
-		return eval(f)
-	case o.fixed != nil:
-		return *o.fixed
+	if !f.M.DirectWatched() {
+		if o.localSize == 8 {
+			return *(*uint64)(f.Local(o.offset))
+		}
+		if o.fixed != nil {
+			return *o.fixed
+		}
 	}
-	return *(*uint64)(f.Local(o.offset))
+	return eval(f)
 }
 
 func constantOperand(value uint64) operand {
-	return operand{eval: constant(value), isConstant: true, constant: value, isWord: true, fixed: &value}
+	return operand{eval: constant(value), isConstant: true, constant: value, fixed: &value}
 }
 
 func (b *builder) operand(e ir.Expr) operand {
@@ -72,10 +73,9 @@ func (p place) operand() operand {
 	switch {
 	case p.bits.Width > 0 || !t.IsScalar():
 	case p.inFrame && (t.Size == 8 || t.Size == 4 && isSigned(t)):
-		o.localSize, o.isWord = t.Size, t.Size == 8
+		o.localSize = t.Size
 	case !p.inFrame && p.base == nil && t.Size == 8:
 		o.fixed = pin[uint64](p)
-		o.isWord = o.fixed != nil
 	}
 	return o
 }

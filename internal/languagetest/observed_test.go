@@ -58,6 +58,65 @@ int main(void) {
 	return (int)byName.count;
 }`
 
+// shortLives makes and drops what libobjc can foresee, with now and then an object that it cannot among the ivars.
+const shortLives = `#import <Foundation/Foundation.h>
+#import <objc/runtime.h>
+static long seen;
+static void readTheStack(void) {
+	long words[200];
+	for (int i = 0; i < 200; i += 7) seen ^= words[i];
+}
+@interface Leaf : NSObject
+@property (nonatomic) long number;
+@end
+@implementation Leaf
+@end
+@interface Pair : Leaf
+@property (nonatomic) id left, right;
+@end
+@implementation Pair
+@end
+@interface Twin : Pair
+@end
+@implementation Twin
+@end
+@interface Triple : Twin
+@property (nonatomic, copy) NSString *name;
+@end
+@implementation Triple
+@end
+@interface Loud : Pair
+@end
+@implementation Loud
+- (void)dealloc { readTheStack(); }
+@end
+static unsigned state = 1;
+static unsigned draw(unsigned choices) { return (state = state * 1103515245 + 12345) / 65536 % choices; }
+static __weak id watched;
+static id grow(int depth) {
+	switch (depth ? 5 + draw(9) : draw(6)) {
+	case 0: return nil;
+	case 1: return @"a constant";
+	case 2: return @(depth);
+	case 3: case 4: case 5: return [Leaf new];
+	}
+	Class classes[] = {Pair.class, Pair.class, Twin.class, Triple.class, Triple.class, Twin.class, Loud.class};
+	Pair *pair = [[classes[draw(7)] alloc] init];
+	pair.left = grow(depth - 1);
+	pair.right = draw(5) ? grow(depth - 1) : pair.left;
+	if ([pair isKindOfClass:Triple.class]) ((Triple *)pair).name = @"named";
+	if (draw(16) == 0) watched = pair;
+	return pair;
+}
+int main(void) {
+	for (int i = 0; i < 24; i++) {
+		(void)grow(3);
+		readTheStack();
+		if (i == 15) _objc_flush_caches(Nil);
+	}
+	return (int)seen;
+}`
+
 // An observer makes the debugger hear of more than the event that a test waits for.
 type observer func(*machine.Machine)
 
@@ -112,15 +171,17 @@ func snapshotsFrom(t *testing.T, p *program.Program, step uint64, observe observ
 func TestObservingChangesNothing(t *testing.T) {
 	t.Parallel()
 	for _, target := range []string{"arm64", "arm64e/951.1", "x86_64/750"} {
-		p, err := compile(target, "main.m", busyProgram)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for step, want := uint64(1), "not yet run"; want != ""; step += 997 {
-			want = snapshotsFrom(t, p, step, func(*machine.Machine) {})
-			for name, observe := range observers {
-				if got := snapshotsFrom(t, p, step, observe); got != want {
-					t.Fatalf("%s, step %d, unobserved:\n%s\nobserving %s:\n%s", target, step, want, name, got)
+		for _, source := range []string{busyProgram, shortLives} {
+			p, err := compile(target, "main.m", source)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for step, want := uint64(1), "not yet run"; want != ""; step += 997 {
+				want = snapshotsFrom(t, p, step, func(*machine.Machine) {})
+				for name, observe := range observers {
+					if got := snapshotsFrom(t, p, step, observe); got != want {
+						t.Fatalf("%s, step %d, unobserved:\n%s\nobserving %s:\n%s", target, step, want, name, got)
+					}
 				}
 			}
 		}

@@ -107,6 +107,7 @@ func (in *installation) addMethod(members *metadata.Members, c *class, slot int,
 		body = sanitized(c.name, method.Selector, strings.HasPrefix(method.Types, "v"), body)
 	}
 	fn := &machine.Function{Name: sign + owner + " " + method.Selector + "]", Run: in.p.Bind(body)}
+	fn.Role = builtin.RoleOf(body)
 	if c.module.name == builtin.LibObjC && slot < slotsPerMember*len(c.Methods) {
 		signature, err := layout.DecodeMethod(in.p.Target, method.Types)
 		in.must(fn.Name, err)

@@ -289,7 +289,10 @@ func (w *armWriter) hit(e *entry, miss *asm.Label) {
 	if returns {
 		w.Cbz(armIMP, miss)
 	}
-	modifier := w.fast.armModifier
+	modifier := armIndex
+	if w.t.Messenger.ProbeLooksAhead {
+		modifier = armBuckets
+	}
 	if w.t.Signing.CacheUsesSelector {
 		w.Eor(modifier, modifier, whole(1))
 	}

@@ -13,19 +13,20 @@ type fastPath struct {
 	mem *heap.Memory
 	offsets
 
-	tagMask   uint64
 	classMask uint64 // takes the class out of an isa
 	superMask uint64 // strips a superclass pointer
 	xorMask   uint64 // all ones if a stored IMP is XORed with the class
 
-	armIsa, armBucket, armModifier int
-	bucketsMask                    uint64
-	oddBits                        uint64 // of the cache's first word: those that no ordinary table sets
-	hashMask                       uint64 // all ones for the shift-xor hash
-	maskShift                      uint   // 0 if the mask has a field of its own
-	keepsWord, looksAhead, signed  bool   // keepsWord: x11 is the whole first word, not just the mask
+	armIsa, armBucket         int
+	bucketsMask               uint64
+	oddBits                   uint64 // of the cache's first word: those that no ordinary table sets
+	hashMask                  uint64 // all ones for the shift-xor hash
+	maskShift                 uint   // 0 if the mask has a field of its own
+	keepsWord                 bool   // x11 is the whole first word, not just the mask
+	keepsIsa                  bool   // in a register of its own
+	isARM, looksAhead, signed bool
 
-	hits *[1 << hitBits]hit
+	hits [1 << hitBits]*hit
 }
 
 func allIf(condition bool) uint64 {
@@ -35,13 +36,13 @@ func allIf(condition bool) uint64 {
 	return 0
 }
 
-func newFastPath(s *Set) fastPath {
+func newFastPath(s *Set) *fastPath {
 	t, c := s.t, &s.t.Cache
-	p := fastPath{
-		hits: new([1 << hitBits]hit), set: s, mem: s.m.Mem, offsets: s.offsets, tagMask: t.Tags.Mask,
-		superMask: allIf(true),
-		xorMask:   allIf(c.IMPEncoding == arch.IMPXorClass), hashMask: allIf(c.ShiftXorHash),
-		armIsa: armIsa, armBucket: armIndex, armModifier: armIndex,
+	p := &fastPath{
+		set: s, mem: s.m.Mem, offsets: s.offsets,
+		superMask: allIf(true), isARM: t.CPU.ARM,
+		xorMask: allIf(c.IMPEncoding == arch.IMPXorClass), hashMask: allIf(c.ShiftXorHash),
+		armIsa: armIsa, armBucket: armIndex,
 		bucketsMask: c.BucketsMask, maskShift: c.MaskShift,
 		oddBits:   (1<<c.MaskShift-1)&^c.BucketsMask | 1&allIf(c.Preoptimized),
 		keepsWord: c.MaskZeroBits > 0, looksAhead: t.Messenger.ProbeLooksAhead, signed: c.IMPEncoding == arch.IMPSigned,
@@ -51,286 +52,181 @@ func newFastPath(s *Set) fastPath {
 	}
 	p.classMask = t.Isa.Mask & p.superMask
 	if p.looksAhead {
-		p.armBucket, p.armModifier = armIsa, armBuckets
+		p.armBucket = armIsa
 	}
 	if t.Messenger.IsaInX14 {
 		p.armIsa++
 	}
+	p.keepsIsa = p.armIsa != p.armBucket
 	return p
 }
 
-type shortcut = func(*machine.Machine) (jump uint64, ok bool)
+// A hit is what a successful probe read, and what the machine code would have left in the registers. The same key and
+// selector give the same outcome for as long as memory still holds the same words, which each use reads again.
+type hit struct {
+	entry *entry // nil unless the probe succeeded
+	// key is what decides the class: an isa's class bits, a tag, an objc_super's class, or the class itself.
+	key, sel uint64
+	witness  heap.Witness
+	method   *machine.Function
 
-func (p *fastPath) shortcut(e *entry) shortcut {
-	r := p.set.roles(e)
-	switch {
-	case e.source == fromArgument:
-		return func(m *machine.Machine) (uint64, bool) { return 0, p.getImp(m, e, r) }
-	case e.source != fromIsa:
-		return func(m *machine.Machine) (uint64, bool) { return p.sendSuper(m, e, r) }
-	case p.set.t.CPU.ARM:
-		return p.sendARM64(e)
-	}
-	return p.sendX86(e, r.receiver, r.selector)
+	// These are the scratch registers, by arm64's names. A pair holds the next register too.
+	x10, x16 [2]uint64
+	x12, x13 uint64
+	flags    uint64
 }
 
-// done ends a shortcut whose probe gave imp, which is 0 if it gave up.
-func (p *fastPath) done(e *entry, imp uint64) (jump uint64, ok bool) {
-	if p.set.OnSend != nil {
-		p.set.report(e, imp)
-	}
-	return imp, imp != 0
+const hitBits = 12
+
+// A sender is an entry point's stand-in.
+type sender struct {
+	*fastPath
+	entry              *entry
+	receiver, selector *uint64 // the registers
+	// A receiver that has any of the tag bits is its own key, under tagKey. Any other points at it, under wordKey.
+	tag, tagKey, wordOffset, wordKey uint64
+	salt                             uint32
 }
 
+func (p *fastPath) newSender(e *entry) *sender {
+	r, x := p.set.roles(e), &p.set.m.Regs.X
+	s := &sender{fastPath: p, entry: e, receiver: &x[r.receiver], selector: &x[r.selector], salt: uint32(e.fn.Addr)}
+	switch tags := &p.set.t.Tags; e.source {
+	case fromIsa:
+		s.tag, s.tagKey = tags.Mask, tags.Mask|tags.Slot.Mask()
+		s.wordKey = p.classMask
+	case fromArgument:
+		s.tag, s.tagKey = allIf(true), allIf(true)
+	default:
+		s.wordOffset, s.wordKey = p.superClass, allIf(true)
+	}
+	return s
+}
+
+// standIn repeats an earlier hit. Every send comes through here, so all else is left to the calls that end it.
+//
 //go:noinline
-func (p *fastPath) sendARM64(e *entry) shortcut {
-	return func(m *machine.Machine) (uint64, bool) {
-		var isa, cls uint64
-		switch receiver := m.Regs.X[0]; {
-		case int64(receiver) > 0:
-			isa, _ = p.mem.Word(receiver)
-			cls = isa & p.classMask
-		case receiver != 0:
-			cls = p.taggedClass(receiver)
-		default:
-			m.Regs.X[1], m.Regs.Flags = 0, machine.EqualFlagsARM64
-			clear(m.Regs.V[:4])
-			return 0, true
+func (s *sender) standIn() machine.StandIn {
+	return func(m *machine.Machine) (*machine.Function, bool) {
+		var isa uint64
+		key, sel := *s.receiver, *s.selector
+		if key&s.tag == 0 {
+			isa, _ = m.Mem.Word(key + s.wordOffset)
+			key = isa & s.wordKey
+		} else {
+			key &= s.tagKey
 		}
-		imp := p.recallARM64(m, cls)
-		if imp == 0 {
-			imp = p.probeARM64(m, cls)
-			if imp == 0 {
-				return 0, false
+		p := s.fastPath
+		slot := &p.hits[(uint32(key)*0x85ebca6b+(uint32(sel)+s.salt)*0x9e3779b1)>>(32-hitBits)]
+		h := *slot
+		if h == nil || h.entry != s.entry || h.key != key || h.sel != sel || !h.witness.Holds() {
+			return s.sendAnew(slot, key)
+		}
+		x := &m.Regs.X
+		m.Regs.Flags = h.flags
+		*(*[2]uint64)(x[armBuckets:]) = h.x10 // the same two are x86_64's r10 and r11
+		if p.isARM {
+			x[armBucketSel], x[armIndex] = sel, h.x12
+			*(*[2]uint64)(x[armClass:]) = h.x16
+			if p.looksAhead {
+				x[armIsa], x[armClassCopy] = h.x13, h.x16[0]
+			}
+			if p.keepsIsa && isa != 0 && s.wordOffset == 0 {
+				x[p.armIsa&31] = isa
 			}
 		}
-		if p.armIsa != p.armBucket && isa != 0 {
-			m.Regs.X[p.armIsa&31] = isa
+		if s.entry.source != fromIsa || p.set.OnSend != nil {
+			return s.finish(h.method), true
 		}
-		if p.set.OnSend != nil {
-			p.set.report(e, imp)
-		}
-		return imp, true
+		return h.method, true
 	}
 }
 
-//go:noinline
-func (p *fastPath) sendX86(e *entry, receiverAt, selectorAt int) shortcut {
-	return func(m *machine.Machine) (uint64, bool) {
-		x := &m.Regs.X
-		var cls uint64
-		switch receiver := x[receiverAt&15]; {
-		case receiver&p.tagMask != 0:
-			cls = p.taggedClass(receiver)
-		case receiver != 0:
-			isa, _ := p.mem.Word(receiver)
-			cls = isa & p.classMask
-		case e.stret || e.x87 > 0:
-			return 0, false
-		default:
-			x[arch.RAX] = 0
-			x[arch.RDX] = 0
-			m.Regs.Flags = machine.EqualFlagsX86
-			clear(m.Regs.V[:2])
-			return 0, true
-		}
-		imp := p.recallX86(m, e, cls, x[selectorAt&15])
-		if imp == 0 {
-			imp = p.probeX86(m, e, cls, x[selectorAt&15])
-		}
-		return p.done(e, imp)
+// sendAnew is for a send that no hit answers. It probes the cache, and if that succeeds, starts again.
+func (s *sender) sendAnew(slot **hit, key uint64) (*machine.Function, bool) {
+	receiver := *s.receiver
+	if receiver == 0 {
+		return nil, s.entry.source == fromIsa && s.returnZero(s.entry)
 	}
+	if _, cached := s.mem.Word(receiver + s.wordOffset); !cached && receiver&s.tag == 0 {
+		s.mem.Prefetch(receiver+s.wordOffset, heap.Read)
+		_, cached = s.mem.Word(receiver + s.wordOffset)
+		if !cached {
+			return nil, false
+		}
+		return s.entry.fn.StandIn(s.set.m)
+	}
+	if *slot == nil {
+		*slot = new(hit)
+	}
+	h := *slot
+	*h = hit{key: key, sel: *s.selector, witness: h.witness[:0]}
+	if !s.probe(h, s.entry, s.classFor(h, receiver)) {
+		return nil, false
+	}
+	h.entry = s.entry
+	return s.entry.fn.StandIn(s.set.m)
 }
 
-func (p *fastPath) probe(m *machine.Machine, e *entry, selectorAt int, cls uint64) (imp uint64) {
-	if p.set.t.CPU.ARM {
-		imp = p.recallARM64(m, cls)
-		if imp != 0 {
-			return imp
-		}
-		return p.probeARM64(m, cls)
+// classFor gives the class to search. It is 0, whose cache cannot be read, for an extended tag or a bad objc_super.
+func (s *sender) classFor(h *hit, receiver uint64) uint64 {
+	switch source := s.entry.source; {
+	case source == fromSuper2:
+		return h.witness.Read(s.mem, h.key+s.superclass) & s.superMask
+	case source == fromIsa && receiver&s.tag != 0:
+		return s.taggedClass(h, receiver)
 	}
-	sel := m.Regs.X[selectorAt]
-	imp = p.recallX86(m, e, cls, sel)
-	if imp != 0 {
-		return imp
-	}
-	return p.probeX86(m, e, cls, sel)
+	return h.key
 }
 
-func (p *fastPath) sendSuper(m *machine.Machine, e *entry, r roles) (uint64, bool) {
-	super := m.Regs.X[r.receiver]
-	receiver, ok := p.mem.Word(super)
-	if !ok {
-		return 0, false
-	}
-	cls, _ := p.mem.Word(super + p.superClass)
-	if e.source == fromSuper2 {
-		cls, _ = p.mem.Word(cls + p.superclass)
-		cls &= p.superMask
-	}
-	imp := p.probe(m, e, r.selector, cls)
-	if imp != 0 {
-		m.Regs.X[r.receiver] = receiver
-	}
-	return p.done(e, imp)
-}
-
-func (p *fastPath) getImp(m *machine.Machine, e *entry, r roles) bool {
-	imp := p.probe(m, e, r.selector, m.Regs.X[r.receiver])
-	if imp == 0 {
+// returnZero is a send to nil. It reports false for the entry points whose results need more than the registers.
+func (p *fastPath) returnZero(e *entry) bool {
+	regs := &p.set.m.Regs
+	switch {
+	case p.isARM:
+		regs.X[1], regs.Flags = 0, machine.EqualFlagsARM64
+		clear(regs.V[:4])
+	case e.stret || e.x87 > 0:
 		return false
-	}
-	m.SetResult(m.FunctionPointer(imp))
-	if p.signed {
-		m.Regs.X[armIMP] = m.Result()
+	default:
+		regs.X[arch.RAX], regs.X[arch.RDX] = 0, 0
+		regs.Flags = machine.EqualFlagsX86
+		clear(regs.V[:2])
 	}
 	return true
 }
 
-// taggedClass returns 0 if a table cannot be read. So does Word, and no class at 0 has a cache to read.
-func (p *fastPath) taggedClass(receiver uint64) uint64 {
+// finish does what only some hits need, and gives the function to jump to, if any.
+func (s *sender) finish(method *machine.Function) *machine.Function {
+	m := s.set.m
+	if s.entry.source == fromArgument {
+		m.SetResult(m.FunctionPointer(method.Addr))
+		if s.signed {
+			m.Regs.X[armIMP] = m.Result()
+		}
+		return nil
+	}
+	if s.entry.source != fromIsa {
+		*s.receiver = s.mem.U64(*s.receiver)
+	}
+	if s.set.OnSend != nil {
+		s.set.report(s.entry, method.Addr)
+	}
+	return method
+}
+
+func (p *fastPath) taggedClass(h *hit, receiver uint64) uint64 {
 	s, tags := p.set, &p.set.t.Tags
-	cls, _ := p.mem.Word(s.TaggedClasses + 8*tags.Slot.Get(receiver))
+	cls := h.witness.Read(p.mem, s.TaggedClasses+8*tags.Slot.Get(receiver))
 	extended := receiver&tags.ExtMask == tags.ExtMask
 	if !tags.Split {
-		unrecognized, ok := p.mem.Word(s.UnrecognizedTag)
-		extended = cls == unrecognized
-		if !ok {
-			return 0
-		}
+		extended = cls == h.witness.Read(p.mem, s.UnrecognizedTag)
 	}
-	if extended {
-		cls, _ = p.mem.Word(s.TaggedExtClasses + 8*tags.ExtSlot.Get(receiver))
-	}
-	if s.t.Signing.TagTables {
+	switch {
+	case extended:
+		return 0
+	case s.t.Signing.TagTables:
 		return s.m.Strip(cls, machine.KeyDB)
 	}
 	return cls
-}
-
-// probeARM64 returns the address to jump to, having set the scratch registers, or else 0.
-func (p *fastPath) probeARM64(m *machine.Machine, cls uint64) (imp uint64) {
-	x := &m.Regs.X
-	h := p.hitFor(cls, x[1])
-	if !p.begin(h, cls) || h.cache.was[0]&p.oddBits != 0 {
-		return 0
-	}
-	word := h.cache.was[0]
-	mask := word >> (p.maskShift & 63)
-	x11 := mask
-	if p.keepsWord {
-		x11 = word
-	} else if p.maskShift == 0 {
-		x11 = h.cache.was[1]
-		mask = uint64(uint32(x11))
-	}
-	sel, buckets := x[1], word&p.bucketsMask
-	index := (sel ^ sel>>7&p.hashMask) & mask
-	first := buckets + index*p.bucketSize
-	bucket, wrapped := first, false
-	var key, stored uint64
-	for {
-		key, stored = p.visit(h, bucket)
-		if key == 0 || key != sel && wrapped && bucket == buckets {
-			return 0
-		} else if key == sel {
-			break
-		}
-		if bucket == buckets {
-			bucket, wrapped = buckets+mask*p.bucketSize, true
-		} else {
-			bucket -= p.bucketSize
-		}
-	}
-	x17, modifier := stored^cls&p.xorMask, uint64(0)
-	imp = x17
-	if p.signed {
-		modifier = p.modifier(buckets, bucket, sel, cls)
-		imp = m.Strip(stored, machine.KeyIB) & allIf(m.Sign(stored, machine.KeyIB, modifier) == stored)
-	}
-	if stored == 0 || imp == 0 {
-		return 0
-	}
-	x[armBucketSel] = sel
-	x[armBuckets] = buckets
-	x[armMask] = x11
-	x[armIndex] = bucket
-	x[armClass] = cls
-	x[armIMP] = x17
-	if p.looksAhead {
-		x[armIndex] = index
-		x[armIsa] = bucket - p.bucketSize
-		x[armClassCopy] = cls
-		if wrapped {
-			x[armIndex] = first
-		}
-	}
-	if p.signed {
-		x[p.armModifier] = modifier
-	}
-	m.Regs.Flags = machine.EqualFlagsARM64
-	h.cls = cls
-	h.sel = sel
-	h.imp = imp
-	for i, register := range armKept {
-		h.scratch[i] = x[register]
-	}
-	return imp
-}
-
-func (p *fastPath) modifier(buckets, bucket, sel, cls uint64) uint64 {
-	signing := &p.set.t.Signing
-	if signing.CacheUsesArray {
-		bucket = buckets
-	}
-	return bucket ^ sel&allIf(signing.CacheUsesSelector) ^ cls&allIf(signing.CacheUsesClass)
-}
-
-// probeX86 is probeARM64's twin.
-func (p *fastPath) probeX86(m *machine.Machine, e *entry, cls, sel uint64) (imp uint64) {
-	h := p.hitFor(cls+uint64(e.source), sel)
-	if !p.begin(h, cls) || h.cache.was[0] == 0 {
-		return 0
-	}
-	buckets, mask := h.cache.was[0], h.cache.was[1]
-	bucket, wrapped := buckets+uint64(uint32(sel&mask))*p.bucketSize, false
-	var key, stored uint64
-	for {
-		key, stored = p.visit(h, bucket)
-		if key == 0 || key == endMarker && wrapped {
-			return 0
-		} else if key == sel {
-			break
-		}
-		if key == endMarker {
-			bucket, wrapped = stored, true
-		} else {
-			bucket += p.bucketSize
-		}
-	}
-	imp = stored ^ cls&p.xorMask
-	if stored == 0 || imp == 0 {
-		return 0
-	}
-	work, encoded := bucket, p.xorMask != 0
-	if encoded && e.source != fromArgument {
-		work = imp
-	}
-	m.Regs.X[x86Class], m.Regs.X[x86Work] = cls, work
-	switch {
-	case encoded == e.stret:
-		m.Regs.Flags = machine.EqualFlagsX86
-	case encoded:
-		m.Regs.Flags = machine.LogicFlagsX86(imp)
-	default:
-		m.Regs.Flags = machine.LogicFlagsX86(bucket)
-	}
-	h.cls = cls
-	h.sel = sel
-	h.imp = imp
-	h.entry = e
-	h.scratch[0] = work
-	h.flags = m.Regs.Flags
-	return imp
 }

@@ -34,7 +34,7 @@ type Set struct {
 	t      *arch.Target
 	module *machine.Module
 	offsets
-	fast    fastPath
+	fast    *fastPath
 	entries []*entry
 	marks   []mark // by address
 }
@@ -126,7 +126,7 @@ func (s *Set) define(e *entry, code *asm.Code, write func()) *machine.Function {
 		panic(err) // the module has just given out these addresses
 	}
 	if e.source != none {
-		e.fn.StandIn = s.fast.shortcut(e)
+		e.fn.StandIn = s.fast.newSender(e).standIn()
 	}
 	if e.source < fromArgument {
 		e.fn.OnExit = func(jump uint64) {

@@ -54,8 +54,10 @@ func TestMachineCodeAndShortcutAgree(t *testing.T) {
 				sel = w.randomSelector()
 			}
 			receiver := w.instance(cls)
-			if kind := w.random.IntN(4); kind < 2 {
-				receiver = w.tagged(cls, kind == 1)
+			const basicTag, extendedTag = 0, 1
+			kind := w.random.IntN(4)
+			if kind == basicTag || kind == extendedTag {
+				receiver = w.tagged(cls, kind == extendedTag)
 			}
 			first := receiver
 			switch e.source {
@@ -73,13 +75,13 @@ func TestMachineCodeAndShortcutAgree(t *testing.T) {
 			if again, _ := w.call(e.fn, regs, false); again != slow {
 				t.Fatalf("%s:\n       CPU %x\nremembered %x", e.name, slow, again)
 			}
-			if !taken && cached[sel] != nil {
+			if !taken && cached[sel] != nil && kind != extendedTag {
 				declined++
 			}
 			regs.X[w.roles(e).receiver] = receiver
 			w.checkOutcome(t, e, slow, regs, cls, cached[sel])
 		}
-		if declined > 20 { // it may, where two pages compete for one translation
+		if declined > 0 {
 			t.Errorf("the shortcut left %d hits to the CPU", declined)
 		}
 	})

@@ -171,9 +171,9 @@ func (w *world) call(fn *machine.Function, regs machine.Registers, onCPU bool) (
 	defer func() { fn.StandIn = shortcut }()
 	fn.StandIn = nil
 	if !onCPU {
-		fn.StandIn = func(m *machine.Machine) (jump uint64, ok bool) {
-			jump, shortcutTaken = shortcut(m)
-			return jump, shortcutTaken
+		fn.StandIn = func(m *machine.Machine) (next *machine.Function, ok bool) {
+			next, shortcutTaken = shortcut(m)
+			return next, shortcutTaken
 		}
 	}
 	w.last = outcome{}
@@ -188,7 +188,6 @@ func (w *world) call(fn *machine.Function, regs machine.Registers, onCPU bool) (
 		w.last.steps = m.Steps
 		if w.last.reached == "" {
 			w.last.regs = m.Regs
-			w.last.regs.X[31], w.last.regs.X[arch.LR] = 0, 0 // a return leaves these to the caller
 		}
 	})
 	if failure != nil {

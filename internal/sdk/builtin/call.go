@@ -1,6 +1,10 @@
 package builtin
 
-import "rtdb/machine"
+import (
+	"reflect"
+
+	"rtdb/machine"
+)
 
 // Call is one call of a built-in function. It is good until that returns.
 //
@@ -91,6 +95,26 @@ func Yes(c *Call) { c.Return(1) }
 
 // Identity is the body of a function that returns its first argument, or self.
 func Identity(c *Call) { c.Return(c.Arg(0)) }
+
+// RootInit is the body of -[NSObject init].
+func RootInit(c *Call) { c.Return(c.Runtime.RootInit(c.Self())) }
+
+// RootDealloc is the body of -[NSObject dealloc].
+func RootDealloc(c *Call) { c.Runtime.Dealloc(c.Self()) }
+
+// RoleOf tells libobjc which methods have one of the bodies above.
+func RoleOf(body Func) machine.Role {
+	address := func(f Func) uintptr { return reflect.ValueOf(f).Pointer() } // Go cannot compare functions
+	switch address(body) {
+	case address(Identity), address(RootInit):
+		return machine.ReturnsSelf
+	case address(Nothing):
+		return machine.ReturnsZero
+	case address(RootDealloc):
+		return machine.DeallocatesSelf
+	}
+	return 0
+}
 
 // HostAccess is the body of a function that would reach outside the simulation.
 func HostAccess(c *Call) {

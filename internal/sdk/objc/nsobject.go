@@ -50,9 +50,9 @@ var nsObjectMethods = []builtin.Row{
 		c.Return(c.Runtime.AllocWithZone(c.Self()))
 	}},
 	{"+ (instancetype)new", func(c *builtin.Call) { c.Return(c.Runtime.New(c.Self())) }},
-	{"- (instancetype)init", func(c *builtin.Call) { c.Return(c.Runtime.RootInit(c.Self())) }},
+	{"- (instancetype)init", builtin.RootInit},
 	{"+ (id)init", builtin.Identity},
-	{"- (void)dealloc", func(c *builtin.Call) { c.Runtime.Dealloc(c.Self()) }},
+	{"- (void)dealloc", builtin.RootDealloc},
 	{"+ (void)dealloc", builtin.Nothing},
 	{"- (void)finalize", builtin.Nothing},
 	{"- (id)copy", func(c *builtin.Call) { c.Return(c.Send(c.Self(), "copyWithZone:", 0)) }},

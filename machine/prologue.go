@@ -1,0 +1,154 @@
+package machine
+
+import (
+	"unsafe"
+
+	"rtdb/arch"
+	"rtdb/internal/host"
+)
+
+// call is the whole of a usual call through the ABI: a messenger's stand-in, the prologue, the body and the return.
+// It is one Go function because programs spend much of their time here, and whatever is unusual leaves it at once.
+// With runs false, it stops after the prologue.
+func (m *Machine) call(fn *Function, runs bool) {
+	if fn.Run == nil {
+		if !m.mayStandIn(fn) {
+			m.callWithoutRun(fn)
+			return
+		}
+		next, ok := fn.StandIn(m)
+		if !ok {
+			m.callWithoutRun(fn)
+			return
+		}
+		m.Steps++
+		if next == nil || next.Run == nil {
+			m.follow(next)
+			return
+		}
+		fn = next
+	}
+
+	shape, caller := &fn.shape, m.top
+	f, sp := caller.callee, m.SP()
+	free, goStack := sp-m.Stack.Start, caller.goStack+shape.GoStack
+	if f == nil || free <= shape.stackNeeded-1 || free > m.Stack.Size || goStack > goStackBudget {
+		m.prepareCall(fn)
+		m.call(fn, runs)
+		return
+	}
+	host.Descend(f.Depth)
+	record := unsafe.Add(m.stackData, free-frameRecordSize)
+	f.Fn = fn
+	f.record = record
+	m.top = f
+	f.goStack = goStack
+	f.Born = m.Steps
+	f.Claims = false
+	f.PC = shape.body
+	f.entrySP = sp
+	f.FP = sp - frameRecordSize
+	m.setSP(sp - shape.stackNeeded)
+	framePointer, returnAddr := m.abi.fp, caller.PC
+	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = *framePointer, returnAddr
+	*framePointer, *m.abi.lr = sp-frameRecordSize, returnAddr
+
+	// The integer arguments are kept in the frame, as a debug build does. The stores are not a copy, whose wide loads
+	// would stall on the registers' fresh values.
+	switch x, s := &m.Regs.X, (*[argumentSlots]uint64)(unsafe.Add(record, -goArgumentsAt)); {
+	case fn.Source != nil:
+		shape.storeParameters(record)
+	case m.abi.x86:
+		s[0], s[1], s[2], s[3], s[4], s[5] = x[arch.RDI], x[arch.RSI], x[arch.RDX], x[arch.RCX], x[arch.R8], x[arch.R9]
+		s[6], s[7] = *(*uint64)(unsafe.Add(record, frameRecordSize)), *(*uint64)(unsafe.Add(record, frameRecordSize+8))
+	default:
+		s[0], s[1], s[2], s[3] = x[0], x[1], x[2], x[3]
+		s[4], s[5], s[6], s[7] = x[4], x[5], x[6], x[7]
+	}
+	m.Steps++
+	if m.Steps >= m.due.Load() || fn.traps != nil {
+		m.reportPrologue(f)
+	}
+	if !runs {
+		return
+	}
+
+	fn.Run(f)
+
+	if !f.hasItsReturnAddress() || m.tailCall != nil || m.Steps+1 >= m.due.Load() || f.Caller.Fn.traps != nil {
+		m.Leave(f)
+		return
+	}
+	m.popFrame(f)
+	m.Steps++
+}
+
+// prepareCall is for a function's first call, a new depth, and a stack overflow.
+func (m *Machine) prepareCall(fn *Function) {
+	switch {
+	case fn.shape.GoStack == 0:
+		fn.shape = m.findShape(fn)
+		fn.shape.stackNeeded = fn.shape.Size + frameRecordSize
+	case m.top.callee == nil:
+		m.nextFrame()
+	case m.top.goStack+fn.shape.GoStack > goStackBudget:
+		m.overflowGoStack(fn)
+	default:
+		m.overflowStack(m.SP()-fn.shape.stackNeeded, ": there is no room to call "+fn.Name)
+	}
+}
+
+func (m *Machine) reportPrologue(f *Frame) {
+	fn := f.Fn
+	f.PC = fn.Addr
+	m.Notify(Entry, f)
+	if fn.Info == nil { // the stop counts as before the prologue, so `register write` changes an argument
+		fn.shape.storeParameters(f.record)
+	}
+	f.PC = fn.shape.body
+}
+
+// A Shape is what a function's prologue does.
+type Shape struct {
+	// Size is the room for locals, a multiple of 16.
+	Size uint64
+	// GoStack estimates the bytes of Go's stack that a call needs.
+	GoStack int
+	// Parameters are those that are simply stored.
+	Parameters []Parameter
+
+	body uint64 // the PC after the prologue
+	// stackNeeded is 0 until the first call. Less one, that wraps round, so one test finds both that and a full stack.
+	stackNeeded uint64
+}
+
+// A Parameter goes from a register to an offset from the frame pointer.
+type Parameter struct {
+	Register *uint64
+	Narrow   bool // four bytes, not eight
+	Offset   int
+}
+
+func (m *Machine) findShape(fn *Function) Shape {
+	if fn.Source != nil {
+		shape := fn.Source.Prepare()
+		shape.body = fn.Addr
+		return shape
+	}
+	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost, Parameters: m.abi.goParameters}
+	shape.body = fn.Addr + GoFunctionSize/2
+	if fn.Info != nil { // these take no vectors, and a long chain of objects has to fit the stack while it is freed
+		shape.Size = goArgumentsAt
+	}
+	return shape
+}
+
+func (shape *Shape) storeParameters(record unsafe.Pointer) {
+	for _, param := range shape.Parameters {
+		if param.Narrow {
+			*(*uint32)(unsafe.Add(record, param.Offset)) = uint32(*param.Register)
+		} else {
+			*(*uint64)(unsafe.Add(record, param.Offset)) = *param.Register
+		}
+	}
+}

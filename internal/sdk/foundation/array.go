@@ -165,7 +165,7 @@ var sequenceMethods = []row{
 			returnArray(c, sorted(c, byBlock(c, 3)))
 		}},
 	{"- (NSArray<ObjectType> *)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors",
-		sortedByDescriptors},
+		returnSortedByDescriptors},
 }
 
 func selfObjects(c *call) []uint64          { return Elements(c.Process, c.Self()) }

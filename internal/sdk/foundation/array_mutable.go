@@ -76,7 +76,7 @@ var mutableSequenceMethods = []row{
 		rearrange(c, sorted(c, byBlock(c, 3)))
 	}},
 	{"- (void)sortUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors", func(c *call) {
-		rearrange(c, sorted(c, byDescriptors(c)))
+		rearrange(c, sortedByDescriptors(c))
 	}},
 }
 

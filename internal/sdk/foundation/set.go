@@ -86,7 +86,7 @@ var setMethods = []row{
 	{"- (void)makeObjectsPerformSelector:(SEL)selector", makeObjectsPerform},
 	{"- (void)makeObjectsPerformSelector:(SEL)selector withObject:(id)argument", makeObjectsPerform},
 	{"- (NSArray<ObjectType> *)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor *> *)descriptors",
-		sortedByDescriptors},
+		returnSortedByDescriptors},
 
 	{fastEnumeration, func(c *call) { enumerateVia(c, "objectEnumerator") }},
 	{"- (void)enumerateObjectsUsingBlock:(void (^)(ObjectType object, BOOL *stop))block", func(c *call) {

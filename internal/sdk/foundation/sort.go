@@ -1,9 +1,6 @@
 package foundation
 
-import (
-	"bytes"
-	"slices"
-)
+import "bytes"
 
 // A comparator gives an NSComparisonResult.
 type comparator func(a, b uint64) uint64
@@ -80,7 +77,7 @@ func sortKeys[Key any](c *call, objects []uint64, method string, read func(uint6
 	return keys, true
 }
 
-// sortedByKeys is given an order for the objects' indexes.
+// sortedByKeys sorts objects by an order that is given their indexes.
 func sortedByKeys(objects []uint64, isGreater func(a, b uint64) bool) []uint64 {
 	order := make([]uint64, len(objects))
 	for i := range order {
@@ -100,17 +97,3 @@ func byBlock(c *call, i int) comparator {
 func byFunction(c *call) comparator {
 	return func(a, b uint64) uint64 { return c.InvokePointer(c.Arg(2), a, b, c.Arg(3)) }
 }
-
-func byDescriptors(c *call) comparator {
-	descriptors := slices.Clip(objectsArg(c, 2))
-	return func(a, b uint64) uint64 {
-		for _, descriptor := range descriptors {
-			if order := c.Send(descriptor, "compareObject:toObject:", a, b); order != 0 {
-				return order
-			}
-		}
-		return 0
-	}
-}
-
-func sortedByDescriptors(c *call) { returnArray(c, sorted(c, byDescriptors(c))) }

@@ -3,6 +3,7 @@ package foundation
 import (
 	"cmp"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/machine"
 )
@@ -57,21 +58,70 @@ func initDescriptor(c *call, selector, block uint64) {
 }
 
 func compareByDescriptor(c *call) {
-	a, b := c.Arg(2), c.Arg(3)
-	if key := c.Field(descriptorKey); key != 0 {
-		a, b = c.Send(a, "valueForKeyPath:", key), c.Send(b, "valueForKeyPath:", key)
+	d := sortDescriptor{c.Process, c.Self()}
+	c.Return(d.compareValues(d.valueOf(c.Arg(2)), d.valueOf(c.Arg(3))))
+}
+
+type sortDescriptor struct {
+	p      *process
+	object uint64
+}
+
+func (d sortDescriptor) get(field uint64) uint64 { return d.p.Mem.U64(d.object + field) }
+
+// valueOf is what an object is sorted by. NSNull counts as nil.
+func (d sortDescriptor) valueOf(object uint64) uint64 {
+	if key := d.get(descriptorKey); key != 0 {
+		object = d.p.Send(object, "valueForKeyPath:", key)
 	}
-	var order uint64
-	switch block := c.Field(descriptorBlock); {
-	case block != 0:
-		order = c.CallBlock(block, a, b)
+	return pick.If(kindOf(d.p, object) == null, 0, object)
+}
+
+func (d sortDescriptor) compareValues(a, b uint64) (order uint64) {
+	switch block := d.get(descriptorBlock); {
 	case a == 0 || b == 0:
 		order = uint64(cmp.Compare(min(a, 1), min(b, 1))) // nil comes first
+	case block != 0:
+		order = d.p.CallBlock(block, a, b)
 	default:
-		order = c.SendSel(a, c.Field(descriptorSelector), b)
+		order = d.p.SendSel(a, d.get(descriptorSelector), b)
 	}
-	if c.Field(descriptorAscending) == 0 {
+	if d.get(descriptorAscending) == 0 {
 		order = -order
 	}
-	c.Return(order)
+	return order
 }
+
+// comparator orders the objects by their indexes. As Foundation's sort does, it asks each object for its value only
+// once, and sends -compareObject:toObject: only to a descriptor that has its own.
+func (d sortDescriptor) comparator(objects []uint64) comparator {
+	const selector = "compareObject:toObject:"
+	p := d.p
+	if Implementation(p, p.ClassOf(d.object), p.Sel(selector)) != "-[NSSortDescriptor "+selector+"]" {
+		return func(i, j uint64) uint64 { return p.Send(d.object, selector, objects[i], objects[j]) }
+	}
+	values := make([]uint64, len(objects))
+	for i, object := range objects {
+		values[i] = d.valueOf(object)
+	}
+	return func(i, j uint64) uint64 { return d.compareValues(values[i], values[j]) }
+}
+
+// sortedByDescriptors turns to a descriptor only once those before it have left a tie.
+func sortedByDescriptors(c *call) []uint64 {
+	objects, descriptors := selfObjects(c), objectsArg(c, 2)
+	var comparators []comparator
+	return sortedByKeys(objects, func(i, j uint64) bool {
+		for n, descriptor := range descriptors {
+			if n == len(comparators) {
+				comparators = append(comparators, sortDescriptor{c.Process, descriptor}.comparator(objects))
+			}
+			if order := int64(comparators[n](i, j)); order != 0 {
+				return order > 0
+			}
+		}
+		return false
+	})
+}
+
+func returnSortedByDescriptors(c *call) { returnArray(c, sortedByDescriptors(c)) }

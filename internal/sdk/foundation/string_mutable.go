@@ -16,7 +16,7 @@ var mutableStringMethods = []row{
 	{"- (NSUInteger)replaceOccurrencesOfString:(NSString *)target withString:(NSString *)replacement " +
 		"options:(NSStringCompareOptions)options range:(NSRange)range", func(c *call) {
 		old := substringArg(c, 5)
-		parts, count := replaced(c, old, optionsArg(c, 4))
+		parts, count := appendReplaced(nil, c, old, optionsArg(c, 4))
 		replacement := joinStrings(c.Process, parts...)
 		editString(c, old.span, replacement)
 		c.Release(replacement)

@@ -55,7 +55,7 @@ var stringSearchMethods = []row{
 		returnReplaced(c, substringArg(c, 5), optionsArg(c, 4))
 	}},
 	{"- (NSArray<NSString *> *)componentsSeparatedByString:(NSString *)separator", func(c *call) {
-		returnComponents(c, occurrences(c, wholeString(c), unistr.Literal))
+		returnComponents(c, appendOccurrences(make([]span, 0, fewMatches), c, wholeString(c), unistr.Literal))
 	}},
 
 	{"- (NSRange)rangeOfCharacterFromSet:(NSCharacterSet *)set", func(c *call) { findCharacter(c, wholeString(c), 0) }},
@@ -171,8 +171,11 @@ func (s substring) spanOf(r unistr.Range) span {
 	return span{s.start + uint64(r.Start), uint64(r.End - r.Start)}
 }
 
-// occurrences finds the first argument in s, and gives its places from left to right.
-func occurrences(c *call, s substring, options unistr.Options) (found []span) {
+// fewMatches is how many are dealt with in Go's stack, with no allocation.
+const fewMatches = 8
+
+// appendOccurrences finds the first argument in s, and adds its places to an empty list, from left to right.
+func appendOccurrences(found []span, c *call, s substring, options unistr.Options) []span {
 	for match := range unistr.Matches(s.read(c.Process), firstText(c), options) {
 		found = append(found, s.spanOf(match))
 		limitList(c.Process, len(found))
@@ -183,14 +186,14 @@ func occurrences(c *call, s substring, options unistr.Options) (found []span) {
 	return found
 }
 
-// replaced gives the parts of s with the second argument in place of the first, and counts the places.
-func replaced(c *call, s substring, options unistr.Options) (parts []substring, count int) {
+// appendReplaced adds the parts of s, with the second argument in place of the first, and counts the places.
+func appendReplaced(parts []substring, c *call, s substring, options unistr.Options) ([]substring, int) {
 	if options&unistr.RegularExpression != 0 {
-		return replaceMatches(c.Process, s, patternMatches(c, s, options), requiredString(c, 3))
+		pieces, count := replaceMatches(c.Process, s, patternMatches(c, s, options), requiredString(c, 3))
+		return append(parts, pieces...), count
 	}
-	found, replacement := occurrences(c, s, options), requiredString(c, 3)
+	found, replacement := appendOccurrences(make([]span, 0, fewMatches), c, s, options), requiredString(c, 3)
 	start := s.start
-	parts = make([]substring, 0, 2*len(found)+3) // with room for what lies around s
 	for _, match := range found {
 		parts = append(parts, s.between(start, match.start), replacement)
 		start = match.end()
@@ -199,13 +202,13 @@ func replaced(c *call, s substring, options unistr.Options) (parts []substring, 
 }
 
 func returnReplaced(c *call, s substring, options unistr.Options) {
-	parts, count := replaced(c, s, options)
+	before := append(make([]substring, 0, fewMatches), s.between(0, s.start))
+	parts, count := appendReplaced(before, c, s, options)
 	if count == 0 {
 		c.Return(c.Autorelease(copyString(c.Process, c.Self())))
 		return
 	}
-	after := s.between(s.end(), wholeString(c).length)
-	returnJoined(c, append(slices.Insert(parts, 0, s.between(0, s.start)), after)...)
+	returnJoined(c, append(parts, s.between(s.end(), wholeString(c).length))...)
 }
 
 func returnComponents(c *call, separators []span) {

@@ -239,7 +239,9 @@ func joinStrings(p *process, parts ...substring) uint64 {
 	if length <= shortText { // it may turn out to be ASCII, and fit a tagged pointer
 		joined := text{Bytes: make([]byte, 0, shortText)}
 		for _, part := range parts {
-			joined = joined.Append(part.read(p))
+			if part.length > 0 {
+				joined = joined.Append(part.read(p))
+			}
 		}
 		return newString(p, joined)
 	}

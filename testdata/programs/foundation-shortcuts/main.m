@@ -67,11 +67,32 @@ static void replacedMethods(void) {
     printf(" %d\n", [[object valueForKey:@"own"] intValue]);
 }
 
+static int reads;
+@interface Row : NSObject
+@property (nonatomic) id rank;
+@end
+@implementation Row
+- (id)rank { reads++; return _rank; }
+@end
+
+static void descriptors(void) {
+    NSMutableArray *rows = [NSMutableArray array];
+    for (id rank in @[@4, NSNull.null, @9, @1, @7, @2]) {
+        [rows addObject:[Row new]];
+        [rows.lastObject setRank:rank];
+    }
+    [rows sortUsingDescriptors:@[[NSSortDescriptor sortDescriptorWithKey:@"rank" ascending:NO],
+                                 [NSSortDescriptor sortDescriptorWithKey:@"neverNeeded" ascending:YES]]];
+    printf("%d reads: ", reads);
+    puts([[rows valueForKey:@"rank"] componentsJoinedByString:@" "].UTF8String);
+}
+
 int main(void) {
     nestedDescriptions(40);
     nestedDescriptions(2000);
     longSearches();
     json();
+    descriptors();
     replacedMethods();
     NSMutableArray *cycle = [NSMutableArray array];
     [cycle addObject:cycle];

@@ -21,11 +21,11 @@ func Describe(p *builtin.Process, object uint64) string {
 
 // description gives a string. responds is how to learn whether the object has a method.
 func description(p *process, object uint64, responds func(*process, uint64, string) bool) uint64 {
-	switch {
-	case object == 0:
-	case kindOf(p, object).isString():
+	switch k := kindOf(p, object); {
+	case k == nothing:
+	case k.isString():
 		return object
-	case responds(p, object, "descriptionWithLocale:"):
+	case k.isNumber(), k.isArray(), k.isDictionary(), responds(p, object, "descriptionWithLocale:"):
 		object = p.Send(object, "descriptionWithLocale:", 0)
 	default:
 		object = p.Send(object, "description")

@@ -114,8 +114,11 @@ func storeRanges(p *process, set uint64, places span, r ranges) {
 
 // rangeReaching is the index of the first stored span that ends after n.
 func rangeReaching(p *process, set, n uint64) uint64 {
-	return uint64(sort.Search(int(p.Mem.U64(set+rangesCount)), func(i int) bool {
-		return storedRange(p, set, uint64(i)).end() > n
+	mem := p.Mem
+	list := mem.U64(set + rangesList)
+	return uint64(sort.Search(int(mem.U64(set+rangesCount)), func(i int) bool {
+		at := list + 16*uint64(i)
+		return mem.U64(at)+mem.U64(at+8) > n
 	}))
 }
 

@@ -35,6 +35,8 @@ type notifyingClass struct {
 	keys            map[string]bool            // those that notify automatically
 	setters         map[uint64]notifyingSetter // by selector
 	mutators        map[uint64]notifyingMutator
+	// sendsChanges is what overridesChange said of the original. Like Apple's, it asks only once.
+	sendsChanges bool
 }
 
 type notifyingSetter struct {
@@ -114,7 +116,7 @@ func (s *state) subclass(original uint64) *notifyingClass {
 	}
 	p.Runtime.RegisterClass(class)
 	n := &notifyingClass{class, original, map[string]bool{}, map[uint64]notifyingSetter{},
-		map[uint64]notifyingMutator{}}
+		map[uint64]notifyingMutator{}, overridesChange(p, original)}
 	s.notifying[class], s.notifying[original] = n, n
 	n.override(p, p.Sel("_isKVOA"), "NSKVOIsAutonotifying", builtin.Yes)
 	n.override(p, p.Sel("dealloc"), "NSKVODeallocate", deallocate)
@@ -141,7 +143,7 @@ func setAndNotify(c *call) {
 	setter := n.setters[c.Cmd()]
 	value := c.Alloca(setter.valueType.Size)
 	c.Get(&setter.plan.Args[2], value, c.Frame.CFA())
-	if overridesChange(c, n.original) {
+	if n.sendsChanges {
 		c.Send(c.Self(), "willChangeValueForKey:", setter.key)
 		setter.call(n.original, c.Self(), value)
 		c.Send(c.Self(), "didChangeValueForKey:", setter.key)
@@ -160,9 +162,9 @@ func setAndNotify(c *call) {
 
 // overridesChange reports whether a class has its own -willChangeValueForKey: or -didChangeValueForKey:. If not,
 // Foundation does not send them.
-func overridesChange(c *call, class uint64) bool {
+func overridesChange(p *process, class uint64) bool {
 	return slices.ContainsFunc([]string{"willChangeValueForKey:", "didChangeValueForKey:"}, func(selector string) bool {
-		name := foundation.Implementation(c.Process, class, c.Sel(selector))
+		name := foundation.Implementation(p, class, p.Sel(selector))
 		return !strings.HasPrefix(name, "-[NSObject(NSKeyValueObserverNotification) ")
 	})
 }

@@ -121,17 +121,25 @@ func memchr(c *call) {
 }
 
 func length(c *call, s, limit uint64) (n uint64) {
-	for ; n < limit && c.Mem.U8(s+n) != 0; n++ {
-		c.Poll()
+	for mem := c.Mem; n < limit && mem.U8(s+n) != 0; n++ {
+		pollAtTimes(c, n)
 	}
 	c.Races.Access(s, n, machine.Reads)
 	return n
 }
 
-func compareStrings(c *call, limit uint64, fold bool) {
-	for i := range limit {
+// pollAtTimes lets Ctrl-C end a loop over bytes, without paying for that at each.
+func pollAtTimes(c *call, index uint64) {
+	if index%64 == 0 {
 		c.Poll()
-		a, b := int(c.Mem.U8(c.Arg(0)+i)), int(c.Mem.U8(c.Arg(1)+i))
+	}
+}
+
+func compareStrings(c *call, limit uint64, fold bool) {
+	first, second := c.Arg(0), c.Arg(1)
+	for i := range limit {
+		pollAtTimes(c, i)
+		a, b := int(c.Mem.U8(first+i)), int(c.Mem.U8(second+i))
 		if fold {
 			a, b = toLower(a), toLower(b)
 		}

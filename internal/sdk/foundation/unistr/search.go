@@ -57,11 +57,13 @@ func fold(t Text, options Options) folded {
 	case !t.Wide, options&(Literal|CaseInsensitive|DiacriticInsensitive|WidthInsensitive) == Literal:
 		return folded{Text: t}
 	}
-	f := folded{Text: Text{Wide: true}}
+	room := t.Len() + t.Len()/4 + 1 // some letters become several units
+	f := folded{Text{make([]byte, 0, 2*room), true}, make([]int32, 0, room)}
+	scratch := make([]byte, 0, 16)
 	for start := 0; start < t.Len(); {
 		end := t.endOfLetter(start, options)
 		before := f.Len()
-		f.Text = f.appendFolded(t.Slice(start, end), options)
+		f.Text = f.appendFolded(t.Slice(start, end), options, scratch)
 		for origin := int32(start); before < f.Len(); before++ {
 			f.origins = append(f.origins, origin)
 			origin = -1
@@ -95,21 +97,28 @@ const (
 	firstWidthForm, lastWidthForm = 0xff00, 0xffef
 )
 
-func (t Text) appendFolded(letter Text, options Options) Text {
-	first, _ := letter.RuneAt(0)
+func (t Text) appendFolded(letter Text, options Options, scratch []byte) Text {
+	first, units := letter.RuneAt(0)
 	if utf16.IsSurrogate(first) {
 		return t.Append(letter)
 	}
-	if letter.Len() == 1 && first <= unicode.MaxASCII && options&CaseInsensitive == 0 {
+	isAlone := letter.Len() == units
+	if isAlone && first <= unicode.MaxASCII && options&CaseInsensitive == 0 {
 		return t.AppendRune(first)
 	}
-	runes := letter.String()
-	if options&WidthInsensitive != 0 && firstWidthForm <= first && first <= lastWidthForm {
-		runes = norm.NFKD.String(runes)
-	} else if options&(Literal|DiacriticInsensitive) != Literal {
-		runes = norm.NFD.String(runes)
+	runes := letter.AppendUTF8(scratch[:0])
+	switch {
+	case options&WidthInsensitive != 0 && firstWidthForm <= first && first <= lastWidthForm:
+		runes = norm.NFKD.Bytes(runes)
+	case options&(Literal|DiacriticInsensitive) == Literal:
+	case !isAlone || unicode.Is(unicode.Hangul, first):
+		runes = norm.NFD.Bytes(runes)
+	default: // the table has the whole answer
+		if parts := norm.NFD.Properties(runes).Decomposition(); parts != nil {
+			runes = parts
+		}
 	}
-	for i, r := range runes {
+	for i, r := range string(runes) {
 		switch {
 		case options&DiacriticInsensitive != 0 && i > 0 && unicode.Is(unicode.Mn, r):
 		case options&CaseInsensitive == 0:

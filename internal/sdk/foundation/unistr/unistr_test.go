@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 func check[T comparable](t *testing.T, what string, got, want T) {
@@ -196,6 +199,15 @@ func TestAnchoredMatches(t *testing.T) {
 					t.Fatalf("%s in %q: got %v, want %v", pattern, subject, got, want)
 				}
 			}
+		}
+	}
+}
+
+func TestFoldingDecomposesEveryCharacter(t *testing.T) {
+	t.Parallel()
+	for r := rune(0x80); r < 0x30000; r++ {
+		if letter := string(r); utf8.ValidRune(r) && fold(From(letter), 0).String() != norm.NFD.String(letter) {
+			t.Fatalf("%U is folded to %+q", r, fold(From(letter), 0).String())
 		}
 	}
 }

@@ -13,8 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	gfm "github.com/yuin/goldmark/v2/renderer/html"
 
 	"rtdb/inspect/view/report"
 	"rtdb/internal/expect"
@@ -56,8 +57,9 @@ func TestNamesStayText(t *testing.T) {
 			t.Errorf("%s as text:\n%s", command, text)
 		}
 		var page bytes.Buffer
-		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(s.run(command+
-			" --format markdown")), &page); err != nil {
+		markdown := []byte(s.run(command + " --format markdown"))
+		tree := parser.New(parser.WithExtensions(extension.GFMParser)).Parse(markdown)
+		if err := gfm.New(gfm.WithExtensions(extension.GFMHTMLRenderer)).Render(&page, markdown, tree); err != nil {
 			t.Fatal(err)
 		}
 		for _, match := range tag.FindAllStringSubmatch(page.String(), -1) {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"rtdb/inspect/replay/internal/pattern"
 )
@@ -40,19 +40,21 @@ func markdownBlocks(document string) ([]block, error) {
 		return i
 	}
 	bytes := []byte(document)
-	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(bytes))
+	root := blockParser().Parse(bytes)
 	err := ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		isListing := node.Kind() == ast.KindFencedCodeBlock || node.Kind() == ast.KindHTMLBlock
-		if !entering || !isListing ||
-			node.Lines().Len() == 0 {
+		var listing text.Lines
+		html, isHTML := node.(*ast.HTMLBlock)
+		if isHTML {
+			listing = html.Value
+		} else if code, ok := node.(*ast.CodeBlock); ok && code.CodeBlockKind == ast.CodeBlockKindFenced {
+			listing = code.Value
+		}
+		if !entering || len(listing.Segments()) == 0 {
 			return ast.WalkContinue, nil
 		}
-		first, content := lineAt(node.Lines().At(0).Start), string(node.Lines().Value(bytes))
+		first, content := lineAt(listing.Segments()[0].Start), listing.Str(bytes)
 		inner := []block{{splitLines(content, first+1), true}}
-		if html, ok := node.(*ast.HTMLBlock); ok {
-			if html.HasClosure() {
-				content += string(html.ClosureLine.Value(bytes))
-			}
+		if isHTML {
 			inner = htmlBlocks(content, first+1)
 		}
 		blocks = append(append(blocks, block{lines: lines[done:first]}), inner...)
@@ -68,6 +70,20 @@ func markdownBlocks(document string) ([]block, error) {
 		}
 	}
 	return blocks, err
+}
+
+// blockParser knows CommonMark's blocks, tried in goldmark's usual order, and nothing of what stands inside a line.
+func blockParser() parser.Parser {
+	options := []parser.Option{parser.WithDefaultParsers(false)}
+	for priority, kind := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
+		parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+		parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewHTMLBlockParser(),
+		parser.NewParagraphParser(),
+	} {
+		options = append(options, parser.WithBlockParsers(util.Prioritized(kind, priority)))
+	}
+	return parser.New(options...)
 }
 
 // unquote undoes what an editor does to console text that is pasted as a
@@ -86,5 +102,5 @@ func unquote(s string) string {
 		inner = strings.ReplaceAll(strings.ReplaceAll(inner, `\*`, "&#42;"), "**", "")
 	}
 	inner = strings.TrimSuffix(inner, "<br>")
-	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations([]byte(inner)))))
+	return string(text.NewDecoder().Decode([]byte(inner)))
 }

@@ -1,5 +1,7 @@
 package check
 
+import "rtdb/internal/compiler/lazy"
+
 // additions are the categories, extensions and implementations that one unit has for a class. A class may have
 // thousands, so their members are merged as they are declared, and a search looks in two tables.
 type additions struct {
@@ -16,7 +18,7 @@ type additions struct {
 
 func (c *checker) additionsTo(class string) *additions {
 	if c.file.additions[class] == nil {
-		put(&c.file.additions, class, &additions{defined: container{kind: implementationContainer}})
+		lazy.Put(&c.file.additions, class, &additions{defined: container{kind: implementationContainer}})
 	}
 	return c.file.additions[class]
 }
@@ -28,14 +30,14 @@ func (a *additions) add(k *container) {
 	case extensionContainer:
 		a.extensions = append(a.extensions, k)
 	case categoryContainer:
-		put(&a.categories, k.name, k)
+		lazy.Put(&a.categories, k.name, k)
 	default:
-		put(&a.implementations, k.name, k)
+		lazy.Put(&a.implementations, k.name, k)
 		k.merged = &a.defined
 	}
 	for _, name := range k.protocols {
 		if !a.adopted[name] {
-			put(&a.adopted, name, true)
+			lazy.Put(&a.adopted, name, true)
 			a.declared.protocols = append(a.declared.protocols, name)
 		}
 	}

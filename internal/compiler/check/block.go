@@ -8,6 +8,7 @@ import (
 	"rtdb/heap"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -119,7 +120,7 @@ func (c *checker) constantCopy(v *ir.Var) *ir.Var {
 		copied.Name, copied.Owner = v.Name, c.fn.Function
 		copied.Init = []ir.Init{{Type: v.Type, Value: c.fold(c.file.constants[v])}}
 		c.fn.Statics = append(c.fn.Statics, copied)
-		put(&c.fn.captured, v, copied)
+		lazy.Put(&c.fn.captured, v, copied)
 	}
 	return copied
 }
@@ -134,7 +135,7 @@ func (f *function) capture(v *ir.Var) *ir.Var {
 			Name: v.Name, Type: v.Type, Pos: v.Pos, Storage: ir.Captured, Align: v.Type.Align,
 			Owner: f.Function, ByRef: v.ByRef,
 		}
-		put(&f.captured, v, inner)
+		lazy.Put(&f.captured, v, inner)
 		f.Captures = append(f.Captures, ir.Capture{Outer: f.outer.capture(v), Inner: inner, Order: len(f.Captures)})
 	}
 	return inner

@@ -218,11 +218,3 @@ func mapped[From, To any](items []From, f func(From) To) []To {
 	}
 	return results
 }
-
-// put stores into a map that is made on first use, so that a line at the prompt makes few.
-func put[K comparable, V any](table *map[K]V, key K, value V) {
-	if *table == nil {
-		*table = map[K]V{}
-	}
-	(*table)[key] = value
-}

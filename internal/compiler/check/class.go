@@ -6,6 +6,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -91,7 +92,7 @@ func (c *checker) newClass(name string, pos source.Pos) *class {
 	cls := &class{name: name, pos: pos, typ: layout.NewInterface(name), system: c.builtin}
 	cls.pointer = layout.PointerTo(cls.typ)
 	cls.strong = cls.pointer.WithOwnership(layout.Strong)
-	put(&c.file.classes, name, cls)
+	lazy.Put(&c.file.classes, name, cls)
 	c.bindClass(name, cls, pos)
 	return cls
 }
@@ -101,7 +102,7 @@ func (c *checker) bindClass(name string, cls *class, pos source.Pos) {
 		c.redefinition(name, pos, old, classEntity)
 		return
 	}
-	put(&c.file.scope.names, name, &entity{kind: classEntity, typ: cls.typ, pos: pos})
+	lazy.Put(&c.file.scope.names, name, &entity{kind: classEntity, typ: cls.typ, pos: pos})
 }
 
 // declareClass is @class.
@@ -207,7 +208,7 @@ func (c *checker) typeParameters(list []ast.TypeParam) map[string]*entity {
 		if p.Bound != nil {
 			bound = c.typeArgument(p.Bound)
 		}
-		put(&names, p.Text, &entity{kind: typeEntity, typ: layout.TypeParameter(p.Text, i+1, bound), pos: p.Pos()})
+		lazy.Put(&names, p.Text, &entity{kind: typeEntity, typ: layout.TypeParameter(p.Text, i+1, bound), pos: p.Pos()})
 	}
 	return names
 }
@@ -263,7 +264,7 @@ func (c *checker) addIvar(cls *class, f layout.Field, pos source.Pos, access ast
 	}
 	cls.ivars = append(cls.ivars, v)
 	if f.Name != "" {
-		put(&cls.ivarNames, f.Name, v)
+		lazy.Put(&cls.ivarNames, f.Name, v)
 	}
 	return v
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -48,7 +49,7 @@ func (c *checker) constantNumber(x ir.Expr, pos source.Pos) ir.Expr {
 		return nil
 	}
 	if c.file.numbers[key] == nil {
-		put(&c.file.numbers, key, c.constantObject(class, pos, fields...))
+		lazy.Put(&c.file.numbers, key, c.constantObject(class, pos, fields...))
 	}
 	return pointerTo(varRef(c.file.numbers[key], pos), c.instanceOf("NSNumber"))
 }

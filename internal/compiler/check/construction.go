@@ -5,6 +5,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -49,7 +50,7 @@ func (c *checker) noteConstruction(t *layout.Type, r *ast.Record, fields []layou
 		case *ast.Declaration:
 			for _, declarator := range d.Declarators {
 				if declarator.Init != nil && d.Storage == ast.NoStorage {
-					put(&k.defaults, declarator.Name, declarator.Init)
+					lazy.Put(&k.defaults, declarator.Name, declarator.Init)
 				}
 			}
 		}
@@ -69,7 +70,7 @@ func (c *checker) noteConstruction(t *layout.Type, r *ast.Record, fields []layou
 		k.constructors = []*ast.Structor{{At: r.At, TakesNothing: true, Body: empty}}
 	}
 	if k.inBraces || k.destroys {
-		put(&c.file.constructions, t.Record, k)
+		lazy.Put(&c.file.constructions, t.Record, k)
 	}
 }
 

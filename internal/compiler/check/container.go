@@ -8,6 +8,7 @@ import (
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -207,13 +208,13 @@ func (c *checker) addMethod(m *method) bool {
 		}
 		return false
 	}
-	put(&k.methods, m.methodKey, m)
+	lazy.Put(&k.methods, m.methodKey, m)
 	k.order = append(k.order, m)
 	if all := k.merged; all != nil && all.methods[m.methodKey] == nil {
-		put(&all.methods, m.methodKey, m)
+		lazy.Put(&all.methods, m.methodKey, m)
 	}
 	if pool := c.file.pool[m.methodKey]; !c.builtin && !slices.ContainsFunc(pool, m.matches) {
-		put(&c.file.pool, m.methodKey, append(pool, m))
+		lazy.Put(&c.file.pool, m.methodKey, append(pool, m))
 	}
 	return true
 }
@@ -249,7 +250,7 @@ func (c *checker) findProtocol(name string) *container {
 
 func (c *checker) forwardProtocol(name ast.Name) {
 	if c.file.protocols[name.Text] == nil {
-		put(&c.file.protocols, name.Text,
+		lazy.Put(&c.file.protocols, name.Text,
 			&container{kind: protocolContainer, name: name.Text, pos: name.Pos(), forward: true})
 	}
 }

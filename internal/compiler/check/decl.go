@@ -6,6 +6,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 )
@@ -189,7 +190,7 @@ func (c *checker) rememberConstant(v *ir.Var, inits []ir.Init) {
 		return
 	}
 	if value := c.fold(inits[0].Value); value != nil {
-		put(&c.file.constants, v, value)
+		lazy.Put(&c.file.constants, v, value)
 	}
 }
 
@@ -350,7 +351,7 @@ func (c *checker) linkedVariable(t *layout.Type, s *ast.Specifiers, d *ast.Decla
 			v.Linkage = ir.Internal
 		}
 		e = variableEntityOf(v)
-		put(&c.file.linked, d.Name, e)
+		lazy.Put(&c.file.linked, d.Name, e)
 	} else if t.IsComplete() {
 		e.typ, e.variable.Type = t, t
 	}

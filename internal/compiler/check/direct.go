@@ -2,6 +2,7 @@ package check
 
 import (
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/layout"
 )
@@ -42,7 +43,7 @@ func (c *checker) directCall(r *receiver, m *method, args []ir.Expr, pos source.
 	t := m.functionType(typeOf(r.value))
 	if c.file.linked[symbol] == nil {
 		f := &ir.Function{Name: symbol, Symbol: symbol, Type: t}
-		put(&c.file.linked, symbol, &entity{kind: functionEntity, typ: t, function: f})
+		lazy.Put(&c.file.linked, symbol, &entity{kind: functionEntity, typ: t, function: f})
 	}
 	call := &ir.Call{
 		Node: node(c.resultOf(r, m), pos), Callee: funcRef(c.file.linked[symbol].function, t, pos),

@@ -6,6 +6,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -61,7 +62,7 @@ func (c *checker) declareFunction(t *layout.Type, s *ast.Specifiers, d *ast.Decl
 		f := &ir.Function{Name: d.Name, Symbol: linked.Name, Type: t, Pos: d.Pos(), System: c.builtin}
 		f.Linkage = pick.If(s.Storage == ast.Static, ir.Internal, ir.External)
 		e = &entity{kind: functionEntity, typ: t, pos: d.Pos(), function: f}
-		put(&c.file.linked, linked.Name, e)
+		lazy.Put(&c.file.linked, linked.Name, e)
 	} else if !t.Func.Unprototyped {
 		e.typ, e.function.Type = t, t
 	}
@@ -209,7 +210,7 @@ func hiddenParameter(fn *function, p *prototype, name string, t *layout.Type) *i
 	v := newVariable(name, t, fn.Pos)
 	fn.Params = append(fn.Params, v)
 	if p.scope.names[name] == nil {
-		put(&p.scope.names, name, variableEntityOf(v))
+		lazy.Put(&p.scope.names, name, variableEntityOf(v))
 	}
 	return v
 }
@@ -259,7 +260,7 @@ func (c *checker) libraryCall(name string, result *layout.Type, pos source.Pos, 
 	f := c.sys.library[name]
 	if f == nil {
 		f = systemFunction(name, layout.Function(result, mapped(args, typeOf)...))
-		put(&c.sys.library, name, f)
+		lazy.Put(&c.sys.library, name, f)
 	}
 	return &ir.Call{Node: node(result, pos), Callee: funcRef(f, f.Type, pos), Args: args, Fixed: len(args)}
 }

@@ -5,6 +5,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 )
@@ -229,7 +230,7 @@ func (cur *cursor) place(value ast.Expr) {
 			continue
 		}
 		if isAggregate(p.typ) {
-			put(&cur.entered, p, true)
+			lazy.Put(&cur.entered, p, true)
 		}
 		cur.top().advance()
 		return
@@ -237,7 +238,7 @@ func (cur *cursor) place(value ast.Expr) {
 }
 
 func (cur *cursor) enter(p part) {
-	put(&cur.entered, p, true)
+	lazy.Put(&cur.entered, p, true)
 	cur.path = append(cur.path, level{part: p})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -91,7 +92,7 @@ func (c *checker) namedLabel(name string) *label {
 	l := c.fn.labels[name]
 	if l == nil {
 		l = &label{Label: &ir.Label{Name: name}}
-		put(&c.fn.labels, name, l)
+		lazy.Put(&c.fn.labels, name, l)
 	}
 	return l
 }

@@ -7,6 +7,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -31,7 +32,7 @@ func (c *checker) enterRecord(t *layout.Type) (leave func()) {
 	scope := c.scope
 	delayed := c.delayed
 	c.openScope()
-	put(&c.file.members, t.Record, c.scope)
+	lazy.Put(&c.file.members, t.Record, c.scope)
 	c.record = t
 	if record == nil {
 		c.delayed = nil
@@ -109,7 +110,7 @@ func (c *checker) staticMember(base *layout.Type, s *ast.Specifiers, d *ast.Decl
 	v := &ir.Var{Name: name, Symbol: name, Type: t, Pos: d.Pos(), Storage: ir.Static, Align: t.Align}
 	e := variableEntityOf(v)
 	c.declare(d.Name, e)
-	put(&c.file.linked, name, e)
+	lazy.Put(&c.file.linked, name, e)
 	if d.Init != nil && c.requireComplete(t, d) {
 		v.Linkage = ir.Internal
 		c.defineStatic(e, s, d)
@@ -160,7 +161,7 @@ func (c *checker) memberFunction(base *layout.Type, s *ast.Specifiers, d *ast.De
 	record.Record.Methods = append(record.Record.Methods, m)
 	f := newMemberFunction(record, m)
 	f.Pos, f.Linkage = d.Pos(), ir.Weak
-	put(&c.file.linked, m.Symbol,
+	lazy.Put(&c.file.linked, m.Symbol,
 		&entity{kind: functionEntity, typ: t, pos: d.Pos(), function: f, defined: body != nil})
 	if body != nil {
 		c.delayed = append(c.delayed, func() { c.body(memberContext(record, m, f, p), p, body) })

@@ -7,6 +7,7 @@ import (
 	"rtdb/heap"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 )
@@ -74,7 +75,7 @@ func (c *checker) members(impl *container, declarations []*container, protocols 
 		c.loadAllMembers(k)
 		for _, p := range k.propertyOrder {
 			if !listed[p.key()] && !p.has(ast.PropertyDirect) {
-				put(&listed, p.key(), true)
+				lazy.Put(&listed, p.key(), true)
 				addProperty(&out, p, impl.backed[p.key()])
 			}
 		}
@@ -109,7 +110,7 @@ func (c *checker) useProtocol(p *container) *ir.Protocol {
 		p.metadata = protocolMetadata(p)
 		p.metadata.Protocols = parents
 	}
-	put(&c.output.used, p.metadata, true)
+	lazy.Put(&c.output.used, p.metadata, true)
 	c.output.Protocols = append(c.output.Protocols, p.metadata)
 	return p.metadata
 }

@@ -9,6 +9,7 @@ import (
 	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/parse"
 	"rtdb/internal/compiler/preprocess"
 	"rtdb/internal/compiler/source"
@@ -145,7 +146,7 @@ func (p *Prompt) home(fn *ir.Function) *File {
 		if i := slices.IndexFunc(p.files, func(f *File) bool { return slices.Contains(f.Functions, fn) }); i >= 0 {
 			file = p.files[i]
 		}
-		put(&p.homes, fn, file)
+		lazy.Put(&p.homes, fn, file)
 	}
 	return file
 }
@@ -162,7 +163,6 @@ func (p *Prompt) check(name, text string, scope Scope, result func(*checker, ast
 		macros = use.stopped.macros
 	}
 	pp := p.sys.env.Prompt(name, text, macros, c.diags)
-	pp.Shadows = func(name string) bool { return use.variable(name) != nil }
 	statements := parse.Prompt(pp, use.nameKind)
 	word := strings.Trim(text, " \t;")
 	if c.diags.ErrorCount() == 0 && !strings.ContainsAny(word, " .->[(*&") && use.nameKind(word) == parse.Class {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/parse"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
@@ -91,12 +92,12 @@ func (u *promptUse) function() *function {
 func (u *promptUse) keepTypes() {
 	for name, e := range u.checker.scope.names {
 		if strings.HasPrefix(name, "$") && e.kind != variableEntity {
-			put(&u.kept.names, name, e)
+			lazy.Put(&u.kept.names, name, e)
 		}
 	}
 	for name, e := range u.checker.scope.tags {
 		if strings.HasPrefix(name, "$") {
-			put(&u.kept.tags, name, e)
+			lazy.Put(&u.kept.tags, name, e)
 		}
 	}
 }

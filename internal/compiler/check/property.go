@@ -6,6 +6,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -59,10 +60,10 @@ func (c *checker) declareProperties(k *container, d *ast.Property) {
 		}
 		c.checkFlags(p)
 		c.settle(p)
-		put(&k.properties, p.key(), p)
+		lazy.Put(&k.properties, p.key(), p)
 		k.propertyOrder = append(k.propertyOrder, p)
 		if all := k.merged; all != nil && all.properties[p.key()] == nil {
-			put(&all.properties, p.key(), p)
+			lazy.Put(&all.properties, p.key(), p)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"rtdb/arch"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/internal/plural"
@@ -245,7 +246,7 @@ func (c *checker) claimNames(list *fieldList, f layout.Field, pos source.Pos) {
 	if old, ok := list.seen[f.Name]; ok {
 		c.errorf(pos, "duplicate member '%s'", f.Name).Notef(old, "previous declaration is here")
 	} else if f.Name != "" {
-		put(&list.seen, f.Name, pos)
+		lazy.Put(&list.seen, f.Name, pos)
 	}
 }
 
@@ -257,7 +258,7 @@ func (c *checker) fieldIndex(r *layout.Record, name string) (int, bool) {
 		for i, f := range r.Fields {
 			index[f.Name] = i
 		}
-		put(&c.sys.fields, r, index)
+		lazy.Put(&c.sys.fields, r, index)
 	}
 	if i, ok := c.sys.fields[r][name]; ok {
 		return i, true
@@ -311,7 +312,7 @@ func (c *checker) traitsOf(t *layout.Type) traits {
 				all.managed || one.managed, all.weak || one.weak, all.readOnly || one.readOnly || f.Type.IsConst(),
 			}
 		}
-		put(&c.sys.traits, t.Record, all)
+		lazy.Put(&c.sys.traits, t.Record, all)
 	}
 	return all
 }

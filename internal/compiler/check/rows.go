@@ -6,6 +6,7 @@ import (
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/parse"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
@@ -40,7 +41,7 @@ func (c *checker) rowContainer(head, row string) *container {
 		if d, ok := parse.Builtin(c.sys.env, entry, c.diags).(*ast.Interface); ok {
 			params.typeParams = c.typeParameters(d.TypeParams)
 		}
-		put(&c.sys.heads, head, params)
+		lazy.Put(&c.sys.heads, head, params)
 	}
 	k := &container{typeParams: params.typeParams}
 	d := parse.BuiltinMember(c.sys.env, header.Member{Owner: entry}, c.diags)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/layout"
 )
@@ -47,7 +48,7 @@ func (c *checker) closeScope() { c.scope = c.scope.parent }
 
 // bind gives a name its meaning in the current scope.
 func (c *checker) bind(name string, e *entity) {
-	put(&c.scope.names, name, e)
+	lazy.Put(&c.scope.names, name, e)
 	c.publish(name, e, false)
 }
 
@@ -56,7 +57,7 @@ func (c *checker) bindTag(name string, e *entity) {
 	if c.record != nil && c.fn == nil {
 		s = c.file.scope // so that its bare name works outside too, as in C
 	}
-	put(&s.tags, name, e)
+	lazy.Put(&s.tags, name, e)
 	c.publish(name, e, true)
 }
 
@@ -64,10 +65,10 @@ func (c *checker) bindTag(name string, e *entity) {
 func (c *checker) publish(name string, e *entity, isTag bool) {
 	switch {
 	case c.record != nil && c.scope == c.file.members[c.record.Record]:
-		put(&c.file.scope.names, c.record.Record.LinkageName()+"::"+name, e)
+		lazy.Put(&c.file.scope.names, c.record.Record.LinkageName()+"::"+name, e)
 	case c.fn != nil && (e.kind == typeEntity || e.kind == constantEntity):
-		put(&c.file.locals, localName{c.fn.Function, name, isTag}, e)
-		put(&c.file.locals, localName{nil, name, isTag}, e)
+		lazy.Put(&c.file.locals, localName{c.fn.Function, name, isTag}, e)
+		lazy.Put(&c.file.locals, localName{nil, name, isTag}, e)
 	}
 }
 

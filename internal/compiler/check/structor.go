@@ -5,6 +5,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 )
@@ -44,7 +45,7 @@ func (c *checker) structorEntity(k construction, s *ast.Structor) *entity {
 	e := c.file.linked[m.Symbol]
 	if e == nil {
 		e = &entity{kind: functionEntity, typ: m.Type, pos: s.Pos(), function: newMemberFunction(k.typ, m)}
-		put(&c.file.linked, m.Symbol, e)
+		lazy.Put(&c.file.linked, m.Symbol, e)
 	}
 	if e.defined || s.Body == nil || c.unevaluated > 0 {
 		return e

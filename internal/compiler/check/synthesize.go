@@ -5,6 +5,7 @@ import (
 
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/pick"
 	"rtdb/layout"
@@ -20,7 +21,7 @@ type backing struct {
 func (c *checker) addBacking(p *property, v *ivar, pos source.Pos) {
 	b := &backing{p, v, pos}
 	c.impl.backings = append(c.impl.backings, b)
-	put(&c.impl.backed, p.key(), b)
+	lazy.Put(&c.impl.backed, p.key(), b)
 }
 
 func (c *checker) propertyImpl(cls *class, d *ast.PropertyImpl) {

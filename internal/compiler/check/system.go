@@ -10,6 +10,7 @@ import (
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/parse"
 	"rtdb/internal/compiler/preprocess"
 	"rtdb/internal/compiler/source"
@@ -98,7 +99,7 @@ func (c *checker) parse(entry *header.Entry) (d ast.Decl, first bool) {
 	d, seen := c.sys.parsed[entry]
 	if !seen {
 		d = parse.Builtin(c.sys.env, entry, c.rowDiagnostics())
-		put(&c.sys.parsed, entry, d)
+		lazy.Put(&c.sys.parsed, entry, d)
 	}
 	return d, !seen
 }
@@ -162,7 +163,7 @@ func (c *checker) ownCopy(entry *header.Entry, d ast.Decl, name string) *entity 
 	file := c.output.copies[entry]
 	if file == nil {
 		file = newFile(c.output.ARC)
-		put(&c.output.copies, entry, file)
+		lazy.Put(&c.output.copies, entry, file)
 		inner := c.sys.checker(file, c.diags)
 		inner.language = language{objc: true, arc: file.ARC}
 		inner.builtin = true
@@ -209,7 +210,7 @@ func (c *checker) builtinClass(name string) *class {
 
 // attach ties a built-in container to its rows.
 func (s *System) attach(k *container, entry *header.Entry) {
-	put(&s.containers, entry, k)
+	lazy.Put(&s.containers, entry, k)
 	if k != nil {
 		k.entry, k.checked = entry, make([]bool, len(entry.Members))
 	}
@@ -248,7 +249,7 @@ func (c *checker) builtinCategories(cls *class) []*container {
 				list = append(list, k)
 			}
 		}
-		put(&c.sys.categories, cls, list)
+		lazy.Put(&c.sys.categories, cls, list)
 	}
 	return list
 }

@@ -82,6 +82,7 @@ type Symbol struct {
 // safe for concurrent use. Its lookups ignore visibility; see Visible.
 type Index struct {
 	headers          []*Header
+	all              Visible
 	names, selectors func() *table
 	// also has the later headers that declare an entry's name again. It is filled in with names.
 	also map[*Entry][]*Header
@@ -91,6 +92,7 @@ type Index struct {
 // the first wins and either header shows it. A definition beats a mere mention of a tag or class.
 func NewIndex(headers []*Header) *Index {
 	x := &Index{headers: headers, also: map[*Entry][]*Header{}}
+	x.all.Index = x
 	x.names = sync.OnceValue(x.scanNames)
 	x.selectors = sync.OnceValue(x.scanSelectors)
 	return x
@@ -214,7 +216,7 @@ type Visible struct {
 func (x *Index) None() *Visible { return &Visible{x, map[*Header]bool{}} }
 
 // All returns the set of all headers.
-func (x *Index) All() *Visible { return &Visible{Index: x} }
+func (x *Index) All() *Visible { return &x.all }
 
 // Import adds h and all that it includes, and returns the #if rows of those that are new.
 func (v *Visible) Import(h *Header) (text string) {

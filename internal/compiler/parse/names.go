@@ -7,6 +7,7 @@ import (
 	"rtdb/cause"
 	"rtdb/internal/compiler/ast"
 	"rtdb/internal/compiler/header"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 )
@@ -66,12 +67,7 @@ func (s *scopes) isLocal(name string) bool {
 	return slices.ContainsFunc(s.undo, func(inner shadowed) bool { return inner.name == name })
 }
 
-func (s *scopes) declareGlobal(name string, kind NameKind) {
-	if s.kinds == nil {
-		s.kinds = map[string]NameKind{}
-	}
-	s.kinds[name] = kind
-}
+func (s *scopes) declareGlobal(name string, kind NameKind) { lazy.Put(&s.kinds, name, kind) }
 
 // kindOf looks a name up in the text so far, at the prompt's stop, and in the SDK.
 func (p *parser) kindOf(name string) NameKind {

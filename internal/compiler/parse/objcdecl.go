@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rtdb/internal/compiler/ast"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 )
@@ -165,10 +166,7 @@ func (p *parser) superclass(of string) *ast.Named {
 // protocol: @protocol name, ... ; | @protocol name [protocols] members @end
 func (p *parser) protocol(attributes ast.Attributes) ast.Decl {
 	d := &ast.Protocol{Container: p.container(attributes)}
-	if p.protocols == nil {
-		p.protocols = map[string]bool{}
-	}
-	p.protocols[d.Name] = true
+	lazy.Put(&p.protocols, d.Name, true)
 	if !p.is(token.Semicolon) && !p.is(token.Comma) {
 		d.Protocols = p.protocolList()
 		p.interfaceMembers(&d.Container)

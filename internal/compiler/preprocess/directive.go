@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 )
@@ -24,11 +25,11 @@ func (pp *Preprocessor) directive() {
 	case "":
 	case "define":
 		if name, ok := pp.macroName(); ok {
-			pp.macros[name] = readMacro(&in.lexer)
+			lazy.Put(&pp.macros, name, readMacro(&in.lexer))
 		}
 	case "undef":
 		if name, ok := pp.macroName(); ok {
-			pp.macros[name] = nil
+			lazy.Put(&pp.macros, name, nil)
 		}
 	case "include", "import", "include_next":
 		pp.include(name)

@@ -121,6 +121,7 @@ func (env *Env) Unit(path string, options Options, diags *source.Diagnostics) *P
 		return pp
 	}
 	pp.Main = t.file
+	pp.mark(t.file, included)
 	if prologue := options.prologue(); prologue != "" {
 		pp.pushText("<command line>", prologue)
 	}
@@ -172,8 +173,5 @@ func (env *Env) Prompt(name, typed string, unit *Preprocessor, diags *source.Dia
 }
 
 func (env *Env) start(options Options, visible *header.Visible, diags *source.Diagnostics) *Preprocessor {
-	return &Preprocessor{
-		Env: env, Options: options, Visible: visible, Diagnostics: diags, macros: map[string]*macro{},
-		useEnds: map[source.Pos]source.Pos{},
-	}
+	return &Preprocessor{Env: env, Options: options, Visible: visible, Diagnostics: diags}
 }

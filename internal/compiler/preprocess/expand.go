@@ -3,6 +3,7 @@ package preprocess
 import (
 	"strings"
 
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 	"rtdb/internal/host"
@@ -55,7 +56,7 @@ func (c *call) readArguments() bool {
 		depth += parenStep(t.Kind)
 		takesRest := m.variadic && len(c.args) == m.params-1
 		if depth == 0 {
-			pp.useEnds[c.use.Pos] = max(pp.useEnds[c.use.Pos], pp.endOfUse(t))
+			lazy.Put(&pp.useEnds, c.use.Pos, max(pp.useEnds[c.use.Pos], pp.endOfUse(t)))
 		}
 		if depth == 0 || depth == 1 && t.Kind == token.Comma && !takesRest {
 			c.args = append(c.args, argument{raw: all[start:]})

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"rtdb/internal/compiler/header"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
+	"rtdb/internal/pick"
 )
 
 // inclusion is what a unit has done with a file.
@@ -39,7 +41,6 @@ func (pp *Preprocessor) push(t *text, err error, at source.Pos) {
 		pp.Diagnostics.Fatalf(at, "the included text exceeds the limit of %d MiB", source.MaxIncludedSize>>20)
 	default:
 		pp.input = in
-		pp.mark(t.file, included)
 	}
 }
 
@@ -54,10 +55,7 @@ func (pp *Preprocessor) pushText(name, content string) *source.File {
 }
 
 func (pp *Preprocessor) mark(file *source.File, state inclusion) {
-	if pp.seen == nil {
-		pp.seen = map[*source.File]inclusion{}
-	}
-	pp.seen[file] = max(pp.seen[file], state)
+	lazy.Put(&pp.seen, file, max(pp.seen[file], state))
 }
 
 // include obeys #include, #import or #include_next.
@@ -78,9 +76,7 @@ func (pp *Preprocessor) include(directive token.Token) {
 		pp.Diagnostics.Fatalf(at, "%v", err)
 	case t != nil:
 		state := pp.seen[t.file]
-		if directive.Text == "import" {
-			pp.mark(t.file, onceOnly)
-		}
+		pp.mark(t.file, pick.If(directive.Text == "import", onceOnly, included))
 		if state == unread || pp.seen[t.file] != onceOnly {
 			pp.push(t, nil, at)
 		}

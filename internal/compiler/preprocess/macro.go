@@ -3,6 +3,7 @@ package preprocess
 import (
 	"strings"
 
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 )
@@ -50,7 +51,7 @@ func (pp *Preprocessor) lookup(name string) *macro {
 	if m != nil && !m.isFunction && pp.Shadows != nil && pp.Shadows(name) {
 		m = nil
 	}
-	pp.macros[name] = m
+	lazy.Put(&pp.macros, name, m)
 	return m
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/compiler/token"
 )
@@ -46,13 +47,11 @@ func pragmaArguments(l *lexer) []token.Token {
 }
 
 func (pp *Preprocessor) saveOrRestore(name string, save bool) {
-	if pp.saved == nil {
-		pp.saved = map[string][]*macro{}
-	}
 	if stack := pp.saved[name]; save {
-		pp.saved[name] = append(stack, pp.lookup(name))
+		lazy.Put(&pp.saved, name, append(stack, pp.lookup(name)))
 	} else if last := len(stack) - 1; last >= 0 {
-		pp.macros[name], pp.saved[name] = stack[last], stack[:last]
+		lazy.Put(&pp.macros, name, stack[last])
+		pp.saved[name] = stack[:last]
 	}
 }
 

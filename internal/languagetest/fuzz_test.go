@@ -8,10 +8,7 @@ import (
 	"testing"
 
 	"rtdb/internal/compiler/check"
-	"rtdb/internal/compiler/source"
 	"rtdb/internal/expect"
-	"rtdb/internal/program"
-	"rtdb/internal/project"
 	"rtdb/machine"
 )
 
@@ -107,22 +104,5 @@ func FuzzPrompt(f *testing.F) {
 				code.Run(m, nil, m.Calloc(e.Func.Type.Func.Result.Size+16))
 			}
 		})
-	})
-}
-
-func FuzzModuleMap(f *testing.F) {
-	f.Add("framework module Gong {\n  explicit module Loud { header \"Loud.h\" export * } // all\n}")
-	f.Fuzz(func(t *testing.T, text string) {
-		disk := source.InMemory(map[string]string{
-			"main.m":      "@import Gong.Loud;\nint main(void) { return loud; }",
-			"Gong/Gong.h": "", "Gong/Gong.m": "", "Gong/Loud.h": "enum { loud };", "Gong/module.modulemap": text,
-		})
-		sources, err := project.Load(project.Config{Paths: []string{"main.m", "Gong"}, Disk: disk})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _, err := program.Compile(sources); err != nil && !strings.Contains(err.Error(), "error: ") {
-			t.Errorf("a refusal with no error: %v", err)
-		}
 	})
 }

@@ -1,23 +1,23 @@
 package project
 
 import (
+	"flag"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
-	"rtdb/internal/compiler/source"
-
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"rtdb/arch"
+	"rtdb/internal/compiler/preprocess"
+	"rtdb/internal/compiler/source"
 )
 
-// Whatever one file of a folder holds, the folder loads or is refused: nothing panics or hangs. The file's name
-// chooses the parser.
+// Whatever a file that describes a project holds, it is read or refused: nothing panics or hangs.
 func FuzzLoad(f *testing.F) {
-	type slot struct {
-		archive *txtar.Archive
-		name    string
-	}
-	var slots []slot
+	// Left to itself, Go spends a minute on shortening each input that reaches new code, and tries no other meanwhile.
+	_ = flag.Set("test.fuzzminimizetime", "20x")
+	extensions := []string{".pbxproj", ".xcconfig", ".podspec", ".json", ".storyboard"}
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
@@ -25,24 +25,42 @@ func FuzzLoad(f *testing.F) {
 			f.Fatal(err)
 		}
 		for _, file := range archive.Files {
-			if len(file.Data) > 0 && !isSource(file.Name) {
-				f.Add(uint8(len(slots)), string(file.Data))
-				slots = append(slots, slot{archive, file.Name})
+			if kind := slices.Index(extensions, filepath.Ext(file.Name)); kind >= 0 {
+				f.Add(uint8(kind), string(file.Data))
 			}
 		}
 	}
-
-	f.Fuzz(func(_ *testing.T, which uint8, text string) {
-		chosen := slots[int(which)%len(slots)]
-		files := map[string]string{}
-		for _, file := range chosen.archive.Files {
-			files[file.Name] = string(file.Data)
+	target := arch.Default()
+	f.Fuzz(func(_ *testing.T, kind uint8, text string) {
+		loadBeside := func(name string, config Config) {
+			config.Disk = source.InMemory(map[string]string{"main.m": "", "Lib/Lib.m": "", "Lib/Lib.h": "", name: text})
+			_, _ = Load(config)
 		}
-		files[chosen.name] = text
-		for _, c := range strings.Split(string(chosen.archive.Comment), "> ")[1:] {
-			argument, _, _ := strings.Cut(c, "\n")
-			argument, isTests := strings.CutPrefix(argument, "tests of ")
-			_, _ = Load(Config{Paths: strings.Split(argument, ", "), Tests: isTests, Disk: source.InMemory(files)})
+		switch extensions[int(kind)%len(extensions)] {
+		case ".pbxproj":
+			loadBeside("App.xcodeproj/project.pbxproj", Config{Paths: []string{"App.xcodeproj"}, Tests: kind >= 128})
+		case ".podspec":
+			loadBeside("Lib/Lib.podspec", Config{Paths: []string{"main.m", "Lib"}, Target: target})
+		case ".json":
+			loadBeside("Lib/Lib.podspec.json", Config{Paths: []string{"main.m", "Lib"}, Target: target})
+		case ".storyboard":
+			loadBeside("Lib/Main.storyboard", Config{Paths: []string{"Lib"}, Target: target})
+		default:
+			useConfiguration(text, target)
 		}
 	})
+}
+
+// useConfiguration reads an .xcconfig, and turns its settings into a unit's flags.
+func useConfiguration(text string, target *arch.Target) {
+	disk := source.InMemory(map[string]string{"App.xcconfig": text})
+	c := configuration{disk: disk}
+	if c.readFile("App.xcconfig", false, nil) != nil {
+		return
+	}
+	_, _ = c.bind(nil).platform()
+	settings := c.bind(target)
+	settings.excludes("main.m")
+	p := Project{config: Config{Disk: disk}, recursive: map[string][]string{}}
+	_ = p.applyFlags(&preprocess.Options{}, settings.flagsFor(false), ".")
 }

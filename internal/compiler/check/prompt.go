@@ -24,6 +24,18 @@ type Prompt struct {
 	files []*File
 	homes map[*ir.Function]*File
 	kept  scope
+	work  workspace
+}
+
+// A workspace is what checking one text needs, and nothing refers to afterwards. Making these anew would be a tenth
+// of the cost of an expression, so a Prompt uses one for all.
+type workspace struct {
+	checker checker
+	use     promptUse
+	fn      function
+	file    File
+	global  scope
+	diags   source.Diagnostics
 }
 
 // NewPrompt returns a prompt that knows the program's files, objc4's private records and all the
@@ -114,7 +126,7 @@ func (p *Prompt) Ivars(class string) (ivars []*ir.Ivar, super string) {
 type IvarFinder = func(class string) (ivars []*ir.Ivar, super string)
 
 func (p *Prompt) ivars(class string) (ivars []*ir.Ivar, super string) {
-	cls := p.checker(Scope{}).findClass(class)
+	cls := p.start(&workspace{}, Scope{}).findClass(class)
 	if cls == nil {
 		return nil, ""
 	}
@@ -129,11 +141,16 @@ func (p *Prompt) ivars(class string) (ivars []*ir.Ivar, super string) {
 	return ivars, super
 }
 
-func (p *Prompt) checker(scope Scope) *checker {
-	c := p.sys.checker(newFile(false), &source.Diagnostics{Files: p.sys.files})
-	c.language = language{objc: true, cxx: true, weak: true}
-	c.session = &promptUse{Prompt: p, checker: c, scope: scope, stopped: p.home(scope.Func)}
-	return c
+// start clears a workspace, and returns its checker.
+func (p *Prompt) start(w *workspace, scope Scope) *checker {
+	*w = workspace{}
+	w.diags.Files = p.sys.files
+	w.file.Unit, w.file.scope = &ir.Unit{}, &w.global
+	w.use = promptUse{Prompt: p, checker: &w.checker, scope: scope, stopped: p.home(scope.Func)}
+	w.checker = *p.sys.checker(&w.file, &w.diags)
+	w.checker.language = language{objc: true, cxx: true, weak: true}
+	w.checker.session = &w.use
+	return &w.checker
 }
 
 // home returns the file that defines a function, or nil.
@@ -155,9 +172,10 @@ func (p *Prompt) home(fn *ir.Function) *File {
 func (p *Prompt) check(name, text string, scope Scope, result func(*checker, ast.Expr) ir.Expr) (*Expression, error) {
 	p.sys.mu.Lock()
 	defer p.sys.mu.Unlock()
-	c := p.checker(scope)
+	c := p.start(&p.work, scope)
 	use := c.session
-	c.fn = use.function()
+	c.fn = &p.work.fn
+	use.prepare(c.fn)
 	var macros *preprocess.Preprocessor
 	if use.stopped != nil {
 		macros = use.stopped.macros
@@ -178,7 +196,7 @@ func (p *Prompt) check(name, text string, scope Scope, result func(*checker, ast
 	use.result.Func = c.fn.Function
 	use.result.Unit = c.file.Unit
 	use.result.Fixed = use.fixed(pp.Main)
-	return &use.result, nil
+	return new(use.result), nil
 }
 
 func (c *checker) promptBody(statements []ast.Stmt, text *source.File, result func(*checker, ast.Expr) ir.Expr) {

@@ -65,11 +65,10 @@ func (u *promptUse) fixed(file *source.File) string {
 	return text
 }
 
-// function returns the expression's function, inside the stopped method or member function.
-func (u *promptUse) function() *function {
-	fn := &function{Function: &ir.Function{
-		Name: "$__lldb_expr", Symbol: "$__lldb_expr", Kind: ir.Prompt, Linkage: ir.Internal,
-	}, result: layout.Void}
+// prepare sets up the expression's function, inside the stopped method or member function.
+func (u *promptUse) prepare(fn *function) {
+	fn.Function = &ir.Function{Name: "$__lldb_expr", Symbol: "$__lldb_expr", Kind: ir.Prompt, Linkage: ir.Internal}
+	fn.result = layout.Void
 	stopped := u.scope.Func
 	if stopped != nil && stopped.Class != "" {
 		fn.self = u.variable("self")
@@ -85,7 +84,6 @@ func (u *promptUse) function() *function {
 	if this := u.variable("this"); this != nil && pointsToRecord(this.Type) {
 		fn.this = this.Type.Elem
 	}
-	return fn
 }
 
 // keepTypes remembers the $ types that the text declared.

@@ -253,9 +253,12 @@ func (p *parser) wordExpression() ast.Expr {
 	return nil
 }
 
+// afterTypeName has what can follow a word that is, or starts, the name of a C++ type in an expression.
+var afterTypeName = []token.Kind{token.LParen, token.LBrace, token.Less, token.ColonColon}
+
 func (p *parser) identifier() ast.Expr {
 	name, length := p.tok.Text, 1
-	if p.cpp {
+	if p.cpp && slices.Contains(afterTypeName, p.peek(1).Kind) {
 		var kind NameKind
 		name, kind, length = p.nameAt(0)
 		if after := p.peek(length).Kind; kind == Type && (after == token.LParen || after == token.LBrace) {

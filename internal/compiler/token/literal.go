@@ -124,8 +124,14 @@ func (e Encoding) appendEscape(units []uint32, s string) (_ []uint32, rest strin
 
 // countDigits returns how many digits of a base s starts with.
 func countDigits(s string, base int) int {
-	digits := pick.If(base == 16, "0123456789abcdefABCDEF", "0123456789"[:min(base, 10)])
-	return len(s) - len(strings.TrimLeft(s, digits))
+	for i := range len(s) {
+		isDecimal := int(s[i]-'0') < min(base, 10)
+		isHexLetter := base == 16 && (s[i]|0x20)-'a' < 6
+		if !isDecimal && !isHexLetter {
+			return i
+		}
+	}
+	return len(s)
 }
 
 // Character is a decoded character constant.

@@ -1,6 +1,7 @@
 package lldb
 
 import (
+	"bytes"
 	"io"
 	"regexp"
 	"slices"
@@ -16,7 +17,9 @@ const maxRecorded = 4 << 20
 type record struct {
 	entries []recorded
 	// output is what they all printed, one after another.
-	output []byte
+	output bytes.Buffer
+	// inputs has the further lines that some of them read, by the entry's index.
+	inputs map[int][]string
 	// isOpen tells that the last entry's command is running. A script's commands take the place of the one that runs
 	// them.
 	isOpen bool
@@ -24,18 +27,19 @@ type record struct {
 
 type recorded struct {
 	command string
-	input   []string
 	// start is where its part of the output begins.
 	start int
 }
 
-func (r *record) isFull() bool { return len(r.output) > maxRecorded }
+func (r *record) isFull() bool { return r.output.Len() > maxRecorded }
 
 // dropOpen forgets the command that is running, if there is one.
 func (r *record) dropOpen() {
 	if r.isOpen && !r.isFull() {
 		last := len(r.entries) - 1
-		r.entries, r.output = r.entries[:last], r.output[:r.entries[last].start]
+		r.output.Truncate(r.entries[last].start)
+		r.entries = r.entries[:last]
+		delete(r.inputs, last)
 	}
 	r.isOpen = false
 }
@@ -48,7 +52,7 @@ type recorder struct {
 
 func (w recorder) Write(data []byte) (int, error) {
 	if r := w.record; r.isOpen && !r.isFull() {
-		r.output = append(r.output, data...)
+		r.output.Write(data)
 	}
 	return w.to.Write(data)
 }
@@ -58,7 +62,7 @@ func (s *Session) runRecorded(line string) error {
 	r := &s.record
 	r.dropOpen()
 	if !r.isFull() {
-		r.entries = append(r.entries, recorded{command: line, start: len(r.output)})
+		r.entries = append(r.entries, recorded{command: line, start: r.output.Len()})
 		r.isOpen = true
 	}
 	err := s.complain(s.dispatch(line))
@@ -77,10 +81,10 @@ func saveSession(s *Session, c *call) error {
 	r.dropOpen()
 	session := saved.Of(s.debugger)
 	session.Entries = make([]saved.Entry, len(r.entries))
-	colors, output := regexp.MustCompile("\x1b\\[[0-9;]*m"), string(r.output)
+	colors, output := regexp.MustCompile("\x1b\\[[0-9;]*m"), r.output.String()
 	for i, e := range slices.Backward(r.entries) {
 		printed := colors.ReplaceAllString(output[e.start:], "")
-		session.Entries[i] = saved.Entry{Command: e.command, Input: e.input, Output: printed}
+		session.Entries[i] = saved.Entry{Command: e.command, Input: r.inputs[i], Output: printed}
 		output = output[:e.start]
 	}
 	if err := s.writeHostFile(c.Args[0], []byte(session.Markdown()), false); err != nil {

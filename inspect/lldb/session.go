@@ -70,6 +70,7 @@ func New(debugger *inspect.Debugger, out io.Writer, options Options) *Session {
 	if options.Errors != nil {
 		s.options.Errors = recorder{options.Errors, &s.record}
 	}
+	s.record.inputs = map[int][]string{}
 	s.settings = map[string][]string{"target.run-args": options.Args, "target.env-vars": options.Env}
 	if options.Color {
 		s.settings["use-color"] = []string{"true"}
@@ -223,8 +224,8 @@ func (s *Session) readLines(instructions, last string) (lines []string) {
 		line, ok := s.options.ReadLine("> ")
 		line = tidy(line)
 		if s.record.isOpen && ok {
-			entry := &s.record.entries[len(s.record.entries)-1]
-			entry.input = append(entry.input, line)
+			last := len(s.record.entries) - 1
+			s.record.inputs[last] = append(s.record.inputs[last], line)
 		}
 		if !ok || line == last {
 			break

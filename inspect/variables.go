@@ -118,8 +118,11 @@ func (f *Frame) Variable(path string) (*Value, error) {
 func (d *Debugger) Globals(file string) (values []*Value) {
 	p := d.current()
 	for _, unit := range d.program.Files {
+		if file != "" && !d.isSameFile(unit.Name, file) {
+			continue
+		}
 		for _, v := range unit.Globals {
-			if v.Name != "" && v.Owner == nil && !v.System && (file == "" || d.isSameFile(unit.Name, file)) {
+			if v.Name != "" && v.Owner == nil && !v.System {
 				addr := p.M.Thread().Local(p.Image.Variable(v))
 				values = append(values, d.declaredAs(v, d.ValueAt(v.Name, addr, v.Type)))
 			}

@@ -205,22 +205,22 @@ func (p *Process) hitBreakpoints(stop *Stop, locations []*Location, f *machine.F
 		if l.OneShot || b.OneShot {
 			p.ctl.DeleteBreakpoint(b)
 		}
-		goesOn := err == nil && (l.AutoContinue || b.AutoContinue)
-		if goesOn && len(l.Commands)+len(b.Commands) == 0 {
+		continues := err == nil && (l.AutoContinue || b.AutoContinue)
+		if continues && len(l.Commands)+len(b.Commands) == 0 {
 			continue
 		}
-		stop = stop.also(goesOn)
+		stop = stop.also(continues)
 		stop.addLocation(l, err)
 	}
 	return stop
 }
 
 // also returns the stop, or a new one, after one more hit. It goes on by itself only if every hit does.
-func (s *Stop) also(goesOn bool) *Stop {
+func (s *Stop) also(continues bool) *Stop {
 	if s == nil {
-		return &Stop{AutoContinue: goesOn}
+		return &Stop{AutoContinue: continues}
 	}
-	s.AutoContinue = s.AutoContinue && goesOn
+	s.AutoContinue = s.AutoContinue && continues
 	return s
 }
 

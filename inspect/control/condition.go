@@ -87,8 +87,8 @@ func (p *Process) mayHold(t *Trigger, text string, f *machine.Frame) (holds bool
 }
 
 func (p *Process) verdictOn(c *condition) *verdict {
-	for _, remade := range p.remadeHere() {
-		if v := remade.verdict; v != nil && v.of == c {
+	for _, replayed := range p.replayedHere() {
+		if v := replayed.verdict; v != nil && v.of == c {
 			return v
 		}
 	}

@@ -121,16 +121,16 @@ func (ctl *Controller) Follow(plan *Plan) (*Stop, error) {
 		const sigabrt = 6
 		return ctl.stopAt(&Stop{Reason: ReasonExit, Status: sigabrt, Description: "Terminated due to signal 6"}), nil
 	}
-	return ctl.goOn(plan)
+	return ctl.resumeWith(plan)
 }
 
-// goOn is Follow for a process that is known to be able to go on.
-func (ctl *Controller) goOn(plan *Plan) (*Stop, error) {
+// resumeWith is Follow for a process that is known to be able to go on.
+func (ctl *Controller) resumeWith(plan *Plan) (*Stop, error) {
 	ctl.ForgetInterrupt()
 	if plan != nil {
 		plan.thread = cmp.Or(plan.thread, ctl.process.M.Thread().Number)
 	}
-	stop := ctl.process.pursue(errand{plan: plan})
+	stop := ctl.process.runWith(runRequest{plan: plan})
 	if plan != nil {
 		stop.Narration, plan.narration = plan.narration, nil
 	}
@@ -256,7 +256,7 @@ func (p *Process) considerAfterCatchingUp() bool {
 		return p.stopAtRace()
 	}
 	if p.now.nth > 0 {
-		return p.stopOnTheSpot()
+		return p.stopAtAccess()
 	}
 	return p.considerEvent(p.M.Top())
 }

@@ -56,9 +56,9 @@ type progress struct {
 	// applied counts the changes that have been made to the process, and written its bytes of output.
 	applied int
 	written uint64
-	// remade has the changes that were made again at the moment remadeAt.
-	remade   []change
-	remadeAt moment
+	// replayed has the changes that were made again at the moment replayedAt.
+	replayed   []change
+	replayedAt moment
 	// awaitedSteps is the count at which the next of the awaited moments comes.
 	awaitedSteps  uint64
 	awaitedBuffer [2]moment
@@ -131,23 +131,26 @@ func (p *Process) footprint() uint64 {
 // catchUp applies the changes that were made at this moment, and reports whether it is the goal.
 // Unless the process is leaving the moment, it stops short of one that moves.
 func (p *Process) catchUp(leaving bool) bool {
-	p.remade, p.remadeAt = p.remade[:0], p.now
-	for c := p.dueChange(); c != nil && (!c.moves || leaving && !p.atGoal()); c = p.dueChange() {
+	p.replayed, p.replayedAt = p.replayed[:0], p.now
+	for c := p.dueChange(); c != nil; c = p.dueChange() {
+		if c.moves && (!leaving || p.atGoal()) {
+			break
+		}
 		p.applied++
 		p.M.Select(p.M.ThreadNumbered(c.thread))
 		p.apply(c)
 		p.M.Select(p.M.RunningThread())
-		p.remade = append(p.remade, *c)
+		p.replayed = append(p.replayed, *c)
 	}
 	return p.atGoal()
 }
 
-// remadeHere lists the changes that catchUp has made again at this moment.
-func (p *Process) remadeHere() []change {
-	if p.remadeAt != p.now {
+// replayedHere lists the changes that catchUp has made again at this moment.
+func (p *Process) replayedHere() []change {
+	if p.replayedAt != p.now {
 		return nil
 	}
-	return p.remade
+	return p.replayed
 }
 
 // RunAtStop calls run, which stands for a command that runs by itself at a stop, as a breakpoint's does. If the run
@@ -155,7 +158,7 @@ func (p *Process) remadeHere() []change {
 // out, and RunAtStop reports false.
 func (ctl *Controller) RunAtStop(command string, run func()) bool {
 	madeIt := func(c change) bool { return c.command == command && c.verdict == nil && !c.isLookUp }
-	if command != "" && ctl.process != nil && slices.ContainsFunc(ctl.process.remadeHere(), madeIt) {
+	if command != "" && ctl.process != nil && slices.ContainsFunc(ctl.process.replayedHere(), madeIt) {
 		return false
 	}
 	ctl.command = command

@@ -32,7 +32,7 @@ type Process struct {
 	throw *machine.Function
 	now   moment
 	races int
-	errand
+	runRequest
 	// stop is why the hook paused, and deferred a stop that waits for the next event.
 	stop, deferred *Stop
 
@@ -45,8 +45,8 @@ type Process struct {
 	isReading bool
 }
 
-// An errand is what a process is running for.
-type errand struct {
+// A runRequest says what a process is running for.
+type runRequest struct {
 	mode mode
 	// plan may be nil.
 	plan *Plan
@@ -67,14 +67,14 @@ const (
 	searching
 )
 
-func (e *errand) isRerun() bool { return e.mode >= repeating }
+func (r *runRequest) isRerun() bool { return r.mode >= repeating }
 
-// pursue runs the process on an errand. Only a plan of the user's outlasts that, for Resume.
-func (p *Process) pursue(e errand) *Stop {
-	p.errand = e
+// runWith runs the process as requested. Only a plan of the user's outlasts that, for Resume.
+func (p *Process) runWith(request runRequest) *Stop {
+	p.runRequest = request
 	stop := p.drive()
-	if e.mode != debugging {
-		p.errand = errand{}
+	if request.mode != debugging {
+		p.runRequest = runRequest{}
 	}
 	p.ctl.version++
 	return stop
@@ -120,7 +120,7 @@ func (ctl *Controller) Launch() (*Stop, error) {
 	ctl.history, p.history = h, h
 	p.start()
 	first := &Plan{reason: ReasonEntry, description: interruption().Description, visit: always}
-	stop := p.pursue(errand{mode: ignoringBreakpoints, plan: first})
+	stop := p.runWith(runRequest{mode: ignoringBreakpoints, plan: first})
 	h.start = p.now
 	return ctl.stopAt(stop), nil
 }
@@ -137,7 +137,7 @@ func (ctl *Controller) Run() (*Stop, error) {
 	if _, err := ctl.Launch(); err != nil {
 		return nil, err
 	}
-	return ctl.stopAt(ctl.process.pursue(errand{mode: ignoringBreakpoints})), nil
+	return ctl.stopAt(ctl.process.runWith(runRequest{mode: ignoringBreakpoints})), nil
 }
 
 // Kill ends the process with status 9.

@@ -43,7 +43,9 @@ func isPreserved(cpu *arch.CPU, number int) bool {
 
 // CanWrite refuses what would have no effect: only machine code can be sent elsewhere by its pc.
 func (p *Process) CanWrite(r arch.Register, value uint64) error {
-	if f := p.M.Top(); r.Bank == arch.PC && value != f.PC && (!f.Fn.IsMachineCode() || !f.Fn.Contains(value)) {
+	f := p.M.Top()
+	canGoThere := value == f.PC || f.Fn.IsMachineCode() && f.Fn.Contains(value)
+	if r.Bank == arch.PC && !canGoThere {
 		return fmt.Errorf("%s can be moved only within a function that has machine code", r.Name)
 	}
 	return nil

@@ -107,7 +107,7 @@ func (ctl *Controller) land(choose func() (*landing, error)) (*Stop, error) {
 	found, err := choose()
 	var p *Process
 	if err == nil {
-		p, err = ctl.rerun(errand{mode: repeating, goal: found.at})
+		p, err = ctl.rerun(runRequest{mode: repeating, goal: found.at})
 	}
 	if err != nil {
 		ctl.adopt(present)
@@ -145,7 +145,7 @@ func (ctl *Controller) find(step *Plan, present moment, before uint64) (*landing
 			s.from = max(min(before, present.Steps), window) - window
 			pl.alarm, pl.thread = s.from, thread
 		}
-		p, err := ctl.rerun(errand{mode: searching, goal: present, plan: pl, search: s})
+		p, err := ctl.rerun(runRequest{mode: searching, goal: present, plan: pl, search: s})
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +169,7 @@ func (ctl *Controller) verify(l *landing) (bool, error) {
 	if l.unverified == nil {
 		return true, nil
 	}
-	p, err := ctl.rerun(errand{mode: repeating, goal: l.at})
+	p, err := ctl.rerun(runRequest{mode: repeating, goal: l.at})
 	if err != nil {
 		return false, err
 	}
@@ -180,21 +180,21 @@ func (ctl *Controller) verify(l *landing) (bool, error) {
 	return holds || err != nil, nil
 }
 
-// rerun makes a process and runs it to the errand's goal. The debugger works on it until it adopts another.
-func (ctl *Controller) rerun(e errand) (*Process, error) {
+// rerun makes a process and runs it to the requested goal. The debugger works on it until it adopts another.
+func (ctl *Controller) rerun(request runRequest) (*Process, error) {
 	p, err := ctl.load(ctl.history)
 	if err != nil {
 		return nil, err
 	}
 	ctl.adopt(p)
-	if e.tracker != nil {
-		p.RT.Track(e.tracker)
+	if request.tracker != nil {
+		p.RT.Track(request.tracker)
 	}
 	p.start()
 	if ctl.interrupted.Load() {
 		p.M.Interrupt()
 	}
-	stop := p.pursue(e)
+	stop := p.runWith(request)
 	switch {
 	case stop == nil:
 		return p, nil

@@ -31,7 +31,7 @@ func (ctl *Controller) inRerun(tracker *runtime.Tracker, body func()) error {
 		goal = present.now
 	}
 	defer ctl.adopt(present)
-	p, err := ctl.rerun(errand{mode: repeating, goal: goal, tracker: tracker})
+	p, err := ctl.rerun(runRequest{mode: repeating, goal: goal, tracker: tracker})
 	if err != nil {
 		return err
 	}

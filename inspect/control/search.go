@@ -108,7 +108,7 @@ func (s *search) access(p *Process, f *machine.Frame) {
 		return
 	}
 	for _, w := range p.ctl.watchpoints {
-		old, ok := p.touches(w)
+		old, ok := p.triggers(w)
 		if !ok || w.AutoContinue {
 			continue
 		}

@@ -29,7 +29,8 @@ func (ctl *Controller) StepInThrough(target string, passes func(*machine.Frame) 
 	}
 	entersRoutines := ctl.StepsIntoRuntime || target != "" || hasOutline(from.Fn)
 	return ctl.stepLine("step in", func(fn *machine.Function) bool {
-		return (fn.IsUsers() || entersRoutines && hasOutline(fn)) && strings.Contains(fn.Name, target)
+		canEnter := fn.IsUsers() || entersRoutines && hasOutline(fn)
+		return canEnter && strings.Contains(fn.Name, target)
 	}, passes)
 }
 
@@ -51,10 +52,12 @@ func (ctl *Controller) stepLine(description string, enters func(*machine.Functio
 			isNext := p.startsOutlineStatement(f) || p.StartsStatement(f) && p.lineAt(f) != line
 			return isNext && (passes == nil || !passes(f))
 		case f.Depth <= start.Depth:
-			return p.settles(f) && (inRoutine || !f.Fn.Shortcut)
-		case enters != nil && f.Depth == start.Depth+1 && p.startsOutlineStatement(f) && enters(f.Fn):
+			return p.canEndStep(f) && (inRoutine || !f.Fn.Shortcut)
+		case enters == nil:
+			return p.skipTo(f, f.Depth-1)
+		case f.Depth == start.Depth+1 && p.startsOutlineStatement(f) && enters(f.Fn):
 			return true
-		case enters == nil || !leadsToMethod(f, start.Depth) || f.Fn.IsUsers() && !enters(f.Fn):
+		case !leadsToMethod(f, start.Depth) || f.Fn.IsUsers() && !enters(f.Fn):
 			return p.skipTo(f, f.Depth-1)
 		}
 		return p.StartsStatement(f)
@@ -75,9 +78,9 @@ func leadsToMethod(f *machine.Frame, depth int) bool {
 	return f.Fn.Shortcut
 }
 
-// settles reports whether a step that has left its frame ends at this event. A call that ends its
+// canEndStep reports whether a step that has left its frame ends at this event. A call that ends its
 // statement returns, in compiled code, to the first instruction of the next one, so the step goes on to there.
-func (p *Process) settles(f *machine.Frame) bool {
+func (p *Process) canEndStep(f *machine.Frame) bool {
 	return !f.Fn.IsUsers() || p.StartsStatement(f) || p.Event == machine.Return && !p.pointAt(f).Discards
 }
 
@@ -129,7 +132,7 @@ func (ctl *Controller) StepOut() (*Stop, error) {
 			p.plan.returned = p.returnedValue(result)
 		}
 		result = nil
-		return p.settles(f)
+		return p.canEndStep(f)
 	}))
 }
 
@@ -168,7 +171,7 @@ func (ctl *Controller) RunUntil(targets []uint64) (*Stop, error) {
 		case CallOf(f) == start:
 			return slices.Contains(targets, f.PC)
 		}
-		return p.settles(f)
+		return p.canEndStep(f)
 	}))
 }
 
@@ -207,7 +210,7 @@ func (ctl *Controller) ForceReturn(result func(*layout.Type) ([]byte, error)) (*
 		}
 		p.M.ForceReturn(OuterAt(p.M.Top(), depth))
 	}})
-	return ctl.goOn(NewStep(ctl.stop.Description, func(p *Process, f *machine.Frame) bool {
-		return f.Depth < depth && p.settles(f)
+	return ctl.resumeWith(NewStep(ctl.stop.Description, func(p *Process, f *machine.Frame) bool {
+		return f.Depth < depth && p.canEndStep(f)
 	}))
 }

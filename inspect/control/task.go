@@ -43,7 +43,7 @@ func (ctl *Controller) RunExpression(stopAtBreakpoints bool,
 	}})
 	t := p.innermost()
 	t.below = ctl.stop
-	stop := ctl.stopAt(p.pursue(errand{mode: pick.If(stopAtBreakpoints, debugging, ignoringBreakpoints)}))
+	stop := ctl.stopAt(p.runWith(runRequest{mode: pick.If(stopAtBreakpoints, debugging, ignoringBreakpoints)}))
 	if stop.Reason == ReasonExit || p.innermost() == t {
 		t.detached = true
 		return nil, stop

@@ -175,7 +175,7 @@ func (p *Process) onAccess(access heap.Access) {
 	p.now = moment{Position: position, access: access, nth: p.accesses.add(position, access)}
 	// This comes first, before the history's changes at this moment hide what the access did.
 	p.watchAccess()
-	if slices.Contains(p.awaited(), p.now) || p.stopOnTheSpot() {
+	if slices.Contains(p.awaited(), p.now) || p.stopAtAccess() {
 		p.M.Pause()
 	}
 }
@@ -187,17 +187,17 @@ func (p *Process) watchAccess() {
 		p.search.access(p, f)
 	case debugging:
 		for _, w := range p.ctl.watchpoints {
-			if old, ok := p.touches(w); ok {
+			if old, ok := p.triggers(w); ok {
 				p.hitWatchpoint(w, old, f)
 			}
 		}
 	}
 }
 
-// stopOnTheSpot reports whether to stop at the current access, and leaves the reason in p.stop.
+// stopAtAccess reports whether to stop at the current access, and leaves the reason in p.stop.
 // A store that ends a statement stops at the next one, where the processor's trap would, unless another thread
 // would come first.
-func (p *Process) stopOnTheSpot() bool {
+func (p *Process) stopAtAccess() bool {
 	if p.deferred == nil || p.mode != debugging {
 		return false
 	}
@@ -210,9 +210,9 @@ func (p *Process) stopOnTheSpot() bool {
 	return true
 }
 
-// touches reports whether the current access is one that w asks for, and gives the earlier contents.
+// triggers reports whether the current access is one that w asks for, and gives the earlier contents.
 // They are good until the next call.
-func (p *Process) touches(w *Watchpoint) (old []byte, ok bool) {
+func (p *Process) triggers(w *Watchpoint) (old []byte, ok bool) {
 	access := p.now.access
 	if w.Disabled || !w.watch().Covers(access) {
 		return nil, false
@@ -242,18 +242,18 @@ func (p *Process) hitWatchpoint(w *Watchpoint, old []byte, f *machine.Frame) {
 		return
 	}
 	w.HitCount++
-	goesOn := err == nil && w.AutoContinue
+	continues := err == nil && w.AutoContinue
 	if err == nil && w.ignores() {
 		return
 	}
 	old, w.reported = w.reported, nil
-	if goesOn && len(w.Commands) == 0 {
+	if continues && len(w.Commands) == 0 {
 		return
 	}
 	if w.OneShot {
 		p.ctl.DeleteWatchpoint(w)
 	}
-	p.deferred = p.deferred.also(goesOn)
+	p.deferred = p.deferred.also(continues)
 	p.deferred.addWatch(w.hit(p.now.access, old, w.seen), err)
 }
 

@@ -129,7 +129,7 @@ func (s *server) answer(r request) (responseBody, error) {
 		return nil, errors.New("a program has been launched already")
 	case h.needs >= needsProgram && s.d == nil:
 		return nil, errors.New("no program has been launched")
-	case h.needs >= needsRest && s.motion != nil:
+	case h.needs >= needsStop && s.motion != nil:
 		return nil, errNotStopped
 	}
 	return h.run(r.Arguments)
@@ -142,7 +142,7 @@ const (
 	needsNothing need = iota
 	needsNoProgram
 	needsProgram
-	needsRest // a program that is not running
+	needsStop // a program that is not running
 )
 
 type handler struct {
@@ -163,29 +163,29 @@ func (s *server) newHandlers() map[string]handler {
 		"setInstructionBreakpoints": {needsNothing, decoded(s.setInstructionBreakpoints)},
 		"setExceptionBreakpoints":   {needsNothing, decoded(s.setExceptionBreakpoints)},
 		"setDataBreakpoints":        {needsNothing, decoded(s.setDataBreakpoints)},
-		"dataBreakpointInfo":        {needsRest, decoded(s.dataBreakpointInfo)},
+		"dataBreakpointInfo":        {needsStop, decoded(s.dataBreakpointInfo)},
 		"pause":                     {needsProgram, decoded(s.pause)},
-		"continue":                  {needsRest, decoded(s.resume)},
-		"next":                      {needsRest, decoded(s.next)},
-		"stepIn":                    {needsRest, decoded(s.stepIn)},
-		"stepOut":                   {needsRest, decoded(s.stepOut)},
-		"stepBack":                  {needsRest, decoded(s.stepBack)},
-		"reverseContinue":           {needsRest, decoded(s.reverseContinue)},
-		"exceptionInfo":             {needsRest, decoded(s.exceptionInfo)},
-		"stackTrace":                {needsRest, s.keepingThread(decoded(s.stackTrace))},
-		"scopes":                    {needsRest, s.keepingThread(decoded(s.scopes))},
-		"variables":                 {needsRest, s.keepingThread(decoded(s.variables))},
-		"setVariable":               {needsRest, decoded(s.setVariable)},
-		"evaluate":                  {needsRest, decoded(s.evaluate)},
-		"completions":               {needsRest, decoded(s.completions)},
+		"continue":                  {needsStop, decoded(s.resume)},
+		"next":                      {needsStop, decoded(s.next)},
+		"stepIn":                    {needsStop, decoded(s.stepIn)},
+		"stepOut":                   {needsStop, decoded(s.stepOut)},
+		"stepBack":                  {needsStop, decoded(s.stepBack)},
+		"reverseContinue":           {needsStop, decoded(s.reverseContinue)},
+		"exceptionInfo":             {needsStop, decoded(s.exceptionInfo)},
+		"stackTrace":                {needsStop, s.keepingThread(decoded(s.stackTrace))},
+		"scopes":                    {needsStop, s.keepingThread(decoded(s.scopes))},
+		"variables":                 {needsStop, s.keepingThread(decoded(s.variables))},
+		"setVariable":               {needsStop, decoded(s.setVariable)},
+		"evaluate":                  {needsStop, decoded(s.evaluate)},
+		"completions":               {needsStop, decoded(s.completions)},
 		"source":                    {needsProgram, decoded(s.sourceText)},
 		"readMemory":                {needsProgram, decoded(s.readMemory)},
-		"writeMemory":               {needsRest, decoded(s.writeMemory)},
+		"writeMemory":               {needsStop, decoded(s.writeMemory)},
 		"disassemble":               {needsProgram, decoded(s.disassemble)},
-		"rtdb/type":                 {needsRest, decoded(s.typeLine)},
-		"rtdb/complete":             {needsRest, decoded(s.completeLine)},
-		"rtdb/state":                {needsRest, decoded(s.state)},
-		"rtdb/scene":                {needsRest, decoded(s.scene)},
+		"rtdb/type":                 {needsStop, decoded(s.typeLine)},
+		"rtdb/complete":             {needsStop, decoded(s.completeLine)},
+		"rtdb/state":                {needsStop, decoded(s.state)},
+		"rtdb/scene":                {needsStop, decoded(s.scene)},
 		"rtdb/replay":               {needsNoProgram, decoded(s.replay)},
 	}
 }

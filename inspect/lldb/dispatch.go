@@ -130,7 +130,7 @@ func (s *Session) resolve(line string) (r resolved, err error) {
 		}
 		if len(matches) > 1 {
 			list := strings.Join(matches, "\n\t")
-			return r, remark("ambiguous command '" + r.name + " " + name + "'. Possible completions:\n\t" + list)
+			return r, bareFailure("ambiguous command '" + r.name + " " + name + "'. Possible completions:\n\t" + list)
 		}
 		r.node = r.child(matches[0])
 		r.takeSuffix(rest)
@@ -158,7 +158,8 @@ func (s *Session) fullName(prefix string) (string, error) {
 	case len(matches) == 0 || prefix == "":
 		return "", failf("'%s' is not a valid command.", prefix)
 	case len(matches) > 1:
-		return "", remark("Ambiguous command '" + prefix + "'. Possible matches:\n\t" + strings.Join(matches, "\n\t"))
+		list := strings.Join(matches, "\n\t")
+		return "", bareFailure("Ambiguous command '" + prefix + "'. Possible matches:\n\t" + list)
 	}
 	return matches[0], nil
 }

@@ -79,7 +79,7 @@ func (s *Session) evaluate(c *call, numbered bool) error {
 	}
 	if err != nil {
 		if stop := s.debugger.LastStop(); stop != before {
-			_ = s.complain(err)
+			_ = s.reportError(err)
 			s.printStop(stop)
 			return errors.Join(err, errReported)
 		}

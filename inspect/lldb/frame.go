@@ -98,7 +98,8 @@ func (s *Session) printSurroundings(f *inspect.Frame) {
 		s.println(s.paint(yellow, "->") + " " + f.Symbol + ": " + f.Doc)
 	}
 	count, display := s.number("stop-disassembly-count"), s.text("stop-disassembly-display")
-	if count > 0 && (display == "always" || display != "never" && f.HasCode) {
+	showsCode := display == "always" || display != "never" && f.HasCode
+	if showsCode && count > 0 {
 		if instructions, err := s.debugger.Disassemble(f.Address, 0, count); err == nil {
 			s.printInstructions(instructions, &call{})
 		}

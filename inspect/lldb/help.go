@@ -82,7 +82,7 @@ func help(s *Session, c *call) error {
 		return nil
 	}
 	first, err := s.fullName(c.Args[0])
-	if _, ambiguous := errors.AsType[remark](err); ambiguous {
+	if _, ambiguous := errors.AsType[bareFailure](err); ambiguous {
 		return err
 	}
 	expansion := s.aliases.expansions[first]

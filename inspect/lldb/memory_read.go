@@ -105,11 +105,12 @@ func (s *Session) dumpFor(c *call) (d dump, err error) {
 	d = defaultDump(g.format, c.Int("size", g.size))
 	d.count = c.Int("count", cmp.Or(g.count, d.count))
 	d.perLine = cmp.Or(c.Int("num-per-line", 0), d.perLine)
+	hasCount := g.count != 0 || c.Has("count")
 	switch {
 	case (d.format == value.FormatBytes || d.format == value.FormatBytesWithASCII) && d.size > 1:
 		err = failf("display format (bytes/bytes with ASCII) conflicts with the specified byte size %d\n"+
 			"\tconsider using a different display format or don't specify the byte size.", d.size)
-	case d.isWideText() && (d.count == 1 || g.count == 0 && !c.Has("count")):
+	case d.isWideText() && (d.count == 1 || !hasCount): // the size then stands for the count
 		d.count, d.size = d.size, 1
 	}
 	return d, err
@@ -151,7 +152,8 @@ func (s *Session) typedDump(c *call, g gdbFormat) (dump, error) {
 
 func readMemory(s *Session, c *call) error {
 	if len(c.Args) > 2 || len(c.Args) == 0 && s.memory.last == nil {
-		_ = s.complain(failure("memory read takes a start address expression with an optional end address expression."))
+		_ = s.reportError(
+			failure("memory read takes a start address expression with an optional end address expression."))
 		s.warnf("Expressions should be quoted if they contain spaces or other special characters.")
 		return errReported
 	}

@@ -35,7 +35,8 @@ func stepDispatch(s *Session, c *call) error {
 		}
 		inside := s.debugger.InDispatch()
 		more := left > 1 || inside && c.Has("all")
-		if !more && (!inside || s.stops.inCommands) || s.interrupted.Load() {
+		isFullStop := !more && (!inside || s.stops.inCommands)
+		if isFullStop || s.interrupted.Load() {
 			return s.follow(stop, nil)
 		}
 		s.printNarration(stop)

@@ -65,7 +65,7 @@ func (s *Session) runRecorded(line string) error {
 		r.entries = append(r.entries, recorded{command: line, start: r.output.Len()})
 		r.isOpen = true
 	}
-	err := s.complain(s.dispatch(line))
+	err := s.reportError(s.dispatch(line))
 	r.isOpen = false
 	return err
 }

@@ -47,7 +47,7 @@ func ScriptLines(script string) ([]string, error) {
 func (s *Session) source(script string, c *call) error {
 	lines, err := ScriptLines(script)
 	if err != nil {
-		return s.complain(err)
+		return s.reportError(err)
 	}
 	outer := s.options
 	defer func() { s.options = outer }()

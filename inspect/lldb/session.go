@@ -128,11 +128,11 @@ func (s *Session) execute(line string) error {
 		var err error
 		line, err = s.recall(line)
 		if err != nil {
-			return s.complain(err)
+			return s.reportError(err)
 		}
 	}
 	if s.stops.inCommands {
-		return s.complain(s.dispatch(line))
+		return s.reportError(s.dispatch(line))
 	}
 	s.history = append(s.history, line)
 	return s.runRecorded(line)
@@ -145,10 +145,10 @@ func (f failure) Error() string { return string(f) }
 
 func failf(format string, args ...any) error { return failure(fmt.Sprintf(format, args...)) }
 
-// A remark is a failure that LLDB prints without "error: ".
-type remark string
+// A bareFailure is a failure that LLDB prints without "error: ".
+type bareFailure string
 
-func (r remark) Error() string { return string(r) }
+func (r bareFailure) Error() string { return string(r) }
 
 const (
 	errNoProcess   = failure("Command requires a current process.")
@@ -156,20 +156,20 @@ const (
 	errNotLaunched = failure("Process must be launched.")
 	errCombination = failure("invalid combination of options for the given command")
 	errInterrupted = failure("Interrupted.")
-	errReported    = remark("") // what went wrong has been printed already
+	errReported    = bareFailure("") // what went wrong has been printed already
 )
 
-// complain prints err, if there is one, and returns it. Each of several joined errors gets its own line.
-func (s *Session) complain(err error) error {
+// reportError prints err, if there is one, and returns it. Each of several joined errors gets its own line.
+func (s *Session) reportError(err error) error {
 	if err == nil || errors.Is(err, errReported) {
 		return err
 	}
 	var several interface{ Unwrap() []error }
-	var plain remark
+	var plain bareFailure
 	switch {
 	case errors.As(err, &several):
 		for _, each := range several.Unwrap() {
-			_ = s.complain(each)
+			_ = s.reportError(each)
 		}
 	case errors.As(err, &plain):
 		s.printError(string(plain))

@@ -136,7 +136,8 @@ func (v *Value) functionSummary(withLine bool) string {
 
 func (v *Value) stringSummary() string {
 	text, err := v.r.memory().PeekCString(v.Uint(), MaxSummaryLength+1)
-	if v.Uint() == 0 || err != nil && text == "" && v.parent != nil {
+	isWildMember := err != nil && text == "" && v.parent != nil
+	if v.Uint() == 0 || isWildMember {
 		return ""
 	}
 	return QuoteLimited(text)

@@ -28,8 +28,9 @@ func implicit(e ir.Expr) ir.Expr {
 		}
 	case *ir.Convert:
 		from, to := e.X.Info().Type, e.Type
-		pointers := from.Kind == layout.KindPointer && to.Kind == layout.KindPointer
-		if from.IsArithmetic() && to.IsArithmetic() || pointers && pointAlike(from.Elem, to.Elem) {
+		areNumbers := from.IsArithmetic() && to.IsArithmetic()
+		arePointers := from.Kind == layout.KindPointer && to.Kind == layout.KindPointer
+		if areNumbers || arePointers && pointAlike(from.Elem, to.Elem) {
 			return e.X
 		}
 	}

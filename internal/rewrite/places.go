@@ -123,7 +123,8 @@ func nthMember(t *layout.Type, n int) string {
 func (b *body) address(e *ir.Addr) text {
 	x, t := b.expr(e.X), e.X.Info().Type
 	_, isFunction := e.X.(*ir.FuncRef)
-	if isFunction || t.Kind == layout.KindArray && (e.Type.Elem == nil || e.Type.Elem.Size != t.Size || t.Len == 1) {
+	decays := t.Kind == layout.KindArray && (e.Type.Elem == nil || e.Type.Elem.Size != t.Size || t.Len == 1)
+	if isFunction || decays {
 		return x
 	}
 	if pointer, ok := strings.CutPrefix(x.s, "(*("); ok && strings.HasSuffix(pointer, "))") { // an ivar

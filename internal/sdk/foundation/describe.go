@@ -58,7 +58,7 @@ func (d *describer) nested(collection, level uint64) {
 	const selector = "descriptionWithLocale:indent:"
 	var method string
 	if level > sentLevels {
-		method = Implementation(d.process, d.Runtime.Realize(d.ClassOf(collection)), d.Sel(selector))
+		method = Implementation(d.process, d.ClassOf(collection), d.Sel(selector))
 	}
 	isArray := method == "-[NSArray "+selector+"]"
 	if !isArray && method != "-[NSDictionary "+selector+"]" {

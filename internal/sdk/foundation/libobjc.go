@@ -43,9 +43,9 @@ func implements(p *process, object uint64, selector string) bool {
 	return method != 0
 }
 
-// Implementation names the function that a realized class has for a selector. It is empty if there is none.
+// Implementation names the function that a class has for a selector. It is empty if there is none.
 func Implementation(p *builtin.Process, class, sel uint64) string {
-	method, _ := p.Runtime.FindMethod(class, sel)
+	method, _ := p.Runtime.FindMethod(p.Runtime.Realize(class), sel)
 	if method == 0 {
 		return ""
 	}

@@ -33,10 +33,11 @@ func destroy(c *call, offsets ...uint64) { c.FinishDealloc("NSNull", offsets...)
 // releasing is the -dealloc of such a class, whose ivars at these offsets are strong.
 func releasing(offsets ...uint64) builtin.Func { return func(c *call) { destroy(c, offsets...) } }
 
-// sendsTo is a method that passes its message, with one argument, on to the object at that offset.
-func sendsTo(offset uint64) builtin.Func {
-	return func(c *call) { c.SendSel(c.Field(offset), c.Cmd(), c.Arg(2)) }
-}
+// wrappedObject is where a class that stands for another object keeps that.
+const wrappedObject = 8
+
+// askWrapped is a method that passes its message, with one argument, on to that object.
+func askWrapped(c *call) { c.SendSel(c.Field(wrappedObject), c.Cmd(), c.Arg(2)) }
 
 // constant is a function or method that always returns that value.
 func constant(value uint64) builtin.Func { return func(c *call) { c.Return(value) } }

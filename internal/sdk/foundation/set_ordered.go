@@ -41,13 +41,13 @@ var orderedSetHeader = builtin.Header{Path: "Foundation/NSOrderedSet.h", Module:
 		{Decl: "@interface __NSOrderedSetI : NSOrderedSet", Hidden: true, Size: orderedSize,
 			Methods: append([]row{{"- (id)copyWithZone:(NSZone *)zone", retainSelf}}, storedOrderedSetMethods...)},
 		{Decl: "@interface __NSOrderedSetArrayProxy : NSArray", Hidden: true, Size: viewedSet + 8, Methods: []row{
-			{"- (NSUInteger)count", sendsTo(viewedSet)},
-			{"- (id)objectAtIndex:(NSUInteger)index", sendsTo(viewedSet)},
+			{"- (NSUInteger)count", askWrapped},
+			{"- (id)objectAtIndex:(NSUInteger)index", askWrapped},
 			{"- (void)dealloc", releasing(viewedSet)},
 		}},
 		{Decl: "@interface __NSOrderedSetSetProxy : NSSet", Hidden: true, Size: viewedSet + 8, Methods: []row{
-			{"- (NSUInteger)count", sendsTo(viewedSet)},
-			{"- (NSEnumerator *)objectEnumerator", sendsTo(viewedSet)},
+			{"- (NSUInteger)count", askWrapped},
+			{"- (NSEnumerator *)objectEnumerator", askWrapped},
 			{"- (id)member:(id)object", func(c *call) {
 				if index := c.Send(c.Field(viewedSet), "indexOfObject:", c.Arg(2)); index != notFound {
 					c.Return(objectAt(c.Process, c.Field(viewedSet), index))
@@ -188,7 +188,7 @@ func removeOrdered(c *call, index uint64) {
 }
 
 // An ordered set's array and set are views of it, which follow its changes.
-const viewedSet = 8
+const viewedSet = wrappedObject
 
 func orderedView(class string) builtin.Func {
 	return func(c *call) {

@@ -67,7 +67,7 @@ func sortKeys[Key any](c *call, objects []uint64, method string, read func(uint6
 		k := kindOf(p, object)
 		key, ok := read(object, k)
 		if ok && !hasMethod[k] {
-			hasMethod[k] = Implementation(p, p.Runtime.Realize(p.ClassOf(object)), c.Arg(2)) == method
+			hasMethod[k] = Implementation(p, p.ClassOf(object), c.Arg(2)) == method
 		}
 		if !ok || !hasMethod[k] {
 			return nil, false

@@ -79,6 +79,7 @@ func (d sortDescriptor) valueOf(object uint64) uint64 {
 
 func (d sortDescriptor) compareValues(a, b uint64) (order uint64) {
 	switch block := d.get(descriptorBlock); {
+	case a == b:
 	case a == 0 || b == 0:
 		order = uint64(cmp.Compare(min(a, 1), min(b, 1))) // nil comes first
 	case block != 0:

@@ -298,7 +298,7 @@ func (t table) usedSlots(first uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		slots := t.get(tableSlots)
 		for slot, end := slots+first*slotSize, slots+t.get(tableCapacity)*slotSize; slot < end; slot += slotSize {
-			isLive := t.p.Mem.U64(slot+slotKey) != 0 && !(t.hasFunctions && t.isDead(slot))
+			isLive := t.p.Mem.U64(slot+slotKey) != 0 && (!t.hasFunctions || !t.isDead(slot))
 			if isLive && !yield(slot) {
 				return
 			}

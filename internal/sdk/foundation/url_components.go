@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	componentsURL  = 8
+	componentsURL  = wrappedObject
 	queryItemName  = 8
 	queryItemValue = 16
 )
@@ -37,9 +37,9 @@ var componentsPart = builtin.Header{Path: urlHeader.Path, Module: builtin.Founda
 				}
 			}},
 			{"@property (readonly, copy) NSURL *URL", builtin.Getter(componentsURL)},
-			{"@property (readonly, copy) NSString *scheme", sendsTo(componentsURL)},
-			{"@property (readonly, copy) NSString *host", sendsTo(componentsURL)},
-			{"@property (readonly, copy) NSNumber *port", sendsTo(componentsURL)},
+			{"@property (readonly, copy) NSString *scheme", askWrapped},
+			{"@property (readonly, copy) NSString *host", askWrapped},
+			{"@property (readonly, copy) NSNumber *port", askWrapped},
 			{"@property (readonly, copy) NSArray<NSURLQueryItem *> *queryItems", queryItems},
 			{"- (void)dealloc", releasing(componentsURL)},
 		},

@@ -185,12 +185,13 @@ func TestAnchoredMatches(t *testing.T) {
 					subject = subject.AppendRune(rune("aab "[random.IntN(4)]))
 				}
 				var got, want []Range
-				for groups := range regex.Matches(Decode(subject), true) {
+				for groups, err := range regex.Matches(Decode(subject), true) {
+					check(t, "the error", err, nil)
 					got = append(got, groups...)
 				}
 				next := 0
-				for groups := range regex.Matches(Decode(subject), false) {
-					if groups[0].Start != next {
+				for groups, err := range regex.Matches(Decode(subject), false) {
+					if err != nil || groups[0].Start != next {
 						break
 					}
 					want, next = append(want, groups...), groups[0].End

@@ -40,7 +40,6 @@ type builder struct {
 	line             int // of the latest point, or 0 in a cleanup and in text from the prompt
 	nesting, deepest int
 
-	plan   *machine.Plan
 	result resultSlots
 	// saveArea holds the argument registers of a variadic function on x86_64.
 	saveArea int

@@ -41,6 +41,7 @@ type Code struct {
 
 type compiled struct {
 	shape   machine.Shape
+	plan    *machine.Plan
 	offsets map[*ir.Var]int // from the frame pointer
 	// prologue stores the arguments that the shape cannot, and may be nil.
 	prologue    expr

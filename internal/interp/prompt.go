@@ -11,15 +11,13 @@ type Prompt struct {
 	// Function is the code's frame, as backtraces show it.
 	Function *machine.Function
 
-	codes  []Code
-	result machine.Place
+	codes []Code
 }
 
 // BindPrompt is Bind for an image of prompt text, whose main function is fn. That may use
 // the variables of stopped, which is nil unless the selected frame is interpreted.
 func (p *Process) BindPrompt(img *image.Loaded, fn *ir.Function, stopped *Code) *Prompt {
-	result := machine.PlaceResult(p.m.Target.CPU, fn.Type.Func.Result)
-	return &Prompt{Function: img.Function(fn), codes: p.bind(img, stopped), result: result}
+	return &Prompt{Function: img.Function(fn), codes: p.bind(img, stopped)}
 }
 
 // Run calls the code, inside Try or a task, with stopped as the selected frame; that may be nil.
@@ -30,12 +28,15 @@ func (c *Prompt) Run(m *machine.Machine, stopped *machine.Frame, resultAddr uint
 			c.codes[i].stoppedFP = stopped.FP
 		}
 	}
-	if c.result.Indirect {
-		m.PutScalar(c.result.Pieces()[0], resultAddr, 0)
+	main := c.Function.Source.(*Code)
+	main.compile()
+	result := &main.plan.Result
+	if result.Indirect {
+		m.PutScalar(result.Pieces()[0], resultAddr, 0)
 	}
 	m.CallFunction(c.Function)
-	if resultAddr != 0 && !c.result.Indirect {
-		m.Get(&c.result, resultAddr, 0)
+	if resultAddr != 0 && !result.Indirect {
+		m.Get(result, resultAddr, 0)
 	}
 	return m.Result()
 }

@@ -34,9 +34,9 @@ func (full *fullExpression) isTrivial() bool { return len(full.after) == 0 && le
 // scoped lowers a full expression. It gives too what has to wait until the scope ends.
 func (l *lowering) scoped(lower func() ir.Expr) (ir.Expr, []*Defer) {
 	outer, conditional := l.full, l.conditional
-	var full fullExpression
-	l.full, l.conditional = &full, 0
+	l.full, l.conditional = fullExpression{}, 0
 	x := lower()
+	full := l.full
 	l.full, l.conditional = outer, conditional
 
 	slices.Reverse(full.after)

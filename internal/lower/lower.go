@@ -57,7 +57,7 @@ type lowering struct {
 	result    *ir.Var
 	returns   int // in the whole function
 
-	full        *fullExpression
+	full        fullExpression
 	conditional int // how many ?:, && and || are around the expression
 }
 

@@ -38,6 +38,9 @@ type process struct {
 	ev     *Evaluator
 	loaded *program.Process
 	linked map[*code]*interp.Prompt
+	// lastCode is what ran last, and lastLinked its entry in linked. A condition runs again at every hit.
+	lastCode   *code
+	lastLinked *interp.Prompt
 	// checking is set while the object checker runs.
 	checking bool
 }

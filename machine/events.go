@@ -2,10 +2,10 @@ package machine
 
 import (
 	"math"
-	"slices"
 
 	"rtdb/heap"
 	"rtdb/internal/host"
+	"rtdb/internal/pick"
 )
 
 // An Event is a point at which the debugger can look at the process.
@@ -103,24 +103,32 @@ func (m *Machine) rearm() {
 
 // SetTrap has Hook called, or no longer called, for events at an address of fn.
 func (fn *Function) SetTrap(addr uint64, on bool) {
-	if fn.Source != nil && fn.trapped(addr) != on && fn.Source.IsInner(addr) {
-		fn.machine.countInnerTrap(on)
+	if fn.trapped(addr) == on {
+		return
 	}
-	fn.machine.trapChanges++
-	change := 0
-	if fn.traps == nil {
-		fn.traps = make([]bool, fn.Size)
-		change++
+	m := fn.machine
+	if fn.Source != nil && fn.Source.IsInner(addr) {
+		m.countInnerTrap(on)
 	}
-	fn.traps[addr-fn.Addr] = on
-	if !on && !slices.Contains(fn.traps, true) {
-		fn.traps = nil
-		change--
+	m.trapChanges++
+	if fn.trapTable == nil {
+		fn.trapTable = &trapTable{at: make([]bool, fn.Size)}
 	}
-	if fn.Body != nil {
-		fn.machine.trappedRoutines += change
-		fn.machine.rearm()
+	table, change := fn.trapTable, pick.If(on, 1, -1)
+	table.at[addr-fn.Addr] = on
+	table.count += change
+	hadTraps := fn.HasTraps()
+	fn.traps = pick.If(table.count > 0, table.at, nil)
+	if fn.Body != nil && fn.HasTraps() != hadTraps {
+		m.trappedRoutines += change
+		m.rearm()
 	}
+}
+
+// A trapTable outlasts a function's traps, since each step of the debugger sets some and clears them again.
+type trapTable struct {
+	at    []bool
+	count int
 }
 
 func (fn *Function) trapped(addr uint64) bool {

@@ -81,6 +81,7 @@ type Function struct {
 
 	// Info describes a Go function that has debug information.
 	Info         *Info
+	trapTable    *trapTable
 	instructions []*asm.Inst // those decoded so far, by distance from Addr
 }
 

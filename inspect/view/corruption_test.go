@@ -8,6 +8,8 @@ import (
 
 	"rtdb/heap"
 	"rtdb/inspect"
+	"rtdb/inspect/view"
+	"rtdb/inspect/view/report"
 	"rtdb/runtime"
 )
 
@@ -71,9 +73,25 @@ var sends = []string{
 		"class_getInstanceMethod([Robot class], @selector(walk)))",
 }
 
-var picturesAndPast = []string{
-	"objc graph Robot --format svg", "objc object robot --format svg", "objc object block --format svg",
-	"objc pool --format svg", "objc leaks --format svg", "memory history robot", "memory history gone",
+// picturesAndPast draws each view of the catalog, which runs code that text does not.
+func picturesAndPast() []string {
+	commands := []string{"objc object block --format svg", "memory history robot", "memory history gone"}
+	for _, example := range catalogExamples() {
+		commands = append(commands, example+" --format svg")
+	}
+	return commands
+}
+
+// drawScenes draws what the page shows at every stop. An error is a fair answer on a corrupt heap.
+func (s *session) drawScenes() {
+	for _, subject := range []string{"", "robot", "block", "Robot"} {
+		scene, _ := view.SceneOf(s.d, subject, view.Options{})
+		for _, r := range []*report.Report{scene.Cache, scene.Object, scene.Graph} {
+			if r != nil {
+				_, _ = r.Render(report.SVG)
+			}
+		}
+	}
 }
 
 // TestRandomCorruption fails by a panic or by not ending. No step budget hides a loop.
@@ -92,8 +110,9 @@ func TestRandomCorruption(t *testing.T) {
 				s := attach(t, d)
 				s.run("run")
 				s.corrupt(rand.New(rand.NewPCG(seed, uint64(i))), s.victims())
-				for _, commands := range [][]string{everyView, sends, everyView[seed%3*12:][:12], picturesAndPast,
+				for _, commands := range [][]string{everyView, sends, everyView[seed%3*12:][:12], picturesAndPast(),
 					{"objc trace on", "continue"}} {
+					s.drawScenes()
 					for _, command := range commands {
 						if out, _ := s.try(command); out == "" && command[0] != 'p' && command != "objc trace on" {
 							t.Errorf("%s says nothing", command)

@@ -11,18 +11,21 @@ import (
 	"rtdb/runtime"
 )
 
+// The runtime only says that a count changed. Whose reference it was has to be read from the stack: which of the
+// program's calls led to it, whether a library's function came between, and which object that was working for.
+
 // A Cause is what the stack says of one change to an object's count.
 type Cause struct {
 	// PC is in the innermost function that the user wrote, or is 0 if the system did it all.
 	PC uint64
 	// Via is what that called: a library's function, or one that the compiler wrote. It may be nil.
 	Via *machine.Function
-	// ByLibrary tells that a library took or gave up a reference of its own, and not one of the program's.
-	ByLibrary bool
 	// Holder is the object on whose behalf it was done, such as the array that it was added to, or 0.
 	Holder uint64
+	call   call
 
-	call call
+	// ByLibrary tells that a library took or gave up a reference of its own, and not one of the program's.
+	ByLibrary bool
 	// isStored tells that the holder came from a library's frame, which only keeps what it stores.
 	isStored bool
 	// isGenerated tells that a function that the compiler wrote did it, such as a block's helper.

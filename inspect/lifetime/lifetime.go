@@ -7,6 +7,7 @@ package lifetime
 
 import (
 	"cmp"
+	"slices"
 
 	"rtdb/inspect"
 	"rtdb/runtime"
@@ -60,7 +61,7 @@ func Of(d *inspect.Debugger, addr uint64) ([]*Life, error) {
 		Follows: func(object uint64) bool { return object == addr },
 		Hear: func(rt *runtime.Reader, e runtime.LifeEvent) {
 			if e.Kind == runtime.Created {
-				lives = append([]*Life{{Allocated: stackOf(rt)}}, lives[:min(len(lives), maxLives-1)]...)
+				lives = slices.Insert(lives[:min(len(lives), maxLives-1)], 0, &Life{Allocated: stackOf(rt)})
 			}
 			if lives != nil {
 				lives[0].hear(rt, e, &causes)
@@ -110,6 +111,10 @@ func (l *Life) hear(rt *runtime.Reader, heard runtime.LifeEvent, causes *Causes)
 		return
 	}
 	e.Cause = causes.Of(rt, heard)
+	if n := len(l.Events); n == cap(l.Events) {
+		// append would grow a long list by a quarter at a time, and leave four times its size in garbage.
+		l.Events = slices.Grow(l.Events, n)
+	}
 	l.Events = append(l.Events, e)
 }
 

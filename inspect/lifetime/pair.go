@@ -58,6 +58,9 @@ func pair(events []Event) {
 			case len(open) > 0:
 				link(events, open[len(open)-1], i)
 				waiting[key] = open[:len(open)-1]
+				if len(open) == 1 {
+					delete(waiting, key) // most keys are of one call, which never comes again
+				}
 			}
 		}
 	}

@@ -107,6 +107,11 @@ func (v *viewer) locate(addr, size uint64) (l location) {
 		return l
 	}
 	l = location{owner: region.Name, offset: addr - region.Start}
+	for _, thread := range v.m.Threads() {
+		if thread.Stack.Contains(addr) {
+			l = location{owner: fmt.Sprintf("the stack of thread #%d", thread.Number)}
+		}
+	}
 	v.try(func() {
 		s, isMetadata := v.spanAt(addr)
 		block, inHeap := v.m.Heap.BlockAt(addr)

@@ -94,8 +94,12 @@ func Refs(d *inspect.Debugger, expression string, options Options) (*report.Repo
 				}
 			}
 		}
-		if v.d.NumFrames() > 0 {
-			scan("stack", v.stackPointer, v.m.Thread().Stack.End())
+		for _, thread := range v.m.Threads() {
+			if thread != v.m.Thread() && thread.Top() != nil {
+				scan("stack", thread.SP(), thread.Stack.End())
+			} else if thread == v.m.Thread() && v.d.NumFrames() > 0 {
+				scan("stack", v.stackPointer, thread.Stack.End())
+			}
 		}
 		for _, module := range v.m.Modules() {
 			if !v.m.Addresses.Debugger.Contains(module.Data.Start) {

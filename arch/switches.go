@@ -284,6 +284,8 @@ const (
 	MethodListDiscriminator = 0xc310
 	TagTableDiscriminator   = 0x8f9d
 	MethodDiscriminator     = 0xc1ab
+	SelectorDiscriminator   = 0x57c2 // of a bigSigned method's name
+	TypesDiscriminator      = 0xdec6 // and of its types
 	RODiscriminator         = 0x61f8
 	RWDiscriminator         = 0xc93a
 )

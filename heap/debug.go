@@ -57,6 +57,7 @@ func (m *Memory) Poke(addr uint64, data []byte) error {
 }
 
 func (m *Memory) unchecked(addr uint64) []byte {
+	addr &^= m.IgnoredBits
 	if t := &m.reads[slotOf(addr)]; addr-t.base < PageSize {
 		return (*page)(t.page)[addr%PageSize:]
 	}

@@ -87,7 +87,7 @@ type Memory struct {
 	OnFault func(Fault)
 	// OnWatch is called after an access that touched a watched range.
 	OnWatch func(Access)
-	// IgnoredBits are those of an address that loads and stores do not look at.
+	// IgnoredBits are those of an address that loads, stores and the debugger do not look at.
 	IgnoredBits uint64
 
 	mappings []*mapping // by address

@@ -291,7 +291,7 @@ func (r *Runtime) defineFixupMethodList() {
 			f.At(read)
 			f.Set(name, r.MethodName(method))
 			f.At(unique)
-			r.mem.SetU64(method, r.RegisterCString(f.Get(name)))
+			r.setMethodName(method, r.RegisterCString(f.Get(name)))
 		}
 		f.At(order)
 		if f.Is(sort) {

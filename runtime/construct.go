@@ -138,6 +138,7 @@ func (r *Runtime) freeClass(cls uint64) {
 	}
 	for method := range r.Members(cls, MethodList) {
 		owned = append(owned, r.MethodTypes(method))
+		delete(r.small.descriptions, method)
 	}
 	for property := range r.Members(cls, PropertyList) {
 		owned = append(owned, r.PropertyName(property), r.PropertyAttributes(property))
@@ -147,7 +148,7 @@ func (r *Runtime) freeClass(cls uint64) {
 		r.freeListArray(r.listArrayField(cls, kind))
 	}
 	for _, addr := range owned {
-		r.freeIfOwned(addr)
+		r.freeIfOwned(addr &^ r.mem.IgnoredBits)
 	}
 }
 

@@ -26,6 +26,8 @@ const (
 	// arrayTag marks a list array that points at an array_t of lists, not at one list.
 	arrayTag    = 1
 	sortedFlags = 3
+	// signedListFlag marks a pointer to a list of bigSigned methods. It is in the top byte, which arm64 ignores.
+	signedListFlag = 1 << 63
 )
 
 func (r *Runtime) setListHeader(list, entrySize, count uint64) {
@@ -45,14 +47,21 @@ func (r *Reader) ListCount(list uint64) uint64 {
 	return uint64(r.mem.U32(list + r.offset.list.count))
 }
 
-// ListEntry returns the address of entry i of a method, property or ivar list. As in libobjc, that of a small method
-// has its lowest bit set.
+// ListEntry returns the address of entry i of a method, property or ivar list. As in libobjc, a method's has its
+// kind in the lowest two bits.
 func (r *Reader) ListEntry(list, i uint64) uint64 {
-	entry := list + r.ListSize(list, i)
-	if r.IsSmallList(list) {
-		entry |= smallMethodTag
+	return (list + r.ListSize(list, i)) | r.listKind(list)
+}
+
+// listKind gives the tag that a list's methods have.
+func (r *Reader) listKind(list uint64) uint64 {
+	switch {
+	case list&signedListFlag != 0 && r.Target.Classes.SignsAddedMethods:
+		return signedMethodTag
+	case r.Target.Class.SmallMethods && r.mem.U32(list)&layout.SmallMethodList != 0:
+		return smallMethodTag
 	}
-	return entry
+	return 0
 }
 
 // ListSize returns the size of a list's header and its first count entries.
@@ -60,10 +69,11 @@ func (r *Reader) ListSize(list, count uint64) uint64 {
 	return layout.ListHeaderSize + count*r.entrySize(list)
 }
 
+// ListAddress takes the flag off a pointer to a list.
+func (r *Reader) ListAddress(list uint64) uint64 { return list &^ signedListFlag }
+
 // IsSmallList reports whether a list's methods are offsets instead of pointers.
-func (r *Reader) IsSmallList(list uint64) bool {
-	return r.Target.Class.SmallMethods && r.mem.U32(list)&layout.SmallMethodList != 0
-}
+func (r *Reader) IsSmallList(list uint64) bool { return r.listKind(list) == smallMethodTag }
 
 // Entries returns the addresses of the entries of a method, property or ivar list, which may be null.
 func (r *Reader) Entries(list uint64) iter.Seq[uint64] {
@@ -81,6 +91,7 @@ func (r *Reader) Entries(list uint64) iter.Seq[uint64] {
 // checkList faults if a list's count is so wild that it would end in unmapped memory. Far more is
 // mapped here than a real process has, so a page past the list's block, or its image's data, counts as that.
 func (r *Reader) checkList(list, size uint64) {
+	list = r.ListAddress(list)
 	region, _ := r.mem.RegionAt(list)
 	end := region.End()
 	if size > heap.PageSize {

@@ -8,15 +8,6 @@ import (
 
 // This file has the member functions of methods, of their lists, and of arrays of lists.
 
-// refuseBigSigned stops a question about the kind of a method or list that libobjc would have made bigSigned. No list
-// here is, so the answer would be wrong.
-func (r *Runtime) refuseBigSigned(addr uint64) {
-	if r.Target.Classes.SignsAddedMethods && r.m.ModuleAt(r.methodAddr(addr)) == nil {
-		r.m.NotSimulated("a method list made at run time is bigSigned on arm64e, which is not simulated; " +
-			"name(), types() and imp(false) read its methods")
-	}
-}
-
 func (r *Runtime) methodMember(name string) memberBody {
 	lines := &r.Target.Source.Asserts
 	ifBig, ifSmall := "!isSmall()", "isSmall()"
@@ -26,10 +17,10 @@ func (r *Runtime) methodMember(name string) memberBody {
 	switch name {
 	case "big":
 		return getter(func(method uint64) uint64 {
-			r.refuseBigSigned(method)
 			if isSmall(method) {
 				r.failAssertion(ifBig, name, lines.Big, smallMethodNote)
 			}
+			r.assert(!r.isSigned(method), ifBig, name, lines.Big)
 			return method
 		})
 	case "small":
@@ -39,14 +30,14 @@ func (r *Runtime) methodMember(name string) memberBody {
 		})
 	case "bigSigned":
 		return getter(func(method uint64) uint64 {
-			r.refuseBigSigned(method)
 			condition, takesBig := "getKind() == Kind::bigSigned", r.Target.Classes.BigPassesAsSigned
 			if takesBig {
 				condition += " || getKind() == Kind::big"
 			}
 			// The assertion that takes a big method stands three lines below the other.
-			r.assert(takesBig && !isSmall(method), condition, name, lines.BigSigned+pick.If(takesBig, 3, 0))
-			return method
+			holds := r.isSigned(method) || takesBig && !isSmall(method)
+			r.assert(holds, condition, name, lines.BigSigned+pick.If(takesBig, 3, 0))
+			return method &^ methodTags
 		})
 	case "getDescription", "getSmallDescription":
 		return getter(r.MethodDescription)
@@ -59,10 +50,7 @@ func (r *Runtime) methodMember(name string) memberBody {
 	case "isSmall":
 		return predicate(isSmall)
 	case "getKind": // a method's kind is in the low bits of its address
-		return getter(func(method uint64) uint64 {
-			r.refuseBigSigned(method)
-			return method & 3
-		})
+		return getter(func(method uint64) uint64 { return method & methodTags })
 	}
 	return nil
 }
@@ -100,10 +88,7 @@ func (r *Runtime) listMember(name string, static bool) memberBody {
 	case "isSmallList":
 		return predicate(r.IsSmallList)
 	case "listKind":
-		return predicate(func(list uint64) bool {
-			r.refuseBigSigned(list)
-			return r.IsSmallList(list)
-		})
+		return getter(r.listKind)
 	}
 	return nil
 }

@@ -15,11 +15,32 @@ import (
 // function. It lies in read-only memory, so libobjc keeps a new IMP for it in a table on the side.
 const (
 	smallMethodTag = 1
+	// signedMethodTag marks a bigSigned method, whose name and types are signed as well as its IMP.
+	signedMethodTag = 2
+	methodTags      = smallMethodTag | signedMethodTag
 
 	smallName, smallTypes, smallIMP = 0, 4, 8
 )
 
 func isSmall(method uint64) bool { return method&smallMethodTag != 0 }
+
+func (r *Reader) isSigned(method uint64) bool {
+	return r.Target.Classes.SignsAddedMethods && method&methodTags == signedMethodTag
+}
+
+// bigField gives the address of one of a big method's fields.
+func (r *Reader) bigField(method, offset uint64) uint64 {
+	return r.methodAddr(method)&^methodTags + offset
+}
+
+// bigPointer reads a big method's name or types. It does not check a signature.
+func (r *Reader) bigPointer(method, offset uint64) uint64 {
+	pointer := r.mem.U64(r.bigField(method, offset))
+	if r.isSigned(method) {
+		return r.m.Strip(pointer, machine.KeyDB)
+	}
+	return pointer
+}
 
 // smallField gives what one of a small method's offsets leads to.
 func (r *Reader) smallField(method, offset uint64) uint64 {
@@ -37,10 +58,10 @@ func (r *Reader) MethodHandle(method uint64) uint64 {
 	return r.m.Sign(method, machine.KeyDB, arch.MethodDiscriminator)
 }
 
-// MethodDescription is method_getDescription. A big method begins with its description; a small one gets a copy.
+// MethodDescription is method_getDescription. A plain big method begins with its description; others get a copy.
 func (r *Runtime) MethodDescription(method uint64) uint64 {
 	method = r.methodAddr(method)
-	if !isSmall(method) {
+	if !isSmall(method) && !r.isSigned(method) {
 		return method
 	}
 	if r.small.descriptions[method] == 0 {
@@ -60,7 +81,7 @@ func (r *Reader) MethodName(method uint64) uint64 {
 	if isSmall(method) {
 		return r.mem.U64(r.smallField(method, smallName))
 	}
-	return r.mem.U64(r.methodAddr(method))
+	return r.bigPointer(method, 0)
 }
 
 // MethodTypes returns the address of a method's type encoding.
@@ -68,7 +89,7 @@ func (r *Reader) MethodTypes(method uint64) uint64 {
 	if isSmall(method) {
 		return r.smallField(method, smallTypes)
 	}
-	return r.mem.U64(r.methodAddr(method) + r.offset.method.types)
+	return r.bigPointer(method, r.offset.method.types)
 }
 
 // MethodIMP returns a method's IMP. It does not check a signature.
@@ -77,21 +98,26 @@ func (r *Reader) MethodIMP(method uint64) uint64 {
 	if isSmall(method) {
 		return cmp.Or(r.small.imps[r.methodAddr(method)], m.FunctionPointer(r.smallField(method, smallIMP)))
 	}
-	return m.FunctionPointer(m.Strip(r.mem.U64(r.methodAddr(method)+r.offset.method.imp), machine.KeyIA))
+	return m.FunctionPointer(m.Strip(r.mem.U64(r.bigField(method, r.offset.method.imp)), machine.KeyIA))
 }
 
 func (r *Reader) checkedIMP(method uint64) uint64 {
 	if isSmall(method) {
 		return r.MethodIMP(method)
 	}
-	m, field := r.m, method+r.offset.method.imp
+	m, field := r.m, r.bigField(method, r.offset.method.imp)
 	return m.FunctionPointer(m.Authenticate(r.mem.U64(field), machine.KeyIA, field))
 }
 
 func (r *Runtime) setMethod(method, sel, types, imp uint64) {
-	r.mem.SetU64(method, sel)
-	r.mem.SetU64(method+r.offset.method.types, types)
+	r.setMethodName(method, sel)
+	r.storeSigned(r.isSigned(method), r.bigField(method, r.offset.method.types), types, machine.KeyDB,
+		arch.TypesDiscriminator)
 	r.setMethodIMP(method, imp)
+}
+
+func (r *Runtime) setMethodName(method, sel uint64) {
+	r.storeSigned(r.isSigned(method), r.bigField(method, 0), sel, machine.KeyDB, arch.SelectorDiscriminator)
 }
 
 func (r *Runtime) setMethodIMP(method, imp uint64) {
@@ -99,7 +125,7 @@ func (r *Runtime) setMethodIMP(method, imp uint64) {
 		r.small.imps[method] = imp
 		return
 	}
-	m, field := r.Machine, method+r.offset.method.imp
+	m, field := r.Machine, r.bigField(method, r.offset.method.imp)
 	r.mem.SetU64(field, m.Sign(m.CodeAddress(imp), machine.KeyIA, field))
 }
 
@@ -226,6 +252,9 @@ func (r *Runtime) addMethods(cls uint64, methods []NewMethod, replace bool) []ui
 func (r *Runtime) newMethodList(methods []NewMethod) uint64 {
 	count := uint64(len(methods))
 	list := r.calloc(r.offset.list.entries + count*r.offset.method.size)
+	if r.Target.Classes.SignsAddedMethods {
+		list |= signedListFlag
+	}
 	r.setListHeader(list, r.offset.method.size, count)
 	for i, method := range methods {
 		r.setMethod(r.ListEntry(list, uint64(i)), method.Sel, r.keepTypes(method.Types), method.IMP)

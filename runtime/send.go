@@ -9,6 +9,7 @@ import (
 
 func (r *Runtime) defineMessengers() {
 	r.Messengers = messenger.Install(r.Machine, r.Module, r.Types, cmp.Or(r.fn.messengerLookup, r.fn.lookUp).Addr)
+	r.Messengers.ReadMethod = func(method uint64) (imp, sel uint64) { return r.MethodIMP(method), r.MethodName(method) }
 	r.forwardEntry = r.pointerTo(r.Messengers.ForwardImpcache)
 	r.ResetForwardHandler()
 }

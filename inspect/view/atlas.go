@@ -22,6 +22,7 @@ type span struct {
 	class       uint64
 	record      string
 	entry       string
+	list        uint64 // the pointer to a list, which may have a flag
 }
 
 // spans finds the metadata of every class, by address.
@@ -48,8 +49,8 @@ func (v *viewer) addSpans(cls uint64) {
 	}
 	list := func(kind string, addr uint64) {
 		if addr != 0 {
-			v.atlas = append(v.atlas,
-				span{addr, rt.ListSize(addr, rt.ListCount(addr)), cls, kind + "_list_t", kind + "_t"})
+			size := rt.ListSize(addr, rt.ListCount(addr))
+			v.atlas = append(v.atlas, span{rt.ListAddress(addr), size, cls, kind + "_list_t", kind + "_t", addr})
 		}
 	}
 	record("objc_class", cls)
@@ -150,11 +151,14 @@ func (v *viewer) locateInSpan(s span, offset, size uint64) location {
 	stride := (s.size - header) / v.rt.ListCount(s.start)
 	name, _ := t.Field("name")
 	nameOf := func(entry uint64) uint64 { return v.m.Mem.U64(entry + name.Offset) }
+	if s.entry == "method_t" {
+		nameOf = v.rt.MethodName
+	}
 	if v.rt.IsSmallList(s.start) {
-		t, nameOf = types.Type("method_t::small"), v.rt.MethodName
+		t = types.Type("method_t::small")
 	}
 	offset -= header
-	entry := v.rt.ListEntry(s.start, offset/stride)
+	entry := v.rt.ListEntry(s.list, offset/stride)
 	owner := fmt.Sprintf("%s %s of %s", s.entry, v.rt.Text(nameOf(entry)), class)
 	return location{owner: owner, offset: offset % stride, fields: fieldsAt(t, offset%stride, size)}
 }

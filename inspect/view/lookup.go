@@ -223,7 +223,7 @@ func (v *viewer) listOrigin(cls, list uint64) string {
 		return "of the category " + category
 	case list == v.rt.BaseList(cls, runtime.MethodList):
 		return "in the base list"
-	case v.m.Heap.Contains(list):
+	case v.m.Heap.Contains(v.rt.ListAddress(list)):
 		return "added at run time"
 	}
 	return "of a category"

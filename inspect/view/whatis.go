@@ -98,6 +98,9 @@ func (v *viewer) meaning(word uint64) string {
 	if s, ok := v.spanAt(word & target.Class.AddressMask); ok && v.classWord(s.class, "bits") == word {
 		return v.pointee(word & target.Class.AddressMask)
 	}
+	if s, ok := v.spanAt(v.rt.ListAddress(word)); ok && s.list == word {
+		return v.pointee(s.start) + ", flagged as bigSigned"
+	}
 	if text := v.encodedIMP(word); text != "" {
 		return text
 	}

@@ -50,7 +50,11 @@ func (s *Set) installARM64(lookup uint64) {
 	searcher("objc_msgSendSuper", fromSuper)
 	searcher("objc_msgSendSuper2", fromSuper2)
 	s.GetImp = searcher("cache_getImp", fromArgument)
-	s.Invoke = plain("method_invoke", w.invoke)
+	readSmall := s.m.Define(s.module, &machine.Function{
+		Name: "_method_getImplementationAndName",
+		Run:  func(f *machine.Frame) { s.m.SetResultPair(s.ReadMethod(f.Arg(0))) },
+	})
+	s.Invoke = plain("method_invoke", func() { w.invoke(readSmall.Addr) })
 }
 
 func (w *armWriter) stage(stage Stage) { w.begin(&w.Code, stage) }
@@ -317,37 +321,33 @@ func (w *armWriter) hit(e *entry, miss *asm.Label) {
 	}
 }
 
-func (w *armWriter) uncached(lookup uint64) {
-	const vectorBytes, saveArea = 8 * 16, 8*16 + 10*8
-	arguments := func(transfer func(asm.Pair)) {
-		for r := 0; r < len(w.t.CPU.Args); r += 2 {
-			transfer(asm.Pair{First: r, Second: r + 1, Base: arch.SP, Offset: int64(16 * r), Vectors: true})
-		}
-		for r := 0; r < len(w.t.CPU.Args); r += 2 {
-			transfer(asm.Pair{First: r, Second: r + 1, Base: arch.SP, Offset: int64(vectorBytes + 8*r)})
-		}
-		transfer(asm.Pair{First: w.t.CPU.IndirectResult, Second: armClass, Base: arch.SP, Offset: saveArea - 16})
+// saveArea holds the argument registers across a call into libobjc: eight vectors, and then ten words.
+const vectorBytes, saveArea = 8 * 16, 8*16 + 10*8
+
+// transferArguments stores the argument registers in the save area, or loads them.
+func (w *armWriter) transferArguments(transfer func(asm.Pair)) {
+	for r := 0; r < len(w.t.CPU.Args); r += 2 {
+		transfer(asm.Pair{First: r, Second: r + 1, Base: arch.SP, Offset: int64(16 * r), Vectors: true})
 	}
-	w.stage(Miss)
+	for r := 0; r < len(w.t.CPU.Args); r += 2 {
+		transfer(asm.Pair{First: r, Second: r + 1, Base: arch.SP, Offset: int64(vectorBytes + 8*r)})
+	}
+	transfer(asm.Pair{First: w.t.CPU.IndirectResult, Second: armClass, Base: arch.SP, Offset: saveArea - 16})
+}
+
+// enterFrame makes a frame with a save area, and stores the arguments there.
+func (w *armWriter) enterFrame() {
 	if w.t.PointerAuth {
 		w.Auth("pacibsp")
 	}
 	w.Stp(asm.Pair{First: arch.FP, Second: arch.LR, Base: arch.SP, Offset: -16, Writeback: asm.PreIndex})
 	w.AddImm(arch.FP, arch.SP, 0)
 	w.SubImm(arch.SP, arch.SP, saveArea)
-	arguments(w.Stp)
-	w.Mov(2, armClass)
-	if behavior, passed := w.lookupBehavior(); passed {
-		w.MovImm(3, uint16(behavior))
-	}
-	w.Bl(asm.At(lookup))
+	w.transferArguments(w.Stp)
+}
 
-	w.stage(Resume)
-	w.Mov(armIMP, 0)
-	arguments(w.Ldp)
-	if w.t.Messenger.MarksUncached {
-		w.OrrImm(armClass, armClass, 2)
-	}
+// leaveFrame undoes enterFrame, and jumps to the C function pointer in x17.
+func (w *armWriter) leaveFrame() {
 	w.AddImm(arch.SP, arch.FP, 0)
 	w.Ldp(asm.Pair{First: arch.FP, Second: arch.LR, Base: arch.SP, Offset: 16, Writeback: asm.PostIndex})
 	if w.t.PointerAuth {
@@ -356,16 +356,55 @@ func (w *armWriter) uncached(lookup uint64) {
 	w.jumpToPointer()
 }
 
-// invoke puts a method's selector in place of the method, and jumps to its IMP.
-func (w *armWriter) invoke() {
-	const field = 16
+func (w *armWriter) uncached(lookup uint64) {
+	w.stage(Miss)
+	w.enterFrame()
+	w.Mov(2, armClass)
+	if behavior, passed := w.lookupBehavior(); passed {
+		w.MovImm(3, uint16(behavior))
+	}
+	w.Bl(asm.At(lookup))
+
+	w.stage(Resume)
+	w.Mov(armIMP, 0)
+	w.transferArguments(w.Ldp)
+	if w.t.Messenger.MarksUncached {
+		w.OrrImm(armClass, armClass, 2)
+	}
+	w.leaveFrame()
+}
+
+// invoke puts a method's selector in place of the method, and jumps to its IMP. The low two bits of a method's address
+// give its kind. A small method's IMP may be in libobjc's side table, so the function at readSmall is asked for it.
+func (w *armWriter) invoke(readSmall uint64) {
+	const field, kindBits = 16, 3
+	var small asm.Label
+	if w.t.Class.SmallMethods {
+		w.Tbnz(1, 0, &small)
+	}
 	w.stripIf(w.t.Signing.Method, 1)
+	if w.t.Class.BigSignedMethods {
+		w.AndImm(1, 1, ^uint64(kindBits))
+	}
 	w.AddImm(field, 1, w.methodIMP)
 	w.Ldr(armIMP, field, 0)
 	w.Ldr(1, 1, 0)
+	w.stripIf(w.t.Classes.SignsAddedMethods, 1)
 	if w.t.Signing.MethodIMP {
 		w.Auth("braa", armIMP, field)
 	} else {
 		w.Br(armIMP)
 	}
+	if !w.t.Class.SmallMethods {
+		return
+	}
+	w.Bind(&small)
+	w.enterFrame()
+	w.Mov(0, 1)
+	w.Bl(asm.At(readSmall))
+	w.Mov(armIMP, 0)
+	w.Mov(armClassCopy, 1)
+	w.transferArguments(w.Ldp)
+	w.Mov(1, armClassCopy)
+	w.leaveFrame()
 }

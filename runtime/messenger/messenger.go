@@ -26,6 +26,9 @@ type Set struct {
 	TaggedClasses, TaggedExtClasses, UnrecognizedTag uint64
 	ForwardHandler, ForwardStretHandler              uint64
 
+	// ReadMethod gives a small method's IMP, as a C function pointer, and its selector. The runtime sets it.
+	ReadMethod func(method uint64) (imp, sel uint64)
+
 	// OnSend, if set, hears of each send to a receiver other than nil, as the messenger leaves. cls is the class
 	// searched.
 	OnSend func(receiver, cls, sel uint64, hit bool)

@@ -150,8 +150,8 @@ func (pp *Preprocessor) skipBranch() {
 	}
 }
 
-// line obeys #line. It moves __LINE__ and __FILE__ only: diagnostics and
-// breakpoints stay with the lines that the user sees.
+// line obeys #line. It moves __LINE__, __FILE__ and diagnostics.
+// Breakpoints and backtraces stay with the lines that the user sees.
 func (pp *Preprocessor) line(number token.Token) {
 	n, err := strconv.ParseUint(number.Text, 10, 31)
 	if err != nil {
@@ -164,4 +164,5 @@ func (pp *Preprocessor) line(number token.Token) {
 		in.name, _ = token.UnescapeBytes(body)
 	}
 	in.lineShift = int(n) - in.file.Position(in.pos()).Line - 1
+	in.file.Mark(source.LineMark{Pos: in.pos(), Name: in.name, Shift: in.lineShift})
 }

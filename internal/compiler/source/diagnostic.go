@@ -167,11 +167,13 @@ func (ds *Diagnostics) Error() string {
 }
 
 // Format returns d as clang prints it: the place and message, the source line,
-// a caret, and then the notes. It ends in a newline.
+// a caret, and then the notes. The place obeys #line. It ends in a newline.
 func (s *Set) Format(d *Diagnostic) string {
 	text := fmt.Sprintf("%s: %s\n", d.Severity, printable(d.Message))
 	if at := s.Position(d.Pos); at.File != nil {
-		text = fmt.Sprintf("%s: %s%s", at, text, at.Excerpt())
+		mark := at.File.markAt(d.Pos)
+		line := at.Line + mark.Shift
+		text = fmt.Sprintf("%s:%d:%d: %s%s", printable(mark.Name), line, at.Column, text, at.excerpt(line))
 	}
 	for i := range d.Notes {
 		text += s.Format(&d.Notes[i])
@@ -181,7 +183,9 @@ func (s *Set) Format(d *Diagnostic) string {
 
 // Excerpt returns two lines: p's source line after its number, and a caret
 // under p. It cuts a very long line down to the part around p.
-func (p Position) Excerpt() string {
+func (p Position) Excerpt() string { return p.excerpt(p.Line) }
+
+func (p Position) excerpt(lineNumber int) string {
 	const reach = 160
 	line := p.File.Line(p.Line)
 	before, after := line[:p.Column-1], line[p.Column-1:]
@@ -191,7 +195,7 @@ func (p Position) Excerpt() string {
 	if len(after) > reach {
 		after = after[:runeStart(after, reach)] + "..."
 	}
-	number := fmt.Sprintf("%5d", p.Line)
+	number := fmt.Sprintf("%5d", lineNumber)
 	return fmt.Sprintf("%s | %s\n%*s | %*s^\n", number, printable(before+after), len(number), "",
 		width(printable(before)), "")
 }

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,6 +29,39 @@ type File struct {
 
 	once  sync.Once
 	lines []int32 // the offset of each line's first byte
+
+	marksMu sync.Mutex // units that share a header are preprocessed side by side
+	marks   []LineMark // by position
+}
+
+// A LineMark is what a #line directive says: from Pos on, the file goes by Name, and Shift is added to its lines.
+type LineMark struct {
+	Pos   Pos
+	Name  string
+	Shift int
+}
+
+// Mark notes a #line directive for the diagnostics after it. A file that is included twice keeps the first.
+func (f *File) Mark(mark LineMark) {
+	f.marksMu.Lock()
+	defer f.marksMu.Unlock()
+	if i, found := f.findMark(mark.Pos); !found {
+		f.marks = slices.Insert(f.marks, i, mark)
+	}
+}
+
+func (f *File) findMark(pos Pos) (int, bool) {
+	return slices.BinarySearchFunc(f.marks, pos, func(m LineMark, pos Pos) int { return cmp.Compare(m.Pos, pos) })
+}
+
+// markAt gives the last mark before pos, or one that changes nothing.
+func (f *File) markAt(pos Pos) LineMark {
+	f.marksMu.Lock()
+	defer f.marksMu.Unlock()
+	if i, _ := f.findMark(pos); i > 0 {
+		return f.marks[i-1]
+	}
+	return LineMark{Name: f.Name}
 }
 
 // Position is a Pos for people. Line and Column count from 1, and Column counts

@@ -3,6 +3,7 @@ package image
 import (
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/machine"
 )
@@ -43,7 +44,7 @@ func (l *Loaded) Variable(v *ir.Var) uint64 {
 		return 0
 	}
 	symbol, _ := l.m.SymbolNamed(v.Symbol)
-	put(&l.variables, v, symbol.Addr)
+	lazy.Put(&l.variables, v, symbol.Addr)
 	return symbol.Addr
 }
 
@@ -63,7 +64,7 @@ func (l *Loaded) ivarOffset(ref ivarRef) uint64 {
 	}
 	l.rt.FindClass(ref.class) // a built-in class is written when first wanted
 	symbol, _ := l.m.SymbolNamed(ref.symbol())
-	put(&l.ivarOffsets, ref, symbol.Addr)
+	lazy.Put(&l.ivarOffsets, ref, symbol.Addr)
 	return symbol.Addr
 }
 

@@ -3,6 +3,7 @@ package image
 import (
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 )
@@ -30,7 +31,7 @@ func (l *Loaded) placeBlocks() {
 		if block.Storage == nil {
 			linked.Global = l.putRecord(0, 0, 0, linked.Descriptor)
 		}
-		put(&l.linkedBlocks, block, linked)
+		lazy.Put(&l.linkedBlocks, block, linked)
 	}
 }
 

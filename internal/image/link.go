@@ -8,6 +8,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/lower"
 )
@@ -78,18 +79,18 @@ func (img *Image) define(unit *lower.Unit, diagnostics *source.Diagnostics) {
 			continue
 		}
 		if earlier := img.exported[fn.Symbol]; earlier == nil || earlier.Linkage == ir.Weak && fn.Linkage != ir.Weak {
-			put(&img.exported, fn.Symbol, fn)
+			lazy.Put(&img.exported, fn.Symbol, fn)
 		} else if fn.Linkage != ir.Weak {
 			duplicate(fn.Symbol, fn.Pos, earlier.Pos)
 		}
 	}
 	for _, v := range unit.Globals {
 		if v.Linkage == ir.Internal {
-			put(&img.ownData, v, true)
+			lazy.Put(&img.ownData, v, true)
 			continue
 		}
 		if earlier := img.exportedData[v.Symbol]; earlier == nil || overrides(v, earlier) {
-			put(&img.exportedData, v.Symbol, v)
+			lazy.Put(&img.exportedData, v.Symbol, v)
 		} else if v.Linkage != ir.Weak {
 			duplicate(v.Symbol, v.Pos, earlier.Pos)
 		}
@@ -98,7 +99,7 @@ func (img *Image) define(unit *lower.Unit, diagnostics *source.Diagnostics) {
 		if earlier := img.classes[class.Name]; earlier != nil {
 			duplicate("OBJC_CLASS_$_"+class.Name, class.Pos, earlier.Pos)
 		}
-		put(&img.classes, class.Name, class)
+		lazy.Put(&img.classes, class.Name, class)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/lower"
 	"rtdb/machine"
@@ -147,7 +148,7 @@ func (l *Loaded) writeMetadata() error {
 	}
 	for _, class := range metadata.Classes {
 		for _, ivar := range class.Ivars {
-			put(&l.ivarOffsets, ivarRef{class.Name, ivar.Name}, ivar.OffsetAddr)
+			lazy.Put(&l.ivarOffsets, ivarRef{class.Name, ivar.Name}, ivar.OffsetAddr)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
@@ -70,7 +71,7 @@ func (l *Loaded) placeData() {
 	slices.SortStableFunc(globals, func(a, b *ir.Var) int { return sectionOrder(a) - sectionOrder(b) })
 	for _, v := range globals {
 		section := pick.If(isReadOnly(v), &l.Module.Text, &l.Module.Data)
-		put(&l.variables, v, l.reserve(section, max(v.Size, 1), max(v.Align, 1)))
+		lazy.Put(&l.variables, v, l.reserve(section, max(v.Size, 1), max(v.Align, 1)))
 	}
 	l.placeBlocks()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/internal/compiler/source"
 	"rtdb/internal/lower"
 	"rtdb/layout"
@@ -34,7 +35,7 @@ func (s *set[K]) add(key K, pos source.Pos) (added bool) {
 	s.keys, s.uses = append(s.keys, key), append(s.uses, pos)
 	if len(s.keys) >= fewestIndexed {
 		for i := len(s.index); i < len(s.keys); i++ {
-			put(&s.index, s.keys[i], i)
+			lazy.Put(&s.index, s.keys[i], i)
 		}
 	}
 	return true
@@ -56,14 +57,6 @@ func (s set[K]) indexOf(key K) int {
 		return i
 	}
 	return -1
-}
-
-// put makes a map at its first entry, since most of the prompt's stay empty.
-func put[K comparable, V any](table *map[K]V, key K, value V) {
-	if *table == nil {
-		*table = map[K]V{}
-	}
-	(*table)[key] = value
 }
 
 type classRef struct {
@@ -156,7 +149,7 @@ func (img *Image) emitHelpers(unit *lower.Unit, helpers lower.Helpers) {
 			addresses := addressesPerStatement*(len(fn.Body.Stmts)+1) + addressesPerCall*unit.MostOwnCalls(fn)
 			b = &body{fn: fn, unit: unit, size: addressSize * uint64(addresses), reached: true}
 			img.helpers = append(img.helpers, b)
-			put(&img.sharedHelpers, fn.Name, b)
+			lazy.Put(&img.sharedHelpers, fn.Name, b)
 		}
 		img.bodyOf[fn] = b
 	}

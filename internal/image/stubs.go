@@ -3,6 +3,7 @@ package image
 import (
 	"rtdb/arch/asm"
 	"rtdb/heap"
+	"rtdb/internal/compiler/lazy"
 	"rtdb/machine"
 )
 
@@ -38,6 +39,6 @@ func (l *Loaded) bindStubs() {
 			return m.StandInFor(msgSend)
 		}
 		stub := &machine.Function{Name: "objc_msgSend$" + selector, Addr: addr, Size: stubSize, StandIn: standIn}
-		put(&l.stubs, selector, l.m.Define(l.Module, stub))
+		lazy.Put(&l.stubs, selector, l.m.Define(l.Module, stub))
 	}
 }

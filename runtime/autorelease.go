@@ -2,11 +2,12 @@ package runtime
 
 import (
 	"rtdb/heap"
-	"rtdb/internal/pick"
 	"rtdb/machine"
 )
 
-// This file has the routines that lead from objc_autorelease to a pool page, and those that push and pop a pool.
+// This file has the routines that lead from objc_autorelease to a word in a pool page. objc4 takes up to seven calls to
+// get there, and a user can step through each. Nearly always they only fill the next word of the hot page, so while
+// nothing observes them the functions named try... do that directly.
 
 type poolRoutines struct {
 	autorelease, objectAutorelease, rootAutorelease, rootAutorelease2, pageAutorelease *machine.Function
@@ -52,7 +53,7 @@ func (r *Runtime) tryRootAutorelease(obj uint64) bool {
 		return false
 	}
 	if r.Target.Objects.ParksAutorelease && !waiting.blocked {
-		obj, waiting.obj = waiting.obj, obj
+		obj, waiting.obj = waiting.obj, obj // the new object waits, and the one that was waiting goes in
 	}
 	if obj != 0 {
 		r.fillPage(page, obj)
@@ -74,21 +75,6 @@ func (r *Runtime) addToPool(obj uint64) uint64 {
 		return r.fillPage(page, obj)
 	}
 	return r.fn.autoreleaseFast.Call(obj)
-}
-
-// fillPage is all that AutoreleasePoolPage::add does.
-func (r *Runtime) fillPage(page, obj uint64) uint64 {
-	if r.coalesce(page, obj) {
-		return r.pageNext(page) - heap.WordSize
-	}
-	return r.appendToPage(page, obj)
-}
-
-func (r *Runtime) appendToPage(page, obj uint64) uint64 {
-	next := r.pageNext(page)
-	r.mem.SetU64(next, obj)
-	r.mem.SetU64(page+r.offset.page.next, next+heap.WordSize)
-	return next
 }
 
 func (r *Runtime) defineAutorelease() {
@@ -136,8 +122,8 @@ func (r *Runtime) defineRootAutorelease() {
 		f.At(dying)
 		isa := r.mem.U64(f.Get(this))
 		packed := isa&r.isa.packed != 0
-		asks := packed || r.hasFlag(r.Isa(f.Get(this)), flagInitiatesDealloc)
-		if rules.SkipsDyingAutorelease && asks && r.IsDeallocating(f.Get(this)) {
+		knowsIfDying := packed || r.hasFlag(r.Isa(f.Get(this)), flagInitiatesDealloc)
+		if rules.SkipsDyingAutorelease && knowsIfDying && r.IsDeallocating(f.Get(this)) {
 			return f.Get(this)
 		}
 		f.At(park)
@@ -290,216 +276,5 @@ func (r *Runtime) defineAddToPage() {
 		}
 		f.At(done)
 		return f.Get(ret)
-	})
-}
-
-// PushPool is objc_autoreleasePoolPush.
-func (r *Runtime) PushPool() (token uint64) {
-	if page := r.pageForBoundary(); page != 0 {
-		return r.appendToPage(page, poolBoundary)
-	}
-	return r.fn.poolPush.Call()
-}
-
-// pageForBoundary is unobservedPage, if a pool's boundary simply goes there.
-func (r *Runtime) pageForBoundary() uint64 {
-	if r.current.parked.obj != 0 || r.env.pagePerPool {
-		return 0
-	}
-	return r.unobservedPage()
-}
-
-func (r *Runtime) definePush() {
-	const doc = "Adds a boundary to the hot page, and gives its address as the pool's token."
-	r.simple(&r.fn.poolPush, "void *objc_autoreleasePoolPush()", doc, "push",
-		func(*machine.Frame) uint64 {
-			if page := r.pageForBoundary(); page != 0 {
-				return r.appendToPage(page, poolBoundary)
-			}
-			return r.fn.push.Call()
-		})
-
-	d := r.declare(&r.fn.push, "void *AutoreleasePoolPage::push()", doc)
-	dest := d.local("id *dest")
-	settle := d.stepIf(r.Target.Objects.ParksAutorelease, "Move an object that waits outside the pool into it.",
-		"moveTLSAutoreleaseToPool")
-	add := d.step("Add nil as a boundary; dest is its entry.", "DebugPoolAllocation")
-	done := d.step("Return dest, which is the pool's token.", "return dest")
-	d.does(func(f *machine.Frame) uint64 {
-		f.At(settle)
-		r.moveParkedToPool()
-		f.At(add)
-		if r.env.pagePerPool {
-			f.Set(dest, r.fn.newPage.Call(poolBoundary))
-		} else {
-			f.Set(dest, r.addToPool(poolBoundary))
-		}
-		f.At(done)
-		return f.Get(dest)
-	})
-}
-
-// PopPool is objc_autoreleasePoolPop.
-func (r *Runtime) PopPool(token uint64) {
-	if !r.tryPopEmpty(token) {
-		r.fn.poolPop.Call(token)
-	}
-}
-
-// tryPopEmpty leaves the routines out for a pool with nothing in it, such as most of those around an enumeration's
-// block.
-func (r *Runtime) tryPopEmpty(token uint64) bool {
-	page := r.pageForBoundary()
-	if page == 0 || token == r.pageBegin(page) || r.pageNext(page) != token+heap.WordSize || r.pageChild(page) != 0 ||
-		!r.startsPool(page, token) {
-		return false
-	}
-	r.mem.SetU64(page+r.offset.page.next, token)
-	r.mem.SetU64(token, poolScribble)
-	return true
-}
-
-const popDoc = "Releases every entry above the pool's boundary, newest first."
-
-func (r *Runtime) definePop() {
-	r.simple(&r.fn.poolPop, "void objc_autoreleasePoolPop(void *ctxt)", popDoc, "pop",
-		func(f *machine.Frame) uint64 { return r.fn.pop.Call(f.Get(0)) })
-
-	d := r.declare(&r.fn.pop, "void AutoreleasePoolPage::pop(void *token)", popDoc)
-	const token = 0
-	page := d.local("AutoreleasePoolPage *page")
-	stop := d.local("id *stop")
-	settle := d.stepIf(r.Target.Objects.ParksAutorelease, "Release an object that waits outside the pool.",
-		"releaseReturnAutoreleaseTLS")
-	placeholder := d.step("If token is the placeholder, the pool starts the first page. With no page, return.",
-		"EMPTY_POOL_PLACEHOLDER")
-	find := d.step("page is the page that token points into, and stop is token.", "pageForPointer")
-	check := d.step("If stop is not a boundary, report a bad pop.", "stop POOL_BOUNDARY")
-	finish := r.declarePopPage(d, page, stop)
-	d.does(func(f *machine.Frame) uint64 {
-		f.At(settle)
-		r.releaseParked()
-		f.At(placeholder)
-		if f.Get(token) == poolPlaceholder {
-			if r.hotPage() == 0 {
-				r.current.hot = 0
-				return void
-			}
-			f.Set(token, r.pageBegin(r.coldPage()))
-		}
-		f.At(find)
-		f.Set(page, r.pageFor(f.Get(token)))
-		f.Set(stop, f.Get(token))
-		f.At(check)
-		if !r.startsPool(f.Get(page), f.Get(stop)) {
-			r.badPop(f.Get(token))
-		}
-		return finish(f)
-	})
-}
-
-// declarePopPage ends pop, whose last statements are a function of their own in newer releases.
-func (r *Runtime) declarePopPage(pop declaration, page, stop machine.Var) frameBody {
-	if !r.Target.Functions.PopsPage {
-		return pop.declareEmptying(page, stop)
-	}
-	d := r.declare(&r.fn.popPage, "void AutoreleasePoolPage::popPage(void *token, AutoreleasePoolPage *page, id *stop)",
-		popDoc)
-	d.does(d.declareEmptying(1, 2))
-	empty := pop.step("Empty the pool.", "popPage")
-	return func(f *machine.Frame) uint64 {
-		f.At(empty)
-		return r.fn.popPage.Call(f.Get(0), f.Get(page), f.Get(stop))
-	}
-}
-
-func (d declaration) declareEmptying(page, stop machine.Var) frameBody {
-	release := d.step("Release every entry above stop.", "releaseUntil")
-	trim := d.step("Free the pages after page, but keep a spare one if page is half full.", "if page child")
-	return func(f *machine.Frame) uint64 {
-		f.At(release)
-		d.r.fn.releaseUntil.Call(f.Get(page), f.Get(stop))
-		f.At(trim)
-		d.r.trimPages(f.Get(page))
-		return void
-	}
-}
-
-// defineReleaseUntil starts from the hot page each time, because a -dealloc may autorelease more.
-func (r *Runtime) defineReleaseUntil() {
-	counts := r.Target.Pool.Coalesces
-	d := r.declare(&r.fn.releaseUntil, "void AutoreleasePoolPage::releaseUntil(AutoreleasePoolPage *this, id *stop)",
-		"Releases the newest entry until this page's next is back at stop.")
-	const this, stop = 0, 1
-	page := d.local("AutoreleasePoolPage *page")
-	obj := d.local("id obj")
-	count := d.localIf(counts, "int count")
-	d.step("Until this page's next is stop:", "next stop")
-	find := d.step("  page is the hot page, or the nearest before it that is not empty.", "page hotPage")
-	take := d.step("  Move page's next back; obj is the entry there"+pick.If(counts, ", and count its repeats.", "."),
-		"page next")
-	scribble := d.step("  Fill that word with 0xA3.", "SCRIBBLE")
-	release := d.step("  Unless obj is a boundary, release it"+pick.If(counts, " count + 1 times.", "."),
-		"obj POOL_BOUNDARY")
-	heat := d.step("Make this the hot page.", "setHotPage this")
-	d.does(func(f *machine.Frame) uint64 {
-		remains := func() bool { return r.pageNext(f.Get(this)) != f.Get(stop) }
-		for remains() || r.releaseParked() && remains() {
-			f.At(find)
-			next := r.pageNext(r.current.hot)
-			for next == r.pageBegin(r.current.hot) {
-				r.current.hot = r.pageParent(r.current.hot)
-				next = r.pageNext(r.current.hot)
-				r.m.Poll()
-			}
-			f.Set(page, r.current.hot)
-			f.At(take)
-			entry := r.poolEntry(next - heap.WordSize)
-			r.mem.SetU64(f.Get(page)+r.offset.page.next, entry.Addr)
-			f.Set(obj, entry.Object)
-			f.Set(count, entry.Count-1)
-			f.At(scribble)
-			r.mem.SetU64(entry.Addr, poolScribble)
-			f.At(release)
-			for i := uint64(0); i <= f.Get(count) && f.Get(obj) != poolBoundary; i++ {
-				r.track(Drained, f.Get(obj))
-				r.Release(f.Get(obj))
-			}
-			r.m.Poll()
-		}
-		f.At(heat)
-		r.current.hot = f.Get(this)
-		return void
-	})
-}
-
-func (r *Runtime) defineKillPages() {
-	d := r.declare(&r.fn.killPages, "void AutoreleasePoolPage::kill(AutoreleasePoolPage *this)",
-		"Frees this page and those after it.")
-	const this = 0
-	page := d.local("AutoreleasePoolPage *page")
-	dead := d.local("AutoreleasePoolPage *deathptr")
-	d.step("page is the last of the pages after this one.", "page this")
-	unlink := d.step("Until this one is gone, deathptr is page, and page its parent, which loses its child:",
-		"deathptr page")
-	free := d.step("  Free deathptr.", "delete deathptr")
-	d.does(func(f *machine.Frame) uint64 {
-		f.Set(page, f.Get(this))
-		for r.pageChild(f.Get(page)) != 0 {
-			f.Set(page, r.pageChild(f.Get(page)))
-			r.m.Poll()
-		}
-		for more := true; more; more = f.Get(dead) != f.Get(this) {
-			f.At(unlink)
-			f.Set(dead, f.Get(page))
-			f.Set(page, r.pageParent(f.Get(dead)))
-			if f.Get(page) != 0 {
-				r.mem.SetU64(f.Get(page)+r.offset.page.child, 0)
-			}
-			f.At(free)
-			r.mem.SetU32(f.Get(dead), 0)
-			r.free(f.Get(dead))
-		}
-		return void
 	})
 }

@@ -330,7 +330,8 @@ func (c *checker) offsetof(x *ast.Offsetof) ir.Expr {
 		case t.Kind != layout.KindRecord:
 			return c.fail(d.Pos(), "offsetof requires struct, union, or class type, %s invalid", t)
 		case !found:
-			return c.noMember(t, d.Field, d.Pos())
+			c.noMember(t, d.Field, d.Pos())
+			return invalid()
 		case f.BitField:
 			return c.fail(d.Pos(), "cannot compute offset of bit-field '%s'", d.Field)
 		default:

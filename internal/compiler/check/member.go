@@ -246,6 +246,12 @@ func (c *checker) selectedCall(f *ast.Select, n *ast.Call) ir.Expr {
 		// there is one thread, so the memory order decides nothing
 		return c.value(c.recordMember(owner, "__a_", f.Pos()))
 	}
+	if _, isField := t.Field(f.Name); !isField && c.session != nil && c.session.isRuntimeRecord(t) && t.IsComplete() {
+		if d := c.noMember(t, f.Name, f.Pos()); d.Notes == nil {
+			d.Notef(source.NoPos, "not all of objc4's member functions are simulated, so rtdb may lack '%s'", f.Name)
+		}
+		return invalid()
+	}
 	return c.callValue(c.recordMember(owner, f.Name, f.Pos()), n)
 }
 

@@ -107,6 +107,8 @@ func TestPromptErrors(t *testing.T) {
 		{"((bucket_t *)$0)->imp()", "too few arguments to function call, expected 2, have 0"},
 		{"((cache_t *)$0)->_bucketsAndMaybeMask.Value", "no member named 'Value' in 'explicit_atomic<unsigned long>'"},
 		{"((bucket_t *)$0)->_key", "note: 'bucket_t::_key' exists in objc4 750"},
+		{"((class_rw_t *)$0)->methods().begin()", "not all of objc4's member functions are simulated"},
+		{"1 and 2", "error: "}, // as in LLDB 19, which leaves C++'s operator words off
 		{"FAST_IS_RW_POINTER", "exists in objc4 866.9"},
 		{"int $0 = 1", "reserved"},
 	} {

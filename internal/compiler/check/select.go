@@ -89,7 +89,8 @@ func (c *checker) recordMember(owner ir.Expr, name string, pos source.Pos) ir.Ex
 		if e := c.staticMemberOf(t, name); e != nil {
 			return c.reference(e, name, pos)
 		}
-		return c.noMember(t, name, pos)
+		c.noMember(t, name, pos)
+		return invalid()
 	}
 	if isBad(f.Type) {
 		return invalid()
@@ -102,19 +103,18 @@ func (c *checker) recordMember(owner ir.Expr, name string, pos source.Pos) ir.Ex
 	return field
 }
 
-func (c *checker) noMember(t *layout.Type, name string, pos source.Pos) ir.Expr {
+func (c *checker) noMember(t *layout.Type, name string, pos source.Pos) (d *source.Diagnostic) {
 	record := c.quote(t.Desugared().Unqualified())
-	switch {
-	case !t.Record.Complete && c.cxx:
-		needsDefinition(c.errorf(pos, "member access into incomplete type %s", record), t)
-	case !t.Record.Complete:
-		needsDefinition(c.errorf(pos, "incomplete definition of type %s", record), t)
-	default:
-		d := c.errorf(pos, "no member named '%s' in %s", name, record)
-		c.explainMissing(d, t.Record.Name+"::"+name)
-		d.Because(cause.NoMember, name).Owner = t.Record.Name
+	if !t.Record.Complete {
+		what := pick.If(c.cxx, "member access into incomplete type", "incomplete definition of type")
+		d = c.errorf(pos, "%s %s", what, record)
+		needsDefinition(d, t)
+		return d
 	}
-	return invalid()
+	d = c.errorf(pos, "no member named '%s' in %s", name, record)
+	c.explainMissing(d, t.Record.Name+"::"+name)
+	d.Because(cause.NoMember, name).Owner = t.Record.Name
+	return d
 }
 
 // needsDefinition makes an error about an incomplete type name the record that lacks its definition.

@@ -31,7 +31,7 @@ func (p *parser) expressionList(end token.Kind) []ast.Expr {
 // assignment: conditional [assignment-operator assignment]
 func (p *parser) assignment() ast.Expr {
 	x := p.conditional()
-	if op := p.tok.Kind; op.IsAssign() {
+	if op := p.tok.Kind; op.IsAssign() && !p.isOperatorInSelector() {
 		p.enter()
 		x = &ast.Assign{At: p.next(), Op: op, X: x, Y: p.assignment()}
 		p.depth--
@@ -64,7 +64,7 @@ func (p *parser) conditional() ast.Expr {
 func (p *parser) binary(lowest int) ast.Expr {
 	outer := p.beginChain()
 	x := p.unary()
-	for op := p.tok.Kind; op.Precedence() >= lowest; op = p.tok.Kind {
+	for op := p.tok.Kind; op.Precedence() >= lowest && !p.isOperatorInSelector(); op = p.tok.Kind {
 		x = &ast.Binary{At: p.next(), Op: op, X: x, Y: p.binary(op.Precedence() + 1)}
 		p.link()
 	}

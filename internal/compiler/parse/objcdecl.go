@@ -267,7 +267,7 @@ func (p *parser) method() *ast.Method {
 	m.At = p.next()
 	m.Result = p.methodType()
 	m.Attributes = p.attributes(nil)
-	if !p.is(token.Ident) && !p.is(token.Colon) {
+	if !p.tok.isWord() && !p.is(token.Colon) {
 		p.fail("expected selector for Objective-C method")
 	}
 	m.Selector = p.selectorWith(func() {

@@ -50,14 +50,19 @@ func (p *parser) selectorWith(argument func()) string {
 
 // startsKeyword reports whether a piece of a selector, with its colon, comes next.
 func (p *parser) startsKeyword() bool {
-	return p.is(token.Colon) || p.is(token.Ident) && p.isAt(1, token.Colon)
+	return p.is(token.Colon) || p.tok.isWord() && p.isAt(1, token.Colon)
+}
+
+// isOperatorInSelector reports whether a word such as "and" is part of a message's selector, as in [a and:b].
+func (p *parser) isOperatorInSelector() bool {
+	return p.cpp && p.tok.isWord() && (p.isAt(1, token.Colon) || p.isAt(1, token.RBracket))
 }
 
 // selectorPiece: [word] :
 //
 // C++ reads two colons as one token.
 func (p *parser) selectorPiece(selector *strings.Builder) {
-	if p.is(token.Ident) {
+	if p.tok.isWord() {
 		selector.WriteString(p.word().Text)
 	}
 	if !p.is(token.Colon) && !p.is(token.ColonColon) {
@@ -140,7 +145,7 @@ func (p *parser) atWord(at ast.At) ast.Expr {
 
 // selector: word | ([word] :)+
 func (p *parser) selector() string {
-	if p.is(token.Ident) && p.isAt(1, token.RParen) {
+	if p.tok.isWord() && p.isAt(1, token.RParen) {
 		return p.word().Text
 	}
 	var selector strings.Builder

@@ -162,6 +162,9 @@ func (p *parser) acceptWord(word string) bool { return p.tok.Text == word && p.a
 
 func (t *item) isName() bool { return t.Kind == token.Ident && t.keyword == notKeyword }
 
+// isWord reports whether a token can be part of a selector, as a keyword or an operator such as "and" can.
+func (t *item) isWord() bool { return t.Kind == token.Ident || token.OperatorWords[t.Text] != token.EOF }
+
 func (t *item) startsLine() bool { return t.Flags&token.LineStart != 0 }
 
 func (p *parser) expect(kind token.Kind) ast.At {
@@ -219,7 +222,7 @@ func (p *parser) name() ast.Name {
 
 // word takes an identifier or a keyword.
 func (p *parser) word() ast.Name {
-	if !p.is(token.Ident) {
+	if !p.tok.isWord() {
 		p.fail("expected identifier")
 	}
 	text := p.tok.Text

@@ -112,6 +112,7 @@ type Options struct {
 // go to diags.
 func (env *Env) Unit(path string, options Options, diags *source.Diagnostics) *Preprocessor {
 	pp := env.start(options, env.Headers.None(), diags)
+	pp.hasOperatorWords = options.CPlusPlus
 	t, err := env.open(path)
 	if t == nil && err == nil {
 		err = fmt.Errorf("no such file or directory: '%s'", path)

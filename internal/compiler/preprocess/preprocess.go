@@ -25,6 +25,9 @@ type Preprocessor struct {
 	// stands. They are not taken for macros from elsewhere.
 	Shadows func(name string) bool
 
+	// hasOperatorWords is set for a file of C++. At LLDB's prompt "and" and its kin are plain names.
+	hasOperatorWords bool
+
 	macros    map[string]*macro // nil for a name that was undefined
 	inherited map[string]*macro
 	saved     map[string][]*macro // by #pragma push_macro
@@ -98,6 +101,10 @@ func (pp *Preprocessor) expanded() token.Token {
 		}
 		if pp.inIf && pp.nesting == 0 && t.Text == "defined" {
 			return pp.defined(t)
+		}
+		if pp.hasOperatorWords && token.OperatorWords[t.Text] != token.EOF {
+			t.Kind = token.OperatorWords[t.Text]
+			return t
 		}
 		m := pp.lookup(t.Text)
 		switch {

@@ -78,6 +78,12 @@ var spellings = [...]string{
 	"&&", "||", "==", "!=", "<", ">", "<=", ">=",
 }
 
+// OperatorWords are the words that C++ has for operators. Such a token keeps its Text.
+var OperatorWords = map[string]Kind{
+	"and": AndAnd, "or": OrOr, "not": Not, "not_eq": NotEqual, "compl": Tilde,
+	"bitand": And, "bitor": Or, "xor": Xor, "and_eq": AndAssign, "or_eq": OrAssign, "xor_eq": XorAssign,
+}
+
 // String returns a punctuator's spelling, or the name of another kind.
 func (k Kind) String() string { return spellings[k] }
 

@@ -32,7 +32,21 @@ struct Both : Left, Right { long sum() { return left() + right() + r; } };
 
 extern "C" void bump(int &n, const long &by) { n += by; }
 
+@interface Words : NSObject
+@end
+@implementation Words
++ (int)not { return 1; }
++ (int)and:(int)a or:(int)b { return a and not b; }
+@end
+#if not defined(UNDEFINED) and (1 or 0)
+#define SPELLED(x) #x
+#endif
+
 int main() {
+    int bits = compl 0 bitand 6;
+    bits xor_eq 3, bits or_eq 8, bits and_eq 12 bitor 1;
+    EXPECT(bits == 13 and (bits xor 1) not_eq 13 and not (0 or false) and sizeof SPELLED(and) == 4);
+    EXPECT([Words not] and [Words and:1 or 0 or:0] and [Words respondsToSelector:@selector(and:or:)]);
     class_head *cls = (__bridge class_head *)[NSMutableArray class];
     EXPECT(cls->parent() == (__bridge void *)[NSArray class] && cls->parent()->isa != nullptr);
     class_head fake = {};

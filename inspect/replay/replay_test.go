@@ -155,10 +155,13 @@ func TestPastedForms(t *testing.T) {
 			"$1\n2021-07-04 02:37:14.269170+0800 厨房[26446:4843266] hello"),
 		"windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 	} {
-		if report, out := run(t, text, intel()); report.Same != 12 || report.Differ+report.Skipped > 0 ||
-			text == clean {
-			t.Errorf("%s:\n%s", name, out)
-		}
+		t.Run(name, func(t *testing.T) {
+			if text == clean {
+				t.Fatal("the article has not changed")
+			}
+			_, out := run(t, text, intel())
+			expect(t, out, "\n12 same, 0 differ, 0 skipped")
+		})
 	}
 }
 

@@ -109,12 +109,12 @@ func (b *body) findLabels(s ir.Stmt, cleanups []ir.Expr) {
 	case *ir.Compound:
 		for _, inner := range s.Stmts {
 			if deferred, ok := inner.(*lower.Defer); ok {
-				cleanups = append(slices.Clip(cleanups), deferred.X)
+				cleanups = append(cleanups, deferred.X)
 			}
 			b.findLabels(inner, cleanups)
 		}
 	case *ir.Label:
-		b.labels[s] = cleanups
+		b.labels[s] = slices.Clone(cleanups)
 	case *ir.If:
 		b.findLabels(s.Then, cleanups)
 		b.findLabels(s.Else, cleanups)
@@ -125,7 +125,7 @@ func (b *body) findLabels(s ir.Stmt, cleanups []ir.Expr) {
 	case *lower.Try:
 		if s.Finally != nil {
 			b.findLabels(s.Finally, cleanups)
-			cleanups = append(slices.Clip(cleanups), nil)
+			cleanups = append(cleanups, nil)
 		}
 		b.findLabels(s.Body, cleanups)
 		for _, clause := range s.Catches {

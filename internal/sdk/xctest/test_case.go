@@ -95,8 +95,11 @@ func testInvocations(c *call) {
 	}
 	slices.SortFunc(names, byName)
 	var invocations []uint64
+	var signature uint64
 	for _, name := range slices.Compact(names) {
-		signature := p.Send(c.Self(), "instanceMethodSignatureForSelector:", p.Sel(name))
+		if signature == 0 { // all tests have the same, and asking for each would search the class's methods each time
+			signature = p.Send(c.Self(), "instanceMethodSignatureForSelector:", p.Sel(name))
+		}
 		invocation := p.Send(p.Class("NSInvocation"), "invocationWithMethodSignature:", signature)
 		p.Send(invocation, "setSelector:", p.Sel(name))
 		invocations = append(invocations, invocation)

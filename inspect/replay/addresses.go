@@ -25,53 +25,46 @@ type addressBook struct {
 // maxAnchors keeps each search of the anchors short.
 const maxAnchors = 1024
 
+func newAddressBook(p process) addressBook {
+	return addressBook{process: p, words: map[uint64]uint64{}}
+}
+
 func (b *addressBook) clone() addressBook {
 	return addressBook{b.process, maps.Clone(b.words), slices.Clone(b.anchors), slices.Clone(b.misfits)}
 }
 
-func (b *addressBook) learnWord(theirs, ours uint64) {
-	if b.words == nil {
-		b.words = map[uint64]uint64{}
-	}
+// areAddresses reports whether both sides have an address. Only rtdb's can be followed to make sure.
+func (b *addressBook) areAddresses(theirs, ours uint64) bool {
+	return output.IsAddress(theirs) && b.process.isPointer(ours)
+}
+
+// learn ties two numbers together, whatever either stood for before.
+func (b *addressBook) learn(theirs, ours uint64) {
 	b.words[theirs] = ours
-}
-
-func (b *addressBook) learnAddress(theirs, ours uint64) {
-	if known, ok := b.words[theirs]; ok && known == ours {
-		return
+	if b.areAddresses(theirs, ours) {
+		b.anchors = slices.DeleteFunc(b.anchors, func(a pair) bool { return a.theirs == theirs })
+		b.anchors = append(b.anchors[max(0, len(b.anchors)-maxAnchors):], pair{theirs, ours})
 	}
-	b.learnWord(theirs, ours)
-	b.anchors = slices.DeleteFunc(b.anchors, func(a pair) bool { return a.theirs == theirs })
-	b.anchors = append(b.anchors[max(0, len(b.anchors)-maxAnchors):], pair{theirs, ours})
-}
-
-// isMisfit reports whether two words have been found to hold the same address with other flags.
-func (b *addressBook) isMisfit(theirs, ours uint64) bool {
-	return slices.Contains(b.misfits, pair{theirs, ours})
 }
 
 // translate returns rtdb's number for the author's: one that was learned, or an
 // address that the author worked out from one, within the same object.
 func (b *addressBook) translate(theirs uint64) (ours uint64, ok bool) {
-	ours, ok = b.words[theirs]
-	if ok {
-		return ours, ok
+	if ours, ok := b.words[theirs]; ok {
+		return ours, true
 	}
 	if i := slices.IndexFunc(b.misfits, func(m pair) bool { return m.theirs == theirs }); i >= 0 {
 		return b.misfits[i].ours, true
 	}
-	if !output.IsAddress(theirs) {
-		return 0, false
-	}
-	const reach = 0x400
-	nearest := uint64(reach)
+	nearest := uint64(0x400) // no offset is taken to be larger
 	for _, a := range slices.Backward(b.anchors) {
 		if distance(theirs, a.theirs) >= nearest {
 			continue
 		}
 		moved := a.ours + theirs - a.theirs
 		// Just past the end counts, since authors try that too.
-		if e := b.process.extentOf(a.ours); e.holds(moved) || moved == e.end || e.end == 0 && theirs > a.theirs {
+		object := b.process.extentOf(a.ours)
+		if object.holds(moved) || moved == object.end || object.end == 0 && theirs > a.theirs {
 			ours, ok = moved, true
 			nearest = distance(theirs, a.theirs)
 		}
@@ -82,13 +75,13 @@ func (b *addressBook) translate(theirs uint64) (ours uint64, ok bool) {
 // matchAddress reports whether two addresses can stand for each other, and if so learns it.
 func (b *addressBook) matchAddress(theirs, ours uint64) bool {
 	p := b.process
-	if known, ok := b.words[theirs]; ok && known == ours {
+	if b.words[theirs] == ours {
 		return true
 	}
 	// A pointer to the heap or to a class is aligned, so its low bits are flags.
 	object := p.extentOf(ours)
 	if (p.onHeap(ours) || object.isClass) && (theirs^ours)&7 != 0 && !p.isSelector(ours) {
-		b.learnAddress(theirs&^7, ours&^7) // so that one wrong flag does not end the walk
+		b.learn(theirs&^7, ours&^7) // so that one wrong flag does not end the walk
 		b.misfits = append(b.misfits, pair{theirs, ours})
 		return false
 	}
@@ -96,9 +89,9 @@ func (b *addressBook) matchAddress(theirs, ours uint64) bool {
 		return false
 	}
 	if p.onHeap(ours) {
-		b.learnAddress(theirs&^7, ours&^7)
+		b.learn(theirs&^7, ours&^7)
 	}
-	b.learnAddress(theirs, ours)
+	b.learn(theirs, ours)
 	return true
 }
 
@@ -122,23 +115,18 @@ func distance(x, y uint64) uint64 { return max(x, y) - min(x, y) }
 
 // matchWord reports whether two numbers agree, given that any address in them is each side's own.
 func (b *addressBook) matchWord(theirs, ours uint64) bool {
-	p := b.process
-	if output.IsAddress(theirs) && p.isPointer(ours) {
+	switch known, isKnown := b.words[theirs]; {
+	case b.areAddresses(theirs, ours):
 		return b.matchAddress(theirs, ours)
-	}
-	if known, ok := b.words[theirs]; theirs == ours || ok && known == ours {
-		if output.HoldsAddress(theirs) {
-			b.learnWord(theirs, ours)
-		}
+	case isKnown && known == ours:
 		return true
+	case !output.HoldsAddress(theirs):
+		return theirs == ours
 	}
-	if !output.HoldsAddress(theirs) {
-		return false
-	}
-	looksTagged := theirs&p.Target().Tags.Mask != 0 && !output.IsAddress(theirs)
-	matches := b.matchPacked(theirs, ours) || looksTagged && p.isTagged(ours)
+	looksTagged := theirs&b.process.Target().Tags.Mask != 0 && !output.IsAddress(theirs)
+	matches := theirs == ours || b.matchPacked(theirs, ours) || looksTagged && b.process.isTagged(ours)
 	if matches {
-		b.learnWord(theirs, ours)
+		b.learn(theirs, ours)
 	}
 	return matches
 }
@@ -153,7 +141,7 @@ func (b *addressBook) matchPacked(theirs, ours uint64) bool {
 		packings = append(packings, packing{t.Isa.AddressMask | 7, ^uint64(0)})
 	}
 	for _, k := range packings {
-		if !output.IsAddress(theirs&k.address) || !b.process.isPointer(ours&k.address) {
+		if !b.areAddresses(theirs&k.address, ours&k.address) {
 			continue
 		}
 		flagsAgree := (theirs^ours)&^(k.address|k.ignored) == 0
@@ -176,11 +164,11 @@ func (b *addressBook) matchPacked(theirs, ours uint64) bool {
 // forgetIfMoved starts afresh if something that the author names has a new
 // address: they have built or launched the program again.
 func (b *addressBook) forgetIfMoved(theirs, ours uint64) {
-	if known, ok := b.words[theirs]; ok && known != ours && b.process.extentOf(known).isClass {
+	if known := b.words[theirs]; known != ours && b.process.extentOf(known).isClass {
 		return // it is the address of another class
 	}
 	wasElsewhere := func(a pair) bool { return a.ours == ours && a.theirs != theirs }
 	if output.IsAddress(theirs) && slices.ContainsFunc(b.anchors, wasElsewhere) {
-		*b = addressBook{process: b.process}
+		*b = newAddressBook(b.process)
 	}
 }

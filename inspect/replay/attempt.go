@@ -10,7 +10,9 @@ import (
 	"rtdb/inspect/control"
 	"rtdb/inspect/lldb"
 	"rtdb/inspect/replay/internal/guess"
+	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/transcript"
+	"rtdb/layout"
 	"rtdb/machine"
 )
 
@@ -34,7 +36,6 @@ type attempt struct {
 type player struct {
 	*search
 	*attempt
-	debugger *inspect.Debugger
 	session  *lldb.Session
 	listener printout
 	printed  clipped // by the debugger
@@ -61,36 +62,39 @@ func (c *clipped) Write(p []byte) (int, error) {
 
 func (c *clipped) WriteString(s string) (int, error) { return c.Write([]byte(s)) }
 
-// run makes one attempt. If keep is not nil, it receives the debugger, still open.
-func (s *search) run(p plan, keep **inspect.Debugger) *attempt {
-	a := &attempt{plan: p}
+// run makes one attempt.
+func (s *search) run(p plan) *attempt {
 	s.work += guess.LaunchWork + len(s.steps)
 	if s.routines != nil {
 		s.work += 3 * guess.LaunchWork // a run is slower while libobjc's statements are events
 	}
-	d, err := s.program.Open(p.target, p.placement.addresses(p.target))
-	a.failure = err
+	d, err := s.open(p)
 	if err != nil {
-		a.same = -1
-		return a
+		return &attempt{plan: p, same: -1, failure: err}
 	}
-	if keep != nil {
-		*keep = d
-	} else {
-		defer d.Close()
-	}
-	pl := &player{search: s, attempt: a, debugger: d, process: process{d}, bound: map[int]binding{},
-		unseen: map[int]string{}}
-	pl.addresses.process = pl.process
-	pl.session = lldb.New(d, &pl.printed, lldb.Options{Listener: &pl.listener})
-	d.SetFS(fstest.MapFS{}) // an article's commands may use no file of the host
-	pl.play()
-	d.SetFS(s.options.Program.FS)
-	return a
+	defer d.Close()
+	return s.runOn(d, p)
 }
 
-func (pl *player) play() {
-	d := pl.debugger
+func (s *search) open(p plan) (*inspect.Debugger, error) {
+	return s.program.Open(p.target, p.placement.addresses(p.target))
+}
+
+func (s *search) runOn(d *inspect.Debugger, p plan) *attempt {
+	pl := &player{
+		search: s, attempt: &attempt{plan: p}, process: process{d},
+		addresses: newAddressBook(process{d}), bound: map[int]binding{}, unseen: map[int]string{},
+	}
+	pl.session = lldb.New(d, &pl.printed, lldb.Options{Listener: &pl.listener})
+	d.SetFS(fstest.MapFS{}) // an article's commands may use no file of the host
+	pl.play(d)
+	return pl.attempt
+}
+
+// types are objc4's records on the attempt's target.
+func (pl *player) types() *layout.ObjC4 { return pl.targets.typesOf(pl.plan.target) }
+
+func (pl *player) play(d *inspect.Debugger) {
 	breakpoints, err := pl.setBreakpoints()
 	if err != nil {
 		pl.stranded = err.Error()
@@ -121,9 +125,9 @@ func (pl *player) setBreakpoints() ([]*control.Breakpoint, error) {
 		if at.hit == 0 {
 			continue
 		}
-		spec, err := pl.specOn(pl.debugger, at)
+		spec, err := pl.specOn(pl.process.Debugger, at)
 		if err == nil {
-			breakpoints[i], err = pl.debugger.SetBreakpoint(spec)
+			breakpoints[i], err = pl.process.SetBreakpoint(spec)
 		}
 		if err != nil {
 			return nil, err
@@ -183,7 +187,9 @@ func (pl *player) playStep(s *transcript.Step) Step {
 		var got printout
 		if missing == nil {
 			got = pl.execute(s, command)
-			pl.learnResult(s.Want, got.Output)
+			if got.err == nil && output.HoldsAddress(s.Want.Pointer()) {
+				pl.addresses.learn(s.Want.Pointer(), got.Pointer())
+			}
 			result.Ran, result.Output = command, got.text
 		}
 		pl.bind(s, got.name)
@@ -205,9 +211,9 @@ func overBudget(s *transcript.Step) Step {
 
 // check runs a command that has been rewritten, and compares its output.
 func (pl *player) check(s *transcript.Step, command string) Step {
-	before := pl.debugger.LastStop()
+	before := pl.process.LastStop()
 	got := pl.execute(s, command)
-	after := pl.debugger.LastStop()
+	after := pl.process.LastStop()
 	programIsEndless := after != before && after != nil && after.Reason == control.ReasonBudget
 	if programIsEndless || got.halt().Reason == machine.StepLimit {
 		pl.endless[s] = true

@@ -65,7 +65,7 @@ func (c *comparison) compare(s *transcript.Step) {
 	case s.Controls() && want.Kind != output.Error:
 		// What else a stop prints is source text, or rtdb's own machine code.
 	case got.Kind == output.Nothing && !s.Prints() && !s.Describes():
-	// What follows such a command only looks like a value.
+		// What follows such a command only looks like a value.
 	case want.Kind != got.Kind:
 		c.differ("", brief(want), brief(got))
 	case want.Kind == output.Result:
@@ -85,9 +85,10 @@ func (c *comparison) status() {
 	for _, theirs := range c.want.Status {
 		ours, found := output.Find(c.got.Status, theirs.Name)
 		switch {
-		case !found && len(c.got.Status) == 0:
+		case c.got.Status == nil:
 		case !found:
 			c.differ(theirs.Name, theirs.Text, "none, but the "+c.got.Status[0].Name+" "+c.got.Status[0].Text)
+			return // what the article shows next is of a later moment
 		case theirs.Name == output.Place && (theirs.Summary == "" || ours.Summary == ""):
 			// How many places a name has depends on the libraries, and on what was inlined.
 			c.check(theirs.Summary != output.Nowhere && ours.Summary != output.Nowhere, newMismatch(theirs, ours))
@@ -95,9 +96,6 @@ func (c *comparison) status() {
 			c.check(strings.HasPrefix(ours.Text+" ", theirs.Text+" "), newMismatch(theirs, ours))
 		default:
 			c.check(sameFunction(theirs.Summary, ours.Summary), newMismatch(theirs, ours))
-		}
-		if !found {
-			return // what the article shows next is of a later moment
 		}
 	}
 }
@@ -130,12 +128,13 @@ func (c *comparison) fields() {
 
 func (c *comparison) field(theirs, ours output.Fact) {
 	agrees := c.sameField(theirs, ours) // which learns its address in any case
-	if dependsOnSystem(theirs.Name) || agrees && theirs.IsBlank() && !ours.IsBlank() {
+	provesNothing := agrees && theirs.IsBlank() && !ours.IsBlank() && theirs.Text != ours.Text
+	if dependsOnSystem(theirs.Name) || provesNothing {
 		return
 	}
 	m := newMismatch(theirs, ours)
 	lastName := c.operand[strings.LastIndexAny(c.operand, ".>")+1:]
-	m.isShape = !agrees && c.isShape(cmp.Or(theirs.Name, lastName), theirs, ours)
+	m.isShape = c.isShape(cmp.Or(theirs.Name, lastName), theirs, ours)
 	c.check(agrees, m)
 }
 
@@ -161,10 +160,8 @@ func (c *comparison) encoded(theirs, ours uint64) bool {
 	if theirs == 0 || ours == 0 {
 		return theirs == ours
 	}
-	if output.IsAddress(theirs) && c.process.isPointer(ours) {
-		c.addresses.learnAddress(theirs, ours)
-	} else if theirs > 0xff {
-		c.addresses.learnWord(theirs, ours)
+	if theirs > 0xff { // a smaller number may also be an index in a later command
+		c.addresses.learn(theirs, ours)
 	}
 	return true
 }
@@ -176,9 +173,8 @@ func (c *comparison) value(theirs, ours output.Value) bool {
 		return theirs.IsNull() == ours.IsNull() || theirs.IsBlank() || ours.IsBlank()
 	case !agreeInSummary(theirs.Summary, ours.Summary):
 		return false
-	case output.IsAddress(theirs.Number) && ours.IsString() && ours.Summary == theirs.Summary &&
-		c.process.isPointer(ours.Number):
-		c.addresses.learnAddress(theirs.Number, ours.Number) // the same text may lie anywhere
+	case ours.IsString() && ours.Summary == theirs.Summary && c.addresses.areAddresses(theirs.Number, ours.Number):
+		c.addresses.learn(theirs.Number, ours.Number) // the same text may lie anywhere
 		return true
 	case theirs.HasNumber && ours.HasNumber:
 		return c.addresses.matchWord(theirs.Number, ours.Number)
@@ -212,6 +208,9 @@ func sameSummary(theirs, ours string) bool {
 
 // The places of the two words of a class's cache.
 const cacheStart, cacheCounts = 16, 24
+
+// cacheCountsField is what a mismatch in a dump calls the second of them.
+const cacheCountsField = "+0x18"
 
 // farthestRow is how far from its start a row of a dump can be.
 const farthestRow = 1 << 20
@@ -247,9 +246,9 @@ func (c *comparison) memory() {
 		}
 		m := mismatch{field: fmt.Sprintf("+%#x", offset), theirs: theirs.Value, ours: ours.Value}
 		if object.isClass {
-			m.isShape = !agrees && offset == cacheCounts && c.isShape(cacheWord, theirs, ours)
+			m.isShape = offset == cacheCounts && c.isShape(cacheWord, theirs, ours)
 		} else {
-			m.isShape = !agrees && offset == 0 && c.isShape("isa", theirs, ours)
+			m.isShape = offset == 0 && c.isShape("isa", theirs, ours)
 		}
 		c.check(agrees, m)
 	}
@@ -312,7 +311,7 @@ func (c *comparison) frames() {
 
 // shouldHaveFrame reports whether a frame is of a function that rtdb has, or of the author's own program.
 func (c *comparison) shouldHaveFrame(f output.Fact) bool {
-	return len(c.debugger.Functions(f.Summary)) > 0 || !f.IsInLibrary()
+	return len(c.process.Functions(f.Summary)) > 0 || !f.IsInLibrary()
 }
 
 func sameFunction(theirs, ours string) bool {

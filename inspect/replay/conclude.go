@@ -65,29 +65,26 @@ func (s *search) describe(clues []string) Session {
 // doubtRegisters withdraws what differs in registers, if replay chose the stop and no register bears
 // that choice out. They change with every instruction, and the author may have stood at any.
 func (s *search) doubtRegisters(results []Step) {
-	if len(s.options.At) > 0 || len(s.stops) == 0 {
-		return
+	isBorneOut := len(s.options.At) > 0 || len(s.stops) == 0
+	for i, step := range s.steps {
+		isBorneOut = isBorneOut || step.ReadsRegisters() && results[i].Verdict == Same
 	}
 	for i, step := range s.steps {
-		if step.ReadsRegisters() && results[i].Verdict == Same {
-			return
-		}
-	}
-	for i, step := range s.steps {
-		if r := &results[i]; step.ReadsRegisters() && r.Verdict == Differs {
-			r.withdraw("replay found no stop with these registers; name it with --at")
+		if !isBorneOut && step.ReadsRegisters() && results[i].Verdict == Differs {
+			results[i].withdraw("replay found no stop with these registers; name it with --at")
 		}
 	}
 }
 
 // resume runs the best plan once more, and hands its debugger over.
 func (s *search) resume() (*inspect.Debugger, error) {
-	var kept *inspect.Debugger
-	if a := s.run(s.best.plan, &kept); a.failure != nil {
-		return nil, a.failure
+	d, err := s.open(s.best.plan)
+	if err == nil {
+		s.runOn(d, s.best.plan)
+		d.SetFS(s.options.Program.FS)
+		forgetCommands(d)
 	}
-	forgetCommands(kept)
-	return kept, nil
+	return d, err
 }
 
 // forgetCommands drops those that the article attached, which would otherwise run at the user's prompt, which may use

@@ -80,7 +80,7 @@ func hasOtherMaskAndCount(mismatches []mismatch) bool {
 			mask = true
 		case m.field == "_occupied":
 			count = true
-		case m.field == "+0x18" && output.IsConstant(theirs) && output.IsConstant(ours):
+		case m.field == cacheCountsField && output.IsConstant(theirs) && output.IsConstant(ours):
 			mask, count = uint32(theirs) != uint32(ours), theirs>>32 != ours>>32
 		}
 	}
@@ -92,7 +92,7 @@ func (s *search) standsInRuntime() bool {
 }
 
 func (m mismatch) isOfCache() bool {
-	return pattern.ContainsAny(strings.ToLower(m.field), "mask", "occupied", "0x18")
+	return m.field == cacheCountsField || pattern.ContainsAny(strings.ToLower(m.field), "mask", "occupied")
 }
 
 func usesKeys(f inspect.File) bool {
@@ -155,8 +155,8 @@ func (c *comparison) isShape(field string, theirs, ours output.Fact) bool {
 	if !theirs.HasNumber || !ours.HasNumber {
 		return false
 	}
-	target, changed := c.plan.target, theirs.Number^ours.Number
-	flags, shift := shapeBits(c.targets.typesOf(target))
+	changed := theirs.Number ^ ours.Number
+	flags, shift := shapeBits(c.types())
 	switch field {
 	case "_flags":
 		return changed&^flags == 0
@@ -165,6 +165,7 @@ func (c *comparison) isShape(field string, theirs, ours output.Fact) bool {
 	case "has_cxx_dtor":
 		return true
 	}
-	isa := &target.Isa
-	return changed&^isa.Mask == isa.HasCxxDtor.Mask() && c.addresses.isMisfit(theirs.Number, ours.Number)
+	isa := &c.plan.target.Isa
+	isOnlyDestructor := changed&^isa.Mask == isa.HasCxxDtor.Mask()
+	return isOnlyDestructor && slices.Contains(c.addresses.misfits, pair{theirs.Number, ours.Number})
 }

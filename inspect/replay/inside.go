@@ -42,7 +42,7 @@ type inside struct {
 func (s *search) lookInside() (in inside) {
 	var missing, used []string
 	for i, step := range s.steps {
-		used = append(used, step.Variables()...)
+		used = append(used, step.Variables...)
 		if name := s.best.results[i].unknown; name != "" && !slices.Contains(missing, name) {
 			missing = append(missing, name)
 		}
@@ -83,7 +83,8 @@ func (s *search) routinesWith(name string, used []string) (likeliest []inspect.R
 			all = append(all, candidate{r, shared, s.linesSince(r.Name, s.steps[first].Line)})
 		}
 	}
-	if isPlainWord := !strings.Contains(name, "_") && name == strings.ToLower(name); isPlainWord && len(all) > 2 {
+	isPlainWord := !strings.Contains(name, "_") && name == strings.ToLower(name)
+	if isPlainWord && len(all) > 2 {
 		all = slices.DeleteFunc(all, func(c candidate) bool { return c.shared == 1 && c.distance == never })
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int {
@@ -143,14 +144,14 @@ type statement struct {
 
 func (s *search) noteStatement(d *inspect.Debugger, at *control.Location) {
 	s.work++
-	b, frame := at.Breakpoint, d.SelectedFrame()
-	words, subjects, isOfSystem := s.readArguments(d, frame)
+	b := at.Breakpoint
+	words, subjects, isOfSystem := s.readArguments(d)
 	if !isOfSystem {
 		r := s.routines[slices.IndexFunc(s.routines, func(r inspect.Routine) bool { return r.Name == b.Spec.Names[0] })]
 		s.stops = append(s.stops, stop{
 			spec: b.Spec, hit: b.HitCount, depth: d.NumFrames(),
 			label:     fmt.Sprintf("%s(%s), statement %d", r.Name, strings.Join(words, ", "), b.Spec.Line),
-			statement: &statement{r.Outline[b.Spec.Line-1], s.readValues(r, frame), subjects},
+			statement: &statement{r.Outline[b.Spec.Line-1], s.readValues(r, d.SelectedFrame()), subjects},
 		})
 		s.noted[b]++
 	}
@@ -170,7 +171,7 @@ func (s *search) readValues(r inspect.Routine, frame *inspect.Frame) map[string]
 		}
 	}
 	for _, step := range s.steps {
-		if names := step.Variables(); len(names) == 1 && r.Has(names[0]) && step.Operand != names[0] {
+		if names := step.Variables; len(names) == 1 && r.Has(names[0]) && step.Operand != names[0] {
 			if v, err := frame.Variable(step.Operand); err == nil && v.Err() == nil {
 				values[step.Operand] = plainValue(v)
 			}
@@ -181,9 +182,8 @@ func (s *search) readValues(r inspect.Routine, frame *inspect.Frame) map[string]
 
 // readArguments spells the classes and selectors that tell one call from another. It also reports whether the call is
 // only about classes of the system that the transcript does not show, as hundreds are before main.
-func (s *search) readArguments(d *inspect.Debugger,
-	frame *inspect.Frame) (words []string, subjects int, isOfSystem bool) {
-	for _, v := range frame.Arguments() {
+func (s *search) readArguments(d *inspect.Debugger) (words []string, subjects int, isOfSystem bool) {
+	for _, v := range d.SelectedFrame().Arguments() {
 		held, isClass := plainValue(v), v.Type.Kind == layout.KindClass
 		if v.Uint() == 0 || !isClass && v.Type.Kind != layout.KindSelector {
 			continue
@@ -230,7 +230,7 @@ func shows(s *transcript.Step, v output.Value) bool {
 // canRead reports whether a stop has all of the runtime's variables that a step uses. A line of the program may have
 // its own of the same names.
 func (s *search) canRead(at stop, step *transcript.Step) bool {
-	return !slices.ContainsFunc(step.Variables(), func(name string) bool {
+	return !slices.ContainsFunc(step.Variables, func(name string) bool {
 		return slices.Contains(s.names, name) && !at.has(name)
 	})
 }
@@ -251,7 +251,7 @@ func (s *search) likeness(at stop, from int) (points int) {
 		if points > 0 && isOtherStop || points == 0 && i > 0 && !s.canRead(at, step) {
 			break
 		}
-		if slices.ContainsFunc(step.Variables(), at.has) && s.canRead(at, step) {
+		if slices.ContainsFunc(step.Variables, at.has) && s.canRead(at, step) {
 			points += pick.If(i == 0, forFirstStep, forReading)
 		}
 		if held, ok := at.statement.values[step.Operand]; ok && shows(step, held) {
@@ -266,7 +266,8 @@ func (s *search) likeliestStatements(first, step, limit int) (order []int) {
 	points := map[int]int{}
 	for i := first; i < len(s.stops); i++ {
 		if at := s.stops[i]; at.statement != nil && s.likeness(at, step) > 0 {
-			order, points[i] = append(order, i), s.likeness(at, step)+at.statement.subjects
+			order = append(order, i)
+			points[i] = s.likeness(at, step) + at.statement.subjects
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return points[j] - points[i] })
@@ -305,7 +306,7 @@ func (s *search) doubtStatements(results []Step) {
 		}
 		at, isBorneOut := s.stops[m.stop], false
 		for j := m.step; j < end; j++ {
-			isBorneOut = isBorneOut || results[j].Verdict == Same && slices.ContainsFunc(s.steps[j].Variables(), at.has)
+			isBorneOut = isBorneOut || results[j].Verdict == Same && slices.ContainsFunc(s.steps[j].Variables, at.has)
 		}
 		for j := m.step; j < end && at.statement != nil; j++ {
 			// What the author shows again has changed, so it is from a later stop that replay did not find.

@@ -92,7 +92,7 @@ func (pl *player) judgeFailure(s *transcript.Step, got printout) Step {
 
 // judgeMissing decides a step that names something which is not there, and says who lacks it.
 func (pl *player) judgeMissing(s *transcript.Step, f cause.Cause) (result Step, isMissing bool) {
-	types := pl.targets.typesOf(pl.plan.target)
+	types := pl.types()
 	record, _, _ := strings.Cut(f.Owner, "<")
 	if f.Kind == cause.NoMember && types.Has(record) {
 		// rtdb has every field of objc4's records, but not every member function.
@@ -133,10 +133,10 @@ func (pl *player) firstUnlisted(names []string) string {
 // mentions reports whether a word stands anywhere in the program's source.
 func (pl *player) mentions(word string) bool {
 	word, _, _ = strings.Cut(word, ":")
-	for _, file := range pl.debugger.SourceFiles() {
-		_, lines, _ := pl.debugger.SourceLines(file)
+	for _, file := range pl.process.SourceFiles() {
+		_, lines, _ := pl.process.SourceLines(file)
 		for _, line := range lines {
-			if strings.Contains(line, word) && slices.Contains(pattern.Identifiers(line), word) {
+			if pattern.Mentions(line, word) {
 				return true
 			}
 		}
@@ -148,8 +148,7 @@ func (pl *player) mentions(word string) bool {
 func isSystemName(name string) bool {
 	const prefixes = "NS UI CF CG CA objc_ object_ class_ method_ sel_ ivar_ property_ protocol_ imp_ dispatch_ " +
 		"dyld_ malloc_ Block_ OBJC_"
-	name = strings.TrimLeft(name, "_")
-	return slices.ContainsFunc(strings.Fields(prefixes), func(p string) bool { return strings.HasPrefix(name, p) })
+	return pattern.StartsWithAny(strings.TrimLeft(name, "_"), strings.Fields(prefixes)...)
 }
 
 // isAboutTheProgram reports whether an error tells of objc4's records or of memory, and not of what a debugger can
@@ -180,12 +179,12 @@ func brief(out output.Output) string {
 	switch {
 	case out.Kind == output.Error:
 		return "an error: " + out.Failure.Message
-	case len(out.Facts) == 0 && out.Type == "":
+	case len(out.Facts) > 0 && out.Facts[0].Name == "":
+		return out.Facts[0].Text
+	case out.Kind == output.Nothing:
 		return "no value"
-	case len(out.Facts) == 0 || out.Facts[0].Name != "":
-		return "a " + cmp.Or(out.Type, "value")
 	}
-	return out.Facts[0].Text
+	return "a " + cmp.Or(out.Type, "value")
 }
 
 // isStray reports whether a result was read from the heap outside any one allocation.

@@ -41,8 +41,8 @@ func (pl *player) guessResult(s *transcript.Step, n int) (result Step, ok bool) 
 	if s.Want.Kind != output.Result || len(s.Uses) != 1 || s.Operand == fmt.Sprint("$", n) || pl.isOverBudget() {
 		return result, false
 	}
-	var note string
-	var chosen binding
+	var note, chosen string
+search:
 	for _, class := range pl.classesByMention(s) {
 		for _, p := range parts {
 			path := "(" + strings.Replace(p.path, "C->", fmt.Sprintf("((objc_class *)%#x)->", class.address), 1) + ")"
@@ -51,35 +51,34 @@ func (pl *player) guessResult(s *transcript.Step, n int) (result Step, ok bool) 
 				continue
 			}
 			pl.bound[n] = binding{ours: path}
-			command, lacks := pl.rewrite(s.Command)
-			if lacks != nil {
+			before := pl.addresses.clone()
+			tried := pl.checkGuess(s)
+			pl.addresses = before
+			if tried.typeName != s.Want.Type || chosen != "" && tried.Verdict != Same {
 				continue
 			}
-			before := pl.addresses.clone()
-			tried := pl.check(s, command)
-			if fits := tried.typeName == s.Want.Type; fits && (!ok || tried.Verdict == Same) {
-				chosen, ok = pl.bound[n], true
-				note = fmt.Sprintf("result: the article does not show $%d; it is taken for the %s of %s", n, p.name,
-					class.name)
-			}
-			pl.addresses = before
-			if ok && tried.Verdict == Same && chosen == pl.bound[n] {
-				return pl.assume(s, n, chosen, note), true
+			chosen, note = path, p.name+" of "+class.name
+			if tried.Verdict == Same {
+				break search
 			}
 		}
 	}
-	if !ok {
+	if chosen == "" {
 		delete(pl.bound, n)
 		return result, false
 	}
-	return pl.assume(s, n, chosen, note), true
+	pl.bound[n] = binding{ours: chosen}
+	pl.notes = append(pl.notes, fmt.Sprintf("result: the article does not show $%d; it is taken for the %s", n, note))
+	pl.hasAssumed = true
+	return pl.checkGuess(s), true
 }
 
-func (pl *player) assume(s *transcript.Step, n int, b binding, note string) Step {
-	pl.bound[n] = b
-	pl.notes = append(pl.notes, note)
-	pl.hasAssumed = true
-	command, _ := pl.rewrite(s.Command)
+// checkGuess runs a step after a guess. It gives no verdict if the step has another unknown.
+func (pl *player) checkGuess(s *transcript.Step) Step {
+	command, missing := pl.rewrite(s.Command)
+	if missing != nil {
+		return Step{}
+	}
 	return pl.check(s, command)
 }
 
@@ -121,20 +120,16 @@ func (pl *player) guess(s *transcript.Step, missing *unknown) Step {
 	}
 	result := skipped(s, fmt.Sprintf("no earlier output shows what %#x is", missing.address))
 	for _, c := range pl.candidates(s, missing.address) {
-		before := pl.addresses.clone()
-		pl.addresses.learnAddress(missing.address-c.offset, c.address)
-		if command, lacks := pl.rewrite(s.Command); lacks == nil {
-			tried := pl.check(s, command)
-			if tried.Verdict == Same {
-				pl.notes = append(pl.notes,
-					fmt.Sprintf("address: no output shows %#x; it is taken for %s", missing.address-c.offset, c.name))
-				return tried
-			}
-			if tried.Verdict == Differs && !result.Doubtful {
-				result = tried
-				result.withdraw(fmt.Sprintf("no earlier output shows what %#x is, and %s does not fit", missing.address,
-					c.name))
-			}
+		before, start := pl.addresses.clone(), missing.address-c.offset
+		pl.addresses.learn(start, c.address)
+		tried := pl.checkGuess(s)
+		if tried.Verdict == Same {
+			pl.notes = append(pl.notes, fmt.Sprintf("address: no output shows %#x; it is taken for %s", start, c.name))
+			return tried
+		}
+		if tried.Verdict == Differs && !result.Doubtful {
+			tried.withdraw(result.Reason + ", and " + c.name + " does not fit")
+			result = tried
 		}
 		pl.addresses = before
 	}
@@ -166,8 +161,8 @@ func (pl *player) candidates(s *transcript.Step, theirs uint64) (list []candidat
 	}
 	offset := pl.offsetInClass(s)
 	// One that is known is the start of something else, past whose end the author has gone.
-	if _, isKnown := pl.addresses.words[theirs-offset]; isKnown || theirs%8 != 0 ||
-		innerRecord().MatchString(s.Operand) {
+	_, isKnown := pl.addresses.words[theirs-offset]
+	if isKnown || theirs%8 != 0 || innerRecord().MatchString(s.Operand) {
 		return nil
 	}
 	shown, knownName := strings.Join(s.Output, " "), pl.classes[theirs-offset]
@@ -180,7 +175,7 @@ func (pl *player) candidates(s *transcript.Step, theirs uint64) (list []candidat
 	// The program's own image comes first in the address space, and the heap after it.
 	mayBeObject := offset == 0 && theirs%16 == 0 && theirs > 0x100100000 &&
 		!strings.Contains(strings.ToLower(s.Operand), "class")
-	if frame := pl.debugger.SelectedFrame(); frame != nil && mayBeObject {
+	if frame := pl.process.SelectedFrame(); frame != nil && mayBeObject {
 		for _, v := range frame.Variables() {
 			if v.IsPointer() && pl.process.onHeap(v.Uint()) {
 				add(v.Name, "<"+strings.TrimSuffix(v.TypeName(), " *"), v.Uint())
@@ -213,7 +208,7 @@ func (pl *player) selectorCandidates(theirs uint64) (list []candidate) {
 func (pl *player) offsetInClass(s *transcript.Step) uint64 {
 	for member, record := range map[string]string{"cache": "cache_t", "bits": "class_data_bits_t"} {
 		if strings.Contains(s.Operand, "("+record) && !strings.Contains(s.Operand, "+") {
-			return pl.targets.typesOf(pl.plan.target).Offset("objc_class", member)
+			return pl.types().Offset("objc_class", member)
 		}
 	}
 	return 0

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,7 +24,7 @@ import (
 // A printout is what rtdb gave for one command. It is the session's lldb.Listener.
 type printout struct {
 	output.Output
-	debugger *inspect.Debugger
+	process process
 
 	text   string
 	err    error
@@ -38,15 +39,13 @@ func (pl *player) execute(s *transcript.Step, command string) printout {
 	pl.printed.Reset()
 	pl.logged.Reset()
 	got := &pl.listener
-	*got = printout{debugger: pl.debugger}
+	*got = printout{process: pl.process}
 	got.err = pl.session.Execute(command)
 	got.text = pl.logged.String() + pl.printed.String()
 	switch {
 	case got.err != nil:
 		got.Output = output.Output{Kind: output.Error, Failure: cause.Of(got.err)}
-		if got.Failure.Message == "" { // the command has printed its complaint itself
-			got.Failure.Message, _, _ = strings.Cut(strings.TrimPrefix(pl.printed.String(), "error: "), "\n")
-		}
+		got.Failure.Message = cmp.Or(got.Failure.Message, "the command failed") // some of LLDB's fail without a word
 	case s.Describes():
 		// The description comes after whatever the program prints on the way.
 		got.Output = output.Parse(strings.Split(pl.logged.String()+"\n"+pl.printed.String(), "\n"), true)
@@ -80,7 +79,7 @@ func (p *printout) Value(v *inspect.Value, depth int, format value.Format) {
 // Register adds a register, with the symbol or the string that it points at.
 func (p *printout) Register(v *inspect.Value, format value.Format) {
 	n, isNumber := v.Number(format)
-	note := p.debugger.Note(n)
+	note := p.process.Note(n)
 	p.Kind = output.Registers
 	text := strings.TrimSpace(v.Text(format) + "  " + note)
 	p.Facts = append(p.Facts, output.Fact{Name: v.Name, Value: shown(text, n, isNumber, note)})
@@ -88,7 +87,7 @@ func (p *printout) Register(v *inspect.Value, format value.Format) {
 
 // shown is a number with its summary, or else the words that stand in place of a number.
 func shown(text string, n uint64, isNumber bool, summary string) output.Value {
-	if !isNumber || strings.HasPrefix(text, "<") { // as in <no value available>
+	if !isNumber {
 		return output.ParseValue(text)
 	}
 	return output.Value{Text: text, Number: n, HasNumber: true}.With(summary)

@@ -77,8 +77,9 @@ func (pl *player) rewriteItem(item string) (string, *unknown) {
 		if b.ours != "" {
 			return b.ours, nil
 		}
-		if literal, ok := b.literal(); ok && output.HoldsAddress(b.shown.Want.Facts[0].Number) &&
-			!strings.Contains(literal, "$") {
+		// A $ in what is rewritten next could lead back here.
+		literal, isShown := b.literal()
+		if isShown && output.HoldsAddress(b.shown.Want.Pointer()) && !strings.Contains(literal, "$") {
 			return pl.rewrite(literal)
 		}
 		if operand := pl.unseen[n]; !isBound && operand != "" && !strings.ContainsAny(operand, "$[(") {
@@ -86,10 +87,7 @@ func (pl *player) rewriteItem(item string) (string, *unknown) {
 		}
 		return item, &unknown{result: item}
 	}
-	theirs, suffix, ok := transcript.Literal(item)
-	if !ok {
-		return item, nil
-	}
+	theirs, suffix, _ := transcript.Literal(item) // anything else reads as 0, which is never learned
 	switch ours, known := pl.addresses.translate(theirs); {
 	case !known && output.HoldsAddress(theirs):
 		return item, &unknown{address: theirs}
@@ -151,17 +149,4 @@ func like(model string, n uint64) string {
 		return fmt.Sprintf("0x%0*x", len(model)-2, n)
 	}
 	return fmt.Sprint(int64(n))
-}
-
-// learnResult ties together the results of one sum, done on each side's numbers.
-func (pl *player) learnResult(want, got output.Output) {
-	if got.Kind != output.Result || len(got.Facts) == 0 {
-		return
-	}
-	if theirs, ours := want.Facts[0].Number,
-		got.Facts[0].Number; output.IsAddress(theirs) && pl.process.isPointer(ours) {
-		pl.addresses.learnAddress(theirs, ours)
-	} else if output.HoldsAddress(theirs) {
-		pl.addresses.learnWord(theirs, ours)
-	}
 }

@@ -82,14 +82,14 @@ func (a *attempt) isConvincing() bool { return a.isFlawless() && (a.same+a.silen
 
 // try runs a plan and, if only the selectors' addresses stand in the way, places them and runs it again.
 func (s *search) try(p plan) *attempt {
-	best := s.run(p, nil)
+	best := s.run(p)
 	for range 3 {
 		next, ok := best.sightings.place(best.plan.placement, p.target)
 		if best.isFlawless() || !ok {
 			break
 		}
 		p.placement = next
-		again := s.run(p, nil)
+		again := s.run(p)
 		if again.compare(best) >= 0 {
 			break
 		}
@@ -119,7 +119,6 @@ func (s *search) chooseStops(target *arch.Target) *attempt {
 	if best != furthest && !moved.isFlawless() {
 		moved = better(moved, s.moveOn(best))
 	}
-
 	return better(best, moved)
 }
 
@@ -226,8 +225,8 @@ func (s *search) chooseTarget(targets []*arch.Target) {
 // hintsAtARC reports whether a step differs in what ARC changes: flags, or the list that holds .cxx_destruct.
 func hintsAtARC(result Step) bool {
 	return slices.ContainsFunc(result.mismatches, func(m mismatch) bool {
-		return pattern.ContainsAny(cmp.Or(m.field, result.Command), "flags", "count", "cxx_dtor", "Layout", "name",
-			"+0x")
+		subject := cmp.Or(m.field, result.Command)
+		return pattern.ContainsAny(subject, "flags", "count", "cxx_dtor", "Layout", "name", "+0x")
 	})
 }
 

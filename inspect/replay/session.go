@@ -99,9 +99,9 @@ func differingLines(theirs, ours string) (differences []Difference) {
 		return ""
 	}
 	for i := 0; i < max(len(want), len(got)) && len(differences) < most; i++ {
-		if at(want, i) != at(got, i) {
+		if theirs, ours := at(want, i), at(got, i); theirs != ours {
 			differences = append(differences,
-				Difference{Article: cmp.Or(at(want, i), "no more"), Rtdb: cmp.Or(at(got, i), "no more")})
+				Difference{Article: cmp.Or(theirs, "no more"), Rtdb: cmp.Or(ours, "no more")})
 		}
 	}
 	return differences

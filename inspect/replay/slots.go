@@ -10,6 +10,7 @@ import (
 	"rtdb/inspect/replay/internal/output"
 	"rtdb/inspect/replay/internal/pattern"
 	"rtdb/inspect/replay/internal/transcript"
+	"rtdb/internal/pick"
 )
 
 // A selector's address decides its bucket, and its place in a sorted method list.
@@ -125,9 +126,8 @@ func (s *search) selectorAt(theirs uint64) string {
 	hex, decimal := fmt.Sprintf("%x", theirs), fmt.Sprint(theirs)
 	for _, step := range s.steps {
 		if output.IsAddress(theirs) && len(step.Want.Facts) == 1 && pattern.ContainsAny(step.Operand, hex, decimal) {
-			if f := step.Want.Facts[0]; step.Describes() {
-				return strings.Trim(f.Text, `"`)
-			} else if name := f.Selector(); name != "" {
+			f := step.Want.Facts[0]
+			if name := pick.If(step.Describes(), strings.Trim(f.Text, `"`), f.Selector()); name != "" {
 				return name
 			}
 		}
@@ -239,6 +239,7 @@ func solve(seen []sighting, cache *arch.Cache) (map[string]uint32, bool) {
 		names = append(names, s.table.residents...)
 	}
 	hashes, trials := map[string]uint32{}, 0
+	forbids := func(s sighting) bool { return !s.allows(hashes, cache) }
 	var assign func(names []string) bool
 	assign = func(names []string) bool {
 		if len(names) == 0 {
@@ -250,9 +251,7 @@ func solve(seen []sighting, cache *arch.Cache) (map[string]uint32, bool) {
 		for hash := uint32(0); hash <= mask && trials < maxTrials; hash++ {
 			trials++
 			hashes[names[0]] = hash
-			if !slices.ContainsFunc(seen, func(s sighting) bool {
-				return !s.allows(hashes, cache)
-			}) && assign(names[1:]) {
+			if !slices.ContainsFunc(seen, forbids) && assign(names[1:]) {
 				return true
 			}
 		}

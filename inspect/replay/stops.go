@@ -11,6 +11,7 @@ import (
 	"rtdb/inspect"
 	"rtdb/inspect/control"
 	"rtdb/inspect/replay/internal/output"
+	"rtdb/internal/pick"
 )
 
 // stop is a moment of the run: so many times that it has reached a line or a function.
@@ -55,17 +56,14 @@ func (s *search) findStops(target *arch.Target) error {
 		}
 	}
 	_, err = d.Launch()
-	limit := maxStops
-	if s.routines != nil {
-		limit = maxStopsInside
-	}
+	limit := pick.If(s.routines == nil, maxStops, maxStopsInside)
 	for err == nil && len(s.stops) < limit {
 		var hit *control.Stop
 		hit, err = d.Continue()
 		if err != nil || hit.Reason != control.ReasonBreakpoint {
 			// A crash is a place to look around in, too.
 			if err == nil && hit.Reason == control.ReasonCrash {
-				s.stops = append(s.stops, s.here(d, stop{label: "the crash: " + hit.Description}))
+				s.addStop(d, stop{label: "the crash: " + hit.Description})
 			}
 			break
 		}
@@ -126,37 +124,36 @@ func (s *search) noteStop(d *inspect.Debugger, at *control.Location) {
 		found.label += fmt.Sprintf(" (reached %d times)", found.hit)
 	}
 	at.Disabled = found.hit >= limit
-	s.stops = append(s.stops, s.here(d, found))
+	s.addStop(d, found)
 }
 
-// here adds what the debugger sees to a stop.
-func (s *search) here(d *inspect.Debugger, at stop) stop {
+// addStop notes a stop, with what the debugger sees there.
+func (s *search) addStop(d *inspect.Debugger, at stop) {
 	at.depth = d.NumFrames()
 	if frame := d.SelectedFrame(); frame != nil {
 		for _, v := range frame.Variables() {
 			at.variables = append(at.variables, v.Name)
 		}
 	}
-	return at
+	s.stops = append(s.stops, at)
 }
 
 // followUser finds the stops of --at: each is the first time at its line after the one before.
 func (s *search) followUser(d *inspect.Debugger) error {
-	specs := make([]inspect.BreakpointSpec, len(s.options.At))
-	breakpoints := make([]*control.Breakpoint, len(specs))
-	for i, at := range s.options.At {
+	var breakpoints []*control.Breakpoint
+	for _, given := range s.options.At {
+		at := given
 		if s.program.IsFromArticle() && filepath.Base(at.File) == filepath.Base(s.options.Name) {
 			at.File, at.Number = s.program.SourceLine(at.Number)
 		}
-		specs[i] = inspect.BreakpointSpec{File: at.File, Line: at.Number}
 		if at.Number == 0 || len(d.LinePlaces(at.File, at.Number)) == 0 {
-			return fmt.Errorf("--at %s:%d: the program has no code there", s.options.At[i].File, s.options.At[i].Number)
+			return fmt.Errorf("--at %s:%d: the program has no code there", given.File, given.Number)
 		}
-		var err error
-		breakpoints[i], err = d.SetBreakpoint(specs[i])
+		b, err := d.SetBreakpoint(inspect.BreakpointSpec{File: at.File, Line: at.Number})
 		if err != nil {
 			return err
 		}
+		breakpoints = append(breakpoints, b)
 	}
 	if _, err := d.Launch(); err != nil {
 		return err
@@ -166,22 +163,20 @@ func (s *search) followUser(d *inspect.Debugger) error {
 			return fmt.Errorf("--at %s:%d: %s", s.options.At[i].File, s.options.At[i].Number, why)
 		}
 		place := d.SelectedFrame().Place
-		s.stops = append(s.stops,
-			s.here(d, stop{spec: specs[i], hit: b.HitCount, label: s.program.Label(d, place.File, place.Line)}))
+		s.addStop(d, stop{spec: b.Spec, hit: b.HitCount, label: s.program.Label(d, place.File, place.Line)})
 	}
 	return nil
 }
 
 // runTo continues until a breakpoint is hit or, if it is nil, until a crash. It says what went wrong, if anything.
 func runTo(d *inspect.Debugger, b *control.Breakpoint) string {
+	isWanted := func(l *control.Location) bool { return l.Breakpoint == b }
 	for {
 		hit, err := d.Continue()
 		switch {
 		case err != nil:
 			return err.Error()
-		case slices.ContainsFunc(hit.Locations, func(l *control.Location) bool {
-			return l.Breakpoint == b
-		}), b == nil && hit.Reason == control.ReasonCrash:
+		case slices.ContainsFunc(hit.Locations, isWanted), b == nil && hit.Reason == control.ReasonCrash:
 			return ""
 		case hit.Reason == control.ReasonBudget:
 			return fmt.Sprintf("the program did not get there within the budget of %d steps", stepBudget)

@@ -86,16 +86,15 @@ func (l *targetList) narrow(steps []*transcript.Step) (fitting []*arch.Target, t
 			seen[key] = true
 			concerns := func(t *arch.Target) bool { return c.among == nil || c.among(t) }
 			kept := filter(fitting, func(t *arch.Target) bool { return !concerns(t) || c.fits(t) })
+			if len(kept) == 0 {
+				continue
+			}
 			concerned := filter(l.all, concerns)
 			meaning := describeTargets(filter(concerned, c.fits), concerned)
-
-			if len(kept) > 0 && meaning != "" &&
-				(len(kept) < len(fitting) || c.isAlwaysTold) {
+			if meaning != "" && (len(kept) < len(fitting) || c.isAlwaysTold) {
 				told = append(told, c.what+": "+meaning)
 			}
-			if len(kept) > 0 {
-				fitting = kept
-			}
+			fitting = kept
 		}
 	}
 	return fitting, told
@@ -224,8 +223,8 @@ func describeTargets(some, all []*arch.Target) string {
 
 func describeValues(values []string) string {
 	releases := arch.Releases()
-	first, last := slices.Index(releases, arch.Release(values[0])),
-		slices.Index(releases, arch.Release(values[len(values)-1]))
+	first := slices.Index(releases, arch.Release(values[0]))
+	last := slices.Index(releases, arch.Release(values[len(values)-1]))
 	switch {
 	case first < 0:
 		return strings.Join(values, " or ")

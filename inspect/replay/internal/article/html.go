@@ -5,12 +5,14 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"rtdb/inspect/replay/internal/pattern"
 )
 
 // isHTML tells a page from Markdown that merely starts with a tag.
 func isHTML(text string) bool {
 	start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 1024)]))
-	if strings.HasPrefix(start, "<!doctype") || strings.HasPrefix(start, "<html") {
+	if pattern.StartsWithAny(start, "<!doctype", "<html") {
 		return true
 	}
 	return strings.HasPrefix(start, "<") && strings.Contains(text, "</") && !strings.Contains(text, "```")

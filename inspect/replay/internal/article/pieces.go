@@ -115,7 +115,7 @@ func withoutComments(lines []Line) []codeLine {
 		}
 		out.Line = Line{strings.TrimRight(b.String(), " \t"), l.Number}
 		out.code = strings.TrimSpace(out.Text)
-		if out.code != "" && cut().MatchString(out.code) {
+		if cut().MatchString(out.code) {
 			out.Text, out.code = "", ""
 		}
 	}
@@ -186,8 +186,8 @@ func classify(lines []codeLine, i int) (piece Piece, end int, ok bool) {
 		return Piece{Kind: Method, Names: names}, end, endsBlock
 	}
 	if typeStart().MatchString(code) {
-		return Piece{Kind: Helper, Names: append(submatches(typeNames, code), submatches(typeNames, last)...)}, end,
-			true
+		names := append(submatches(typeNames, code), submatches(typeNames, last)...)
+		return Piece{Kind: Helper, Names: names}, end, true
 	}
 	if names := submatches(functionStart, code); len(names) > 0 && !startsStatement(code) && !endsStatement {
 		if names[0] == "main" {
@@ -241,8 +241,7 @@ func endOfContainer(lines []codeLine, i int) int {
 		if strings.Contains(code, "@end") {
 			return end
 		}
-		if end > i && (container().MatchString(code) || strings.HasPrefix(code, "(lldb)") ||
-			strings.HasPrefix(code, "int main")) {
+		if end > i && (container().MatchString(code) || pattern.StartsWithAny(code, "(lldb)", "int main")) {
 			break
 		}
 		// Statements often follow a class that was cut short.

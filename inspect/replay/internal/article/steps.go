@@ -126,17 +126,14 @@ func (f *stepFinder) awaits(line string) bool {
 // command returns the command on a line. One with no prompt must show by its
 // surroundings that it is one.
 func (f *stepFinder) command(b block, i int, margin, rest string) (string, bool) {
-	if strings.Contains(rest, "db") {
-		if at := prompt().FindStringIndex(rest); at != nil {
-			command := rest[at[1]:]
-			first, _ := utf8.DecodeRuneInString(command + " ")
-			return command, first < utf8.RuneSelf
-		}
+	if at := prompt().FindStringIndex(rest); at != nil {
+		command := rest[at[1]:]
+		return command, command == "" || command[0] < utf8.RuneSelf // prose in another script may start so too
 	}
 	if f.open && strings.HasPrefix(f.steps[len(f.steps)-1].Command, "help") {
 		return "", false // its text is full of examples
 	}
-	if rest == "" || !strings.Contains("pxecbrmf", rest[:1]) || !bareCommand().MatchString(rest) {
+	if !bareCommand().MatchString(rest) {
 		return "", false
 	}
 	code := cutComment(rest)
@@ -166,32 +163,18 @@ func (f *stepFinder) add(step Step, command string) {
 	if f.open {
 		f.steps = append(f.steps, step)
 	}
-	f.broken, f.moved = !f.open, f.moved && !f.open
+	f.broken = !f.open // an empty prompt is a pause
+	f.moved = f.moved && !f.open
 }
 
 func straightenQuotes(command string) string {
 	if strings.Contains(command, `"`) {
 		return command
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(command, "“", `"`), "”", `"`)
+	return strings.NewReplacer("“", `"`, "”", `"`).Replace(command)
 }
 
 // cutComment drops the author's remark after a command.
 func cutComment(command string) string {
-	var quote byte
-	for i := 0; i < len(command); i++ {
-		switch c, rest := command[i], command[i:]; {
-		case c == '\\':
-			i++
-		case c == quote:
-			quote = 0
-		case quote != 0:
-		case c == '"' || c == '\'':
-			quote = c
-		case c == '#', strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "（"),
-			strings.HasPrefix(rest, " <-"), strings.HasPrefix(rest, " -->"), strings.HasPrefix(rest, "←"):
-			return strings.TrimSpace(command[:i])
-		}
-	}
-	return strings.TrimSpace(command)
+	return pattern.CutRemark(command, `"'`, "#", "//", "/*", "（", " <-", " -->", "←")
 }

@@ -2,7 +2,6 @@ package guess
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"rtdb/inspect/replay/internal/article"
 	"rtdb/inspect/replay/internal/pattern"
 	"rtdb/inspect/replay/internal/transcript"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -100,8 +100,8 @@ func (a *Assembler) Listed() (programs []*Program, missing string) {
 			programs = append(programs, built)
 		}
 	}
-	return programs,
-		cmp.Or(missing, "the article shows no main, viewDidLoad or statements that make what its commands look at")
+	const noEntry = "the article shows no main, viewDidLoad or statements that make what its commands look at"
+	return programs, cmp.Or(missing, noEntry)
 }
 
 // OtherVersions returns the listed programs with other versions of their classes, if the article has any.
@@ -151,8 +151,7 @@ func byNearness(pieces []article.Piece, line int) []article.Piece {
 }
 
 func isSystemClass(name string) bool {
-	return strings.HasPrefix(name, "NS") || strings.HasPrefix(name, "UI") || strings.HasPrefix(name, "_") ||
-		name == "Protocol" || name == "Object"
+	return pattern.StartsWithAny(name, "NS", "UI", "_") || name == "Protocol" || name == "Object"
 }
 
 func isClassPiece(p article.Piece) bool {
@@ -225,9 +224,6 @@ func (a *Assembler) find(name string, kind article.PieceKind) (article.Piece, bo
 
 // take adds a piece, after the classes that it names.
 func (a *Assembler) take(p article.Piece) {
-	if isClassBody(p) {
-		a.takeClass(p.Names[0])
-	}
 	for _, name := range pattern.Identifiers(p.Text()) {
 		a.takeClass(name)
 	}
@@ -268,14 +264,14 @@ func (a *Assembler) partsOf(name string) (parts []article.Piece) {
 		i := slices.IndexFunc(parts, func(q article.Piece) bool { return q.Kind == p.Kind && q.Category == p.Category })
 		if i < 0 {
 			parts = append(parts, p)
-		} else if a.passOver && !replaced[i] && parts[i].Listing != a.entry.Listing &&
-			p.Text() != parts[i].Text() {
+			continue
+		}
+		isOtherVersion := parts[i].Listing != a.entry.Listing && p.Text() != parts[i].Text()
+		if a.passOver && !replaced[i] && isOtherVersion {
 			parts[i] = p
 			replaced[i] = true
 			a.passedOver = true
-			a.notes = append(a.notes,
-				fmt.Sprintf("  %s is taken from line %d, which fits the output better than its nearest listing", name,
-					p.Start()))
+			a.notef("%s is taken from line %d, which fits the output better than its nearest listing", name, p.Start())
 		}
 	}
 	return parts
@@ -291,8 +287,7 @@ func (a *Assembler) contemporaries(parts []article.Piece) []article.Piece {
 	}
 	declared := parts[i].Start()
 	return slices.DeleteFunc(parts, func(p article.Piece) bool {
-		line := p.Start()
-		return p.Category != "" && (line > a.end || line < declared)
+		return p.Category != "" && (p.Start() > a.end || p.Start() < declared)
 	})
 }
 
@@ -306,15 +301,13 @@ func (a *Assembler) implement(declared article.Piece) {
 	p := article.Piece{Kind: article.Implementation, Names: declared.Names, Listing: -2 - len(a.chosen)}
 	p.Lines = []article.Line{{Text: "@implementation " + name}}
 	for _, l := range declared.Lines {
-		if m := declaration().FindStringSubmatch(l.Text); m != nil && strings.TrimSpace(m[1]) == "void" {
-			p.Lines = append(p.Lines, article.Line{Text: m[0] + " {}", Number: l.Number})
-		} else if m != nil {
-			p.Lines = append(p.Lines, article.Line{Text: m[0] + " { return 0; }", Number: l.Number})
+		if m := declaration().FindStringSubmatch(l.Text); m != nil {
+			l.Text = m[0] + pick.If(strings.TrimSpace(m[1]) == "void", " {}", " { return 0; }")
+			p.Lines = append(p.Lines, l)
 		}
 	}
 	if len(p.Lines) > 1 {
-		a.notes = append(a.notes,
-			fmt.Sprintf("  the @implementation of %s is missing; empty methods stand in for it", name))
+		a.notef("the @implementation of %s is missing; empty methods stand in for it", name)
 	}
 	p.Lines = append(p.Lines, article.Line{Text: "@end"})
 	a.chosen = append(a.chosen, p)
@@ -330,7 +323,7 @@ func (a *Assembler) repair(f cause.Cause) bool {
 		if found {
 			a.take(p)
 			// What was missed must come before what missed it.
-			a.chosen = append([]article.Piece{p}, a.chosen[:len(a.chosen)-1]...)
+			a.chosen = slices.Insert(a.chosen[:len(a.chosen)-1], 0, p)
 			return true
 		}
 	}

@@ -27,6 +27,11 @@ type draft struct {
 	dropped      []int // lines of the article
 }
 
+// notef adds a remark below the line that says where the program came from.
+func (d *draft) notef(format string, args ...any) {
+	d.notes = append(d.notes, "  "+fmt.Sprintf(format, args...))
+}
+
 var structPointer = pattern.Lazy(`\bstruct +(\w+) *\*`)
 
 // begin starts a draft with an entry, if it has lines, and the classes and macros that the run names.
@@ -38,7 +43,7 @@ func (a *Assembler) begin(entry article.Piece) {
 	// A pointer to a struct compiles without it, but the commands will want its fields.
 	for _, m := range structPointer().FindAllStringSubmatch(entry.Text(), -1) {
 		if p, ok := a.find(m[1], article.Helper); ok && a.Types.Type(m[1]) == nil {
-			a.chosen = append([]article.Piece{p}, a.chosen...)
+			a.chosen = slices.Insert(a.chosen, 0, p)
 		}
 	}
 	for _, name := range a.wanted {
@@ -92,9 +97,8 @@ func (a *Assembler) mend(f cause.Cause, line int, mayInvent bool) bool {
 // linesFrom returns a chosen line of the article, and the rest of its piece.
 func (a *Assembler) linesFrom(number int) []article.Line {
 	for _, p := range a.chosen {
-		if i := slices.IndexFunc(p.Lines, func(l article.Line) bool {
-			return l.Number == number
-		}); i >= 0 && number > 0 {
+		i := slices.IndexFunc(p.Lines, func(l article.Line) bool { return l.Number == number })
+		if i >= 0 && number > 0 {
 			return p.Lines[i:]
 		}
 	}
@@ -104,8 +108,7 @@ func (a *Assembler) linesFrom(number int) []article.Line {
 // drop leaves out the statement that these lines start with, if it is one line or a block.
 func (a *Assembler) drop(lines []article.Line) bool {
 	first := lines[0]
-	if slices.Contains(a.dropped, first.Number) ||
-		!strings.HasSuffix(first.Text, ";") && !blockStart().MatchString(first.Text) {
+	if slices.Contains(a.dropped, first.Number) || !wholeStatement().MatchString(first.Text) {
 		return false
 	}
 	depth := 0
@@ -115,15 +118,14 @@ func (a *Assembler) drop(lines []article.Line) bool {
 			for _, l := range lines[:i+1] {
 				a.dropped = append(a.dropped, l.Number)
 			}
-			a.notes = append(a.notes,
-				fmt.Sprintf("  the statement at line %d does not compile, and is left out", first.Number))
+			a.notef("the statement at line %d does not compile, and is left out", first.Number)
 			return true
 		}
 	}
 	return false
 }
 
-var blockStart = pattern.Lazy(`^\s*(?:for|if|while|switch)\b.*\{$`)
+var wholeStatement = pattern.Lazy(`;$|^\s*(?:for|if|while|switch)\b.*\{$`)
 
 // describe tells a program where it came from.
 func (a *Assembler) describe(built *Program) {
@@ -132,12 +134,11 @@ func (a *Assembler) describe(built *Program) {
 		first = "program: the article lists none that fits, so replay wrote " +
 			strings.ReplaceAll(strings.TrimSpace(a.entry.Text()), "\n", " ")
 	}
-	built.Notes = append([]string{first}, a.notes...)
 	for _, c := range a.standIns {
-		built.Notes = append(built.Notes,
-			fmt.Sprintf("  %s is not listed; a subclass of %s stands in for it, with the members that the article uses",
-				c.name, c.super))
+		a.notef("%s is not listed; a subclass of %s stands in for it, with the members that the article uses",
+			c.name, c.super)
 	}
+	built.Notes = append([]string{first}, a.notes...)
 	built.EmptyMethods = a.emptyMethods
 	built.FromExcerpts = a.emptyMethods || a.entry.Kind == article.Statements
 	built.Copied = a.copied

@@ -80,10 +80,10 @@ func classesIn(s *transcript.Step) (names []string) {
 func superclassOf(text, name string) string {
 	said := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) +
 		"[`* 类]*(?::|继承[自于了]?|inherits from|is a subclass of)[`* ]*([A-Z]\\w+)")
-	if m := said.FindStringSubmatch(pattern.Around(text, name)); m != nil && isOwnClass(m[1]) && m[1] != name {
+	if m := said.FindStringSubmatch(pattern.Around(text, name)); m != nil {
 		return m[1]
 	}
-	return "NSObject"
+	return ""
 }
 
 func (c *standIn) add(m member) (isNew bool) {
@@ -98,10 +98,11 @@ func (c *standIn) add(m member) (isNew bool) {
 
 // brings reports whether m is a property for which the compiler makes the other member.
 func (m member) brings(other member) bool {
-	return m.kind == property &&
-		slices.Contains([]string{"_" + m.name, "-" + m.name, "-set" + strings.ToUpper(m.name[:1]) + m.name[1:] + ":"},
-			other.name)
+	setter := "-set" + strings.ToUpper(m.name[:1]) + m.name[1:] + ":"
+	return m.kind == property && slices.Contains([]string{"_" + m.name, "-" + m.name, setter}, other.name)
 }
+
+var attributeWords = map[string]string{"N": "nonatomic", "C": "copy", "&": "strong", "W": "weak"}
 
 // memberIn returns the member that a step's output shows and, if it tells, the class.
 func memberIn(s *transcript.Step) (m member, class string, ok bool) {
@@ -119,8 +120,7 @@ func memberIn(s *transcript.Step) (m member, class string, ok bool) {
 		encoding, attributes, _ := strings.Cut(encoded, ",")
 		words := []string{"readwrite"}
 		for attribute := range strings.SplitSeq(attributes, ",") {
-			if word := map[string]string{"N": "nonatomic", "C": "copy", "&": "strong", "W": "weak"}[attribute]; word !=
-				"" {
+			if word := attributeWords[attribute]; word != "" {
 				words = append(words, word)
 			}
 		}
@@ -189,26 +189,19 @@ func (a *Assembler) standInFor(name string) *standIn {
 		return nil
 	}
 	a.takeClass(name)
-	if slices.ContainsFunc(a.chosen, func(p article.Piece) bool {
-		return isClassPiece(p) && p.Names[0] == name && p.Category == ""
-	}) {
+	listsIt := func(p article.Piece) bool { return isClassPiece(p) && p.Names[0] == name && p.Category == "" }
+	if slices.ContainsFunc(a.chosen, listsIt) {
 		return nil
 	}
-	c := &standIn{name: name, super: "NSObject"}
+	c, at := &standIn{name: name}, len(a.standIns)
 	a.standIns = append(a.standIns, c)
-	// A superclass goes first. One that is already there after this class would close a circle.
-	at := len(a.standIns) - 1
-	if super := a.standInFor(superclassOf(a.Text, name)); super != nil && !super.inherits(name, a.standIns) {
+	// A superclass goes first. One that still waits for its own would close a circle.
+	if super := a.standInFor(superclassOf(a.Text, name)); super != nil && super.super != "" {
 		c.super = super.name
 		a.standIns = append(slices.Delete(a.standIns, at, at+1), c)
 	}
+	c.super = cmp.Or(c.super, "NSObject")
 	return c
-}
-
-func (c *standIn) inherits(name string, all []*standIn) bool {
-	return c.name == name || slices.ContainsFunc(all, func(super *standIn) bool {
-		return super.name == c.super && super.inherits(name, all)
-	})
 }
 
 // readClasses makes stand-ins for the classes that the transcript names, with the members that it shows.
@@ -275,10 +268,7 @@ func (a *Assembler) isOnlyInOutput(name string) bool {
 // noteCopy marks the steps that a stand-in's name comes from: the first to show it, and the first to show its
 // declaration.
 func (a *Assembler) noteCopy(name string) {
-	showsName := func(f output.Fact) bool {
-		return f.Selector() == name ||
-			strings.Contains(f.Text, name) && slices.Contains(pattern.Identifiers(f.Text), name)
-	}
+	showsName := func(f output.Fact) bool { return f.Selector() == name || pattern.Mentions(f.Text, name) }
 	isFirst, wasDeclared := true, false
 	for _, s := range a.Steps {
 		if !slices.ContainsFunc(s.Want.Facts, showsName) {
@@ -289,7 +279,8 @@ func (a *Assembler) noteCopy(name string) {
 		if isFirst || declares && !wasDeclared && s.ShowsMembers() {
 			a.copied[s] = name
 		}
-		isFirst, wasDeclared = false, wasDeclared || declares
+		isFirst = false
+		wasDeclared = wasDeclared || declares
 	}
 }
 

@@ -68,14 +68,14 @@ func (a *Assembler) classOf(name string, i int) string {
 	}
 	declared := regexp.MustCompile(`(\w+) *\* *` + name + ` *=|Class +` + name + ` *= *\[?([A-Z]\w+)`)
 	for _, m := range declared.FindAllStringSubmatch(pattern.Around(a.Text, name+" ="), -1) {
-		if class := m[1] + m[2]; slices.Contains(shown, class) || class == "NSObject" ||
-			shown == nil && isOwnClass(class) {
+		class := m[1] + m[2]
+		if slices.Contains(shown, class) || class == "NSObject" || shown == nil && isOwnClass(class) {
 			return class
 		}
 	}
 	var listed []string
 	for _, p := range a.pieces {
-		if isClassPiece(p) && isOwnClass(p.Names[0]) && !slices.Contains(listed, p.Names[0]) {
+		if isClassPiece(p) && isOwnClass(p.Names[0]) {
 			listed = append(listed, p.Names[0])
 		}
 	}
@@ -90,9 +90,8 @@ func (a *Assembler) classOf(name string, i int) string {
 
 // inventObject makes an object that the entry's statements use and no listing declares.
 func (a *Assembler) inventObject(name string) bool {
-	if slices.ContainsFunc(a.chosen, func(p article.Piece) bool {
-		return p.Kind == article.Statements && slices.Contains(p.Names, name)
-	}) {
+	declaresIt := func(p article.Piece) bool { return p.Kind == article.Statements && slices.Contains(p.Names, name) }
+	if slices.ContainsFunc(a.chosen, declaresIt) {
 		return false
 	}
 	class := a.classOf(name, 0)
@@ -100,8 +99,9 @@ func (a *Assembler) inventObject(name string) bool {
 	text := fmt.Sprintf("%s *%s = [%[1]s alloc];", class, name)
 	made := article.Piece{Kind: article.Statements, Names: []string{name}, Listing: -2 - len(a.chosen),
 		Lines: []article.Line{{Text: text}}}
-	a.chosen = append([]article.Piece{made}, a.chosen...)
-	a.notes, a.invented = append(a.notes, "  no listing declares "+name+"; replay wrote "+text), true
+	a.chosen = slices.Insert(a.chosen, 0, made)
+	a.notef("no listing declares %s; replay wrote %s", name, text)
+	a.invented = true
 	return true
 }
 
@@ -121,7 +121,8 @@ func (a *Assembler) writeMain(maker string) article.Piece {
 		if transcript.IsClassVariable(name) {
 			lines = append(lines, fmt.Sprintf("Class %s = %s;", name, classValue(name, class)))
 		} else {
-			lines, made = append(lines, fmt.Sprintf("%s *%s = [%[1]s %[3]s];", class, name, maker)), append(made, class)
+			lines = append(lines, fmt.Sprintf("%s *%s = [%[1]s %[3]s];", class, name, maker))
+			made = append(made, class)
 		}
 	}
 	for i, s := range a.Steps {
@@ -142,7 +143,7 @@ func (a *Assembler) writeMain(maker string) article.Piece {
 		}
 	}
 	// A transcript may know its object or class by an address alone, or by a variable inside libobjc.
-	needsObject := func(s *transcript.Step) bool { return s.HasAddress() || lines == nil && s.Variables() != nil }
+	needsObject := func(s *transcript.Step) bool { return s.HasAddress() || lines == nil && s.Variables != nil }
 	if made == nil && slices.ContainsFunc(a.Steps, needsObject) {
 		declare("unnamed", a.classOf("unnamed", 0))
 	}

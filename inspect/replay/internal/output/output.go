@@ -74,7 +74,7 @@ type Fact struct {
 func (f Fact) IsInLibrary() bool { return systemModule().MatchString(f.Module) }
 
 var (
-	logPrefix    = pattern.Lazy(`^(?:\d{4}-\d\d-\d\d )?(?:[\d:.+-]+ )?[^\[\]]*\[\d+:[0-9a-f]+\] ?`)
+	logPrefix    = pattern.Lazy(`^[^\[\]]*\[\d+:[0-9a-f]+\] ?`)
 	memoryRow    = pattern.Lazy(`^0x([0-9a-fA-F]+) ?: *(.*)`)
 	codeRow      = pattern.Lazy(`^(?:-> +)?0x[0-9a-f]+ <\+\d+>:|^-> +0x[0-9a-f]+:`)
 	frameRow     = pattern.Lazy("frame #\\d+:.*?([^ `]+)`(.*)")
@@ -89,9 +89,9 @@ func Parse(lines []string, text bool) Output {
 	var rest []string
 	for _, line := range lines {
 		line = strings.TrimSpace(line)
-		if log, ok := cutLogPrefix(line); ok {
-			out.Logs = append(out.Logs, log)
-		} else if line != "" && !isNoise(line) {
+		if prefix := logPrefix().FindString(line); prefix != "" {
+			out.Logs = append(out.Logs, line[len(prefix):])
+		} else if !isNoise(line) {
 			rest = append(rest, line)
 		}
 	}
@@ -105,20 +105,10 @@ func Parse(lines []string, text bool) Output {
 	return out
 }
 
-func cutLogPrefix(line string) (string, bool) {
-	if !strings.Contains(line, "]") {
-		return "", false
-	}
-	prefix := logPrefix().FindString(line)
-	return line[len(prefix):], prefix != ""
-}
-
-// isNoise reports whether a line is a cut, or one of the debugger's asides.
+// isNoise reports whether a line is empty, a cut, or one of the debugger's asides.
 func isNoise(line string) bool {
-	if strings.Trim(line, ".…[]【】 ") == "" && line != "[" && line != "]" {
-		return true
-	}
-	return strings.HasPrefix(line, "warning: ") || strings.HasPrefix(line, "note: ") ||
+	isCut := strings.Trim(line, ".…[]【】 ") == "" && line != "[" && line != "]"
+	return isCut || pattern.StartsWithAny(line, "warning: ", "note: ") ||
 		strings.Contains(line, "was compiled with optimization")
 }
 
@@ -171,17 +161,15 @@ func (out *Output) parseFrames(lines []string) {
 // a pointer is one fact however it was printed.
 func (out *Output) parseMemory(lines []string) {
 	out.Kind = Memory
-	for i, line := range lines {
-		m := memoryRow().FindStringSubmatch(cutRemark(line))
-		if m == nil {
+	out.Address, _, _ = cutAddress(lines[0])
+	second, _, _ := cutAddress(lines[min(1, len(lines)-1)])
+	for _, line := range lines {
+		address, row, isRow := cutAddress(line)
+		if !isRow {
 			return
 		}
-		address, _ := strconv.ParseUint(m[1], 16, 64)
-		if i == 0 {
-			out.Address = address
-		}
-		offset, items := address-out.Address, memoryItems(m[2])
-		if v := ParseValue(m[2]); items == nil && v.HasNumber && v.Summary == "" && stride(lines) == 4 {
+		offset, items := address-out.Address, memoryItems(row)
+		if v := ParseValue(row); items == nil && v.HasNumber && v.Summary == "" && second-out.Address == 4 {
 			items = []string{fmt.Sprintf("%08x", uint32(v.Number))} // x/dw prints one to a row
 		} else if items == nil {
 			out.Facts = append(out.Facts, Fact{Value: v, Offset: offset})
@@ -189,31 +177,32 @@ func (out *Output) parseMemory(lines []string) {
 		for _, item := range items {
 			size := uint64(len(item)+1) / 2
 			n, _ := strconv.ParseUint(item, 16, 64)
-			if last := len(out.Facts) - 1; offset%8 != 0 && last >= 0 &&
-				out.Facts[last].Offset+out.Facts[last].Size == offset {
-				word := &out.Facts[last]
-				word.Size, word.Value = word.Size+size, Word(word.Number|n<<(8*word.Size))
-			} else {
-				out.Facts = append(out.Facts, Fact{Value: Word(n), Offset: offset, Size: size})
-			}
+			out.addItem(Fact{Value: Word(n), Offset: offset, Size: size})
 			offset += size
 		}
 	}
 }
 
-// stride returns the distance between a dump's first two rows, or 0.
-func stride(lines []string) uint64 {
-	var addresses []uint64
-	for _, line := range lines[:min(2, len(lines))] {
-		if m := memoryRow().FindStringSubmatch(line); m != nil {
-			address, _ := strconv.ParseUint(m[1], 16, 64)
-			addresses = append(addresses, address)
+// addItem adds an item to the word that it continues, or else starts a word with it.
+func (out *Output) addItem(item Fact) {
+	if n := len(out.Facts); n > 0 && item.Offset%8 != 0 {
+		if word := &out.Facts[n-1]; word.Offset+word.Size == item.Offset {
+			word.Value = Word(word.Number | item.Number<<(8*word.Size))
+			word.Size += item.Size
+			return
 		}
 	}
-	if len(addresses) < 2 {
-		return 0
+	out.Facts = append(out.Facts, item)
+}
+
+// cutAddress parts a row of a dump from its address.
+func cutAddress(line string) (address uint64, row string, isRow bool) {
+	m := memoryRow().FindStringSubmatch(cutRemark(line))
+	if m == nil {
+		return 0, "", false
 	}
-	return addresses[1] - addresses[0]
+	address, _ = strconv.ParseUint(m[1], 16, 64)
+	return address, m[2], true
 }
 
 var hexItem = pattern.Lazy(`0x([0-9a-fA-F]{16}|[0-9a-fA-F]{8}|[0-9a-fA-F]{4}|[0-9a-fA-F]{2})\b`)
@@ -240,19 +229,4 @@ func memoryItems(row string) []string {
 }
 
 // cutRemark drops the author's comment at the end of a line.
-func cutRemark(line string) string {
-	quoted := false
-	for i := 0; i < len(line); i++ {
-		switch rest := line[i:]; {
-		case rest[0] == '\\':
-			i++
-		case rest[0] == '"':
-			quoted = !quoted
-		case quoted:
-		case strings.HasPrefix(rest, "//") && !strings.HasSuffix(line[:i], ":"), strings.HasPrefix(rest, " #"),
-			strings.HasPrefix(rest, " <-"), strings.HasPrefix(rest, "←"):
-			return strings.TrimSpace(line[:i])
-		}
-	}
-	return line
-}
+func cutRemark(line string) string { return pattern.CutRemark(line, `"`, "//", " #", " <-", "←") }

@@ -105,8 +105,7 @@ func (r *record) close(braces string) {
 
 // IsWrapper reports whether a child only holds its parent's value, or is a base class.
 func IsWrapper(name string) bool {
-	return name == "Value" || name == "ptr" || name == "__a_value" || name == "_value" ||
-		strings.ContainsAny(name, "<:")
+	return pattern.IsOneOf(name, "Value ptr __a_value _value") || strings.ContainsAny(name, "<:")
 }
 
 func (r *record) field(name, text string) {

@@ -8,6 +8,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/replay/internal/pattern"
+	"rtdb/internal/pick"
 )
 
 // Value is a printed value: a number, a summary, or both.
@@ -33,10 +34,8 @@ func (v Value) Selector() string {
 	if v.IsString() {
 		return strings.Trim(v.Summary, `"`)
 	}
-	if selector, isMethod := inspect.SelectorOf(v.Summary); isMethod {
-		return selector
-	}
-	return ""
+	selector, isMethod := inspect.SelectorOf(v.Summary)
+	return pick.If(isMethod, selector, "")
 }
 
 // IsNumeric reports whether the value is nothing but a number, whole or not.
@@ -52,7 +51,7 @@ func Word(n uint64) Value {
 
 // ParseNumber reads an integer as LLDB prints it and C writes it.
 func ParseNumber(text string) (uint64, bool) {
-	if strings.Contains(text, "_") {
+	if strings.Contains(text, "_") { // Go would pass over it
 		return 0, false
 	}
 	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
@@ -107,7 +106,7 @@ func summary(text string) string {
 	if _, function, ok := strings.Cut(text, "`"); ok {
 		return functionName(function)
 	}
-	if strings.HasPrefix(text, "<") || strings.Contains(text, " @ ") || strings.HasPrefix(text, "(void *)") {
+	if pattern.StartsWithAny(text, "<", "(void *)") || strings.Contains(text, " @ ") {
 		return ""
 	}
 	word, _, _ := strings.Cut(text, " ")
@@ -146,11 +145,7 @@ func Items(text string) []Value {
 	var items []Value
 	for _, item := range textItem().FindAllString(text, -1) {
 		n, ok := ParseNumber(item)
-		if v := (Value{Text: item, Number: n, HasNumber: ok}); ok {
-			items = append(items, v)
-		} else {
-			items = append(items, Value{Text: item, Summary: item})
-		}
+		items = append(items, Value{Text: item, Number: n, HasNumber: ok})
 	}
 	return items
 }

@@ -36,3 +36,32 @@ func Around(text, word string) string {
 	}
 	return b.String()
 }
+
+// Mentions reports whether a name stands in some text as a whole word.
+func Mentions(text, name string) bool {
+	return strings.Contains(text, name) && slices.Contains(Identifiers(text), name)
+}
+
+// CutRemark drops the end of a line from the first of some marks that is not between quotes.
+func CutRemark(line, quotes string, marks ...string) string {
+	var quote byte
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '\\' || strings.HasPrefix(line[i:], "://"):
+			i++
+		case c == quote:
+			quote = 0
+		case quote != 0:
+		case strings.IndexByte(quotes, c) >= 0:
+			quote = c
+		case StartsWithAny(line[i:], marks...):
+			return strings.TrimSpace(line[:i])
+		}
+	}
+	return strings.TrimSpace(line)
+}
+
+// StartsWithAny reports whether text has one of the prefixes.
+func StartsWithAny(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

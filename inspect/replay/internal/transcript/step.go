@@ -23,8 +23,8 @@ type Step struct {
 	Uses    []int // the N of each $N
 	// Revisits says that the article has shown something else for the same command, so the program has changed.
 	Revisits bool
-
-	variables []string
+	// Variables are the names in an expression, or after frame variable, that are not members of something else.
+	Variables []string
 }
 
 var (
@@ -40,7 +40,8 @@ func Parse(raw []article.Step) []*Step {
 	for i := range raw {
 		s := &Step{Step: raw[i], Number: i + 1}
 		s.Verb, s.Operand = Cut(s.Command)
-		s.Want, s.variables = output.Parse(s.Output, s.Describes()), s.findVariables()
+		s.Want = output.Parse(s.Output, s.Describes())
+		s.Variables = s.findVariables()
 		for _, item := range Item().FindAllString(s.Command, -1) {
 			if n, ok := ResultNumber(item); ok {
 				s.Uses = append(s.Uses, n)
@@ -156,9 +157,6 @@ func ClassNames(steps []*Step) map[uint64]string {
 	}
 	return classes
 }
-
-// Variables returns the names in an expression, or after frame variable, that are not members of something else.
-func (s *Step) Variables() []string { return s.variables }
 
 func (s *Step) findVariables() (names []string) {
 	if !s.Evaluates() && !s.VerbIs("v", "var", "frame") {

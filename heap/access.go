@@ -109,8 +109,11 @@ func Store[T Scalar](m *Memory, addr uint64, value T) {
 	m.SetUint(addr, uint64(unsafe.Sizeof(value)), uint64(value))
 }
 
-// source returns the host's address of up to eight bytes, or of a copy. It and the stores below take
-// the slow way as a parameter because that costs so little of Go's budget that their callers inline.
+// Source reads up to eight bytes, and gives the host's address of them or of a copy. That is good until the next read.
+func (m *Memory) Source(addr, size uint64) unsafe.Pointer { return m.source(addr, size, copyOut) }
+
+// source and the stores below take the slow way as a parameter because that costs so little of Go's budget that their
+// callers inline.
 func (m *Memory) source(addr, size uint64, slow func(*Memory, uint64, uint64) unsafe.Pointer) unsafe.Pointer {
 	if t := &m.reads[slotOf(addr)]; addr-t.base <= PageSize-size {
 		return unsafe.Add(t.page, addr-t.base)
@@ -311,4 +314,22 @@ func (m *Memory) rest(cache *translations, addr uint64, access Perm) []byte {
 		cache[i].base, cache[i].page = base, unsafe.Pointer(data)
 	}
 	return data[addr-base:]
+}
+
+// A Variable is a word outside a Zone that is read often.
+type Variable struct {
+	mem  *Memory
+	addr uint64
+	at   *uint64
+}
+
+// Variable is for an address that can always be read, in a word that lies within one page.
+func (m *Memory) Variable(addr uint64) Variable { return Variable{m, addr, Pinned[uint64](m, addr)} }
+
+// Get is U64 with no search for the page.
+func (v *Variable) Get() uint64 {
+	if v.mem.Watching() {
+		v.mem.Touch(v.addr, WordSize, Read)
+	}
+	return *v.at
 }

@@ -24,7 +24,7 @@ func conventionOf(cpu *arch.CPU, regs *Registers) convention {
 		results: cpu.Results}
 	for i, register := range cpu.Args {
 		c.argument[i] = &x[register]
-		c.goParameters = append(c.goParameters, Parameter{Register: &x[register], Offset: 8*i - goArgumentsAt})
+		c.goParameters = append(c.goParameters, Parameter{Register: &x[register], Offset: 8*i - goArgumentsAt, Size: 8})
 	}
 	if cpu.LR >= 0 {
 		c.lr = &x[cpu.LR]

@@ -22,33 +22,40 @@ func (m *Machine) FunctionCalledBy(pointer uint64) *Function {
 // CallFunction is Call for a function that is already known.
 func (m *Machine) CallFunction(fn *Function) { m.call(fn, true) }
 
-// callWithoutRun is call for a routine, and for machine code that has no use of its stand-in.
+// callWithoutRun is call for a routine, and for machine code that its Jump has not dealt with.
 func (m *Machine) callWithoutRun(fn *Function) {
 	if fn.Body != nil {
 		m.runFromRegisters(fn)
 		return
 	}
 	for fn != nil && fn.IsMachineCode() {
-		jump := m.runMachineCode(fn)
-		fn = nil
-		if jump != 0 {
-			fn = m.entryAt(jump)
-		}
+		fn = m.passThrough(fn)
 	}
-	m.follow(fn)
+	if fn != nil {
+		m.CallFunction(fn)
+		return
+	}
+	*m.abi.lr = m.top.PC
+	m.returnTo(m.top)
 }
 
-// follow goes on to where machine code has jumped, which is nil if it returned.
-func (m *Machine) follow(next *Function) {
-	switch {
-	case next == nil:
-		*m.abi.lr = m.top.PC
-		m.returnTo(m.top)
-	case next.Run == nil:
-		m.callWithoutRun(next)
-	default:
-		m.CallFunction(next)
+// passThrough runs machine code or its stand-in. It gives the function that was jumped to, or nil after a return.
+func (m *Machine) passThrough(fn *Function) *Function {
+	if fn.StandIn != nil && m.IsUnobserved(fn) {
+		if next, ok := fn.StandIn(m); ok {
+			m.Steps++
+			return next
+		}
 	}
+	if jump := m.runMachineCode(fn); jump != 0 {
+		return m.entryAt(jump)
+	}
+	return nil
+}
+
+// IsUnobserved reports whether a call of fn that takes a step or two would meet no trap, alarm, watch or patch.
+func (m *Machine) IsUnobserved(fn *Function) bool {
+	return fn.traps == nil && m.Steps < m.unobservedUntil
 }
 
 // TailCall, as the last act of a Go function, has fn run in its place, with the registers as they are and the same

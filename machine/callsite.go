@@ -28,19 +28,3 @@ func (m *Machine) countInnerTrap(added bool) {
 	}
 	m.rearm()
 }
-
-// StandInFor is for the StandIn of machine code that jumps to fn, which is machine code too.
-func (m *Machine) StandInFor(fn *Function) (next *Function, ok bool) {
-	if !m.mayStandIn(fn) {
-		return nil, false
-	}
-	next, ok = fn.StandIn(m)
-	if ok {
-		m.Steps++
-	}
-	return next, ok
-}
-
-func (m *Machine) mayStandIn(fn *Function) bool {
-	return fn.StandIn != nil && fn.traps == nil && m.Steps < m.unobservedUntil
-}

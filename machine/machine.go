@@ -77,8 +77,9 @@ type Machine struct {
 	Timed Entrusted
 
 	// Hook hears of each event that is trapped or past the alarm. It may call Pause and Try.
-	// Set it before Start: ForceReturn needs that.
 	Hook func(Event, *Frame)
+	// ForcesReturns has to be set before Start if ForceReturn may be called. It makes each call a little slower.
+	ForcesReturns bool
 	// OnWatch hears of each watched access, just after it. It may call Pause and Try.
 	OnWatch func(heap.Access)
 	// OnDefine hears of each new function, as built-in classes define theirs late.

@@ -1,9 +1,11 @@
 package machine
 
 import (
+	"slices"
 	"unsafe"
 
 	"rtdb/arch"
+	"rtdb/heap"
 	"rtdb/internal/host"
 )
 
@@ -12,18 +14,17 @@ import (
 // With runs false, it stops after the prologue.
 func (m *Machine) call(fn *Function, runs bool) {
 	if fn.Run == nil {
-		if !m.mayStandIn(fn) {
-			m.callWithoutRun(fn)
-			return
+		var next *Function
+		if fn.Jump != nil && m.IsUnobserved(fn) {
+			next = fn.Jump(m)
 		}
-		next, ok := fn.StandIn(m)
-		if !ok {
+		if next == nil {
 			m.callWithoutRun(fn)
 			return
 		}
 		m.Steps++
-		if next == nil || next.Run == nil {
-			m.follow(next)
+		if next.Run == nil {
+			m.callWithoutRun(next)
 			return
 		}
 		fn = next
@@ -56,8 +57,12 @@ func (m *Machine) call(fn *Function, runs bool) {
 	// The integer arguments are kept in the frame, as a debug build does. The stores are not a copy, whose wide loads
 	// would stall on the registers' fresh values.
 	switch x, s := &m.Regs.X, (*[argumentSlots]uint64)(unsafe.Add(record, -goArgumentsAt)); {
+	case shape.hasFewWords:
+		shape.words[0].store(record)
+		shape.words[1].store(record)
+		shape.words[2].store(record)
 	case fn.Source != nil:
-		shape.storeParameters(record)
+		storeParameters(shape.Parameters, record)
 	case m.abi.x86:
 		s[0], s[1], s[2], s[3], s[4], s[5] = x[arch.RDI], x[arch.RSI], x[arch.RDX], x[arch.RCX], x[arch.R8], x[arch.R9]
 		s[6], s[7] = *(*uint64)(unsafe.Add(record, frameRecordSize)), *(*uint64)(unsafe.Add(record, frameRecordSize+8))
@@ -103,7 +108,7 @@ func (m *Machine) reportPrologue(f *Frame) {
 	f.PC = fn.Addr
 	m.Notify(Entry, f)
 	if fn.Info == nil { // the stop counts as before the prologue, so `register write` changes an argument
-		fn.shape.storeParameters(f.record)
+		storeParameters(fn.shape.Parameters, f.record)
 	}
 	f.PC = fn.shape.body
 }
@@ -117,7 +122,10 @@ type Shape struct {
 	// Parameters are those that are simply stored.
 	Parameters []Parameter
 
-	body uint64 // the PC after the prologue
+	// Most functions take one to three whole words, which need no loop. Then words has them, with the last repeated.
+	hasFewWords bool
+	words       [3]Parameter
+	body        uint64 // the PC after the prologue
 	// stackNeeded is 0 until the first call. Less one, that wraps round, so one test finds both that and a full stack.
 	stackNeeded uint64
 }
@@ -125,14 +133,16 @@ type Shape struct {
 // A Parameter goes from a register to an offset from the frame pointer.
 type Parameter struct {
 	Register *uint64
-	Narrow   bool // four bytes, not eight
 	Offset   int
+	// Size is 1, 2, 4 or 8 bytes.
+	Size uint64
 }
 
 func (m *Machine) findShape(fn *Function) Shape {
 	if fn.Source != nil {
 		shape := fn.Source.Prepare()
 		shape.body = fn.Addr
+		shape.findWords()
 		return shape
 	}
 	shape := Shape{Size: goVectorsAt, GoStack: goFunctionCost, Parameters: m.abi.goParameters}
@@ -143,12 +153,33 @@ func (m *Machine) findShape(fn *Function) Shape {
 	return shape
 }
 
-func (shape *Shape) storeParameters(record unsafe.Pointer) {
-	for _, param := range shape.Parameters {
-		if param.Narrow {
-			*(*uint32)(unsafe.Add(record, param.Offset)) = uint32(*param.Register)
-		} else {
-			*(*uint64)(unsafe.Add(record, param.Offset)) = *param.Register
+func (shape *Shape) findWords() {
+	params := shape.Parameters
+	isNarrow := func(p Parameter) bool { return p.Size < heap.WordSize }
+	if len(params) == 0 || len(params) > len(shape.words) || slices.ContainsFunc(params, isNarrow) {
+		return
+	}
+	shape.hasFewWords = true
+	for i := range shape.words {
+		shape.words[i] = params[min(i, len(params)-1)]
+	}
+}
+
+func (p *Parameter) store(record unsafe.Pointer) {
+	*(*uint64)(unsafe.Add(record, p.Offset)) = *p.Register
+}
+
+func storeParameters(params []Parameter, record unsafe.Pointer) {
+	for _, param := range params {
+		switch at, value := unsafe.Add(record, param.Offset), *param.Register; {
+		case param.Size == 4:
+			*(*uint32)(at) = uint32(value)
+		case param.Size == 8:
+			*(*uint64)(at) = value
+		case param.Size == 2:
+			*(*uint16)(at) = uint16(value)
+		default:
+			*(*uint8)(at) = uint8(value)
 		}
 	}
 }

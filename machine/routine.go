@@ -170,6 +170,12 @@ func (m *Machine) prepareRoutine(fn *Function) *Frame {
 
 // runFromRegisters calls a routine through the ABI, which is one step of the program.
 func (m *Machine) runFromRegisters(fn *Function) {
+	if fn.StandIn != nil && !m.Observed() {
+		if _, ok := fn.StandIn(m); ok {
+			m.returnTo(m.top)
+			return
+		}
+	}
 	var args [argumentSlots]uint64
 	if fn.plainWords > 0 {
 		for i := range fn.plainWords {

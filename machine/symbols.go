@@ -57,7 +57,8 @@ type Function struct {
 	// Source is set for interpreted functions.
 	Source Source
 	traps  []bool // by distance from Addr; nil if there is none
-	// StandIn may be set for machine code.
+	// Jump and StandIn may be set for machine code, and a StandIn that returns for a routine.
+	Jump    Jump
 	StandIn StandIn
 	// OnExit, for machine code, hears of how each run on the CPU ended: the address that it jumped to, or 0.
 	OnExit func(jump uint64)
@@ -75,6 +76,8 @@ type Function struct {
 	Shortcut bool
 	// Role is set for the few built-in methods whose outcome libobjc can know without calling them.
 	Role Role
+	// OwnsMore, for DeallocatesSelf, may pick out the objects for which the method has more to do. It must not fault.
+	OwnsMore func(obj uint64) bool
 	// OnlyReads marks a library function that people use to look: it allocates nothing, realizes no class and fills no
 	// cache. Calling one at the prompt does not change the run.
 	OnlyReads bool
@@ -99,6 +102,9 @@ const (
 // A StandIn does what some machine code would, while nothing observes that. It gives the function to jump to, or nil
 // after setting the results and so returning. It must change nothing when it reports false.
 type StandIn func(*Machine) (next *Function, ok bool)
+
+// A Jump is the commonest case of a StandIn, which is tried first. It gives the function to jump to, or else nil.
+type Jump func(*Machine) *Function
 
 // Source is the interpreter's side of a function.
 type Source interface {

@@ -111,7 +111,7 @@ func (f *Frame) Catch(body func()) (exception uint64, thrown bool) {
 // It reports false for any other frame, those of other threads included.
 func (m *Machine) ForceReturn(target *Frame) bool {
 	for f := m.top; f != m.barrier; f = f.Caller {
-		if f == target && f.Fn.Source != nil && m.task == m.schedule.running {
+		if f == target && f.Fn.Source != nil && m.ForcesReturns && m.task == m.schedule.running {
 			m.returnFrom = f
 			return true
 		}

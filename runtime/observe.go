@@ -32,11 +32,11 @@ type Event struct {
 // The observer may use readers, inside Machine.Try.
 func (r *Runtime) Observe(observer func(Event)) {
 	r.observer = observer
-	r.Messengers.OnSend = nil
+	r.Messengers.OnSend(nil)
 	if observer != nil {
-		r.Messengers.OnSend = func(receiver, cls, sel uint64, hit bool) {
+		r.Messengers.OnSend(func(receiver, cls, sel uint64, hit bool) {
 			r.notify(Event{Kind: Sent, Receiver: receiver, Sel: sel, Class: cls, Hit: hit})
-		}
+		})
 	}
 }
 

@@ -18,7 +18,10 @@ type basis struct {
 
 func (b *basis) holdsFor(key uint64) bool { return b.key == key && b.witness.Holds() }
 
-func (b *basis) restart(key uint64) { b.key, b.witness = key, b.witness[:0] }
+func (b *basis) restart(key uint64) {
+	b.key = key
+	b.witness.Reset()
+}
 
 const outcomeBits = 8
 

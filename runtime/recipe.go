@@ -1,6 +1,9 @@
 package runtime
 
-import "rtdb/heap"
+import (
+	"rtdb/heap"
+	"rtdb/machine"
+)
 
 // A recipe is what the ten routines that make an object made of a class and a number of extra bytes.
 type recipe struct {
@@ -56,4 +59,12 @@ func (r *Runtime) callAlloc(cls, checkNil, allocWithZone uint64) uint64 {
 		return obj
 	}
 	return r.fn.callAlloc.Call(cls, checkNil, allocWithZone)
+}
+
+func (r *Runtime) standInForAlloc(m *machine.Machine) (*machine.Function, bool) {
+	obj := r.tryCreate(m.Register(0), 0, true)
+	if obj != 0 {
+		m.SetResult(obj)
+	}
+	return nil, obj != 0
 }

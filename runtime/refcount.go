@@ -35,13 +35,47 @@ func (r *Runtime) tryCount(obj uint64, change *countChange) bool {
 	return true
 }
 
-// skipsRetain is what objc_retain tries before it goes on to its routines.
-func (r *Runtime) skipsRetain(obj uint64) bool {
+// TryStoreStrong stands in for objc_storeStrong while nothing observes that, unless an object needs the routines. If it
+// reports false, they will come to the same state as if it had not been called.
+func (r *Runtime) TryStoreStrong(location, obj uint64) bool {
+	variable := heap.Writable[uint64](r.mem, location)
+	if variable == nil || r.m.Observed() {
+		return false
+	}
+	old := *variable
+	switch {
+	case old == obj:
+		return true
+	case obj == 0:
+		*variable = 0
+		if r.TryRelease(old) || r.SkipsRelease(old) {
+			return true
+		}
+		*variable = old
+		return false
+	case !r.TryRetain(obj):
+		return false
+	case old != 0 && !r.TryRelease(old):
+		r.TryRelease(obj)
+		return false
+	}
+	*variable = obj
+	return true
+}
+
+// SkipsRetain is for an object that TryRetain has declined. It too stands in for objc_retain, in the rarer cases.
+func (r *Runtime) SkipsRetain(obj uint64) bool {
+	if r.m.Observed() {
+		return false
+	}
 	return r.countsUntracked(obj, &r.isa.up) || r.isUncounted(obj, &r.messages.retain, machine.ReturnsSelf)
 }
 
-// skipsRelease is skipsRetain for objc_release.
-func (r *Runtime) skipsRelease(obj uint64) bool {
+// SkipsRelease is SkipsRetain for objc_release. The last release of a plain object is one such case.
+func (r *Runtime) SkipsRelease(obj uint64) bool {
+	if r.m.Observed() {
+		return false
+	}
 	return r.tryTearDown(obj) || r.countsUntracked(obj, &r.isa.down) ||
 		r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
 }
@@ -59,7 +93,7 @@ func (r *Runtime) isUncounted(obj uint64, msg *message, role machine.Role) bool 
 
 // Retain is objc_retain.
 func (r *Runtime) Retain(obj uint64) uint64 {
-	if r.TryRetain(obj) {
+	if r.TryRetain(obj) || r.SkipsRetain(obj) {
 		return obj
 	}
 	return r.fn.retain.Call(obj)
@@ -67,7 +101,7 @@ func (r *Runtime) Retain(obj uint64) uint64 {
 
 // Release is objc_release.
 func (r *Runtime) Release(obj uint64) {
-	if !r.TryRelease(obj) {
+	if !r.TryRelease(obj) && !r.SkipsRelease(obj) {
 		r.fn.release.Call(obj)
 	}
 }

@@ -69,9 +69,9 @@ func (r *Runtime) defineCounting(entry, member, root **machine.Function, msg *me
 	name, releases := r.SelName(msg.sel), msg.sel == r.sel.release
 	result, rootName := pick.If(releases, "void ", "id "), pick.If(releases, "rootRelease", "rootRetain")
 	second := machine.Bool(releases) // performDealloc is true, and tryRetain false
-	skips, role := r.skipsRetain, machine.ReturnsSelf
+	skips, role := r.SkipsRetain, machine.ReturnsSelf
 	if releases {
-		skips, role = r.skipsRelease, machine.ReturnsZero
+		skips, role = r.SkipsRelease, machine.ReturnsZero
 	}
 
 	d := r.declare(entry, result+"objc_"+name+"(id obj)", doc)

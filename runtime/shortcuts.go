@@ -4,11 +4,14 @@ import "rtdb/machine"
 
 // defineShortcuts defines the functions that the compiler calls in place of a message.
 func (r *Runtime) defineShortcuts() {
-	alloc := func(name, doc string, body func(cls uint64) uint64) {
-		r.simple(nil, "id "+name+"(Class cls)", doc, "callAlloc",
-			func(f *machine.Frame) uint64 { return body(f.Get(0)) }).Shortcut = true
+	alloc := func(name, doc string, body func(cls uint64) uint64) *machine.Function {
+		fn := r.simple(nil, "id "+name+"(Class cls)", doc, "callAlloc",
+			func(f *machine.Frame) uint64 { return body(f.Get(0)) })
+		fn.Shortcut = true
+		return fn
 	}
-	alloc("objc_alloc", standsFor("+alloc"), func(cls uint64) uint64 { return r.callAlloc(cls, 1, 0) })
+	plain := alloc("objc_alloc", standsFor("+alloc"), func(cls uint64) uint64 { return r.callAlloc(cls, 1, 0) })
+	plain.StandIn = r.standInForAlloc
 	alloc("objc_allocWithZone", standsFor("+allocWithZone:"), func(cls uint64) uint64 {
 		return r.callAlloc(cls, 1, 1)
 	})

@@ -21,7 +21,7 @@ const (
 
 // tagVariables are the addresses of the exported variables that decide how pointers are tagged.
 type tagVariables struct {
-	mask, obfuscator, permutations uint64
+	mask, obfuscator, permutations heap.Variable
 	unrecognized                   uint64 // the class
 }
 
@@ -41,7 +41,7 @@ func (r *Runtime) setUpTags() {
 	shift := func(name string, value uint) {
 		r.variable("objc_debug_taggedpointer_"+name, layout.UInt, uint64(value)*enabled)
 	}
-	v.mask = word("mask", t.Mask)
+	v.mask = r.mem.Variable(word("mask", t.Mask))
 	word("slot_mask", 1<<t.Slot.Width-1)
 	word("ext_mask", t.ExtMask)
 	word("ext_slot_mask", 1<<t.ExtSlot.Width-1)
@@ -58,11 +58,11 @@ func (r *Runtime) setUpTags() {
 		obfuscator = random.Uint64() &^ t.NoObfuscationMask
 		random.Shuffle(extendedMarker, func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	v.obfuscator = word("obfuscator", obfuscator)
+	v.obfuscator = r.mem.Variable(word("obfuscator", obfuscator))
 	if t.Split {
-		v.permutations = r.variable("objc_debug_tag60_permutations", layout.ArrayOf(layout.Uint8, uint64(len(order))),
-			0)
-		r.mem.Write(v.permutations, order)
+		addr := r.variable("objc_debug_tag60_permutations", layout.ArrayOf(layout.Uint8, uint64(len(order))), 0)
+		r.mem.Write(addr, order)
+		v.permutations = r.mem.Variable(addr)
 	}
 	v.unrecognized = r.reserveClass("__NSUnrecognizedTaggedPointer", "")
 	r.mem.SetU64(r.Messengers.UnrecognizedTag, v.unrecognized)
@@ -72,7 +72,7 @@ func (r *Runtime) setUpTags() {
 func (r *Reader) IsTagged(obj uint64) bool { return obj&r.isa.tag != 0 }
 
 // TaggedPointersEnabled reports whether Foundation may make tagged pointers.
-func (r *Reader) TaggedPointersEnabled() bool { return r.mem.U64(r.tags.mask) != 0 }
+func (r *Reader) TaggedPointersEnabled() bool { return r.tags.mask.Get() != 0 }
 
 // obfuscate is its own inverse. On the split scheme it leaves the upper half of the extended tags alone.
 func obfuscate(t *arch.Tags, word, obfuscator uint64) uint64 {
@@ -89,9 +89,9 @@ func (r *Reader) MakeTagged(tag, payload uint64) uint64 {
 	if tag >= FirstExtendedTag {
 		word = t.ExtSlot.Set(t.ExtMask, tag-FirstExtendedTag) | payload<<t.ExtPayloadRightShift>>t.ExtPayloadLeftShift
 	}
-	word = obfuscate(t, word, r.mem.U64(r.tags.obfuscator))
+	word = obfuscate(t, word, r.tags.obfuscator.Get())
 	if t.Split {
-		word = withTagIndex(t, word, uint64(r.mem.U8(r.tags.permutations+tagIndex(t, word))))
+		word = withTagIndex(t, word, r.tags.permutations.Get()>>(8*tagIndex(t, word)))
 	}
 	return word
 }
@@ -99,9 +99,9 @@ func (r *Reader) MakeTagged(tag, payload uint64) uint64 {
 // DecodeTagged returns a tagged pointer's bits as they were before obfuscation.
 func (r *Reader) DecodeTagged(obj uint64) uint64 {
 	t := &r.Target.Tags
-	word := obfuscate(t, obj, r.mem.U64(r.tags.obfuscator))
+	word := obfuscate(t, obj, r.tags.obfuscator.Get())
 	if t.Split {
-		word = withTagIndex(t, word, unpermute(tagIndex(t, word), r.mem.U64(r.tags.permutations)))
+		word = withTagIndex(t, word, unpermute(tagIndex(t, word), r.tags.permutations.Get()))
 	}
 	return word
 }
@@ -116,10 +116,10 @@ func unpermute(index, permutation uint64) uint64 {
 // Untag returns a tagged pointer's tag, and its payload both zero-extended and sign-extended.
 func (r *Reader) Untag(obj uint64) (tag, payload uint64, signed int64) {
 	t := &r.Target.Tags
-	word := obfuscate(t, obj, r.mem.U64(r.tags.obfuscator))
+	word := obfuscate(t, obj, r.tags.obfuscator.Get())
 	tag = tagIndex(t, word)
 	if t.Split {
-		tag = unpermute(tag, r.mem.U64(r.tags.permutations))
+		tag = unpermute(tag, r.tags.permutations.Get())
 	}
 	left, right := t.PayloadLeftShift, t.PayloadRightShift
 	if tag == extendedMarker {

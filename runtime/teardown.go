@@ -33,13 +33,16 @@ type teardown struct {
 	isPlain, isTrapped bool
 	ivars              []releasedIvar
 	steps              uint64
+	ownsMore           func(obj uint64) bool // see machine.Function
+	checkedIn          uint64                // the latest pass that has found its basis to hold
 }
 
 type releasedIvar struct{ offset, pc uint64 }
 
 type teardowns struct {
 	known outcomes[teardown]
-	// until and depthLimit bound the pass in progress.
+	// pass numbers the one in progress, which until and depthLimit bound. No class changes during it.
+	pass       uint64
 	until      uint64
 	depthLimit int
 	// owners counts those that the last pass gave up on. Their releases come next, and are not worth another.
@@ -47,11 +50,17 @@ type teardowns struct {
 }
 
 func (r *Runtime) teardownFor(isa uint64) *teardown {
+	r.teardowns.pass++
+	return r.teardownInPass(isa)
+}
+
+func (r *Runtime) teardownInPass(isa uint64) *teardown {
 	key := isa & (r.isa.address | r.isa.packed | r.isa.hasDtor)
 	t := r.teardowns.known.slot(key)
-	if !t.holdsFor(key) {
+	if t.key != key || t.checkedIn != r.teardowns.pass && !t.witness.Holds() {
 		r.replan(t, key)
 	}
+	t.checkedIn = r.teardowns.pass
 	return t
 }
 
@@ -72,7 +81,8 @@ func (r *Runtime) plan(t *teardown, isa uint64) bool {
 	if dealloc == nil || dealloc.Role != machine.DeallocatesSelf {
 		return false
 	}
-	t.steps, t.isTrapped = stepsPerSend, t.isTrapped || dealloc.HasTraps()
+	t.steps, t.ownsMore = stepsPerSend, dealloc.OwnsMore
+	t.isTrapped = t.isTrapped || dealloc.HasTraps()
 	r.witnessFlags(&t.witness, cls)
 	if r.isCustom(cls, retainGroup) || r.hasFlag(cls, flagInitiatesDealloc) {
 		return false
@@ -121,6 +131,7 @@ func (r *Runtime) tryTearDown(obj uint64) bool {
 	}
 	// The routines would take less than this much stack for each object, so the pass ends before they would overflow.
 	const roomPerObject = 2 * machine.AsideRoom
+	all.pass++
 	all.until, all.depthLimit = r.m.MayPass(), int(r.m.StackRoom()/roomPerObject)
 	return all.until != 0 && r.tearDown(obj, r.lastReleasePC(), 1)
 }
@@ -131,15 +142,18 @@ func (r *Runtime) tearDown(obj, pc uint64, depth int) bool {
 		return false
 	}
 	isa := *word
-	t := r.teardownFor(isa)
+	t := r.teardownInPass(isa)
 	ivars, steps := t.ivars, t.steps // another class may take t's place
 	if !t.isPlain || t.isTrapped || r.m.Steps+steps >= r.teardowns.until {
+		return false
+	}
+	if t.ownsMore != nil && t.ownsMore(obj) {
 		return false
 	}
 	host.Descend(depth)
 	r.m.Steps += steps
 	*word = isa&^r.isa.count | r.isa.deallocating
-	if r.releaseIvars(obj, ivars, depth) {
+	if len(ivars) == 0 || r.releaseIvars(obj, ivars, depth) {
 		*word = r.freedIsa(freedSite{isa & r.isa.address, pc})
 		if r.m.Heap.Free(obj) == nil {
 			return true
@@ -168,7 +182,7 @@ func (r *Runtime) releaseIvars(obj uint64, ivars []releasedIvar, depth int) bool
 }
 
 func (r *Runtime) releaseUnusual(obj, pc uint64, depth int) bool {
-	return r.tearDown(obj, pc, depth+1) || r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
+	return r.isUncounted(obj, &r.messages.release, machine.ReturnsZero) || r.tearDown(obj, pc, depth+1)
 }
 
 // wordAt gives the host's address of a word that can be written, or nil.

@@ -132,11 +132,13 @@ func (p *Process) isUnused(h *history) bool {
 }
 
 // Run runs the program to its end, past any breakpoints. A crash comes back as a Stop with its frames
-// intact; Stop.Status is what a shell would report in either case.
+// intact; Stop.Status is what a shell would report in either case. It is quicker than Launch and Continue, as
+// it gives up ForceReturn.
 func (ctl *Controller) Run() (*Stop, error) {
 	if _, err := ctl.Launch(); err != nil {
 		return nil, err
 	}
+	ctl.process.M.ForcesReturns = false
 	return ctl.stopAt(ctl.process.runWith(runRequest{mode: ignoringBreakpoints})), nil
 }
 
@@ -165,6 +167,7 @@ func (ctl *Controller) load(h *history) (*Process, error) {
 		return nil, err
 	}
 	p.M.Hook = p.onEvent
+	p.M.ForcesReturns = true
 	p.M.OnWatch = p.onAccess
 	p.M.OnDefine = p.onDefine
 	if p.M.Races != nil {

@@ -187,6 +187,9 @@ func (ctl *Controller) ForceReturn(result func(*layout.Type) ([]byte, error)) (*
 		return nil, fmt.Errorf("cannot force a return from %s: only the program's own functions can be left early",
 			from.Fn.Name)
 	}
+	if !p.M.ForcesReturns {
+		return nil, errors.New("cannot force a return in a process that Run started; start it with Launch")
+	}
 	if from.Thread != p.M.RunningThread() {
 		return nil, errors.New("only the thread that stopped can be made to return; step this one first")
 	}

@@ -10,7 +10,10 @@ import (
 // Newer linkers save an instruction or two at each send on arm64: the code calls objc_msgSend$wave, a stub that loads
 // the selector and jumps to objc_msgSend.
 
-const stubSize = 32
+const (
+	stubSize                          = 32
+	selectorRegister, scratchRegister = 1, 16
+)
 
 // SelectorStub is the stub that sends a selector. It is nil if the image has none.
 func (l *Loaded) SelectorStub(selector string) *machine.Function { return l.stubs[selector] }
@@ -19,7 +22,6 @@ func (l *Loaded) bindStubs() {
 	if l.stubsAt == 0 {
 		return
 	}
-	const selectorRegister, scratchRegister = 1, 16
 	msgSend := l.m.FunctionNamed("objc_msgSend")
 	l.putWord(l.msgSendSlot, msgSend.Addr)
 	for i, selector := range l.sentSelectors.keys {
@@ -33,12 +35,30 @@ func (l *Loaded) bindStubs() {
 		}
 		l.put(addr, code.Bytes())
 
-		pinned := heap.Pinned[uint64](l.m.Mem, ref)
-		standIn := func(m *machine.Machine) (*machine.Function, bool) {
-			m.Regs.X[selectorRegister], m.Regs.X[scratchRegister] = *pinned, msgSend.Addr
-			return m.StandInFor(msgSend)
-		}
-		stub := &machine.Function{Name: "objc_msgSend$" + selector, Addr: addr, Size: stubSize, StandIn: standIn}
+		stub := &machine.Function{Name: "objc_msgSend$" + selector, Addr: addr, Size: stubSize}
+		standInForStub(stub, heap.Pinned[uint64](l.m.Mem, ref), msgSend)
 		lazy.Put(&l.stubs, selector, l.m.Define(l.Module, stub))
+	}
+}
+
+// standInForStub lets the machine leave out a stub's instructions, and usually objc_msgSend's with them.
+func standInForStub(stub *machine.Function, selectorRef *uint64, msgSend *machine.Function) {
+	load := func(m *machine.Machine) {
+		m.Regs.X[selectorRegister], m.Regs.X[scratchRegister] = *selectorRef, msgSend.Addr
+	}
+	stub.StandIn = func(m *machine.Machine) (*machine.Function, bool) {
+		load(m)
+		return msgSend, true
+	}
+	stub.Jump = func(m *machine.Machine) *machine.Function {
+		if msgSend.Jump == nil || !m.IsUnobserved(msgSend) {
+			return nil
+		}
+		load(m)
+		method := msgSend.Jump(m)
+		if method != nil {
+			m.Steps++
+		}
+		return method
 	}
 }

@@ -58,9 +58,25 @@ func touched(f *machine.Frame, offset int, size uint64, kind heap.Perm, value ui
 
 func sizeOf[T heap.Scalar]() uint64 { return uint64(unsafe.Sizeof(T(0))) }
 
+// An access is what the closure that reads or writes a place needs. Go loads and saves each captured variable whether or
+// not the closure comes to use it, so the hot closures capture one pointer.
+type access struct {
+	base    expr
+	offset  uint64
+	pointer localPointer
+	value   operand // of a write
+}
+
+func (p place) access(value operand) *access {
+	a := &access{base: orNothing(p.base), offset: uint64(p.offset), value: value}
+	if p.pointer != nil {
+		a.pointer = *p.pointer
+	}
+	return a
+}
+
 //go:noinline
 func reader[T heap.Scalar](p place) expr {
-	mem, base := p.b.mem, p.base
 	offset := p.offset
 	switch {
 	case p.inFrame:
@@ -70,30 +86,29 @@ func reader[T heap.Scalar](p place) expr {
 			}
 			return local[T](f, offset)
 		}
-	case base == nil:
+	case p.base == nil:
 		pinned := pin[T](p)
 		return func(f *machine.Frame) uint64 {
 			if pinned == nil || f.M.DirectWatched() {
-				return uint64(heap.Load[T](mem, uint64(offset)))
+				return uint64(heap.Load[T](f.M.Mem, uint64(offset)))
 			}
 			return uint64(*pinned)
 		}
-	case p.pointer != nil:
-		pointer := *p.pointer
-		return func(f *machine.Frame) uint64 {
-			cached := heap.Readable[T](mem, pointer.target(f)+uint64(offset))
-			if cached != nil && !f.M.DirectWatched() {
-				return uint64(*cached)
-			}
-			return uint64(heap.Load[T](mem, base(f)+uint64(offset)))
-		}
+	}
+	a := p.access(operand{})
+	anywhere := func(f *machine.Frame) uint64 {
+		addr := a.base(f) + a.offset
+		return uint64(*(*T)(f.M.Mem.Source(addr, uint64(unsafe.Sizeof(T(0))))))
+	}
+	if p.pointer == nil {
+		return anywhere
 	}
 	return func(f *machine.Frame) uint64 {
-		addr := base(f) + uint64(offset)
-		if cached := heap.Readable[T](mem, addr); cached != nil {
-			return uint64(*cached)
+		if f.M.DirectWatched() {
+			return anywhere(f)
 		}
-		return uint64(heap.Load[T](mem, addr))
+		addr := a.pointer.target(f) + a.offset
+		return uint64(*(*T)(f.M.Mem.Source(addr, uint64(unsafe.Sizeof(T(0))))))
 	}
 }
 
@@ -106,15 +121,18 @@ func pin[T heap.Scalar](p place) *T {
 }
 
 // write evaluates value and then the place, stores, and gives what it stored.
-func (p place) write(value expr) expr {
+func (p place) write(value expr) expr { return p.assign(operand{eval: value}) }
+
+// assign is write for an operand.
+func (p place) assign(value operand) expr {
 	t := p.typ
 	switch {
 	case p.bits.Width > 0:
-		return p.writeBits(value)
+		return p.writeBits(value.eval)
 	case isHeldByAddress(t) || t.Kind == layout.KindArray:
-		return p.copyFrom(value, t.Size)
+		return p.copyFrom(value.eval, t.Size)
 	case t.IsExtended():
-		return p.writeExtended(value)
+		return p.writeExtended(value.eval)
 	case t.Size == 8:
 		return writer[uint64](p, value)
 	case t.Size == 4:
@@ -128,32 +146,30 @@ func (p place) write(value expr) expr {
 }
 
 //go:noinline
-func writer[T heap.Scalar](p place, value expr) expr {
-	mem := p.b.mem
-	base := orNothing(p.base)
-	offset := p.offset
+func writer[T heap.Scalar](p place, value operand) expr {
+	a := p.access(value)
 	if p.inFrame {
 		return func(f *machine.Frame) uint64 {
-			v := value(f)
-			*(*T)(f.Local(offset)) = T(v)
+			v := a.value.get(f)
+			*(*T)(f.Local(int(a.offset))) = T(v)
 			if f.M.DirectWatched() {
-				return touched(f, offset, sizeOf[T](), heap.Write, v)
+				return touched(f, int(a.offset), uint64(unsafe.Sizeof(T(0))), heap.Write, v)
 			}
 			return v
 		}
 	}
-	pointer := p.pointer
 	return func(f *machine.Frame) uint64 {
-		v, addr := value(f), uint64(offset)
-		if pointer != nil && !f.M.DirectWatched() {
-			addr += pointer.target(f)
+		v := a.value.get(f)
+		var addr uint64
+		if a.pointer.displacement != nil && !f.M.DirectWatched() {
+			addr = a.pointer.target(f) + a.offset
 		} else {
-			addr += base(f)
+			addr = a.base(f) + a.offset
 		}
-		if cached := heap.Writable[T](mem, addr); cached != nil {
+		if cached := heap.Writable[T](f.M.Mem, addr); cached != nil {
 			*cached = T(v)
 		} else {
-			heap.Store(mem, addr, T(v))
+			f.M.Mem.SetUint(addr, uint64(unsafe.Sizeof(T(0))), v)
 		}
 		return v
 	}
@@ -173,7 +189,7 @@ func (p place) copyFrom(source expr, size uint64) expr {
 
 func (p place) clear() expr {
 	if p.typ.IsScalar() && p.typ.Size <= 8 {
-		return p.write(nothing)
+		return p.assign(constantOperand(0))
 	}
 	address, size := p.address(), p.typ.Size
 	return func(f *machine.Frame) uint64 {

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/lower"
 	"rtdb/machine"
@@ -64,7 +63,7 @@ func (p *Process) retain(s *site, x *operand) expr {
 	return func(f *machine.Frame) uint64 {
 		object := x.get(f)
 		f.PC = s.returnAddr
-		if p.rt.TryRetain(object) {
+		if p.rt.TryRetain(object) || p.rt.SkipsRetain(object) {
 			return object
 		}
 		return s.run(f, object)
@@ -76,7 +75,7 @@ func (p *Process) release(s *site, x *operand) expr {
 	return func(f *machine.Frame) uint64 {
 		object := x.get(f)
 		f.PC = s.returnAddr
-		if p.rt.TryRelease(object) {
+		if p.rt.TryRelease(object) || p.rt.SkipsRelease(object) {
 			return 0
 		}
 		return s.run(f, object)
@@ -123,47 +122,71 @@ func lend(s *site, result *operand) expr {
 	}
 }
 
-// storeStrong passes the routine's hidden third word too, as a call with all its words is quicker.
-//
-//go:noinline
+// A strongStore is a call of objc_storeStrong.
+type strongStore struct {
+	*site
+	p       *Process
+	address expr
+	offset  int // of a variable of the frame
+	object  operand
+}
+
 func (b *builder) storeStrong(e *lower.Call, fn *machine.Function) expr {
-	p, to := b.Process, b.pointee(e.Args[0])
-	address, object := to.address(), b.operand(e.Args[1])
-	s, offset := b.newSite(e, fn), to.offset
-	b.noteStrongIvar(e, s)
+	to := b.pointee(e.Args[0])
+	s := &strongStore{p: b.Process, address: to.address(), offset: to.offset, object: b.operand(e.Args[1])}
+	s.site = b.newSite(e, fn)
+	b.noteStrongIvar(e, s.site)
 	_, takesArgument := e.Args[1].(*lower.Exchange)
 	switch {
 	case to.inFrame && takesArgument:
-		return func(f *machine.Frame) uint64 {
-			f.PC = s.returnAddr
-			if p.rt.TryRetain(*slot(f, offset)) {
-				return 0
-			}
-			return s.run(f, address(f), object.eval(f))
-		}
-	case to.inFrame && object.isConstant && object.constant == 0:
-		return func(f *machine.Frame) uint64 {
-			f.PC = s.returnAddr
-			if p.rt.TryRelease(*slot(f, offset)) {
-				*slot(f, offset) = 0
-				return 0
-			}
-			addr := address(f)
-			s.reach(f, addr, 0)
-			return fn.Call(addr, 0, 0)
-		}
+		return s.ofArgument()
+	case to.inFrame && s.object.isConstant && s.object.constant == 0:
+		return s.ofNil()
 	}
+	return s.ofAnything()
+}
+
+//go:noinline
+func (s *strongStore) ofArgument() expr {
 	return func(f *machine.Frame) uint64 {
-		addr := address(f)
-		stored := object.get(f)
 		f.PC = s.returnAddr
-		variable := heap.Writable[uint64](p.mem, addr)
-		if variable != nil && !p.Concurrent && !f.M.Observed() && p.tryStore(variable, stored) {
+		if s.p.rt.TryRetain(*slot(f, s.offset)) {
 			return 0
 		}
-		s.reach(f, addr, stored)
-		return fn.Call(addr, stored, 0)
+		return s.call(f, s.address(f), s.object.eval(f))
 	}
+}
+
+//go:noinline
+func (s *strongStore) ofNil() expr {
+	return func(f *machine.Frame) uint64 {
+		f.PC = s.returnAddr
+		if s.p.rt.TryRelease(*slot(f, s.offset)) {
+			*slot(f, s.offset) = 0
+			return 0
+		}
+		return s.call(f, s.address(f), 0)
+	}
+}
+
+//go:noinline
+func (s *strongStore) ofAnything() expr {
+	return func(f *machine.Frame) uint64 {
+		addr := s.address(f)
+		object := s.object.get(f)
+		return s.call(f, addr, object)
+	}
+}
+
+// call passes the routine's hidden third word too, as a call with all its words is quicker.
+func (s *strongStore) call(f *machine.Frame, addr, object uint64) uint64 {
+	f.PC, f.Claims = s.returnAddr, false
+	if !s.p.Concurrent && s.p.rt.TryStoreStrong(addr, object) {
+		return 0
+	}
+	args := [2]uint64{addr, object}
+	s.reach(f, args[:]...)
+	return s.direct.Call(args[0], args[1], 0)
 }
 
 // pointee is the place that a pointer gives.
@@ -172,23 +195,4 @@ func (b *builder) pointee(pointer ir.Expr) place {
 		return b.place(addr.X)
 	}
 	return b.dereference(pointer, pointer.Info().Type.Elem)
-}
-
-// tryStore is objc_storeStrong for counts that stay in the isa. If it reports false, it has changed nothing.
-func (p *Process) tryStore(variable *uint64, object uint64) bool {
-	old := *variable
-	if old == object {
-		return true
-	}
-	if object != 0 && !p.rt.TryRetain(object) {
-		return false
-	}
-	if old != 0 && !p.rt.TryRelease(old) {
-		if object != 0 {
-			p.rt.TryRelease(object)
-		}
-		return false
-	}
-	*variable = object
-	return true
 }

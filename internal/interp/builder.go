@@ -202,9 +202,15 @@ func (b *builder) finish() {
 		*link.from = link.to.resolve()
 	}
 	for _, t := range b.tables {
-		t.step.branches = make([]*step, len(t.choices))
+		steps := make([]*step, len(t.choices))
 		for i, choice := range t.choices {
-			t.step.branches[i] = choice.resolve()
+			steps[i] = choice.resolve()
+		}
+		if s := t.step; len(steps) == 2 {
+			s.use = tests
+			s.next, s.ifTrue = steps[0], steps[1]
+		} else {
+			s.use, s.cases = switches, steps
 		}
 	}
 	b.shape.Size = heap.RoundUp(b.used, 16)

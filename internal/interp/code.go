@@ -15,14 +15,24 @@ type expr func(*machine.Frame) uint64
 type step struct {
 	addr uint64
 	eval expr
-	// next follows, or else the one of branches that eval chose. With neither, the steps are over.
-	next     *step
-	branches []*step
-	// givesResult has eval's value go to the integer result register.
-	givesResult bool
+	// next follows, unless the step's use of its value says otherwise. At nil the steps are over.
+	next   *step
+	use    use
+	ifTrue *step   // of a test
+	cases  []*step // of a switch
 	// onward runs the steps from this one on. It is made when execute first needs it.
 	onward func(*machine.Frame)
 }
+
+// A use is what a step does with the value that it has evaluated.
+type use uint8
+
+const (
+	discards use = iota
+	tests
+	switches
+	returns // it is the function's integer result
+)
 
 // Code is one interpreted function.
 type Code struct {
@@ -64,8 +74,10 @@ func (c *Code) compile() {
 func (c *Code) Prepare() machine.Shape {
 	c.compile()
 	if c.prologue == nil && !c.unwindsTo {
-		// All that can land in such a function is the debugger's forced return.
-		c.Function.Run = runFrom(c.first, c.p.m.Hook != nil)
+		c.Function.Run = runFrom(c.first)
+		if c.p.m.ForcesReturns {
+			c.Function.Run = landable(c.Function.Run)
+		}
 	}
 	return c.shape
 }
@@ -79,33 +91,45 @@ func run(f *machine.Frame) {
 	c.recover(f, c.execute(f, c.first), 0)
 }
 
-// runFrom makes a function that runs steps until they are over. With lands, the unwinder can end it too.
+// runFrom makes a function that runs steps until they are over.
 //
 //go:noinline
-func runFrom(first *step, lands bool) func(*machine.Frame) {
+func runFrom(first *step) func(*machine.Frame) {
 	return func(f *machine.Frame) {
-		if lands {
-			defer func() {
-				if f.IsUnwindTarget() {
-					machine.Absorb(recover())
-					f.Land()
-				}
-			}()
-		}
 		for s := first; s != nil; {
 			if f.M.Tick(f, s.addr) {
 				f.M.Notify(machine.Statement, f)
 			}
 			value := s.eval(f)
-			if s.branches != nil {
-				s = s.branches[value]
-				continue
-			}
-			if s.givesResult {
-				f.M.SetResult(value)
+			if s.use != discards {
+				if s.use == tests && value != 0 {
+					s = s.ifTrue
+					continue
+				}
+				if s.use == returns {
+					f.M.SetResult(value)
+				} else if s.use == switches {
+					s = s.cases[value]
+					continue
+				}
 			}
 			s = s.next
 		}
+	}
+}
+
+// landable is body for a function in which only the debugger's forced return can land.
+//
+//go:noinline
+func landable(body func(*machine.Frame)) func(*machine.Frame) {
+	return func(f *machine.Frame) {
+		defer func() {
+			if f.IsUnwindTarget() {
+				machine.Absorb(recover())
+				f.Land()
+			}
+		}()
+		body(f)
 	}
 }
 
@@ -128,7 +152,7 @@ func (c *Code) execute(f *machine.Frame, s *step) (landed landing) {
 		return landing{}
 	}
 	if s.onward == nil {
-		s.onward = runFrom(s, false)
+		s.onward = runFrom(s)
 	}
 	s.onward(f)
 	return landing{}

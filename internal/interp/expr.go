@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/host"
 	"rtdb/internal/lower"
@@ -35,8 +36,8 @@ func (b *builder) valueByKind(e ir.Expr) expr {
 		reach := b.reachLine(e.Pos)
 		return sequence(reach, b.accessed(e.X, machine.Reads).read())
 	case *ir.Assign:
-		stored := b.value(e.Value)
-		return b.accessed(e.Place, machine.Writes).write(stored)
+		stored := b.operand(e.Value)
+		return b.accessed(e.Place, machine.Writes).assign(stored)
 	case *ir.Addr:
 		b.noteEscape(e.X)
 		return b.place(e.X).address()
@@ -152,13 +153,17 @@ func (b *builder) logical(e *ir.Logical) expr {
 
 func (b *builder) choose(e *ir.Cond) expr {
 	test := b.condition(e.If)
-	ifTrue := b.value(e.Then)
-	ifFalse := b.operand(e.Else)
+	ifTrue := b.operand(e.Then)
+	return choice(test, &[2]operand{b.operand(e.Else), ifTrue})
+}
+
+//go:noinline
+func choice(test expr, values *[2]operand) expr {
 	return func(f *machine.Frame) uint64 {
 		if test(f) != 0 {
-			return ifTrue(f)
+			return values[1].get(f)
 		}
-		return ifFalse.get(f)
+		return values[0].get(f)
 	}
 }
 
@@ -174,16 +179,38 @@ func then(x, rest expr) expr {
 }
 
 func (b *builder) exchange(e *lower.Exchange) expr {
-	mem, incoming := b.mem, b.value(e.Value)
-	address, concurrent := b.place(e.Place).address(), b.Concurrent
-	return func(f *machine.Frame) uint64 {
-		pointer := incoming(f)
+	incoming := b.operand(e.Value)
+	to := b.place(e.Place)
+	a, concurrent := to.access(incoming), b.Concurrent
+	address := to.address()
+	anywhere := func(f *machine.Frame) uint64 {
+		pointer := a.value.get(f)
 		addr := address(f)
-		old := mem.U64(addr)
+		old := f.M.Mem.U64(addr)
 		if concurrent {
 			f.M.BeforeStore(addr, 8)
 		}
-		mem.SetU64(addr, pointer)
+		f.M.Mem.SetU64(addr, pointer)
+		return old
+	}
+	if concurrent || !to.inFrame {
+		return anywhere
+	}
+	return exchangeLocal(a)
+}
+
+//go:noinline
+func exchangeLocal(a *access) expr {
+	return func(f *machine.Frame) uint64 {
+		pointer := a.value.get(f)
+		variable := slot(f, int(a.offset))
+		old := *variable
+		if f.M.DirectWatched() {
+			touched(f, int(a.offset), 8, heap.Read, 0)
+			f.M.Mem.SetU64(f.FP+a.offset, pointer)
+		} else {
+			*variable = pointer
+		}
 		return old
 	}
 }
@@ -200,7 +227,7 @@ func (b *builder) fill(e *lower.Fill) expr {
 		if text, ok := init.Value.(*ir.String); ok && init.Type.Kind == layout.KindArray {
 			parts = append(parts, part.copyFrom(b.value(text), min(init.Type.Size, uint64(len(text.Data)))))
 		} else {
-			parts = append(parts, part.write(b.value(init.Value)))
+			parts = append(parts, part.assign(b.operand(init.Value)))
 		}
 	}
 	return orNothing(sequence(parts...))

@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
 	"rtdb/internal/lower"
 	"rtdb/layout"
@@ -93,14 +94,14 @@ func (b *builder) receiveArguments() expr {
 	var parts []expr
 	if result := &b.plan.Result; result.Indirect {
 		b.shape.Parameters = append(b.shape.Parameters,
-			machine.Parameter{Register: b.register(result.Pieces()[0]), Offset: b.result.address})
+			machine.Parameter{Register: b.register(result.Pieces()[0]), Offset: b.result.address, Size: heap.WordSize})
 	}
 	for i, param := range b.Func.Params {
 		from, offset := &b.plan.Args[i], b.storage(param).offset
 		if isSimple(from) {
 			for _, piece := range from.Pieces() {
 				stored := machine.Parameter{
-					Register: b.register(piece), Narrow: piece.Size == 4, Offset: offset + int(piece.Offset),
+					Register: b.register(piece), Offset: offset + int(piece.Offset), Size: piece.Size,
 				}
 				b.shape.Parameters = append(b.shape.Parameters, stored)
 			}
@@ -122,10 +123,10 @@ func (b *builder) receiveArguments() expr {
 	return sequence(parts...)
 }
 
-// isSimple reports whether a value travels in registers, four or eight bytes to each.
+// isSimple reports whether a value travels in registers, in pieces that one store can take.
 func isSimple(p *machine.Place) bool {
 	return !p.Indirect && !slices.ContainsFunc(p.Pieces(), func(piece machine.Piece) bool {
-		return piece.Bank == machine.OnStack || piece.Size != 4 && piece.Size != 8
+		return piece.Bank == machine.OnStack || !slices.Contains([]uint64{1, 2, 4, 8}, piece.Size)
 	})
 }
 
@@ -149,7 +150,7 @@ func (b *builder) returnStatement(s *ir.Return) {
 	case s.Value == nil || b.plan.Result.Type.Kind == layout.KindVoid:
 		b.emit(addr, result)
 	case staysHere:
-		b.emit(addr, b.deliver(result)).givesResult = b.resultIsInteger()
+		b.emit(addr, b.deliver(result)).use = b.useOfResult()
 	default:
 		b.emit(addr, b.resultPlace().write(result))
 		deliver = b.deliver(b.resultPlace().read())
@@ -174,14 +175,20 @@ func (b *builder) leaveFunction(deliver expr) {
 		x.jump(outside)
 		b.pendingLabels = append(b.pendingLabels, outside)
 	}
-	b.emit(b.closingPoint(), orNothing(sequence(last, deliver))).givesResult = deliver != nil && b.resultIsInteger()
+	closing := b.emit(b.closingPoint(), orNothing(sequence(last, deliver)))
+	if deliver != nil {
+		closing.use = b.useOfResult()
+	}
 	b.pending, b.depth = nil, depth
 }
 
-// resultIsInteger is true of a pointer too, and of a result in memory, whose address is returned.
-func (b *builder) resultIsInteger() bool {
+// useOfResult has the step return an integer, a pointer, or the address of a result in memory.
+func (b *builder) useOfResult() use {
 	t := b.plan.Result.Type
-	return b.plan.Result.Indirect || t.IsInteger() && !t.IsWide() || t.IsPointer() || t.Kind == layout.KindReference
+	if b.plan.Result.Indirect || t.IsInteger() && !t.IsWide() || t.IsPointer() || t.Kind == layout.KindReference {
+		return returns
+	}
+	return discards
 }
 
 // deliver puts a result where the caller looks for it, except that an integer is left to the step.

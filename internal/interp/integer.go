@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"unsafe"
 
 	"rtdb/heap"
 	"rtdb/internal/compiler/ir"
@@ -67,7 +68,7 @@ func (b *builder) operate(op ir.Op, t *layout.Type, x, y operand) expr {
 	case t.Kind == layout.KindFloat:
 		return floatOperation(op, t, x, y)
 	case op.IsComparison():
-		return compare(op, signBias(t), x, y)
+		return compare(op, signBias(t), &x, &y)
 	case y.isConstant:
 		if special := operateWithConstant(op, t, x, y.constant); special != nil {
 			return special
@@ -76,19 +77,34 @@ func (b *builder) operate(op ir.Op, t *layout.Type, x, y operand) expr {
 	if op == ir.Div || op == ir.Rem {
 		return b.divide(op, t, x.eval, y.eval)
 	}
-	return arithmetic(op, t, x.eval, y.eval)
+	switch {
+	case t.Size == 8:
+		return arithmetic[uint64](op, t, &x, &y)
+	case t.Signed:
+		return arithmetic[int32](op, t, &x, &y)
+	}
+	return arithmetic[uint32](op, t, &x, &y)
 }
 
-// arithmetic masks a shift's count, as both CPUs do.
-func arithmetic(op ir.Op, t *layout.Type, x, y expr) expr {
+// arithmetic wraps its results to T, which has the size of t.
+//
+//go:noinline
+func arithmetic[T int32 | uint32 | uint64](op ir.Op, t *layout.Type, x, y *operand) expr {
+	switch op {
+	case ir.Add:
+		return func(f *machine.Frame) uint64 { return uint64(T(x.get(f) + y.get(f))) }
+	case ir.Sub:
+		return func(f *machine.Frame) uint64 { return uint64(T(x.get(f) - y.get(f))) }
+	case ir.Mul:
+		return func(f *machine.Frame) uint64 { return uint64(T(x.get(f) * y.get(f))) }
+	}
+	return bitwise(op, t, x.eval, y.eval)
+}
+
+// bitwise masks a shift's count, as both CPUs do.
+func bitwise(op ir.Op, t *layout.Type, x, y expr) expr {
 	wrap, counts := extensionOf(t), 8*t.Size-1
 	switch {
-	case op == ir.Add:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) + y(f)) }
-	case op == ir.Sub:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) - y(f)) }
-	case op == ir.Mul:
-		return func(f *machine.Frame) uint64 { return wrap.of(x(f) * y(f)) }
 	case op == ir.And:
 		return func(f *machine.Frame) uint64 { return x(f) & y(f) }
 	case op == ir.Or:
@@ -173,20 +189,21 @@ func (b *builder) divide(op ir.Op, t *layout.Type, x, y expr) expr {
 }
 
 // compare makes each of the six comparisons from one of three, whose result it may negate.
-func compare(op ir.Op, bias uint64, left, right operand) expr {
-	x, y := left.eval, right.eval
+//
+//go:noinline
+func compare(op ir.Op, bias uint64, x, y *operand) expr {
 	negate := machine.Bool(op == ir.Ne || op == ir.Ge || op == ir.Le)
 	switch {
 	case op == ir.Eq || op == ir.Ne:
-		return func(f *machine.Frame) uint64 { return machine.Bool(x(f) == y(f)) ^ negate }
+		return func(f *machine.Frame) uint64 { return machine.Bool(x.get(f) == y.get(f)) ^ negate }
 	case op == ir.Gt || op == ir.Le:
-		return func(f *machine.Frame) uint64 { return machine.Bool(x(f)^bias > y(f)^bias) ^ negate }
-	case left.localSize == 4 && right.localSize == 4:
-		return localBelow[int32](left.offset, right.offset, bias, negate)
-	case left.localSize == 8 && right.localSize == 8:
-		return localBelow[uint64](left.offset, right.offset, bias, negate)
+		return func(f *machine.Frame) uint64 { return machine.Bool(x.get(f)^bias > y.get(f)^bias) ^ negate }
+	case x.localSize == 4 && y.localSize == 4:
+		return localBelow[int32](x.offset, y.offset, bias, negate)
+	case x.localSize == 8 && y.localSize == 8:
+		return localBelow[uint64](x.offset, y.offset, bias, negate)
 	}
-	return func(f *machine.Frame) uint64 { return machine.Bool(x(f)^bias < y(f)^bias) ^ negate }
+	return func(f *machine.Frame) uint64 { return machine.Bool(x.get(f)^bias < y.get(f)^bias) ^ negate }
 }
 
 //go:noinline
@@ -243,9 +260,9 @@ func scaledAdd(pointer, index operand, scale uint64) expr {
 	case index.isConstant:
 		return addConstant(extensionOf(layout.ULong), pointer, index.constant*scale)
 	case index.localSize == 4:
-		return indexByLocal[int32](pointer, index.offset, scale)
+		return indexByLocal[int32](&indexing{pointer, index.offset, scale})
 	case index.localSize == 8:
-		return indexByLocal[uint64](pointer, index.offset, scale)
+		return indexByLocal[uint64](&indexing{pointer, index.offset, scale})
 	}
 	x, i := pointer.eval, index.eval
 	if pointer.isConstant {
@@ -255,24 +272,23 @@ func scaledAdd(pointer, index operand, scale uint64) expr {
 	return func(f *machine.Frame) uint64 { return x(f) + i(f)*scale }
 }
 
+// An indexing is the address of an element whose index is a variable of the frame.
+type indexing struct {
+	pointer operand
+	index   int
+	scale   uint64
+}
+
 //go:noinline
-func indexByLocal[T heap.Scalar](pointer operand, index int, scale uint64) expr {
-	if pointer.isConstant {
-		start := pointer.constant
-		return func(f *machine.Frame) uint64 {
-			addr := start + local[T](f, index)*scale
-			if f.M.DirectWatched() {
-				return touched(f, index, sizeOf[T](), heap.Read, addr)
-			}
-			return addr
-		}
-	}
-	x := &pointer
+func indexByLocal[T int32 | uint64](x *indexing) expr {
 	return func(f *machine.Frame) uint64 {
-		addr := x.get(f)
-		addr += local[T](f, index) * scale
+		addr := x.pointer.constant
+		if !x.pointer.isConstant {
+			addr = x.pointer.get(f)
+		}
+		addr += uint64(*(*T)(f.Local(x.index))) * x.scale
 		if f.M.DirectWatched() {
-			return touched(f, index, sizeOf[T](), heap.Read, addr)
+			return touched(f, x.index, uint64(unsafe.Sizeof(T(0))), heap.Read, addr)
 		}
 		return addr
 	}

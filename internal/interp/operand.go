@@ -16,26 +16,26 @@ type operand struct {
 	offset    int
 	// fixed, if set, is where the value is.
 	fixed *uint64
+	// isStored says that the value is a word of the frame, or is at fixed.
+	isStored bool
 }
 
-// get is eval, in line for a word.
-func (o *operand) get(f *machine.Frame) uint64 { return o.wordOr(f, o.eval) }
+// get is eval, in line for a value that only has to be loaded.
+func (o *operand) get(f *machine.Frame) uint64 { return o.loadOr(f, o.eval) }
 
-// wordOr takes eval as a parameter because Go would not inline a call of the field.
-func (o *operand) wordOr(f *machine.Frame, eval expr) uint64 {
-	if !f.M.DirectWatched() {
-		if o.localSize == 8 {
-			return *(*uint64)(f.Local(o.offset))
-		}
-		if o.fixed != nil {
-			return *o.fixed
-		}
+// loadOr takes eval as a parameter because Go would not inline a call of the field.
+func (o *operand) loadOr(f *machine.Frame, eval expr) uint64 {
+	if !o.isStored || f.M.DirectWatched() {
+		return eval(f)
 	}
-	return eval(f)
+	if o.localSize == 8 {
+		return *(*uint64)(f.Local(o.offset))
+	}
+	return *o.fixed
 }
 
 func constantOperand(value uint64) operand {
-	return operand{eval: constant(value), isConstant: true, constant: value, fixed: &value}
+	return operand{eval: constant(value), isConstant: true, constant: value, fixed: &value, isStored: true}
 }
 
 func (b *builder) operand(e ir.Expr) operand {
@@ -77,5 +77,6 @@ func (p place) operand() operand {
 	case !p.inFrame && p.base == nil && t.Size == 8:
 		o.fixed = pin[uint64](p)
 	}
+	o.isStored = o.localSize == 8 || o.fixed != nil
 	return o
 }

@@ -108,6 +108,10 @@ func (in *installation) addMethod(members *metadata.Members, c *class, slot int,
 	}
 	fn := &machine.Function{Name: sign + owner + " " + method.Selector + "]", Run: in.p.Bind(body)}
 	fn.Role = builtin.RoleOf(body)
+	if c.OwnsMore != nil && method.Selector == "dealloc" {
+		fn.Role = machine.DeallocatesSelf
+		fn.OwnsMore = func(obj uint64) bool { return c.OwnsMore(in.p, obj) }
+	}
 	if c.module.name == builtin.LibObjC && slot < slotsPerMember*len(c.Methods) {
 		signature, err := layout.DecodeMethod(in.p.Target, method.Types)
 		in.must(fn.Name, err)

@@ -25,8 +25,6 @@ type fastPath struct {
 	keepsWord                 bool   // x11 is the whole first word, not just the mask
 	keepsIsa                  bool   // in a register of its own
 	isARM, looksAhead, signed bool
-
-	hits [1 << hitBits]*hit
 }
 
 func allIf(condition bool) uint64 {
@@ -64,7 +62,6 @@ func newFastPath(s *Set) *fastPath {
 // A hit is what a successful probe read, and what the machine code would have left in the registers. The same key and
 // selector give the same outcome for as long as memory still holds the same words, which each use reads again.
 type hit struct {
-	entry *entry // nil unless the probe succeeded
 	// key is what decides the class: an isa's class bits, a tag, an objc_super's class, or the class itself.
 	key, sel uint64
 	witness  heap.Witness
@@ -80,17 +77,22 @@ const hitBits = 12
 
 // A sender is an entry point's stand-in.
 type sender struct {
-	*fastPath
+	fastPath
 	entry              *entry
 	receiver, selector *uint64 // the registers
 	// A receiver that has any of the tag bits is its own key, under tagKey. Any other points at it, under wordKey.
 	tag, tagKey, wordOffset, wordKey uint64
-	salt                             uint32
+	isSuper                          bool
+
+	repeat       machine.Jump
+	spareWitness heap.Witness // room for the next probe, so that a miss allocates nothing
+	hits         [1 << hitBits]*hit
 }
 
 func (p *fastPath) newSender(e *entry) *sender {
 	r, x := p.set.roles(e), &p.set.m.Regs.X
-	s := &sender{fastPath: p, entry: e, receiver: &x[r.receiver], selector: &x[r.selector], salt: uint32(e.fn.Addr)}
+	s := &sender{fastPath: *p, entry: e, receiver: &x[r.receiver], selector: &x[r.selector]}
+	s.repeat = s.repeater()
 	switch tags := &p.set.t.Tags; e.source {
 	case fromIsa:
 		s.tag, s.tagKey = tags.Mask, tags.Mask|tags.Slot.Mask()
@@ -99,73 +101,106 @@ func (p *fastPath) newSender(e *entry) *sender {
 		s.tag, s.tagKey = allIf(true), allIf(true)
 	default:
 		s.wordOffset, s.wordKey = p.superClass, allIf(true)
+		s.isSuper = true
 	}
 	return s
 }
 
-// standIn repeats an earlier hit. Every send comes through here, so all else is left to the calls that end it.
+// keyOf gives what decides the class to search, and the word of memory that it came from, if it did.
+func (s *sender) keyOf(receiver uint64) (key, word uint64) {
+	if receiver&s.tag != 0 {
+		return receiver & s.tagKey, 0
+	}
+	word, _ = s.mem.Word(receiver + s.wordOffset)
+	return word & s.wordKey, word
+}
+
+func (s *sender) slot(key, sel uint64) **hit {
+	return &s.hits[(uint32(key)*0x85ebca6b+uint32(sel)*0x9e3779b1)>>(32-hitBits)]
+}
+
+// repeater makes the function that repeats an earlier hit, and gives its method. Every send comes through that, so
+// it calls nothing, which spares it a Go frame.
 //
 //go:noinline
-func (s *sender) standIn() machine.StandIn {
-	return func(m *machine.Machine) (*machine.Function, bool) {
-		var isa uint64
-		key, sel := *s.receiver, *s.selector
-		if key&s.tag == 0 {
-			isa, _ = m.Mem.Word(key + s.wordOffset)
-			key = isa & s.wordKey
-		} else {
-			key &= s.tagKey
+func (s *sender) repeater() machine.Jump {
+	return func(m *machine.Machine) *machine.Function {
+		sel := *s.selector
+		key, isa := s.keyOf(*s.receiver)
+		h := *s.slot(key, sel)
+		if h == nil || h.key != key || h.sel != sel || !h.witness.Holds() {
+			return nil
 		}
-		p := s.fastPath
-		slot := &p.hits[(uint32(key)*0x85ebca6b+(uint32(sel)+s.salt)*0x9e3779b1)>>(32-hitBits)]
-		h := *slot
-		if h == nil || h.entry != s.entry || h.key != key || h.sel != sel || !h.witness.Holds() {
-			return s.sendAnew(slot, key)
+		if s.isSuper {
+			self, cached := s.mem.Word(*s.receiver)
+			if !cached {
+				return nil
+			}
+			*s.receiver, isa = self, 0
 		}
 		x := &m.Regs.X
 		m.Regs.Flags = h.flags
 		*(*[2]uint64)(x[armBuckets:]) = h.x10 // the same two are x86_64's r10 and r11
-		if p.isARM {
+		if s.isARM {
 			x[armBucketSel], x[armIndex] = sel, h.x12
 			*(*[2]uint64)(x[armClass:]) = h.x16
-			if p.looksAhead {
+			if s.looksAhead {
 				x[armIsa], x[armClassCopy] = h.x13, h.x16[0]
 			}
-			if p.keepsIsa && isa != 0 && s.wordOffset == 0 {
-				x[p.armIsa&31] = isa
+			if s.keepsIsa && isa != 0 {
+				x[s.armIsa&31] = isa
 			}
 		}
-		if s.entry.source != fromIsa || p.set.OnSend != nil {
-			return s.finish(h.method), true
-		}
-		return h.method, true
+		return h.method
 	}
 }
 
-// sendAnew is for a send that no hit answers. It probes the cache, and if that succeeds, starts again.
-func (s *sender) sendAnew(slot **hit, key uint64) (*machine.Function, bool) {
-	receiver := *s.receiver
-	if receiver == 0 {
+// standIn does the whole of an entry point's work, for a hit or a nil receiver.
+func (s *sender) standIn(m *machine.Machine) (next *machine.Function, ok bool) {
+	if *s.receiver == 0 {
 		return nil, s.entry.source == fromIsa && s.returnZero(s.entry)
 	}
-	if _, cached := s.mem.Word(receiver + s.wordOffset); !cached && receiver&s.tag == 0 {
-		s.mem.Prefetch(receiver+s.wordOffset, heap.Read)
-		_, cached = s.mem.Word(receiver + s.wordOffset)
-		if !cached {
-			return nil, false
+	method := s.repeat(m)
+	if method == nil && s.learn() {
+		method = s.repeat(m)
+	}
+	switch {
+	case method == nil:
+		return nil, false
+	case s.entry.source == fromArgument:
+		m.SetResult(m.FunctionPointer(method.Addr))
+		if s.signed {
+			m.Regs.X[armIMP] = m.Result()
 		}
-		return s.entry.fn.StandIn(s.set.m)
+		return nil, true
+	case s.set.onSend != nil:
+		s.set.report(s.entry, method.Addr)
+	}
+	return method, true
+}
+
+// learn probes the cache for the send in the registers, and reports whether that has given a hit to repeat.
+func (s *sender) learn() bool {
+	receiver, sel := *s.receiver, *s.selector
+	if receiver&s.tag == 0 {
+		s.mem.Prefetch(receiver, heap.Read)
+		s.mem.Prefetch(receiver+s.wordOffset, heap.Read)
+	}
+	key, _ := s.keyOf(receiver)
+	slot := s.slot(key, sel)
+	s.spareWitness.Reset()
+	found := hit{key: key, sel: sel, witness: s.spareWitness}
+	isHit := s.probe(&found, s.entry, s.classFor(&found, receiver))
+	s.spareWitness = found.witness
+	if !isHit {
+		return false
 	}
 	if *slot == nil {
 		*slot = new(hit)
 	}
-	h := *slot
-	*h = hit{key: key, sel: *s.selector, witness: h.witness[:0]}
-	if !s.probe(h, s.entry, s.classFor(h, receiver)) {
-		return nil, false
-	}
-	h.entry = s.entry
-	return s.entry.fn.StandIn(s.set.m)
+	s.spareWitness = (*slot).witness
+	**slot = found
+	return true
 }
 
 // classFor gives the class to search. It is 0, whose cache cannot be read, for an extended tag or a bad objc_super.
@@ -194,25 +229,6 @@ func (p *fastPath) returnZero(e *entry) bool {
 		clear(regs.V[:2])
 	}
 	return true
-}
-
-// finish does what only some hits need, and gives the function to jump to, if any.
-func (s *sender) finish(method *machine.Function) *machine.Function {
-	m := s.set.m
-	if s.entry.source == fromArgument {
-		m.SetResult(m.FunctionPointer(method.Addr))
-		if s.signed {
-			m.Regs.X[armIMP] = m.Result()
-		}
-		return nil
-	}
-	if s.entry.source != fromIsa {
-		*s.receiver = s.mem.U64(*s.receiver)
-	}
-	if s.set.OnSend != nil {
-		s.set.report(s.entry, method.Addr)
-	}
-	return method
 }
 
 func (p *fastPath) taggedClass(h *hit, receiver uint64) uint64 {

@@ -9,6 +9,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/arch/asm"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
@@ -29,10 +30,6 @@ type Set struct {
 	// ReadMethod gives a small method's IMP, as a C function pointer, and its selector. The runtime sets it.
 	ReadMethod func(method uint64) (imp, sel uint64)
 
-	// OnSend, if set, hears of each send to a receiver other than nil, as the messenger leaves. cls is the class
-	// searched.
-	OnSend func(receiver, cls, sel uint64, hit bool)
-
 	m      *machine.Machine
 	t      *arch.Target
 	module *machine.Module
@@ -40,6 +37,7 @@ type Set struct {
 	fast    *fastPath
 	entries []*entry
 	marks   []mark // by address
+	onSend  func(receiver, cls, sel uint64, hit bool)
 }
 
 // offsets are those of objc4's records that the code depends on.
@@ -69,6 +67,7 @@ type entry struct {
 	x87    int  // how many zeros a nil receiver pushes
 	fn     *machine.Function
 	miss   *machine.Function
+	sender *sender
 }
 
 // Install defines the messengers and their data in libobjc. lookup is the function that they call on a miss; it returns
@@ -129,11 +128,13 @@ func (s *Set) define(e *entry, code *asm.Code, write func()) *machine.Function {
 		panic(err) // the module has just given out these addresses
 	}
 	if e.source != none {
-		e.fn.StandIn = s.fast.newSender(e).standIn()
+		e.sender = s.fast.newSender(e)
+		e.fn.StandIn = e.sender.standIn
 	}
 	if e.source < fromArgument {
+		e.fn.Jump = e.sender.repeat
 		e.fn.OnExit = func(jump uint64) {
-			if s.OnSend != nil {
+			if s.onSend != nil {
 				s.report(e, jump)
 			}
 		}
@@ -142,10 +143,21 @@ func (s *Set) define(e *entry, code *asm.Code, write func()) *machine.Function {
 	return e.fn
 }
 
+// OnSend has listener hear of each send to a receiver other than nil, as the messenger leaves, or with nil no longer.
+// cls is the class searched.
+func (s *Set) OnSend(listener func(receiver, cls, sel uint64, hit bool)) {
+	s.onSend = listener
+	for _, e := range s.entries {
+		if e.source < fromArgument {
+			e.fn.Jump = pick.If(listener == nil, e.sender.repeat, nil) // it would report nothing
+		}
+	}
+}
+
 func (s *Set) report(e *entry, jump uint64) {
 	r := s.roles(e)
 	if x := &s.m.Regs.X; jump != 0 {
-		s.OnSend(x[r.receiver], x[r.class], x[r.selector], jump != e.miss.Addr)
+		s.onSend(x[r.receiver], x[r.class], x[r.selector], jump != e.miss.Addr)
 	}
 }
 

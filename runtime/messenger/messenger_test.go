@@ -315,7 +315,7 @@ func BenchmarkSend(b *testing.B) {
 				if how == "miss" {
 					sel = missing
 				} else if how != "shortcut" {
-					w.Send.StandIn = nil
+					w.Send.Jump, w.Send.StandIn = nil, nil
 				}
 				for b.Loop() {
 					w.m.Invoke(w.Send.Addr, object, sel)

@@ -177,9 +177,9 @@ func (w *world) call(fn *machine.Function, regs machine.Registers, onCPU bool) (
 		}
 	}
 	w.last = outcome{}
-	w.OnSend = func(receiver, cls, sel uint64, hit bool) {
+	w.OnSend(func(receiver, cls, sel uint64, hit bool) {
 		w.last.reported = [4]uint64{receiver, cls, sel, 1 & allIf(hit)}
-	}
+	})
 	failure := m.Try(func() {
 		m.Enter(w.caller)
 		regs.X[w.t.CPU.SP], regs.X[w.t.CPU.FP] = m.SP(), m.Regs.X[w.t.CPU.FP]

@@ -67,6 +67,9 @@ type Class struct {
 	// Methods holds methods and properties, and in a protocol also the rows
 	// "@optional" and "@required".
 	Methods []Row
+	// OwnsMore, if set, says that the class's -dealloc only disposes of the object, unless this reports true of it.
+	// libobjc can then leave that message out. It must not fault.
+	OwnsMore func(p *Process, obj uint64) bool
 }
 
 // Header is a header file, or a part of one: parts with one Path are joined.

@@ -181,9 +181,14 @@ type searchedRange struct {
 }
 
 func forgetSearches(p *process, object uint64) {
-	if searched := stateOf(p).searched; len(searched) > 0 {
-		delete(searched, object)
+	if wasSearched(p, object) {
+		delete(stateOf(p).searched, object)
 	}
+}
+
+func wasSearched(p *process, object uint64) bool {
+	_, found := stateOf(p).searched[object]
+	return found
 }
 
 func decodeForSearch(p *process, s substring) unistr.Decoded {

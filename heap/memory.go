@@ -184,7 +184,8 @@ func (m *Memory) discard(r *mapping, start, size uint64) {
 	first := int((start - r.Start) >> pageShift)
 	for i := first; i < min(first+int(size>>pageShift), len(r.pages)); i++ {
 		if old := r.pages[i]; old != nil {
-			*old, r.pages[i] = page{}, nil // see Witness.Holds
+			*old = page{} // see Witness.Holds
+			r.pages[i] = nil
 		}
 		addr := r.Start + uint64(i)<<pageShift
 		m.reads.forget(addr)

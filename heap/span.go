@@ -5,7 +5,10 @@ import (
 	"slices"
 )
 
-// A zone hands out its addresses in units.
+// A zone's addresses are cut into units, and a run of units is a span, whose blocks all have one size. So an address
+// alone tells its block, and nothing of malloc's lies in the simulated memory for a program to overwrite. A large block
+// has a span to itself, and freeing it leaves a gap that a later span can take.
+
 const unitSize = 16 << 10
 
 // A span is a run of units cut into blocks of one size.

@@ -3,8 +3,13 @@ package machine
 import (
 	"rtdb/arch"
 	"rtdb/heap"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
+
+// This file works out where a call's arguments and result go, by Apple's arm64 convention or by System V's. Both cut a
+// value into parts of a register's size, and give it either all the registers that it needs or the stack. The answer
+// depends only on the types, so a caller makes a Plan once and uses it for every call.
 
 // convention is arch.CPU in the form that a call wants.
 type convention struct {
@@ -113,10 +118,12 @@ func (c *Cursor) Next(t *layout.Type, variadic bool) Place {
 	if !inMemory && parts.count == 0 {
 		return place
 	}
-	packed := c.CPU.VariadicOnStack && !variadic && (t.Kind != layout.KindRecord || parts.pieces[0].Bank == InVector)
-	if !inMemory && (!variadic || !c.CPU.VariadicOnStack) && c.takeRegisters(&place, &parts) {
+	mustUseStack := inMemory || variadic && c.CPU.VariadicOnStack
+	if !mustUseStack && c.takeRegisters(&place, &parts) {
 		return place
 	}
+	// Apple's arm64 gives a named argument on the stack only its own size, unless it is a record of integers.
+	packed := c.CPU.VariadicOnStack && !variadic && (t.Kind != layout.KindRecord || parts.pieces[0].Bank == InVector)
 	slot := size
 	if !packed {
 		slot, align = heap.RoundUp(size, 8), max(align, 8)
@@ -257,16 +264,14 @@ func classifyX86(t *layout.Type) (parts Place, inMemory bool) {
 			inMemory = true
 		}
 		for word := offset / 8; word <= (offset+size-1)/8 && word < 2; word++ {
-			used[word], integer[word] = true, integer[word] || scalar.Kind != layout.KindFloat
+			used[word] = true
+			integer[word] = integer[word] || scalar.Kind != layout.KindFloat
 		}
 	})
 	for word := range uint64(2) {
 		if used[word] {
-			part := Piece{Bank: InVector, Offset: 8 * word, Size: min(8, t.Size-8*word)}
-			if integer[word] {
-				part.Bank = InGeneral
-			}
-			parts.add(part)
+			bank := pick.If(integer[word], InGeneral, InVector)
+			parts.add(Piece{Bank: bank, Offset: 8 * word, Size: min(8, t.Size-8*word)})
 		}
 	}
 	return parts, inMemory

@@ -7,6 +7,9 @@ import (
 	"rtdb/arch/asm"
 )
 
+// A small CPU runs the only machine code there is: the messengers. Package asm decodes both instruction sets to the
+// same few operations, so one loop serves both. Whatever it does not know is an error that names the instruction.
+
 // cpu remembers which functions hold decoded instructions. Every cache miss runs on the CPU, and decoding costs
 // a hundred times what running does.
 type cpu struct{ decoded []*Function }

@@ -37,8 +37,8 @@ func flag(on bool, bit uint64) uint64 {
 
 // LogicFlagsX86 returns rflags after an and, or, xor or test with that 64-bit result.
 func LogicFlagsX86(result uint64) uint64 {
-	return x86Fixed | flag(result == 0, x86Zero) | result>>63*x86Negative |
-		uint64(^bits.OnesCount8(uint8(result))&1)*x86Parity
+	isEven := bits.OnesCount8(uint8(result))%2 == 0
+	return x86Fixed | flag(result == 0, x86Zero) | flag(int64(result) < 0, x86Negative) | flag(isEven, x86Parity)
 }
 
 func (m *Machine) arithmetic(inst *asm.Inst) uint64 {
@@ -75,13 +75,14 @@ func (m *Machine) arithmetic(inst *asm.Inst) uint64 {
 	if !inst.SetsFlags {
 		return result
 	}
-	signed := uint64(signExtend(result, size))
-	carry := carries >> top & 1
-	overflow := overflows >> top & 1
+	signed := signExtend(result, size)
+	carry := carries>>top&1 != 0
+	overflow := overflows>>top&1 != 0
 	if m.abi.x86 {
-		m.Regs.Flags = LogicFlagsX86(signed) | carry*x86Carry | overflow*x86Overflow | halfCarry
+		m.Regs.Flags = LogicFlagsX86(uint64(signed)) | flag(carry, x86Carry) | flag(overflow, x86Overflow) | halfCarry
 	} else {
-		m.Regs.Flags = signed>>63*armNegative | flag(signed == 0, armZero) | carry*armCarry | overflow*armOverflow
+		m.Regs.Flags = flag(signed < 0, armNegative) | flag(signed == 0, armZero) | flag(carry, armCarry) |
+			flag(overflow, armOverflow)
 	}
 	return result
 }
@@ -113,7 +114,7 @@ func (m *Machine) holds(cond asm.Cond) bool {
 		noBorrow = f&x86Carry == 0
 		overflow = f&x86Overflow != 0
 	}
-	var even bool
+	var even bool // conditions come in pairs, and the odd one of each is the opposite of the even one
 	switch cond &^ 1 {
 	case asm.Equal:
 		even = zero

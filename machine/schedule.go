@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"container/heap"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -98,7 +97,8 @@ func (m *Machine) switchInWindow(addr uint64) {
 		return
 	}
 	s.preemptions++
-	s.intrusion, s.ready = true, slices.Insert(s.ready, 1, m.task)
+	s.intrusion = true
+	s.ready = slices.Insert(s.ready, 1, m.task)
 	m.switchAway()
 }
 
@@ -135,7 +135,8 @@ func (m *Machine) switchAway() {
 	}
 	m.chooseNext()
 	if m.schedule.running != m.task {
-		if resumed := m.task.yield(Stop{Reason: switched}); !resumed {
+		resumed := m.task.yield(Stop{Reason: switched})
+		if !resumed {
 			m.unwind(unwinding{abandoned: true})
 		}
 	}
@@ -146,7 +147,8 @@ func (m *Machine) switchAway() {
 func (m *Machine) chooseNext() {
 	s := &m.schedule
 	s.running = nil
-	for m.fireTimers(); !s.takeReady(); m.fireTimers() {
+	m.fireTimers()
+	for !s.takeReady() {
 		next := m.nextTimer()
 		switch {
 		case m.OnIdle != nil && m.OnIdle(next):
@@ -156,6 +158,7 @@ func (m *Machine) chooseNext() {
 		default:
 			m.Slept += next - m.Uptime()
 		}
+		m.fireTimers()
 	}
 	m.slice.start = m.Steps
 	switch length := shortestSlice * min(1+s.preemptions/switchesPerGrowth, greatestGrowth); {
@@ -209,7 +212,8 @@ func (m *Machine) wake(t *Task) {
 	if len(s.ready) == 0 {
 		m.slice.start = m.Steps
 	}
-	s.inUse, s.ready = true, append(s.ready, t)
+	s.inUse = true
+	s.ready = append(s.ready, t)
 	if s.running == nil {
 		return
 	}
@@ -222,92 +226,5 @@ func (m *Machine) wake(t *Task) {
 	m.slice.isHeadStart = true
 }
 
-// MaxPending bounds the timers, and a library's lists of work, which take the host's memory and not the heap's.
-const MaxPending = 1 << 20
-
-// A Timer calls a Go function at a simulated time.
-type Timer struct {
-	Due time.Duration
-	// Fire runs between two threads' turns. It may wake and spawn threads, but must not call a function or wait.
-	Fire func()
-	// Repeats says that another timer will follow this one, so that waiting for the last is in vain.
-	Repeats bool
-
-	set      time.Duration
-	number   uint64
-	position int // in the heap, from 1; 0 if the timer is not set
-}
-
-// SetTimer starts or moves a timer. Of timers that are due together, the first set is the first to fire.
-func (m *Machine) SetTimer(t *Timer) {
-	m.StopTimer(t)
-	if t.Due == Forever {
-		return
-	}
-	s := &m.schedule
-	if len(s.timers) == MaxPending {
-		m.NotSimulated("more than 1,048,576 timers are pending, which is rtdb's limit")
-	}
-	s.inUse = true
-	s.timersSet++
-	t.set, t.number = m.Uptime(), s.timersSet
-	heap.Push(&s.timers, t)
-	m.endSliceByTimer()
-}
-
-// StopTimer does nothing to a timer that is not set.
-func (m *Machine) StopTimer(t *Timer) {
-	if t.position > 0 {
-		heap.Remove(&m.schedule.timers, t.position-1)
-	}
-}
-
 // HasOtherWork reports whether another thread is ready, or a timer is set.
 func (m *Machine) HasOtherWork() bool { return len(m.schedule.ready)+len(m.schedule.timers) > 0 }
-
-// HasTimerFrom reports whether a timer that does not repeat, or a wait's time limit, was set by then and is still due.
-func (m *Machine) HasTimerFrom(by time.Duration) bool {
-	return slices.ContainsFunc(m.schedule.timers, func(t *Timer) bool { return !t.Repeats && t.set <= by })
-}
-
-func (m *Machine) nextTimer() time.Duration {
-	if len(m.schedule.timers) == 0 {
-		return Forever
-	}
-	return m.schedule.timers[0].Due
-}
-
-func (m *Machine) fireTimers() {
-	for m.nextTimer() <= m.Uptime() {
-		t := m.schedule.timers[0]
-		m.StopTimer(t)
-		t.Fire()
-	}
-}
-
-// timerHeap has the earliest timer first.
-type timerHeap []*Timer
-
-func (h timerHeap) Len() int { return len(h) }
-
-func (h timerHeap) Less(i, j int) bool {
-	return h[i].Due < h[j].Due || h[i].Due == h[j].Due && h[i].number < h[j].number
-}
-
-func (h timerHeap) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].position, h[j].position = i+1, j+1
-}
-
-func (h *timerHeap) Push(item any) {
-	t := item.(*Timer)
-	*h = append(*h, t)
-	t.position = len(*h)
-}
-
-func (h *timerHeap) Pop() any {
-	t := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	t.position = 0
-	return t
-}

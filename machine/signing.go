@@ -4,6 +4,9 @@ import (
 	"math/bits"
 )
 
+// On arm64e a pointer can carry a signature in its unused high bits, made from the pointer, a secret key and a modifier
+// such as the address where it is stored. Using it checks that, so a pointer that was forged or moved faults.
+
 // A Key is one of arm64e's pointer authentication keys.
 type Key uint8
 

@@ -40,7 +40,8 @@ func (d *spinDetector) restart(steps uint64) {
 // skipSpinning takes a sample if one is due. They get rarer while they find nothing, and with a larger heap.
 func (m *Machine) skipSpinning() {
 	d, next := &m.schedule.spin, m.nextTimer()
-	if next == Forever || m.Steps-d.sampled < spinInterval+(m.Steps-d.since)/16+m.Heap.InUse()>>16<<15 {
+	interval := spinInterval + (m.Steps-d.since)/16 + m.Heap.InUse()>>16<<15
+	if next == Forever || m.Steps-d.sampled < interval {
 		return
 	}
 	d.sampled = m.Steps

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"rtdb/heap"
+	"rtdb/internal/pick"
 )
 
 // A Reason says why a task is not running.
@@ -139,9 +140,5 @@ func (m *Machine) BadAccess(addr uint64, note string) {
 func (m *Machine) NotSimulated(note string) { m.Fail(Stop{Reason: NotSimulated, Note: note}) }
 
 func (m *Machine) memoryFault(fault heap.Fault) {
-	stop := Stop{Reason: BadAccess, Code: 1, Addr: fault.Addr}
-	if fault.Mapped {
-		stop.Code = 2
-	}
-	m.Fail(stop)
+	m.Fail(Stop{Reason: BadAccess, Code: pick.If(fault.Mapped, 2, 1), Addr: fault.Addr})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 
 	"rtdb/arch/asm"
 	"rtdb/heap"
@@ -192,8 +193,10 @@ func (m *Machine) Modules() []*Module { return m.modules }
 
 // ModuleNamed returns nil if there is no such module.
 func (m *Machine) ModuleNamed(name string) *Module {
-	if i := slices.IndexFunc(m.modules, func(module *Module) bool { return module.Name == name }); i >= 0 {
-		return m.modules[i]
+	for _, module := range m.modules {
+		if module.Name == name {
+			return module
+		}
 	}
 	return nil
 }
@@ -271,13 +274,7 @@ func (m *Machine) DefineSymbol(module *Module, symbol Symbol) uint64 {
 }
 
 func (module *Module) firstFunctionAfter(addr uint64) int {
-	at, _ := slices.BinarySearchFunc(module.functions, addr, func(fn *Function, addr uint64) int {
-		if fn.Addr <= addr {
-			return -1
-		}
-		return 1
-	})
-	return at
+	return sort.Search(len(module.functions), func(i int) bool { return module.functions[i].Addr > addr })
 }
 
 // FunctionAt returns the function that contains addr, or nil.

@@ -216,7 +216,8 @@ func (m *Machine) suspend(stop Stop) {
 		panic(&stop) // a Go caller that uses neither Start nor Try
 	}
 	m.Reveal()
-	if !m.task.yield(stop) {
+	resumed := m.task.yield(stop)
+	if !resumed {
 		m.unwind(unwinding{abandoned: true})
 	}
 	if target := m.returnFrom; target != nil {

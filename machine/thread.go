@@ -257,10 +257,9 @@ func (m *Machine) findStack(size uint64) *stackRoom {
 	}
 	start := table.nextStack + guardSize
 	parts := []arch.Range{m.Addresses.LibObjC, m.Addresses.Libraries, m.Addresses.Heap}
-	for i := 0; i < len(parts); i++ {
-		if start < parts[i].End && parts[i].Start < start+size+extra {
-			start, i = parts[i].End+guardSize, -1
-		}
+	overlaps := func(part arch.Range) bool { return start < part.End && part.Start < start+size+extra }
+	for slices.ContainsFunc(parts, overlaps) {
+		start = parts[slices.IndexFunc(parts, overlaps)].End + guardSize
 	}
 	room, err := m.mapStack(start, size, extra)
 	if err != nil {

@@ -3,7 +3,6 @@ package machine
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -113,26 +112,6 @@ func (m *Machine) WakeAll(addr uint64) {
 // HasWaiters reports whether any thread waits on addr.
 func (m *Machine) HasWaiters(addr uint64) bool { return len(m.schedule.waiters[addr]) > 0 }
 
-// HolderAt is the Holder of a lock whose 32 bits at addr are its owner's Number, or 0.
-func (m *Machine) HolderAt(addr uint64) func() *Thread {
-	return func() *Thread {
-		word, _ := m.Mem.PeekU64(addr)
-		if uint32(word) == 0 {
-			return nil
-		}
-		return m.ThreadNumbered(int(uint32(word)))
-	}
-}
-
-// HandOver gives such a lock to the thread that has waited longest on it, or leaves it free.
-func (m *Machine) HandOver(addr uint64) {
-	owner := 0
-	if next := m.WakeOne(addr); next != nil {
-		owner = next.Number
-	}
-	m.Mem.SetU32(addr, uint32(owner))
-}
-
 // Waiting tells what the thread is blocked in, if anything.
 func (t *Thread) Waiting() (w Wait, blocked bool) {
 	task := t.task()
@@ -171,71 +150,4 @@ func (t *Thread) DescribeWait() string {
 		text += ", which " + holder.String() + " holds"
 	}
 	return text
-}
-
-// reportDeadlock chooses the task that stops when none can go on: an expression, or else the oldest that is not idle.
-func (m *Machine) reportDeadlock() {
-	m.schedule.running = m.innermost
-	if m.innermost.isExpression() {
-		return
-	}
-	if stuck := m.stuckThreads(); len(stuck) > 0 {
-		m.schedule.running = stuck[0].task()
-	}
-}
-
-// isStuck reports whether the thread waits, with no time limit, for something that another has to do.
-func (t *Thread) isStuck() bool {
-	w, blocked := t.Waiting()
-	return blocked && !w.Idle && t.task().timeout.position == 0
-}
-
-func (m *Machine) stuckThreads() []*Thread {
-	return slices.DeleteFunc(slices.Clone(m.Threads()), func(t *Thread) bool { return !t.isStuck() })
-}
-
-// CheckDeadlock stops the program if some threads wait for each other, although others could go on.
-func (m *Machine) CheckDeadlock() {
-	if m.hasCycle() {
-		m.failDeadlock()
-	}
-}
-
-func (m *Machine) hasCycle() bool {
-	return slices.ContainsFunc(m.stuckThreads(), func(t *Thread) bool {
-		for range m.Threads() { // a chain that is longer than this goes round
-			if t == nil || !t.isStuck() {
-				return false
-			}
-			t = t.blocker()
-		}
-		return t != nil && t.isStuck()
-	})
-}
-
-// isHopeless reports whether the process should stop, rather than wait until next. Repeating timers could
-// hide a deadlock for ever, so while the main thread is stuck it looks for one each minute.
-func (m *Machine) isHopeless(next time.Duration) bool {
-	return next == Forever || next/time.Minute > m.Uptime()/time.Minute && m.MainThread().isStuck() && m.hasCycle()
-}
-
-func (m *Machine) failDeadlock() {
-	const mostLines = 12
-	stuck := m.stuckThreads()
-	if len(stuck) == 0 {
-		stuck = []*Thread{m.Thread()}
-	}
-	var lines []string
-	for _, t := range stuck[:min(len(stuck), mostLines)] {
-		lines = append(lines, t.String()+" "+t.DescribeWait())
-	}
-	switch {
-	case len(stuck) > mostLines:
-		lines = append(lines, fmt.Sprintf("%d more threads wait too", len(stuck)-mostLines))
-	case m.innermost.isExpression():
-		lines = append(lines, "the thread that stopped does not run during an expression")
-	case len(stuck) == 1 && stuck[0].blocker() == nil:
-		lines[0] += ", and nothing that could end the wait is left to run"
-	}
-	m.Fail(Stop{Reason: Deadlocked, Note: "deadlock: " + strings.Join(lines, ";\n  ")})
 }

@@ -38,10 +38,7 @@ func (r *Runtime) defineAssociationRoutines() {
 	}
 	r.simple(&r.fn.markAssociated, "void objc_object::setHasAssociatedObjects(objc_object *this)",
 		"Notes in the isa that the object has had an association, so that dealloc looks for them.", "isTaggedPointer",
-		func(f *machine.Frame) uint64 {
-			r.noteFirstAssociation(f.Get(0))
-			return void
-		})
+		onArgument(r.noteFirstAssociation))
 	r.defineGetAssociation()
 	r.defineRemoveAssociations()
 }
@@ -68,7 +65,7 @@ func (r *Reader) associationAt(addr uint64) Association {
 // associationsIn gives what one object's map holds, in the order in which libobjc goes through it.
 func (r *Reader) associationsIn(refs uint64) (all []Association) {
 	for pair := range r.keyMap(refs).pairs() {
-		a := r.associationAt(pair + heap.WordSize)
+		a := r.associationAt(valueIn(pair))
 		a.Key = r.mem.U64(pair)
 		all = append(all, a)
 	}
@@ -82,11 +79,11 @@ func byKey(a, b Association) int { return cmp.Compare(a.Key, b.Key) }
 
 // Associations returns an object's associated objects, by key.
 func (r *Reader) Associations(obj uint64) []Association {
-	owner, found := r.ownerMap(r.associations).find(obj)
-	if !found {
+	owner := r.ownerMap(r.associations).get(obj)
+	if owner == 0 {
 		return nil
 	}
-	return slices.SortedFunc(slices.Values(r.associationsIn(owner+heap.WordSize)), byKey)
+	return slices.SortedFunc(slices.Values(r.associationsIn(valueIn(owner))), byKey)
 }
 
 // AssociationOwners returns the objects that have associated objects, by address.
@@ -110,261 +107,21 @@ func (r *Reader) mayHaveAssociations(obj uint64) bool {
 	return isa&r.isa.packed == 0 || isa&r.isa.hasAssoc != 0
 }
 
-// Associate is objc_setAssociatedObject.
-func (r *Runtime) Associate(obj, key, value, policy uint64) {
-	if !r.tryReplaceAssociation(obj, Association{key, value, policy}) {
-		r.fn.setAssociation.Call(obj, key, value, policy)
-	}
-}
-
-// tryReplaceAssociation stands in for the routine while nothing observes it, if the key has a value already and none
-// of the program's code would run. It changes nothing when it reports false.
-func (r *Runtime) tryReplaceAssociation(obj uint64, a Association) bool {
-	if r.m.Observed() || a.Value == 0 || a.Policy&setterMask > setterRetains {
-		return false
-	}
-	_, pair := r.findAssociation(obj, a.Key)
-	if pair == 0 || r.hasFlag(r.ClassOf(obj), flagForbidsAssociations) {
-		return false
-	}
-	old := r.associationAt(pair + heap.WordSize)
-	if a.Retains() && !r.TryRetain(a.Value) {
-		return false
-	}
-	if old.Retains() && !r.TryRelease(old.Value) {
-		if a.Retains() {
-			r.Release(a.Value)
-		}
-		return false
-	}
-	r.Machine.Races.ReleaseAt(obj)
-	r.storeAssociation(pair+heap.WordSize, a)
-	return true
-}
-
-const (
-	setAssociation    = "void _object_set_associative_reference(id object, const void *key, id value, uintptr_t policy)"
-	setAssociationDoc = "Stores a value under the object and a key, or with nil takes one out."
-)
-
-func (r *Runtime) defineSetAssociation() {
-	marksLast := r.Target.Objects.SystemAssociations
-	d := r.declare(&r.fn.setAssociation, setAssociation, setAssociationDoc)
-	const object, key, value, policy = 0, 1, 2, 3
-	disguised := d.local("DisguisedPtr<objc_object> disguised")
-	association := d.local("ObjcAssociation association")
-	isFirst := d.localIf(marksLast, "bool isFirstAssociation")
-	associations := d.local("AssociationsHashMap &associations")
-	refsResult := d.local("AssociationsHashMap::emplaced refs_result")
-	refs := d.local("ObjectAssociationMap &refs")
-	result := d.local("ObjectAssociationMap::emplaced result")
-	refsIt := d.local("AssociationsHashMap::iterator refs_it")
-	it := d.local("ObjectAssociationMap::iterator it")
-	d.step("Return if object and value are nil. Abort if the class forbids associations.", "if object value")
-	wrap := d.step("disguised stands for object, and association holds policy and value.", "DisguisedPtr disguised")
-	acquire := d.step("Retain or copy the value, as the policy says.", "acquireValue")
-	open := d.step("associations is the process's map, which has a map for each object.", "AssociationsHashMap")
-	addOwner := d.step("If there is a value, find the object's map or add one:", "refs_result try_emplace")
-	own := d.step("  refs is that map. refs_result.second says whether it is new.", "if refs_result second")
-	addKey := d.step("  If refs lacks key, move association there. result.second says so.", "result try_emplace key")
-	replace := d.step("  Otherwise swap association with the one that is there.", "if result second")
-	findOwner := d.step("If value is nil, find the object's map, refs:", "refs_it find")
-	findKey := d.step("  Find key in it.", "it refs find key")
-	eraseKey := d.step("  Swap association with the one that is there, and erase key.", "association swap it")
-	eraseOwner := d.step("  If refs is now empty, erase the object too.", "refs size")
-	mark := d.stepIf(marksLast, "If this is the object's first association, note that in its isa.",
-		"if isFirstAssociation")
-	release := d.step("Release the old value, which association now holds, if its policy retained it.",
-		"releaseHeldValue")
-
-	store := func(f *machine.Frame) {
-		f.At(addOwner)
-		owners := r.ownerMap(f.Get(associations))
-		owner, added := r.emplace(owners, disguise(f.Get(disguised)))
-		f.Set(refsResult, r.onStack(owner, owners.end(), machine.Bool(added)))
-		f.At(own)
-		f.SetBool(isFirst, added)
-		if added && !marksLast {
-			r.fn.markAssociated.Call(f.Get(object))
-		}
-		f.Set(refs, owner+heap.WordSize)
-		f.At(addKey)
-		pair, added := r.emplace(r.keyMap(f.Get(refs)), f.Get(key))
-		f.Set(result, r.onStack(pair, r.keyMap(f.Get(refs)).end(), machine.Bool(added)))
-		if added {
-			r.swapAssociations(f.Get(association), pair+heap.WordSize)
-		}
-		f.At(replace)
-		if !added {
-			r.swapAssociations(f.Get(association), pair+heap.WordSize)
-		}
-	}
-	remove := func(f *machine.Frame) {
-		f.At(findOwner)
-		owners := r.ownerMap(f.Get(associations))
-		owner := r.findOnStack(f, refsIt, owners, disguise(f.Get(disguised)))
-		if owner == 0 {
-			return
-		}
-		f.Set(refs, owner+heap.WordSize)
-		f.At(findKey)
-		pair := r.findOnStack(f, it, r.keyMap(f.Get(refs)), f.Get(key))
-		if pair == 0 {
-			return
-		}
-		f.At(eraseKey)
-		r.swapAssociations(f.Get(association), pair+heap.WordSize)
-		r.erasePair(r.keyMap(f.Get(refs)), pair)
-		f.At(eraseOwner)
-		if r.keyMap(f.Get(refs)).size() == 0 {
-			r.erasePair(owners, owner)
-		}
-	}
-	d.does(func(f *machine.Frame) uint64 {
-		if !r.checkAssociation(f.Get(object), f.Get(value)) {
-			return void
-		}
-		f.At(wrap)
-		f.Set(disguised, disguise(f.Get(object)))
-		f.Set(association, r.onStack(f.Get(policy), f.Get(value)))
-		f.At(acquire)
-		r.mem.SetU64(f.Get(association)+heap.WordSize, r.acquire(r.associationAt(f.Get(association))))
-		f.SetBool(isFirst, false)
-		f.At(open)
-		r.Machine.Races.ReleaseAt(f.Get(object))
-		f.Set(associations, r.associations)
-		if f.Get(value) != 0 {
-			store(f)
-		} else {
-			remove(f)
-		}
-		f.At(mark)
-		if marksLast && f.Is(isFirst) {
-			r.fn.markAssociated.Call(f.Get(object))
-		}
-		f.At(release)
-		r.releaseAssociation(r.associationAt(f.Get(association)))
-		return void
-	})
-}
-
-func (r *Runtime) defineOlderSetAssociation() {
-	d := r.declare(&r.fn.setAssociation, setAssociation, setAssociationDoc)
-	const object, key, value, policy = 0, 1, 2, 3
-	old := d.local("ObjcAssociation old_association")
-	newValue := d.local("id new_value")
-	disguised := d.local("uintptr_t disguised_object")
-	d.step("old_association is empty for now.", "old_association 0 nil")
-	acquire := d.step("new_value is value, retained or copied as the policy says.", "new_value acquireValue")
-	hide := d.step("disguised_object stands for object in the process's map.", "disguised_object DISGUISE")
-	store := d.step("If there is a new_value, store it under key in the object's map, which may be new.",
-		"if new_value")
-	remove := d.step("Otherwise erase key. Either way old_association is what was there.", "refs erase")
-	release := d.step("Release its value, if its policy retained it.", "old_association hasValue")
-	d.does(func(f *machine.Frame) uint64 {
-		if !r.checkAssociation(f.Get(object), f.Get(value)) {
-			return void
-		}
-		f.Set(old, r.onStack(0, 0))
-		f.At(acquire)
-		f.Set(newValue, r.acquire(Association{Value: f.Get(value), Policy: f.Get(policy)}))
-		f.At(hide)
-		r.Machine.Races.ReleaseAt(f.Get(object))
-		f.Set(disguised, ^f.Get(object))
-		f.At(store)
-		if f.Get(newValue) != 0 {
-			pair := r.addAssociation(^f.Get(disguised), f.Get(key))
-			r.swapAssociations(f.Get(old), pair+heap.WordSize)
-			r.storeAssociation(pair+heap.WordSize, Association{Value: f.Get(newValue), Policy: f.Get(policy)})
-		} else {
-			f.At(remove)
-			if refs, pair := r.findAssociation(^f.Get(disguised), f.Get(key)); pair != 0 {
-				r.swapAssociations(f.Get(old), pair+heap.WordSize)
-				r.erasePair(refs, pair)
-			}
-		}
-		f.At(release)
-		r.releaseAssociation(r.associationAt(f.Get(old)))
-		return void
-	})
-}
-
-// checkAssociation reports whether there is anything to set.
-func (r *Runtime) checkAssociation(obj, value uint64) bool {
-	if obj == 0 && value == 0 {
-		return false
-	}
-	if cls := r.ClassOf(obj); r.hasFlag(cls, flagForbidsAssociations) {
-		r.Fatal("objc_setAssociatedObject called on instance (%#x) of class %s which does not allow associated objects",
-			obj, r.ClassName(cls))
-	}
-	return true
-}
-
-// acquire gives the value that an association is to keep.
-func (r *Runtime) acquire(a Association) uint64 {
-	switch {
-	case a.Value != 0 && a.Policy&setterMask == setterRetains:
-		return r.Retain(a.Value)
-	case a.Value != 0 && a.Policy&setterMask == setterCopies:
-		return r.Send(a.Value, r.sel.copy)
-	}
-	return a.Value
-}
-
-func (r *Runtime) swapAssociations(a, b uint64) {
-	was := r.associationAt(a)
-	r.mem.Copy(a, b, associationSize)
-	r.storeAssociation(b, was)
-}
-
-func (r *Runtime) storeAssociation(addr uint64, a Association) {
-	r.mem.SetU64(addr, a.Policy)
-	r.mem.SetU64(addr+heap.WordSize, a.Value)
-}
-
 // findOnStack sets an iterator as find would, and gives the key's pair or 0.
 func (r *Runtime) findOnStack(f *machine.Frame, iterator machine.Var, d denseMap, key uint64) uint64 {
-	pair, found := d.find(key)
-	f.Set(iterator, r.onStack(pick.If(found, pair, d.end()), d.end()))
-	return pick.If(found, pair, 0)
+	pair := d.get(key)
+	f.Set(iterator, r.onStack(cmp.Or(pair, d.end()), d.end()))
+	return pair
 }
 
 // findAssociation gives an object's map and a key's pair in it, which is 0 if there is none.
 func (r *Reader) findAssociation(obj, key uint64) (refs denseMap, pair uint64) {
-	owner, found := r.ownerMap(r.associations).find(obj)
-	if !found {
+	owner := r.ownerMap(r.associations).get(obj)
+	if owner == 0 {
 		return refs, 0
 	}
-	refs = r.keyMap(owner + heap.WordSize)
-	pair, found = refs.find(key)
-	return refs, pick.If(found, pair, 0)
-}
-
-// addAssociation gives a key's pair in an object's map. Either may be new.
-func (r *Runtime) addAssociation(obj, key uint64) uint64 {
-	owner, added := r.emplace(r.ownerMap(r.associations), obj)
-	pair, _ := r.emplace(r.keyMap(owner+heap.WordSize), key)
-	if added {
-		r.fn.markAssociated.Call(obj)
-	}
-	return pair
-}
-
-// noteFirstAssociation is setHasAssociatedObjects.
-func (r *Runtime) noteFirstAssociation(obj uint64) {
-	if r.IsTagged(obj) {
-		return
-	}
-	isa := r.mem.U64(obj)
-	if isa&r.isa.packed != 0 {
-		r.mem.SetU64(obj, isa|r.isa.hasAssoc)
-		return
-	}
-	if !r.Target.Isa.Packed {
-		r.setFlag(r.Realize(isa), flagHasAssociations, true)
-	}
-	r.notifyOwnCounter(obj, "_noteAssociatedObjects")
+	refs = r.keyMap(valueIn(owner))
+	return refs, refs.get(key)
 }
 
 func (r *Runtime) releaseAssociation(a Association) {
@@ -381,7 +138,7 @@ func (r *Runtime) Associated(obj, key uint64) uint64 {
 		if pair == 0 {
 			return 0
 		}
-		if a := r.associationAt(pair + heap.WordSize); a.Policy&(getterRetains|getterAutoreleases) == 0 {
+		if a := r.associationAt(valueIn(pair)); a.Policy&(getterRetains|getterAutoreleases) == 0 {
 			return a.Value
 		}
 	}
@@ -410,13 +167,13 @@ func (r *Runtime) defineGetAssociation() {
 		f.At(findOwner)
 		pair := r.findOnStack(f, i, r.ownerMap(f.Get(associations)), f.Get(object))
 		if pair != 0 {
-			f.Set(refs, pair+heap.WordSize)
+			f.Set(refs, valueIn(pair))
 			f.At(findKey)
 			pair = r.findOnStack(f, j, r.keyMap(f.Get(refs)), f.Get(key))
 		}
 		if pair != 0 {
 			f.At(take)
-			r.mem.Copy(f.Get(association), pair+heap.WordSize, associationSize)
+			r.mem.Copy(f.Get(association), valueIn(pair), associationSize)
 			if a := r.associationAt(f.Get(association)); a.Policy&getterRetains != 0 {
 				r.Retain(a.Value)
 			}
@@ -467,7 +224,7 @@ func (r *Runtime) defineRemoveAssociations() {
 		}
 		f.At(take)
 		f.Set(refs, r.m.Alloca(r.denseMaps.size))
-		r.mem.Copy(f.Get(refs), owner+heap.WordSize, r.denseMaps.size)
+		r.mem.Copy(f.Get(refs), valueIn(owner), r.denseMaps.size)
 		r.erasePair(owners, owner)
 		f.At(release)
 		var system []Association
@@ -482,7 +239,7 @@ func (r *Runtime) defineRemoveAssociations() {
 			if f.Is(deallocating) {
 				r.releaseAssociation(a)
 			} else {
-				r.storeAssociation(r.addAssociation(f.Get(object), a.Key)+heap.WordSize, a)
+				r.storeAssociation(valueIn(r.addAssociation(f.Get(object), a.Key)), a)
 			}
 		}
 		r.freeIfOwned(r.mem.U64(f.Get(refs)))

@@ -50,8 +50,8 @@ func (r *Reader) IsBlock(obj uint64) bool {
 // Block returns a block's header.
 func (r *Reader) Block(block uint64) Block {
 	at := &r.blocks
-	b := Block{Flags: r.mem.U32(block + at.flags), Invoke: r.mem.U64(block + at.invoke),
-		Descriptor: r.mem.U64(block + at.descriptor)}
+	b := Block{Flags: r.blockFlags(block), Invoke: r.mem.U64(block + at.invoke)}
+	b.Descriptor = r.mem.U64(block + at.descriptor)
 	b.Size = r.mem.U64(b.Descriptor + at.size)
 	next := b.Descriptor + at.helpers
 	if b.Flags&layout.BlockHasHelpers != 0 {
@@ -92,7 +92,7 @@ func (r *Runtime) dropBlockReference(flagsAt uint64) (last bool) {
 
 // TryRetainBlock is _Block_tryRetain.
 func (r *Runtime) TryRetainBlock(block uint64) bool {
-	alive := r.mem.U32(block+r.blocks.flags)&layout.BlockDeallocating == 0
+	alive := r.blockFlags(block)&layout.BlockDeallocating == 0
 	if alive {
 		r.track(Retained, block)
 		r.addBlockReference(block + r.blocks.flags)
@@ -103,7 +103,7 @@ func (r *Runtime) TryRetainBlock(block uint64) bool {
 // ByrefVariable returns where in a __block variable's record the variable itself is, given its alignment.
 func (r *Reader) ByrefVariable(byref, align uint64) uint64 {
 	const layoutKind, extendedLayout = 0xf << 28, 1 << 28
-	flags, offset := r.mem.U32(byref+r.blocks.byref.flags), r.blocks.byref.helpers
+	flags, offset := r.byrefFlags(byref), r.blocks.byref.helpers
 	if flags&layout.BlockHasHelpers != 0 {
 		offset += r.blocks.helperSize
 	}

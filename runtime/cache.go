@@ -7,6 +7,9 @@ import (
 	"rtdb/machine"
 )
 
+// This file reads a method cache. Where the mask lies, and how a bucket encodes its IMP, depend on the target. A cache
+// that has no table of its own points at shared empty buckets, so the messenger needs no test for that.
+
 // EndMarker is the selector word of the bucket that sends an x86_64 probe back to the start.
 const EndMarker = 1
 
@@ -44,8 +47,13 @@ func (c Cache) Capacity() uint32 {
 // Cache returns a class's cache.
 func (r *Reader) Cache(cls uint64) Cache {
 	c := Cache{Class: cls}
-	c.Buckets, c.Mask = r.bucketsAndMask(cls)
-	if r.Target.Cache.HasFlags {
+	policy, word := &r.Target.Cache, r.mem.U64(cls+r.offset.cache)
+	if policy.MaskInBuckets {
+		c.Buckets, c.Mask = word&policy.BucketsMask, uint32(word>>policy.MaskShift)
+	} else {
+		c.Buckets, c.Mask = word, r.mem.U32(cls+r.offset.cacheMask)
+	}
+	if policy.HasFlags {
 		c.Occupied = uint32(r.mem.U16(cls + r.offset.cacheOccupied))
 	} else {
 		c.Occupied = r.mem.U32(cls + r.offset.cacheOccupied)
@@ -53,13 +61,8 @@ func (r *Reader) Cache(cls uint64) Cache {
 	return c
 }
 
-func (r *Reader) bucketsAndMask(cls uint64) (buckets uint64, mask uint32) {
-	policy, word := &r.Target.Cache, r.mem.U64(cls+r.offset.cache)
-	if policy.MaskInBuckets {
-		return word & policy.BucketsMask, uint32(word >> policy.MaskShift)
-	}
-	return word, r.mem.U32(cls + r.offset.cacheMask)
-}
+// cacheAt is Cache for the address of a cache_t, which is the `this` of its member functions.
+func (r *Reader) cacheAt(this uint64) Cache { return r.Cache(this - r.offset.cache) }
 
 func (r *Runtime) setOccupied(cls uint64, occupied uint32) {
 	if r.Target.Cache.HasFlags {
@@ -80,7 +83,7 @@ type Bucket struct {
 
 // Bucket returns slot i of a cache. It does not check a signature.
 func (r *Reader) Bucket(c Cache, i uint32) Bucket {
-	addr := r.bucketAddr(c.Buckets, i)
+	addr := r.bucketAddr(c.Buckets, uint64(i))
 	b := Bucket{Addr: addr, Sel: r.mem.U64(addr + r.offset.bucketSel), Stored: r.mem.U64(addr + r.offset.bucketIMP)}
 	if b.Sel != EndMarker {
 		b.IMP = r.uncheckedIMP(b.Stored, c.Class)
@@ -93,8 +96,9 @@ func (r *Reader) CheckBucket(c Cache, b Bucket) {
 	r.decodeIMP(b.Stored, cacheSlot{c.Class, c.Buckets, b.Addr, b.Sel})
 }
 
-func (r *Reader) bucketAddr(buckets uint64, i uint32) uint64 {
-	return buckets + uint64(i)*r.offset.bucketSize
+// bucketAddr cuts the index to a mask_t, as the user may have assigned anything to it.
+func (r *Reader) bucketAddr(buckets, i uint64) uint64 {
+	return buckets + uint64(uint32(i))*r.offset.bucketSize
 }
 
 // A cacheSlot is what the encoding of a cached IMP can depend on.
@@ -145,25 +149,17 @@ func (r *Reader) uncheckedIMP(stored, cls uint64) uint64 {
 
 // Probe returns the slots that a search for sel examines, in order, and whether the last one holds it.
 func (r *Reader) Probe(c Cache, sel uint64) (slots []uint32, hit bool) {
-	last, found := r.scan(c.Buckets, c.Mask, sel, func(i uint32) { slots = append(slots, i) })
-	return slots, found && r.Bucket(c, last).Sel != 0
-}
-
-// scan probes from a selector's hash for its bucket or a free one. It fails on a table with neither.
-func (r *Reader) scan(buckets uint64, mask uint32, sel uint64, visit func(i uint32)) (slot uint32, found bool) {
 	policy := &r.Target.Cache
-	begin := policy.Hash(sel, mask)
-	// A mask that is not all ones may never lead back to the start.
-	for i, left := begin, uint64(mask)+1; left > 0; i, left = policy.Next(i, mask), left-1 {
-		if visit != nil {
-			visit(i)
+	i := policy.Hash(sel, c.Mask)
+	for range uint64(c.Mask) + 1 { // a mask that is not all ones may never lead back to the start
+		slots = append(slots, i)
+		if held := r.bucketSel(c.Buckets, uint64(i)); held == 0 || held == sel {
+			return slots, held != 0
 		}
-		if held := r.mem.U64(r.bucketAddr(buckets, i) + r.offset.bucketSel); held == 0 || held == sel {
-			return i, true
-		}
+		i = policy.Next(i, c.Mask)
 		r.m.Poll()
 	}
-	return 0, false
+	return slots, false
 }
 
 // CachedEntries returns the buckets of a cache that are in use.
@@ -220,5 +216,5 @@ func (r *Reader) hasRoom(entries, capacity uint64) bool {
 }
 
 func (r *Reader) bucketSel(buckets, i uint64) uint64 {
-	return r.mem.U64(r.bucketAddr(buckets, uint32(i)) + r.offset.bucketSel)
+	return r.mem.U64(r.bucketAddr(buckets, i) + r.offset.bucketSel)
 }

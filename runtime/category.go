@@ -10,6 +10,9 @@ import (
 	"rtdb/machine"
 )
 
+// Loading a category does not realize its class. If the class is realized, the category is attached at once; otherwise
+// it waits in a table until the class is. A category goes to the class and to the metaclass separately.
+
 func (r *Reader) categoryName(category uint64) string { return r.stringAt(r.mem.U64(category)) }
 
 // categoryTitle is the form Class(Category).
@@ -23,9 +26,9 @@ func (r *Reader) categoryClass(category uint64) uint64 {
 
 // categoryLists gives what a category adds to its class, or to the metaclass.
 func (r *Reader) categoryLists(category uint64, meta bool) (lists [listKinds]uint64) {
-	at, side := &r.offset.category, machine.Bool(meta)
-	lists[MethodList] = r.dataPointer(category + at.methods[side])
-	lists[PropertyList] = r.mem.U64(category + at.properties[side])
+	at := &r.offset.category
+	lists[MethodList] = r.dataPointer(category + at.methods.of(meta))
+	lists[PropertyList] = r.mem.U64(category + at.properties.of(meta))
 	if !meta || r.Target.Loading.MetaclassAdoptsProtocols {
 		lists[ProtocolList] = r.mem.U64(category + at.protocols)
 	}
@@ -70,8 +73,8 @@ func (r *Runtime) loadCategory(cls, category uint64, meta bool) {
 			r.fn.remethodizeClass.Call(cls)
 		}
 	case realized:
-		r.fn.attachCategories.Call(cls, r.onStack(r.stamp(category)...), 1,
-			pick.If[uint64](meta, attachExisting|attachMetaclass, attachExisting), r.NonMetaclass(cls))
+		flags := pick.If[uint64](meta, attachExisting|attachMetaclass, attachExisting)
+		r.fn.attachCategories.Call(cls, r.onStack(r.stamp(category)...), 1, flags, r.NonMetaclass(cls))
 	default:
 		r.fn.addUnattached.Call(r.loader.unattachedAddr, r.onStack(r.stamp(category)...), cls)
 	}

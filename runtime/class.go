@@ -10,6 +10,10 @@ import (
 	"rtdb/machine"
 )
 
+// This file reads and writes a class's records. Its bits point at the compiler's class_ro_t until it is realized, and
+// then at a class_rw_t, which points at the class_ro_t. Newer releases keep the lists that can change in a third
+// record, class_rw_ext_t, which only a class that needs one gets.
+
 // A classFlag is a fact about a class that releases keep in different places.
 type classFlag uint8
 
@@ -83,7 +87,8 @@ func (r *Reader) dataPointer(field uint64) uint64 {
 // Ancestry returns a class and its superclasses. A cycle is a fatal error.
 func (r *Reader) Ancestry(cls uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		for c, steps := cls, r.unreasonableCount(); c != 0 && yield(c); c = r.Superclass(c) {
+		steps := r.unreasonableCount()
+		for c := cls; c != 0 && yield(c); c = r.Superclass(c) {
 			steps--
 			if steps == 0 {
 				r.corruptClassList()
@@ -174,7 +179,15 @@ func (r *Runtime) setRO(rw, ro uint64) {
 
 // Ext returns a class's class_rw_ext_t, or 0 if it has none.
 func (r *Reader) Ext(cls uint64) uint64 {
-	if !r.Target.Class.HasRWExt || !r.IsRealized(cls) {
+	if !r.Target.Class.HasRWExt {
+		return 0
+	}
+	return r.listOwner(cls)
+}
+
+// listOwner is extOfRW for a class, which may not be realized.
+func (r *Reader) listOwner(cls uint64) uint64 {
+	if !r.IsRealized(cls) {
 		return 0
 	}
 	return r.extOfRW(r.Data(cls))
@@ -194,7 +207,7 @@ func (r *Reader) extOfRW(rw uint64) uint64 {
 func (r *Runtime) attachBaseLists(ext, ro uint64) {
 	for kind := range listKinds {
 		if list := r.baseList(ro, kind); list != 0 {
-			r.attachLists(ext+r.offset.ext.lists[kind], kind, list)
+			r.attachLists(ext, kind, list)
 		}
 	}
 }
@@ -211,7 +224,7 @@ func (r *Runtime) writableRO(cls uint64) uint64 {
 func (r *Runtime) duplicateRO(ro uint64) uint64 {
 	duplicate := r.malloc(r.offset.ro.size)
 	r.mem.Copy(duplicate, ro, r.offset.ro.size)
-	r.setMethodListPointer(duplicate+r.offset.ro.lists[MethodList], r.baseList(ro, MethodList))
+	r.setListPointer(duplicate+r.offset.ro.lists[MethodList], MethodList, r.baseList(ro, MethodList))
 	return duplicate
 }
 
@@ -262,16 +275,6 @@ func (r *Reader) RequiresRawIsa(cls uint64) bool {
 	return !r.Target.Isa.Packed || r.hasFlag(cls, flagRawIsa)
 }
 
-// firstSubclass returns the most recently realized subclass of a realized class.
-func (r *Reader) firstSubclass(cls uint64) uint64 {
-	return r.mem.U64(r.Data(cls) + r.offset.rw.firstSubclass)
-}
-
-// nextSibling returns the subclass of a realized class's superclass that was realized before it.
-func (r *Reader) nextSibling(cls uint64) uint64 {
-	return r.mem.U64(r.Data(cls) + r.offset.rw.nextSibling)
-}
-
 // ClassName returns the name in a class's class_ro_t, or "nil".
 func (r *Reader) ClassName(cls uint64) string {
 	if cls == 0 {
@@ -285,7 +288,8 @@ func (r *Reader) mangledName(cls uint64) uint64 { return r.mem.U64(r.RO(cls) + r
 // NamePointer is class_getName for a class that is not 0. Like it, it may remember the answer in the class.
 func (r *Runtime) NamePointer(cls uint64) uint64 {
 	mangled, data := r.mangledName(cls), &r.Target.Class
-	if !r.IsRealized(cls) || data.HasRWExt && (!data.MetaNameInExt || !r.IsMetaclass(cls)) {
+	remembers := r.IsRealized(cls) && (!data.HasRWExt || data.MetaNameInExt && r.IsMetaclass(cls))
+	if !remembers {
 		return mangled
 	}
 	return r.demangledName(r.ensureExt(cls)+r.offset.ext.demangledName, mangled, false)
@@ -334,15 +338,10 @@ func (r *Reader) Version(cls uint64) uint64 {
 	if cls == 0 {
 		return 0
 	}
-	if r.IsRealized(cls) {
-		if ext := r.extOfRW(r.Data(cls)); ext != 0 {
-			return r.mem.Uint(ext+r.offset.ext.version, r.versionSize())
-		}
+	if ext := r.listOwner(cls); ext != 0 {
+		return r.mem.Uint(ext+r.offset.ext.version, r.versionSize())
 	}
-	if r.IsMetaclass(cls) {
-		return metaclassVersion
-	}
-	return 0
+	return pick.If[uint64](r.IsMetaclass(cls), metaclassVersion, 0)
 }
 
 // SetVersion is class_setVersion.

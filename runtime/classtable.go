@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"slices"
 
 	"rtdb/heap"
@@ -44,16 +45,16 @@ func (r *Runtime) setUpClasses() {
 	if isa.Packed {
 		r.Machine.DefineSymbol(r.Module, machine.Symbol{Name: "objc_absolute_packed_isa_class_mask", Addr: isa.Mask})
 	}
+	classMask := isa.Mask &^ 7
+	var magicMask, magicValue uint64
 	if isa.Packed && !r.env.noPackedIsa {
 		const addresses = 1<<47 - 1 // a debugger's mask has to drop a signature too
-		r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.AddressMask&addresses)
-		r.variable("objc_debug_isa_magic_mask", layout.Uintptr, isa.MagicMask)
-		r.variable("objc_debug_isa_magic_value", layout.Uintptr, isa.MagicValue)
-		return
+		classMask = isa.AddressMask & addresses
+		magicMask, magicValue = isa.MagicMask, isa.MagicValue
 	}
-	r.variable("objc_debug_isa_class_mask", layout.Uintptr, isa.Mask&^7)
-	r.variable("objc_debug_isa_magic_mask", layout.Uintptr, 0)
-	r.variable("objc_debug_isa_magic_value", layout.Uintptr, 0)
+	r.variable("objc_debug_isa_class_mask", layout.Uintptr, classMask)
+	r.variable("objc_debug_isa_magic_mask", layout.Uintptr, magicMask)
+	r.variable("objc_debug_isa_magic_value", layout.Uintptr, magicValue)
 }
 
 // reserveClass sets room aside for a system class. The symbol, if any, is another name for it.
@@ -99,10 +100,7 @@ func (r *Runtime) addClassName(name string, cls uint64, system bool) {
 
 // WrittenClass returns the class of that name if it is in memory already, or 0.
 func (r *Reader) WrittenClass(name string) uint64 {
-	if cls := r.classes.named[name]; cls != 0 {
-		return cls
-	}
-	return r.classes.system[name]
+	return cmp.Or(r.classes.named[name], r.classes.system[name])
 }
 
 // FindClass gives the class of that name, or 0, as a reference in compiled code would: it writes a
@@ -134,18 +132,24 @@ func (r *Runtime) GetClass(name string) uint64 {
 	if r.Hooks.GetClass == 0 || slices.Contains(r.classes.lookups, name) {
 		return 0
 	}
-	m, lookups := r.Machine, r.classes.lookups
-	r.classes.lookups = append(lookups, name)
-	defer func() { r.classes.lookups = lookups }()
-	sp, out := m.SP(), m.Alloca(heap.WordSize+uint64(len(name))+1)
+	return r.askGetClassHook(name)
+}
+
+func (r *Runtime) askGetClassHook(name string) (cls uint64) {
+	outer, sp := r.classes.lookups, r.m.SP()
+	r.classes.lookups = append(outer, name)
+	defer func() { r.classes.lookups = outer }()
+	out := r.m.Alloca(heap.WordSize + uint64(len(name)) + 1) // the answer, and then the name
 	r.mem.SetU64(out, 0)
-	r.mem.Write(out+heap.WordSize, append([]byte(name), 0))
+	r.writeCString(out+heap.WordSize, name)
 	if machine.IsTrue(r.callPointer(r.Hooks.GetClass, out+heap.WordSize, out)) {
 		cls = r.mem.U64(out)
 	}
-	m.Release(sp)
+	r.m.Release(sp)
 	return cls
 }
+
+func (r *Reader) isSystemClass(cls uint64) bool { return r.classes.system[r.ClassName(cls)] == cls }
 
 // IsKnownClass reports whether addr is a class or a metaclass. It never faults.
 func (r *Reader) IsKnownClass(addr uint64) bool { return r.classes.known[addr] != 0 }
@@ -184,50 +188,3 @@ func (r *Runtime) ClassList() []uint64 {
 	}
 	return r.RealizedClasses()
 }
-
-// RealizedClasses returns the realized classes, each before its subclasses and otherwise newest first.
-func (r *Reader) RealizedClasses() (classes []uint64) {
-	r.eachRealized(func(cls uint64) bool {
-		if r.IsMetaclass(cls) {
-			return false
-		}
-		classes = append(classes, cls)
-		return true
-	})
-	return classes
-}
-
-func (r *Reader) eachRealized(visit func(cls uint64) (descend bool)) {
-	for _, root := range slices.Backward(r.classes.roots) {
-		r.eachInSubtree(root, visit)
-	}
-}
-
-// eachInSubtree visits a realized class and then its realized subclasses, by the links in their class_rw_t.
-func (r *Reader) eachInSubtree(top uint64, visit func(cls uint64) (descend bool)) {
-	cls, descending := top, true
-	for steps := r.unreasonableCount(); ; steps-- {
-		if steps == 0 {
-			r.corruptClassList()
-		}
-		if descending && visit(cls) {
-			if child := r.firstSubclass(cls); child != 0 {
-				cls = child
-				continue
-			}
-		}
-		if cls == top {
-			return
-		}
-		if sibling := r.nextSibling(cls); sibling != 0 {
-			cls, descending = sibling, true
-		} else {
-			cls, descending = r.Superclass(cls), false
-		}
-	}
-}
-
-// unreasonableCount is more steps than any walk over sound classes takes.
-func (r *Reader) unreasonableCount() int { return (len(r.classes.known) + 1) * 8 }
-
-func (r *Reader) corruptClassList() { r.fail("Memory corruption in class list.") }

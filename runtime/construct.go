@@ -7,6 +7,9 @@ import (
 	"rtdb/layout"
 )
 
+// A class that is made at run time has all its records on the heap, and counts as realized from the start. It can take
+// ivars only until it is registered, which is also when its name becomes known.
+
 // AllocateClass is objc_allocateClassPair. super is 0 for a new root class.
 func (r *Runtime) AllocateClass(super uint64, name string, extra uint64) uint64 {
 	find := r.FindClass
@@ -17,7 +20,8 @@ func (r *Runtime) AllocateClass(super uint64, name string, extra uint64) uint64 
 		return 0
 	}
 	size := r.offset.classSize + min(extra, r.Machine.HeapLimit)
-	cls, meta := r.calloc(size), r.calloc(size)
+	cls := r.calloc(size)
+	meta := r.calloc(size)
 	superMeta := cls
 	rootMeta := meta
 	flags := uint32(layout.RORoot)
@@ -45,7 +49,7 @@ func (r *Runtime) AllocateClass(super uint64, name string, extra uint64) uint64 
 
 // verifySuperclass never refuses a system class for being unrealized: a real launch realizes many that wait here.
 func (r *Runtime) verifySuperclass(super uint64) bool {
-	mustBeRealized := !r.Target.Classes.RealizesSuperclass && r.classes.system[r.ClassName(super)] != super
+	mustBeRealized := !r.Target.Classes.RealizesSuperclass && !r.isSystemClass(super)
 	if mustBeRealized && !r.IsRealized(super) {
 		return false
 	}
@@ -156,7 +160,8 @@ func (r *Runtime) freeClass(cls uint64) {
 func (r *Runtime) DuplicateClass(original uint64, name string, extra uint64) uint64 {
 	r.checkKnown(original)
 	r.Realize(original)
-	cls, ro := r.calloc(r.offset.classSize+min(extra, r.Machine.HeapLimit)), r.duplicateRO(r.RO(original))
+	cls := r.calloc(r.offset.classSize + min(extra, r.Machine.HeapLimit))
+	ro := r.duplicateRO(r.RO(original))
 	r.mem.SetU64(ro+r.offset.ro.name, r.strdup(name))
 	r.setClassIsa(cls, r.Isa(original))
 	r.setSuperclass(cls, r.Superclass(original))
@@ -176,7 +181,7 @@ func (r *Runtime) DuplicateClass(original uint64, name string, extra uint64) uin
 			}
 		}
 		r.mem.SetU64(ext+r.offset.ext.lists[kind], 0)
-		r.attachLists(ext+r.offset.ext.lists[kind], kind, lists...)
+		r.attachLists(ext, kind, lists...)
 	}
 	r.SetVersion(cls, r.Version(original))
 	r.addClass(cls, r.Isa(cls))
@@ -196,14 +201,17 @@ func (r *Runtime) duplicateMethodList(list uint64) uint64 {
 // SetSuperclass is class_setSuperclass.
 func (r *Runtime) SetSuperclass(cls, super uint64) (old uint64) {
 	old = r.Superclass(r.Realize(cls))
-	pairs := [...][2]uint64{{cls, r.Realize(super)}, {r.Isa(cls), r.Isa(super)}}
-	for _, pair := range pairs {
-		r.removeSubclass(r.Superclass(pair[0]), pair[0])
-		r.setSuperclass(pair[0], pair[1])
-		r.addSubclass(pair[1], pair[0])
-	}
-	for _, pair := range pairs {
-		r.flushSubtree(pair[0], flush{reason: "a superclass was changed"})
-	}
+	superMeta := r.Isa(r.Realize(super))
+	r.moveUnder(super, cls)
+	r.moveUnder(superMeta, r.Isa(cls))
+	changed := flush{reason: "a superclass was changed"}
+	r.flushSubtree(cls, changed)
+	r.flushSubtree(r.Isa(cls), changed)
 	return old
+}
+
+func (r *Runtime) moveUnder(super, cls uint64) {
+	r.removeSubclass(r.Superclass(cls), cls)
+	r.setSuperclass(cls, super)
+	r.addSubclass(super, cls)
 }

@@ -4,8 +4,11 @@ import (
 	"slices"
 
 	"rtdb/internal/pick"
-	"rtdb/machine"
 )
+
+// Functions such as objc_retain and objc_alloc skip the message if the class would only run NSObject's method. Flags in
+// the class say so, one for each group of selectors. They are set when +initialize finishes, and cleared for a class
+// and its subclasses when a method of the group is added or swizzled. objc4 calls a class that overrides one "custom".
 
 // A selectorGroup is a set of NSObject's methods that libobjc can bypass as long as a class overrides none of them.
 type selectorGroup uint8
@@ -16,6 +19,12 @@ const (
 	coreGroup
 	selectorGroups
 )
+
+// A shortcut is a group of selectors, in a class or in its metaclass.
+type shortcut struct {
+	group selectorGroup
+	meta  bool
+}
 
 // isCustom reports whether the group's messages have to be sent. So they do until the class is initialized.
 func (r *Reader) isCustom(cls uint64, group selectorGroup) bool {
@@ -70,12 +79,8 @@ func (r *Runtime) reportCustom(cls uint64, group selectorGroup, inherited bool) 
 	if inherited {
 		notes += " (inherited)"
 	}
-	padding := " "
-	if r.Target.Logs.CustomIsPadded {
-		padding = "  "
-	}
-	r.Inform("CUSTOM %s:%s%s%s", [...]string{"AWZ", "RR", "Core"}[group],
-		padding, r.ClassName(cls), notes)
+	padding := pick.If(r.Target.Logs.CustomIsPadded, "  ", " ")
+	r.Inform("CUSTOM %s:%s%s%s", [...]string{"AWZ", "RR", "Core"}[group], padding, r.ClassName(cls), notes)
 }
 
 func (r *Runtime) setCustomRecursively(top uint64, group selectorGroup, inherited bool) {
@@ -84,10 +89,7 @@ func (r *Runtime) setCustomRecursively(top uint64, group selectorGroup, inherite
 			return false
 		}
 		r.setCustom(cls, group, true)
-		named := cls
-		if r.Target.Logs.CustomNamesAncestor {
-			named = top
-		}
+		named := pick.If(r.Target.Logs.CustomNamesAncestor, top, cls)
 		r.reportCustom(named, group, inherited || cls != top)
 		return true
 	})
@@ -107,24 +109,31 @@ func (r *Reader) nsObject(meta bool) uint64 {
 
 // findDefaults sets the flags of a class whose +initialize has just finished, and of its metaclass.
 func (r *Runtime) findDefaults(cls uint64) {
-	for i := range 2 * selectorGroups {
-		group, meta := i/2, i%2 == 1
-		if r.Target.Logs.CustomScansAll { // then the metaclass comes after all of the class's groups
-			group, meta = i%selectorGroups, i >= selectorGroups
+	metaclassLast := r.Target.Logs.CustomScansAll // the order shows in the log
+	for group := range selectorGroups {
+		r.findDefault(cls, group, false)
+		if !metaclassLast {
+			r.findDefault(r.Isa(cls), group, true)
 		}
-		if r.tracks(group, meta) {
-			r.findDefault(pick.If(meta, r.Isa(cls), cls), group, meta)
+	}
+	if metaclassLast {
+		for group := range selectorGroups {
+			r.findDefault(r.Isa(cls), group, true)
 		}
 	}
 }
 
 func (r *Runtime) findDefault(cls uint64, group selectorGroup, meta bool) {
+	if !r.tracks(group, meta) {
+		return
+	}
 	super, isNSObject := r.Superclass(cls), cls == r.nsObject(meta)
 	inherited := !isNSObject && super != 0 && r.isCustom(super, group)
-	custom := inherited || r.swizzled[group][machine.Bool(meta)] || super == 0 && !isNSObject
+	isOtherRoot := super == 0 && !isNSObject
+	custom := inherited || isOtherRoot || r.swizzled[shortcut{group, meta}]
 	for list := range r.Lists(cls, MethodList) {
-		// NSObject's own methods are the defaults; only its categories can override them.
-		custom = custom || (!isNSObject || list != r.BaseList(cls, MethodList)) && r.overrides(list, group)
+		hasTheDefaults := isNSObject && list == r.BaseList(cls, MethodList) // its categories can override them
+		custom = custom || !hasTheDefaults && r.overrides(list, group)
 	}
 	if custom {
 		r.reportCustom(cls, group, inherited)
@@ -135,9 +144,8 @@ func (r *Runtime) findDefault(cls uint64, group selectorGroup, meta bool) {
 
 func (r *Runtime) noteAddedMethods(cls uint64, lists ...uint64) {
 	for group := range selectorGroups {
-		if !r.isCustom(cls, group) && slices.ContainsFunc(lists, func(list uint64) bool {
-			return r.overrides(list, group)
-		}) {
+		overrides := func(list uint64) bool { return r.overrides(list, group) }
+		if !r.isCustom(cls, group) && slices.ContainsFunc(lists, overrides) {
 			r.setCustomRecursively(cls, group, false)
 		}
 	}
@@ -152,9 +160,9 @@ func (r *Runtime) noteChangedMethod(method uint64) {
 		}
 		for _, meta := range [...]bool{false, true} {
 			root := r.nsObject(meta)
-			if root != 0 && r.tracks(group, meta) &&
-				slices.Contains(slices.Collect(r.Members(root, MethodList)), method) {
-				r.swizzled[group][machine.Bool(meta)] = true
+			belongsToRoot := root != 0 && slices.Contains(slices.Collect(r.Members(root, MethodList)), method)
+			if belongsToRoot && r.tracks(group, meta) {
+				r.swizzled[shortcut{group, meta}] = true
 				r.setCustomRecursively(root, group, false)
 			}
 		}

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,17 @@ import (
 
 // void is the result of a routine that has none.
 const void = 0
+
+// A frameBody is what a routine does. It gives the result.
+type frameBody = func(f *machine.Frame) uint64
+
+// onArgument is the body of a routine that hands its one argument to a Go function, and has no result.
+func onArgument(do func(uint64)) frameBody {
+	return func(f *machine.Frame) uint64 {
+		do(f.Get(0))
+		return void
+	}
+}
 
 // A declaration is a routine that is being described.
 type declaration struct {
@@ -62,7 +74,7 @@ func (r *Runtime) declareIn(module *machine.Module, into **machine.Function, pro
 
 // simple defines a routine of one statement, which the doc describes.
 func (r *Runtime) simple(into **machine.Function, prototype, doc, identifiers string,
-	body func(*machine.Frame) uint64) *machine.Function {
+	body frameBody) *machine.Function {
 	d := r.declare(into, prototype, doc)
 	d.step(doc, identifiers)
 	return d.does(body)
@@ -129,9 +141,20 @@ func (d declaration) stepIf(exists bool, text, identifiers string) machine.Line 
 }
 
 // does gives the routine its body, and defines it.
-func (d declaration) does(body func(*machine.Frame) uint64) *machine.Function {
+func (d declaration) does(body frameBody) *machine.Function {
 	d.fn.Body = body
 	return d.r.Machine.Define(d.fn.Module, d.fn)
+}
+
+// counting is the loop `for (i = 0; i < limit; i++)` over two of a routine's variables.
+func counting(f *machine.Frame, i, limit machine.Var) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		f.Set(i, 0)
+		for f.Get(i) < f.Get(limit) && yield(f.Get(i)) {
+			f.M.Poll()
+			f.Set(i, f.Get(i)+1)
+		}
+	}
 }
 
 // onStack puts words in the simulated stack until the routine in progress returns, and gives their address.
@@ -145,9 +168,7 @@ func (r *Runtime) onStack(words ...uint64) uint64 {
 
 // textOnStack is onStack for a C string.
 func (r *Runtime) textOnStack(text string) uint64 {
-	addr := r.m.Alloca(uint64(len(text)) + 1)
-	r.mem.Write(addr, append([]byte(text), 0))
-	return addr
+	return r.writeCString(r.m.Alloca(uint64(len(text))+1), text)
 }
 
 // parseDeclarator takes a type's name, perhaps with const, then any * or &, then a name, perhaps with an array's
@@ -202,14 +223,15 @@ func (r *Reader) RoutineType(name string) *layout.Type {
 	if name == undisguise {
 		return layout.Function(layout.ID, layout.Uintptr)
 	}
-	i := slices.IndexFunc(r.Module.Functions(), func(fn *machine.Function) bool { return fn.Name == name })
-	if i < 0 || r.Module.Functions()[i].Body == nil || strings.Contains(name, "::") {
-		return nil
+	for _, fn := range r.Module.Functions() {
+		if fn.Name != name || fn.Body == nil || strings.Contains(name, "::") {
+			continue
+		}
+		var params []*layout.Type
+		for _, param := range fn.Info.Params {
+			params = append(params, param.Type)
+		}
+		return layout.Function(fn.Info.Result, params...)
 	}
-	info := r.Module.Functions()[i].Info
-	var params []*layout.Type
-	for _, param := range info.Params {
-		params = append(params, param.Type)
-	}
-	return layout.Function(info.Result, params...)
+	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 
+	"rtdb/heap"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -71,7 +73,7 @@ func (d denseMap) find(key uint64) (pair uint64, found bool) {
 	pairs, capacity := d.mem.U64(d.addr), d.capacity()
 	var free uint64
 	for i, step := pointerHash(key), uint64(1); step <= capacity; i, step = i+step, step+1 {
-		pair = pairs + i&(capacity-1)*d.pairSize
+		pair = pairs + (i&(capacity-1))*d.pairSize
 		held := d.key(pair)
 		if held == key {
 			return pair, true
@@ -85,6 +87,15 @@ func (d denseMap) find(key uint64) (pair uint64, found bool) {
 	}
 	return free, false
 }
+
+// get gives the pair that holds a key, or 0.
+func (d denseMap) get(key uint64) uint64 {
+	pair, found := d.find(key)
+	return pick.If(found, pair, 0)
+}
+
+// valueIn is the address of a pair's value.
+func valueIn(pair uint64) uint64 { return pair + heap.WordSize }
 
 func (r *Runtime) setPairCounts(d denseMap, entries, tombstones uint64) {
 	r.mem.SetU32(d.addr+r.denseMaps.entries, uint32(entries))

@@ -24,8 +24,6 @@ type entryPoints struct {
 	instanceMethod, implementation, setImplementation, responds *machine.Function
 }
 
-type frameBody = func(f *machine.Frame) uint64
-
 func (r *Runtime) defineEntryPoints() error {
 	r.defineRealizationRoutines()
 	r.defineLaunchRoutines()
@@ -56,11 +54,12 @@ func (r *Runtime) defineEntryPoints() error {
 	}
 	r.defineMalloc(malloc)
 	fn := &r.fn
-	for _, reader := range [...]*machine.Function{
+	onlyReading := []*machine.Function{
 		fn.instanceSize, fn.retainCount, r.search.ancestry, r.search.class, r.search.list, r.search.sorted,
 		r.search.weakEntry,
-	} {
-		reader.OnlyReads = true
+	}
+	for _, routine := range onlyReading {
+		routine.OnlyReads = true
 	}
 	r.Stages = Stages{
 		LookUp: fn.lookUp, Realize: fn.realize, Initialize: fn.initialize, SearchClass: r.search.class,

@@ -3,13 +3,14 @@ package runtime
 import (
 	"fmt"
 
+	"rtdb/internal/pick"
 	"rtdb/machine"
 )
 
 // Inform writes a line to standard error as libobjc does. Inside Machine.Try it writes nothing.
 func (r *Runtime) Inform(format string, args ...any) {
 	if m := r.Machine; !r.isBeingRead() {
-		_, _ = fmt.Fprintf(m.Stderr, "objc[%d]: %s\n", m.PID, fmt.Sprintf(format, args...))
+		fmt.Fprintf(m.Stderr, "objc[%d]: %s\n", m.PID, fmt.Sprintf(format, args...))
 	}
 }
 
@@ -48,10 +49,7 @@ func (r *Runtime) defineFailureRoutines() {
 	r.declare(&fn.fatal, "void _objc_fatal()", "Reports an error that libobjc cannot go on from, and aborts.").
 		does(refuse)
 	r.declare(nil, "void objc_enumerationMutation(id obj)",
-		"Reports a collection that changed while it was being enumerated.").does(func(f *machine.Frame) uint64 {
-		r.enumerationMutation(f.Get(0))
-		return void
-	})
+		"Reports a collection that changed while it was being enumerated.").does(onArgument(r.enumerationMutation))
 
 	const ends = "Ends the process, as nothing has installed a forward handler."
 	r.declare(&fn.defaultForward, "void objc_defaultForwardHandler()", ends).does(r.refuseForward(0))
@@ -68,4 +66,14 @@ func (r *Runtime) defineFailureRoutines() {
 	mark(&fn.noPool, "void objc_autoreleaseNoPool(id obj)")
 	mark(&fn.invalidPool, "void objc_autoreleasePoolInvalid(void *token)")
 	mark(&fn.syncNil, "void objc_sync_nil()")
+}
+
+// methodTitle is the form -[Class selector], for libobjc's own logs. Unlike DescribeMethod it faults on a wild pointer,
+// as they do.
+func (r *Reader) methodTitle(cls, sel uint64) string {
+	return r.sign(cls) + "[" + r.ClassName(cls) + " " + r.SelName(sel) + "]"
+}
+
+func (r *Reader) sign(cls uint64) string {
+	return pick.If(r.IsMetaclass(cls), "+", "-")
 }

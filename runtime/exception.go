@@ -7,6 +7,10 @@ import (
 	"rtdb/machine"
 )
 
+// The machine's unwinder carries an exception to its handler. libobjc adds what happens around that: the hooks that a
+// program can install, the alternate handlers of macOS, which hear of an exception that reaches a @try, and the end of
+// the process when nothing catches it.
+
 // Throw is objc_exception_throw. It retains the exception for whoever catches it, who has to release it
 // when done. It does not return.
 func (r *Runtime) Throw(exception uint64) { r.fn.throw.Call(exception) }
@@ -60,7 +64,8 @@ func (r *Runtime) AddExceptionHandler(function, context uint64) (token uint64) {
 		if g, ok := guardOf(f); ok {
 			i := slices.Index(r.current.altHandlers, altHandler{})
 			if i < 0 {
-				i, r.current.altHandlers = len(r.current.altHandlers), append(r.current.altHandlers, altHandler{})
+				i = len(r.current.altHandlers)
+				r.current.altHandlers = append(r.current.altHandlers, altHandler{})
 			}
 			r.current.altHandlers[i] = altHandler{g, function, context}
 			return uint64(i) + 1
@@ -100,7 +105,7 @@ func (r *Runtime) callAltHandlers(catcher *machine.Frame) {
 		g, ok := guardOf(f)
 		for i := 0; ok && i < len(r.current.altHandlers); i++ {
 			if handler := r.current.altHandlers[i]; handler.guard == g {
-				r.current.altHandlers[i] = (altHandler{})
+				r.current.altHandlers[i] = altHandler{}
 				if handler.function != 0 {
 					r.callPointer(handler.function, 0, handler.context)
 				}
@@ -121,7 +126,7 @@ func (r *Runtime) terminate(exception uint64) {
 		defer func() { r.Hooks.UncaughtException = handler }()
 		r.callPointer(handler, exception)
 	}
-	_, _ = fmt.Fprintf(m.Stderr, "libc++abi: terminating due to uncaught exception of type %s\n",
+	fmt.Fprintf(m.Stderr, "libc++abi: terminating due to uncaught exception of type %s\n",
 		r.ClassName(r.ClassOf(exception)))
 	m.Abort("")
 }

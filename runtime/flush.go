@@ -7,6 +7,9 @@ import (
 	"rtdb/machine"
 )
 
+// A change to a class's methods makes cached IMPs stale, in it and in its subclasses. Flushing points each such cache
+// at a shared empty table of the same capacity. Newer releases spare a cache that does not hold the changed entry.
+
 // A flush says which caches to empty, and why.
 type flush struct {
 	reason string
@@ -106,44 +109,5 @@ func (r *Runtime) defineErase() {
 		r.fn.setBuckets.Call(c.Class+r.offset.cache, f.Get(buckets), max(f.Get(capacity), 1)-1)
 		f.At(discard)
 		return r.fn.discardTable.Call(f.Get(oldBuckets), f.Get(capacity))
-	})
-}
-
-// A replaced table is not freed at once: as in libobjc, its entries stay readable for a while.
-func (r *Runtime) defineDiscardTable() {
-	has := &r.Target.Functions
-	name := pick.If(has.CacheMembers, "cache_t::collect_free", "cache_collect_free")
-	d := r.declare(&r.fn.discardTable, "void "+name+"(bucket_t *data, mask_t capacity)",
-		"Keeps a replaced table until no send can still be reading it.")
-	const data, capacity = 0, 1
-	d.step("Add the table to the garbage, and count its bytes.", "garbage_byte_size")
-	collect := d.stepIf(has.CacheInsert, "Free the garbage if there is enough of it.", "false")
-	d.does(func(f *machine.Frame) uint64 {
-		r.caches.garbage = append(r.caches.garbage, f.Get(data))
-		r.caches.garbageSize += r.tableSize(uint32(f.Get(capacity)))
-		f.At(collect)
-		return r.fn.collectGarbage.Call(0)
-	})
-}
-
-func (r *Runtime) defineCollectGarbage() {
-	name := pick.If(r.Target.Functions.CacheMembers, "cache_t::collectNolock", "cache_collect")
-	d := r.declare(&r.fn.collectGarbage, "void "+name+"(bool collectALot)", "Frees the replaced tables.")
-	const collectALot = 0
-	dead := d.local("bucket_t *dead")
-	d.step("Unless collectALot, wait until there are 32 KiB of garbage.", "garbage_threshold")
-	release := d.step("Free each dead table, the newest first.", "free dead")
-	d.does(func(f *machine.Frame) uint64 {
-		if r.caches.garbageSize < garbageThreshold && !f.Is(collectALot) {
-			return void
-		}
-		garbage := r.caches.garbage
-		r.caches.garbage, r.caches.garbageSize = nil, 0
-		for _, table := range slices.Backward(garbage) {
-			f.Set(dead, table)
-			f.At(release)
-			r.freeIfOwned(f.Get(dead))
-		}
-		return void
 	})
 }

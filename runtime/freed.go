@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"rtdb/machine"
@@ -126,11 +127,7 @@ func (r *Runtime) numberSite(site freedSite) uint64 {
 // forgetFreedClass is for a class whose address may become another's.
 func (r *Runtime) forgetFreedClass(cls uint64) {
 	clear(r.freed.recent[:])
-	for site := range r.freed.number {
-		if site.cls == cls {
-			delete(r.freed.number, site)
-		}
-	}
+	maps.DeleteFunc(r.freed.number, func(site freedSite, _ uint64) bool { return site.cls == cls })
 }
 
 func (r *Reader) freedByIsa(isa uint64) (Freed, bool) {

@@ -2,6 +2,9 @@ package runtime
 
 import "rtdb/machine"
 
+// A real cache forgets how it came to be. rtdb keeps a ring of the latest changes to all caches, with the line of the
+// program that caused each, for `objc history` and the narration. It is not in the simulated memory.
+
 // The bounds of the history: changes in all, and dropped selectors in one change.
 const (
 	HistoryLimit = 1 << 14
@@ -95,7 +98,7 @@ func (r *Runtime) recordDropped(change *CacheChange, c Cache) {
 	change.DroppedCount = c.Occupied
 	wanted := int(min(c.Occupied, DroppedLimit))
 	for i := uint32(0); i < c.Capacity() && len(change.Dropped) < wanted; i++ {
-		sel, err := r.mem.PeekU64(r.bucketAddr(c.Buckets, i) + r.offset.bucketSel)
+		sel, err := r.mem.PeekU64(r.bucketAddr(c.Buckets, uint64(i)) + r.offset.bucketSel)
 		if err != nil {
 			return
 		}
@@ -112,7 +115,7 @@ func (r *Reader) History(cls uint64) (changes []CacheChange, forgotten uint64) {
 	forgotten = h.total - uint64(len(h.changes))
 	for n := forgotten; n < h.total; n++ {
 		if change := h.changes[n%HistoryLimit]; cls == 0 || change.Class == cls {
-			change.Dropped = append([]uint64(nil), change.Dropped...)
+			change.Dropped = append([]uint64(nil), change.Dropped...) // the ring uses its own again
 			changes = append(changes, change)
 		}
 	}

@@ -8,6 +8,10 @@ import (
 	"rtdb/machine"
 )
 
+// A class gets +initialize before its first message, and after its superclass. Only one thread sends it; the others
+// wait. A superclass's +initialize may message a subclass, whose own then returns first. That subclass counts as
+// initialized only when the superclass does, so that no other thread uses it early.
+
 type pendingInitializations struct {
 	// waiting holds, by superclass, the classes whose +initialize returned while the superclass's was still running.
 	waiting   map[uint64][]uint64
@@ -80,7 +84,7 @@ func (r *Runtime) classOfMetaclass(cls, inst uint64) uint64 {
 	if owner == 0 {
 		r.fail("no class for metaclass %#x", cls)
 	}
-	if name := r.ClassName(owner); r.classes.named[name] == owner || r.classes.system[name] == owner {
+	if name := r.ClassName(owner); r.classes.named[name] == owner || r.isSystemClass(owner) {
 		r.countFoundByName()
 	}
 	return owner

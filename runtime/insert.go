@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 
-	"rtdb/arch"
 	"rtdb/internal/pick"
 	"rtdb/machine"
 )
 
-// This file has the routines that add to a cache and replace its table.
+// A cache is an open-addressed table. An insert probes from the selector's hash for a free bucket. If the table would
+// be too full, it first gets a larger, empty one (reallocate.go). The rule for that is the target's Cache.Limit, which
+// the views ask too. objc4 merged three functions into cache_t::insert, so there are two outlines.
 
 type cacheRoutines struct {
 	// fill takes the class, and insert its cache and then the class. Both go on with sel, imp and the receiver.
@@ -98,7 +99,7 @@ func (r *Runtime) defineInsert() {
 	next := d.step("Move i to the next bucket and try that, until i is back at begin.", "cache_next begin")
 	corrupt := d.step("No bucket is free, so report a corrupt cache.", "bad_cache")
 	d.does(func(f *machine.Frame) uint64 {
-		cache := func() Cache { return r.Cache(f.Get(this) - r.offset.cache) }
+		cache := func() Cache { return r.cacheAt(f.Get(this)) }
 		f.At(check)
 		if ownsClass && !r.IsInitialized(cache().Class) {
 			return void
@@ -126,7 +127,7 @@ func (r *Runtime) defineInsert() {
 		for tried := uint64(0); tried <= f.Get(m); tried++ { // a mask that is not all ones may never lead back to begin
 			f.At(store)
 			if r.bucketSel(f.Get(b), f.Get(i)) == 0 {
-				r.occupy(cache(), r.bucketAddr(f.Get(b), uint32(f.Get(i))), f.Get(sel), f.Get(imp))
+				r.occupy(cache(), r.bucketAddr(f.Get(b), f.Get(i)), f.Get(sel), f.Get(imp))
 				return void
 			}
 			f.At(same)
@@ -174,7 +175,7 @@ func (r *Runtime) defineFillNolock() {
 		f.At(get)
 		f.Set(cache, f.Get(cls)+r.offset.cache)
 		f.Set(key, f.Get(sel))
-		current := func() Cache { return r.Cache(f.Get(cache) - r.offset.cache) }
+		current := func() Cache { return r.cacheAt(f.Get(cache)) }
 		f.At(count)
 		f.Set(newOccupied, uint64(current().Occupied+1))
 		f.Set(capacity, uint64(current().Capacity()))
@@ -213,7 +214,7 @@ func (r *Runtime) defineFind() {
 	next := d.step("Move i to the next bucket and try that, until i is back at begin.", "cache_next begin")
 	corrupt := d.step("No bucket is free, so report a corrupt cache.", "bad_cache")
 	d.does(func(f *machine.Frame) uint64 {
-		c := r.Cache(f.Get(this) - r.offset.cache)
+		c := r.cacheAt(f.Get(this))
 		f.Set(b, c.Buckets)
 		f.Set(m, uint64(c.Mask))
 		f.At(hash)
@@ -222,7 +223,7 @@ func (r *Runtime) defineFind() {
 		for tried := uint64(0); tried <= f.Get(m); tried++ {
 			f.At(test)
 			if held := r.bucketSel(f.Get(b), f.Get(i)); held == 0 || held == f.Get(sel) {
-				return r.bucketAddr(f.Get(b), uint32(f.Get(i)))
+				return r.bucketAddr(f.Get(b), f.Get(i))
 			}
 			f.At(next)
 			f.Set(i, r.compute(&r.helpers.cacheNext, f.Get(i), f.Get(m)))
@@ -231,97 +232,6 @@ func (r *Runtime) defineFind() {
 		f.At(corrupt)
 		r.badCache(c, f.Get(sel), f.Get(receiver))
 		return 0
-	})
-}
-
-func (r *Runtime) defineExpand() {
-	d := r.declare(&r.fn.expand, "void cache_t::expand(cache_t *this)", "Doubles the cache's capacity.")
-	const this = 0
-	sel := d.extra("")
-	oldCapacity := d.local("uint32_t oldCapacity")
-	newCapacity := d.local("uint32_t newCapacity")
-	d.step("oldCapacity is the table's size, and newCapacity twice that.", "oldCapacity capacity")
-	replace := d.step("Replace the table with an empty one of newCapacity.", "reallocate")
-	d.does(func(f *machine.Frame) uint64 {
-		f.Set(oldCapacity, uint64(r.Cache(f.Get(this)-r.offset.cache).Capacity()))
-		f.Set(newCapacity, r.grownCapacity(f.Get(oldCapacity)))
-		f.At(replace)
-		return r.fn.reallocate.Call(f.Get(this), f.Get(oldCapacity), f.Get(newCapacity), 1, f.Get(sel))
-	})
-}
-
-// grownCapacity is the size of the table that replaces a full one.
-func (r *Runtime) grownCapacity(capacity uint64) uint64 {
-	policy := &r.Target.Cache
-	if capacity == 0 {
-		return uint64(policy.InitialCapacity)
-	}
-	const largestPowerOfTwo = 1 << 31
-	return min(capacity*2, uint64(cmp.Or(policy.MaxCapacity, largestPowerOfTwo)))
-}
-
-func (r *Runtime) defineReallocate() {
-	toldToFree := r.Target.Functions.CacheInsert
-	d := r.declare(&r.fn.reallocate,
-		"void cache_t::reallocate(cache_t *this, mask_t oldCapacity, mask_t newCapacity"+
-			pick.If(toldToFree, ", bool freeOld)", ")"),
-		"Allocates an empty table. The old one's entries are not copied.")
-	const this, oldCapacity, newCapacity, freeOld = 0, 1, 2, 3
-	if !toldToFree {
-		d.extra("bool freeOld")
-	}
-	sel := d.extra("")
-	oldBuckets := d.local("bucket_t *oldBuckets")
-	newBuckets := d.local("bucket_t *newBuckets")
-	d.step("oldBuckets is the present table.", "oldBuckets buckets")
-	allocate := d.step("newBuckets is an empty table of newCapacity.", "newBuckets allocateBuckets")
-	install := d.step("Point the cache at newBuckets. No entry is copied, so all of them are lost.",
-		"setBucketsAndMask")
-	discard := d.step("If freeOld, put the old table with the garbage.", "if freeOld")
-	d.does(func(f *machine.Frame) uint64 {
-		c := r.Cache(f.Get(this) - r.offset.cache)
-		f.Set(oldBuckets, c.Buckets)
-		f.At(allocate)
-		f.Set(newBuckets, r.fn.allocateBuckets.Call(f.Get(newCapacity)))
-		f.At(install)
-		change := r.record(Allocated, c)
-		change.Sel = f.Get(sel)
-		change.NewCapacity, change.NewBuckets = uint32(f.Get(newCapacity)), f.Get(newBuckets)
-		if f.Is(freeOld) {
-			change.Kind = Grew
-			r.recordDropped(change, c)
-		}
-		r.fn.setBuckets.Call(f.Get(this), f.Get(newBuckets), uint64(uint32(f.Get(newCapacity)-1)))
-		f.At(discard)
-		if f.Is(freeOld) {
-			r.fn.discardTable.Call(f.Get(oldBuckets), f.Get(oldCapacity))
-		}
-		return void
-	})
-}
-
-func (r *Runtime) defineAllocateBuckets() {
-	marked := r.Target.Cache.EndMarker != arch.NoEndMarker
-	scope := pick.If(r.Target.Functions.CacheMembers, "cache_t::", "")
-	d := r.declare(&r.fn.allocateBuckets, "bucket_t *"+scope+"allocateBuckets(mask_t newCapacity)",
-		"Allocates a table of free buckets.")
-	const newCapacity = 0
-	newBuckets := d.localIf(marked, "bucket_t *newBuckets")
-	end := d.localIf(marked, "bucket_t *end")
-	d.step("Allocate zeroed memory for newCapacity buckets.", "calloc or mallocBuckets")
-	find := d.stepIf(marked, "end is the last bucket.", "end endMarker")
-	mark := d.stepIf(marked, "Make end the end marker: its selector is 1, and its IMP leads back to the start.",
-		"end newBuckets")
-	d.does(func(f *machine.Frame) uint64 {
-		size := r.tableSize(uint32(f.Get(newCapacity)))
-		f.Set(newBuckets, r.fn.calloc.Call(size, 1))
-		if marked {
-			f.At(find)
-			f.Set(end, f.Get(newBuckets)+size-r.offset.bucketSize)
-			f.At(mark)
-			r.fn.setBucket.Call(f.Get(end), f.Get(newBuckets), EndMarker, f.Get(newBuckets), 0)
-		}
-		return f.Get(newBuckets)
 	})
 }
 
@@ -337,35 +247,12 @@ func (r *Runtime) occupy(c Cache, bucket, sel, imp uint64) {
 func (r *Runtime) defineCacheStores() {
 	r.simple(&r.fn.incrementOccupied, "void cache_t::incrementOccupied(cache_t *this)",
 		"Counts one more bucket in use.", "_occupied", func(f *machine.Frame) uint64 {
-			cls := f.Get(0) - r.offset.cache
-			r.setOccupied(cls, r.Cache(cls).Occupied+1)
+			c := r.cacheAt(f.Get(0))
+			r.setOccupied(c.Class, c.Occupied+1)
 			return void
 		})
 	r.defineSetBuckets()
 	r.defineSetBucket()
-}
-
-func (r *Runtime) defineSetBuckets() {
-	policy := &r.Target.Cache
-	d := r.declare(&r.fn.setBuckets,
-		"void cache_t::setBucketsAndMask(cache_t *this, bucket_t *newBuckets, mask_t newMask)",
-		"Points the cache at another table, with no bucket in use.")
-	const this, newBuckets, newMask = 0, 1, 2
-	d.step(pick.If(policy.MaskInBuckets, "Store newBuckets, with newMask in the top bits of the same word.",
-		"Store newBuckets and then newMask."), pick.If(policy.MaskInBuckets, "maskShift", "newBuckets"))
-	reset := d.step("No bucket is in use.", "_occupied 0")
-	d.does(func(f *machine.Frame) uint64 {
-		cls := f.Get(this) - r.offset.cache
-		if policy.MaskInBuckets {
-			r.mem.SetU64(f.Get(this), f.Get(newMask)<<policy.MaskShift|f.Get(newBuckets))
-		} else {
-			r.mem.SetU64(f.Get(this), f.Get(newBuckets))
-			r.mem.SetU32(cls+r.offset.cacheMask, uint32(f.Get(newMask)))
-		}
-		f.At(reset)
-		r.setOccupied(cls, 0)
-		return void
-	})
 }
 
 func (r *Runtime) defineSetBucket() {

@@ -46,14 +46,6 @@ func (r *Reader) ivarAlignment(ivar uint64) uint64 {
 	return heap.WordSize
 }
 
-func (r *Runtime) setIvar(ivar, offsetAddr, name, encoding, alignmentLog, size uint64) {
-	r.mem.SetU64(ivar, offsetAddr)
-	r.mem.SetU64(ivar+r.offset.ivar.name, name)
-	r.mem.SetU64(ivar+r.offset.ivar.encoding, encoding)
-	r.mem.SetU32(ivar+r.offset.ivar.alignment, uint32(alignmentLog))
-	r.mem.SetU32(ivar+r.offset.ivar.width, uint32(size))
-}
-
 func (r *Reader) findOwnIvar(cls uint64, name string) uint64 {
 	for ivar := range r.Ivars(cls) {
 		if text := r.IvarName(ivar); text != 0 && r.mem.CString(text) == name {
@@ -84,11 +76,15 @@ func (r *Runtime) AddIvar(cls, name, size uint64, alignmentLog uint8, encoding u
 	if !takesIvars || text != "" && r.findOwnIvar(cls, text) != 0 || size > math.MaxUint32 {
 		return false
 	}
-	offset, offsetAddr := heap.RoundUp(r.UnalignedSize(cls), 1<<(alignmentLog%32)), r.calloc(heap.WordSize)
+	offset := heap.RoundUp(r.UnalignedSize(cls), 1<<(alignmentLog%32))
+	offsetAddr := r.calloc(heap.WordSize)
 	r.mem.SetU32(offsetAddr, uint32(offset))
 	ivar := r.appendEntry(r.RO(cls)+r.offset.ro.ivars, r.offset.ivar.size)
-	r.setIvar(ivar, offsetAddr, r.keepString(pick.If(text == "", 0, name)), r.keepTypes(encoding),
-		uint64(alignmentLog), size)
+	r.mem.SetU64(ivar, offsetAddr)
+	r.mem.SetU64(ivar+r.offset.ivar.name, r.keepString(pick.If(text == "", 0, name)))
+	r.mem.SetU64(ivar+r.offset.ivar.encoding, r.keepTypes(encoding))
+	r.mem.SetU32(ivar+r.offset.ivar.alignment, uint32(alignmentLog))
+	r.mem.SetU32(ivar+r.offset.ivar.width, uint32(size))
 	r.setInstanceSize(cls, offset+size)
 	return true
 }
@@ -116,6 +112,9 @@ func (r *Runtime) SetIvarLayout(cls uint64, weak bool, text uint64) {
 	r.freeIfOwned(old)
 }
 
+// hasIvarLayouts are the flags of a class_ro_t whose layout strings can be trusted.
+const hasIvarLayouts = layout.ROIsARC | layout.ROHasWeakWithoutARC
+
 // scannedOffsets decodes a layout string, each byte of which skips its high nibble's words and takes its low nibble's.
 func (r *Reader) scannedOffsets(cls uint64, weak bool) (offsets []uint64) {
 	offset := heap.RoundUp(r.unalignedStart(cls), heap.WordSize)
@@ -133,8 +132,8 @@ func (r *Reader) scannedOffsets(cls uint64, weak bool) (offsets []uint64) {
 func (r *Reader) IvarOwnership(cls, ivar uint64) layout.Ownership {
 	for owner := range r.Ancestry(cls) {
 		list, flags := r.IvarList(owner), r.roFlags(owner)
-		if list == 0 || ivar < list || ivar >= r.ListEntry(list, r.ListCount(list)) ||
-			flags&(layout.ROIsARC|layout.ROHasWeakWithoutARC) == 0 {
+		declares := list != 0 && list <= ivar && ivar < r.ListEntry(list, r.ListCount(list))
+		if !declares || flags&hasIvarLayouts == 0 {
 			continue
 		}
 		switch offset := r.IvarOffset(ivar) &^ (heap.WordSize - 1); {
@@ -173,52 +172,4 @@ func (r *Runtime) SetIvar(obj, ivar, value uint64, strongDefault bool) {
 	default:
 		r.mem.SetU64(location, value)
 	}
-}
-
-// PropertyName returns the address of a property's name.
-func (r *Reader) PropertyName(property uint64) uint64 { return r.mem.U64(property) }
-
-// PropertyAttributes returns the address of a property's attribute string.
-func (r *Reader) PropertyAttributes(property uint64) uint64 {
-	return r.mem.U64(property + r.offset.property.attributes)
-}
-
-func (r *Reader) propertyNamed(properties iter.Seq[uint64], name string) uint64 {
-	for property := range properties {
-		if r.mem.CString(r.PropertyName(property)) == name {
-			return property
-		}
-	}
-	return 0
-}
-
-// FindProperty returns what class_getProperty does.
-func (r *Reader) FindProperty(cls uint64, name string) uint64 {
-	for c := range r.Ancestry(cls) {
-		if property := r.propertyNamed(r.Members(c, PropertyList), name); property != 0 {
-			return property
-		}
-	}
-	return 0
-}
-
-// AddProperty is class_addProperty, or with replace class_replaceProperty. name is a C string.
-func (r *Runtime) AddProperty(cls, name uint64, attributes string, replace bool) bool {
-	property := r.FindProperty(r.Realize(cls), r.mem.CString(name))
-	switch {
-	case property == 0:
-		list := r.calloc(r.offset.list.entries + r.offset.property.size)
-		r.setListHeader(list, r.offset.property.size, 1)
-		r.attachLists(r.ensureExt(cls)+r.offset.ext.lists[PropertyList], PropertyList, list)
-		r.setProperty(r.ListEntry(list, 0), name, attributes)
-	case replace:
-		r.freeIfOwned(r.PropertyAttributes(property))
-		r.mem.SetU64(property+r.offset.property.attributes, r.strdup(attributes))
-	}
-	return property == 0 || replace
-}
-
-func (r *Runtime) setProperty(property, name uint64, attributes string) {
-	r.mem.SetU64(property, r.keepString(name))
-	r.mem.SetU64(property+r.offset.property.attributes, r.strdup(attributes))
 }

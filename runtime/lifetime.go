@@ -1,9 +1,8 @@
 package runtime
 
-import (
-	"rtdb/heap"
-	"rtdb/layout"
-)
+import "rtdb/layout"
+
+// `objc lifetime` runs the program again with a Tracker, which hears of each change to the counts of a few objects.
 
 // A LifeEventKind is something that happens to an object.
 type LifeEventKind uint8
@@ -86,52 +85,10 @@ func (r *Runtime) tellTracker(kind LifeEventKind, obj uint64) {
 // References returns the retain count of an object or a block on the heap, or 0 while it is being deallocated.
 func (r *Reader) References(obj uint64) uint64 {
 	if r.IsBlock(obj) {
-		return uint64(r.mem.U32(obj+r.blocks.flags) & layout.BlockCountMask / blockCountOne)
+		return uint64(r.blockFlags(obj) & layout.BlockCountMask / blockCountOne)
 	}
 	if count := r.Count(obj); !count.Deallocating {
 		return count.Total
 	}
 	return 0
-}
-
-// Instances tells objects from the other blocks of the heap. It remembers what it has read of each class.
-type Instances struct {
-	r     *Reader
-	rules map[uint64]*instanceRule
-	last  *instanceRule
-}
-
-// An instanceRule tells a class's instances from other blocks that start with its address.
-type instanceRule struct {
-	class, size uint64
-	isPacked    bool
-}
-
-// Instances starts a survey of the heap, which is good until the process changes.
-func (r *Reader) Instances() *Instances {
-	return &Instances{r, map[uint64]*instanceRule{}, &instanceRule{}}
-}
-
-// ClassIn returns the class of the object that a live block holds, or 0.
-func (s *Instances) ClassIn(block heap.Block) uint64 {
-	r := s.r
-	isa := r.mem.U64(block.Addr)
-	cls := isa & r.isa.address
-	if cls != s.last.class {
-		if !r.IsKnownClass(cls) || r.IsKnownMetaclass(cls) {
-			return 0
-		}
-		if s.rules[cls] == nil {
-			rule := &instanceRule{class: cls}
-			_ = r.Attempt(func() { // a corrupt class has no instances
-				rule.size, rule.isPacked = r.InstanceSize(cls), !r.RequiresRawIsa(cls) && !r.IsBlock(block.Addr)
-			})
-			s.rules[cls] = rule
-		}
-		s.last = s.rules[cls]
-	}
-	if block.Size < s.last.size || s.last.isPacked && isa&r.isa.packed == 0 {
-		return 0
-	}
-	return cls
 }

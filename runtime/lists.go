@@ -1,15 +1,18 @@
 package runtime
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 
 	"rtdb/arch"
 	"rtdb/heap"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
+
+// A method, property or ivar list is a header, with the size of an entry and their count, and then the entries. A class
+// holds all its lists of one kind in a single word, a list array: null, one list, or a tagged pointer to an array_t of
+// lists. A count may be corrupt, so each loop over a list first checks that the list fits its memory.
 
 // A ListKind is one of the three kinds of list that categories can add to a class.
 type ListKind uint8
@@ -143,8 +146,6 @@ func (r *Reader) baseList(ro uint64, kind ListKind) uint64 {
 	return r.dataPointer(ro + r.offset.ro.lists[kind])
 }
 
-func (r *Runtime) setMethodListPointer(field, list uint64) { r.setListPointer(field, MethodList, list) }
-
 func (r *Runtime) setListPointer(field uint64, kind ListKind, list uint64) {
 	r.storeSigned(kind == MethodList && r.Target.Signing.MethodLists, field, list, machine.KeyDA,
 		arch.MethodListDiscriminator)
@@ -152,20 +153,17 @@ func (r *Runtime) setListPointer(field uint64, kind ListKind, list uint64) {
 
 // listArrayField gives the address of the word that stands for all of a class's lists of one kind.
 func (r *Reader) listArrayField(cls uint64, kind ListKind) uint64 {
-	data := r.Data(cls)
-	if r.IsRealized(cls) {
-		if ext := r.extOfRW(data); ext != 0 {
-			return ext + r.offset.ext.lists[kind]
-		}
+	if ext := r.listOwner(cls); ext != 0 {
+		return ext + r.offset.ext.lists[kind]
 	}
-	return r.roOfData(data) + r.offset.ro.lists[kind]
+	return r.RO(cls) + r.offset.ro.lists[kind]
 }
 
 // listSpan gives where the pointers to a list array's lists are, and how many there are.
 func (r *Reader) listSpan(field uint64) (first, count uint64) {
 	word := r.dataPointer(field)
 	if word&arrayTag == 0 {
-		return field, machine.Bool(word != 0)
+		return field, pick.If[uint64](word == 0, 0, 1)
 	}
 	array := word &^ arrayTag
 	return array + r.offset.list.arrayLists, uint64(r.mem.U32(array))
@@ -197,48 +195,8 @@ func (r *Reader) membersAt(field uint64, kind ListKind) iter.Seq[uint64] {
 	}
 }
 
-func (r *Runtime) setListArray(field uint64, kind ListKind, word uint64) {
-	switch {
-	case r.Target.Signing.ListStorage:
-		r.storeSigned(true, field, word, machine.KeyDB, arch.MethodListDiscriminator)
-	case word&arrayTag != 0:
-		r.mem.SetU64(field, word)
-	default:
-		r.setListPointer(field, kind, word)
-	}
-}
-
 func (r *Runtime) freeListArray(field uint64) {
 	if word := r.dataPointer(field); word&arrayTag != 0 {
 		r.free(word &^ arrayTag)
 	}
-}
-
-func (r *Reader) isFixedUp(list uint64) bool {
-	return r.mem.U32(list)&sortedFlags == r.Target.Class.FixedUpFlags
-}
-
-// sortMethods orders a list by selector address, keeping equal ones in order. extended, unless 0,
-// points at a parallel array of pointers, which is reordered with it.
-func (r *Runtime) sortMethods(list, extended uint64) {
-	type entry struct{ sel, types, imp, extended uint64 }
-	var entries []entry
-	for method := range r.Entries(list) {
-		e := entry{sel: r.MethodName(method), types: r.MethodTypes(method), imp: r.MethodIMP(method)}
-		if extended != 0 {
-			e.extended = r.mem.U64(extended + heap.WordSize*uint64(len(entries)))
-		}
-		entries = append(entries, e)
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.sel, b.sel) })
-	for i, e := range entries {
-		r.setMethod(r.ListEntry(list, uint64(i)), e.sel, e.types, e.imp)
-		if extended != 0 {
-			r.mem.SetU64(extended+heap.WordSize*uint64(i), e.extended)
-		}
-	}
-}
-
-func (r *Runtime) setFixedUp(list uint64) {
-	r.mem.SetU32(list, r.mem.U32(list)&^sortedFlags|r.Target.Class.FixedUpFlags)
 }

@@ -1,26 +1,18 @@
 package runtime
 
 import (
-	"fmt"
-
 	"rtdb/internal/pick"
 	"rtdb/machine"
 )
 
-// This file has the slow path of a send: lookUpImpOrForward and the ways into it. Its lists are searched in search.go,
-// and resolve.go asks for a method that is missing.
+// A send that misses the cache calls lookUpImpOrForward. That makes the class ready, searches it and its superclasses
+// (search.go), asks the resolver once if there is no method (resolve.go), and caches the answer, which may be "forward
+// it". objc4 rewrote the function when it replaced three flags with one behavior, so there are two outlines.
 
 type lookupRoutines struct {
 	messengerLookup, lookUp, lookUpOrNil, lookUpOrForward, tryCache *machine.Function
 	prepare, realizeLocked, realizeRelock, logAndFill, structor     *machine.Function
 	resolve, resolveInstance, resolveClass                          *machine.Function
-}
-
-// Stages are the routines that mark the stages of a lookup. One that the release lacks is nil.
-type Stages struct {
-	LookUp, Realize, Initialize, SearchClass *machine.Function
-	ResolveInstance, ResolveClass            *machine.Function
-	LogAndFill, Fill, Insert                 *machine.Function
 }
 
 func (r *Runtime) defineLookupRoutines() {
@@ -42,34 +34,6 @@ func (r *Runtime) defineLookupRoutines() {
 	r.defineStructorLookUp()
 	r.defineSearchRoutines()
 	r.defineResolvers()
-}
-
-// A behavior says what a lookup may do. Releases spell it as other bits, or as separate arguments.
-type behavior uint8
-
-const (
-	initializes behavior = 1 << iota
-	resolves
-	triesCache
-)
-
-// A search is one lookup of a selector, begun at a class on behalf of a receiver, which may be nil.
-type search struct{ inst, sel, cls uint64 }
-
-// callLookUp calls one of the routines that take a search and a behavior, as the release spells those.
-func (r *Runtime) callLookUp(fn *machine.Function, s search, b behavior) uint64 {
-	bits := &r.Target.Lookup
-	if !bits.HasBehavior {
-		return fn.Call(s.cls, s.sel, s.inst,
-			machine.Bool(b&initializes != 0), machine.Bool(b&triesCache != 0), machine.Bool(b&resolves != 0))
-	}
-	word := pick.If(b&initializes != 0, bits.Initialize, 0) | pick.If(b&resolves != 0, bits.Resolver, 0)
-	return fn.Call(s.inst, s.sel, s.cls, word)
-}
-
-// lookUpOrNil tries the cache and then the slow path, and gives 0 where a send would be forwarded.
-func (r *Runtime) lookUpOrNil(s search, b behavior) uint64 {
-	return r.callLookUp(r.fn.lookUpOrNil, s, b|triesCache)
 }
 
 const (
@@ -258,7 +222,10 @@ func (r *Runtime) defineLookUpWithRetry() {
 			f.Set(imp, r.cachedIMP(f.Get(curClass), f.Get(sel)))
 			f.At(test)
 			if f.Get(imp) != 0 {
-				return f.Get(imp) != r.forwardEntry && answer(f, f.Get(imp), f.Get(curClass))
+				if f.Get(imp) == r.forwardEntry {
+					return false
+				}
+				return answer(f, f.Get(imp), f.Get(curClass))
 			}
 			f.At(lookUp)
 			f.Set(meth, r.FindOwnMethod(f.Get(curClass), f.Get(sel)))
@@ -315,163 +282,5 @@ func (r *Runtime) notifySearched(s search, imp, implementer uint64) {
 	r.notify(Event{
 		Kind: Searched, Receiver: s.inst, Sel: s.sel, Class: s.cls, IMP: imp, Implementer: implementer,
 		Forwards: imp == r.forwardEntry,
-	})
-}
-
-// nilIfForwarded takes a behavior in the release's own bits.
-func (r *Runtime) nilIfForwarded(imp, behavior uint64) uint64 {
-	if behavior&r.Target.Lookup.Nil != 0 && imp == r.forwardEntry {
-		return 0
-	}
-	return imp
-}
-
-func (r *Runtime) defineLookUpOrNil() {
-	if bits := &r.Target.Lookup; bits.HasBehavior {
-		r.simple(&r.fn.lookUpOrNil, "IMP lookUpImpOrNil(id obj, SEL sel, Class cls, int behavior)", lookUpOrNilDoc,
-			"lookUpImpOrForward", func(f *machine.Frame) uint64 {
-				return r.fn.lookUp.Call(f.Get(0), f.Get(1), f.Get(2), f.Get(3)|bits.Cache|bits.Nil)
-			})
-		return
-	}
-	d := r.declare(&r.fn.lookUpOrNil, "IMP lookUpImpOrNil"+flagParams, lookUpOrNilDoc)
-	imp := d.local("IMP imp")
-	d.step("imp is what the slow path finds.", "imp lookUpImpOrForward")
-	done := d.step("Return imp, or nil in place of the forwarding entry.", "imp _objc_msgForward_impcache")
-	d.does(func(f *machine.Frame) uint64 {
-		f.Set(imp, r.fn.lookUp.Call(f.Get(0), f.Get(1), f.Get(2), f.Get(3), f.Get(4), f.Get(5)))
-		f.At(done)
-		return pick.If(f.Get(imp) == r.forwardEntry, 0, f.Get(imp))
-	})
-}
-
-func (r *Runtime) defineTryCache() {
-	const inst, sel, cls, behavior = 0, 1, 2, 3
-	adding := func(bit uint64) func(*machine.Frame) uint64 {
-		return func(f *machine.Frame) uint64 {
-			return r.fn.tryCache.Call(f.Get(inst), f.Get(sel), f.Get(cls), f.Get(behavior)|bit)
-		}
-	}
-	r.simple(&r.fn.lookUpOrNil, "IMP lookUpImpOrNilTryCache"+behaviorParams, lookUpOrNilDoc, "_lookUpImpTryCache",
-		adding(r.Target.Lookup.Nil))
-	r.simple(&r.fn.lookUpOrForward, "IMP lookUpImpOrForwardTryCache"+behaviorParams,
-		"Looks a method up, trying the cache first.", "_lookUpImpTryCache", adding(0))
-
-	d := r.declare(&r.fn.tryCache, "IMP _lookUpImpTryCache"+behaviorParams,
-		"Probes the class's cache, and takes the slow path on a miss.")
-	imp := d.local("IMP imp")
-	d.step("A class that is not yet initialized goes straight to the slow path.", "isInitialized")
-	probe := d.step("imp is what the class's cache has for sel.", "imp cache_getImp")
-	miss := d.step("If that is nothing, take the slow path.", "slowpath imp NULL")
-	done := d.step("Return imp, or nil in place of the forwarding entry if behavior has LOOKUP_NIL.", "LOOKUP_NIL")
-	d.does(func(f *machine.Frame) uint64 {
-		if r.IsInitialized(f.Get(cls)) {
-			f.At(probe)
-			f.Set(imp, r.cachedIMP(f.Get(cls), f.Get(sel)))
-			f.At(miss)
-			if f.Get(imp) != 0 {
-				f.At(done)
-				return r.nilIfForwarded(f.Get(imp), f.Get(behavior))
-			}
-		}
-		return r.fn.lookUp.Call(f.Get(inst), f.Get(sel), f.Get(cls), f.Get(behavior))
-	})
-}
-
-func (r *Runtime) definePrepare() {
-	d := r.declare(&r.fn.prepare, "Class realizeAndInitializeIfNeeded_locked(id inst, Class cls, bool initialize)",
-		"Realizes the class and sends it +initialize, unless that is done.")
-	const inst, cls, mayInitialize = 0, 1, 2
-	d.step(realizeStep, "isRealized")
-	initialize := d.step(initializeStep, "initialize isInitialized")
-	done := d.step("Return the class.", "return cls")
-	d.does(func(f *machine.Frame) uint64 {
-		r.realizeForLookup(f.Get(cls))
-		f.At(initialize)
-		if f.Is(mayInitialize) {
-			r.initializeIfNeeded(f.Get(cls), f.Get(inst))
-		}
-		f.At(done)
-		return f.Get(cls)
-	})
-}
-
-func (r *Runtime) realizeForLookup(cls uint64) {
-	switch {
-	case r.IsRealized(cls):
-	case r.fn.realizeLocked != nil:
-		r.fn.realizeLocked.Call(cls)
-	default:
-		r.Realize(cls)
-	}
-}
-
-func (r *Runtime) defineRealizeWrappers() {
-	const doc = "Realizes a class that is being used for the first time."
-	r.simple(&r.fn.realizeLocked, "Class realizeClassMaybeSwiftAndLeaveLocked(Class cls)", doc,
-		"realizeClassMaybeSwiftMaybeRelock",
-		func(f *machine.Frame) uint64 { return r.fn.realizeRelock.Call(f.Get(0), 1) })
-	r.simple(&r.fn.realizeRelock, "Class realizeClassMaybeSwiftMaybeRelock(Class cls, bool leaveLocked)", doc,
-		"realizeClassWithoutSwift", func(f *machine.Frame) uint64 { return r.Realize(f.Get(0)) })
-}
-
-func (r *Runtime) defineLogAndFill() {
-	logs := r.Target.Lookup.MessageLogging
-	d := r.declare(&r.fn.logAndFill,
-		"void log_and_fill_cache(Class cls, IMP imp, SEL sel, id receiver, Class implementer)",
-		"Caches the answer in the class that the search began at.")
-	const cls, imp, sel, receiver, implementer = 0, 1, 2, 3, 4
-	log := d.stepIf(logs, "While sends are being logged, write a line and cache nothing.", "objcMsgLogEnabled")
-	fill := d.step("Add imp to the cache of cls.", "cache insert or cache_fill")
-	d.does(func(f *machine.Frame) uint64 {
-		f.At(log)
-		if r.logSends && f.Get(implementer) != 0 {
-			_, _ = fmt.Fprintln(r.Machine.Stderr, r.sign(f.Get(implementer)), r.ClassName(f.Get(cls)),
-				r.ClassName(f.Get(implementer)), r.SelName(f.Get(sel)))
-			return void
-		}
-		f.At(fill)
-		r.Fill(f.Get(cls), f.Get(sel), f.Get(imp), f.Get(receiver))
-		return void
-	})
-}
-
-// LogsSends reports whether lookups are being logged instead of cached.
-func (r *Reader) LogsSends() bool { return r.logSends }
-
-// LogSends is instrumentObjcMessageSends. The log goes to standard error, not to a file.
-func (r *Runtime) LogSends(on bool) {
-	if !r.Target.Lookup.MessageLogging || on == r.logSends {
-		return
-	}
-	if on {
-		r.FlushCaches(0)
-	}
-	r.logSends = on
-}
-
-func (r *Runtime) defineStructorLookUp() {
-	d := r.declare(&r.fn.structor, "IMP lookupMethodInClassAndLoadCache(Class cls, SEL sel)",
-		"Finds a class's own .cxx_construct or .cxx_destruct, and caches a miss as the forwarding entry.")
-	const cls, sel = 0, 1
-	imp := d.local("IMP imp")
-	meth := d.local("method_t *meth")
-	d.step("If the class's cache has sel, return that imp.", "imp cache_getImp")
-	look := d.step("meth is what the class's own lists have for sel.", "meth getMethodNoSuper_nolock")
-	fill := d.step("Cache and return its IMP or, if there is none, the forwarding entry.", "sel imp nil")
-	d.does(func(f *machine.Frame) uint64 {
-		f.Set(imp, r.cachedIMP(f.Get(cls), f.Get(sel)))
-		if f.Get(imp) != 0 {
-			return f.Get(imp)
-		}
-		f.At(look)
-		f.Set(meth, r.FindOwnMethod(f.Get(cls), f.Get(sel)))
-		f.At(fill)
-		f.Set(imp, r.forwardEntry)
-		if f.Get(meth) != 0 {
-			f.Set(imp, r.checkedIMP(f.Get(meth)))
-		}
-		r.Fill(f.Get(cls), f.Get(sel), f.Get(imp), 0)
-		return f.Get(imp)
 	})
 }

@@ -43,9 +43,7 @@ func (r *Runtime) freeObject(obj uint64) {
 
 // strdup copies text to the heap, with a terminator.
 func (r *Runtime) strdup(text string) uint64 {
-	addr := r.malloc(uint64(len(text)) + 1)
-	r.mem.Write(addr, append([]byte(text), 0))
-	return addr
+	return r.writeCString(r.malloc(uint64(len(text))+1), text)
 }
 
 func (r *Runtime) defineMalloc(module *machine.Module) {

@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"strings"
 
-	"rtdb/arch"
 	"rtdb/heap"
 	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
+
+// People type cache_t::buckets() and its kin at the prompt, as they would in a debug build of libobjc. The layout
+// package declares those member functions, and here each gets a body, which is mostly the Go function that dispatch
+// itself uses.
 
 // A memberBody is one of objc4's C++ member functions. A static one has its first argument as this.
 type memberBody = func(this, first, second uint64) uint64
@@ -142,7 +145,7 @@ func (r *Runtime) assert(holds bool, condition, function string, line int) {
 }
 
 func (r *Runtime) failAssertion(condition, function string, line int, note string) {
-	_, _ = fmt.Fprintf(r.Machine.Stderr, "Assertion failed: (%s), function %s, file objc-runtime-new.h, line %d.\n",
+	fmt.Fprintf(r.Machine.Stderr, "Assertion failed: (%s), function %s, file objc-runtime-new.h, line %d.\n",
 		condition, function, line)
 	r.Machine.Abort(note)
 }
@@ -180,8 +183,8 @@ func (r *Runtime) pageMember(name string) memberBody {
 }
 
 func (r *Runtime) objectMember(name string) memberBody {
-	inMemory := func(test func(obj, isa uint64) bool) memberBody {
-		return predicate(func(obj uint64) bool { return test(obj, r.mem.U64(obj)) })
+	ofIsa := func(test func(isa uint64) bool) memberBody {
+		return predicate(func(obj uint64) bool { return test(r.mem.U64(obj)) })
 	}
 	switch name {
 	case "getClass", "getDecodedClass", "ISA":
@@ -193,206 +196,19 @@ func (r *Runtime) objectMember(name string) memberBody {
 	case "isa":
 		return self
 	case "isDeallocating":
-		return inMemory(func(_, isa uint64) bool { return r.isa.isDeallocating(isa) })
+		return ofIsa(r.isa.isDeallocating)
 	case "isTaggedPointer":
 		return predicate(r.IsTagged)
 	case "isClass":
 		return predicate(r.IsClass)
 	case "hasNonpointerIsa":
-		return inMemory(func(_, isa uint64) bool { return isa&r.isa.packed != 0 })
+		return ofIsa(func(isa uint64) bool { return isa&r.isa.packed != 0 })
 	case "hasAssociatedObjects":
 		return predicate(r.mayHaveAssociations)
 	case "isWeaklyReferenced":
 		return predicate(r.isWeaklyReferenced)
 	case "hasCxxDtor":
-		return inMemory(func(_, isa uint64) bool { return r.hasDestructor(isa) })
+		return ofIsa(r.hasDestructor)
 	}
 	return nil
 }
-
-func (r *Runtime) classMember(name string) memberBody {
-	switch name {
-	case "data":
-		return getter(r.assertedData)
-	case "safe_ro":
-		return getter(r.RO)
-	case "getSuperclass":
-		return getter(r.Superclass)
-	case "getMeta":
-		return getter(r.Metaclass)
-	case "mangledName", "nonlazyMangledName", "nameForLogging":
-		return getter(r.mangledName)
-	case "demangledName":
-		return getter(r.NamePointer)
-	case "getLoadMethod":
-		return getter(func(cls uint64) uint64 { return r.loadIMP(r.BaseList(r.Isa(cls), MethodList)) })
-	case "unalignedInstanceSize":
-		return getter(r.UnalignedSize)
-	case "alignedInstanceStart":
-		return getter(func(cls uint64) uint64 { return heap.RoundUp(r.unalignedStart(cls), heap.WordSize) })
-	case "unalignedInstanceStart":
-		return getter(r.unalignedStart)
-	}
-	if test := r.classPredicate(name); test != nil {
-		return predicate(test)
-	}
-	return nil
-}
-
-func (r *Runtime) classPredicate(name string) func(cls uint64) bool {
-	switch name {
-	case "isMetaClass", "isMetaClassMaybeUnrealized":
-		return r.IsMetaclass
-	case "isFuture", "isAnySwift", "isSwiftLegacy", "isSwiftStable", "isStubClass": // rtdb has none of these kinds
-		return func(uint64) bool { return false }
-	case "forbidsAssociatedObjects":
-		return func(cls uint64) bool { return r.hasFlag(cls, flagForbidsAssociations) }
-	case "isRootClass":
-		return func(cls uint64) bool { return r.Superclass(cls) == 0 }
-	case "isRootMetaclass":
-		return func(cls uint64) bool { return r.Isa(cls) == cls }
-	case "isRealized":
-		return r.IsRealized
-	case "isInitialized":
-		return r.IsInitialized
-	case "isInitializing":
-		return r.IsInitializing
-	case "isARC":
-		return func(cls uint64) bool { return r.roFlags(cls)&layout.ROIsARC != 0 }
-	case "hasCxxCtor":
-		return func(cls uint64) bool { return r.hasFlag(cls, flagCxxCtor) }
-	case "hasCxxDtor":
-		return func(cls uint64) bool { return r.hasFlag(cls, flagCxxDtor) }
-	case "hasCustomRR":
-		return func(cls uint64) bool { return r.isCustom(cls, retainGroup) }
-	case "hasCustomAWZ":
-		return func(cls uint64) bool { return r.isCustom(cls, allocGroup) }
-	case "hasCustomCore":
-		return func(cls uint64) bool { return r.isCustom(cls, coreGroup) }
-	case "instancesRequireRawIsa":
-		return r.RequiresRawIsa
-	case "canAllocNonpointer":
-		return func(cls uint64) bool { return !r.RequiresRawIsa(cls) }
-	}
-	return nil
-}
-
-func (r *Runtime) assertedData(cls uint64) uint64 {
-	if r.Target.Class.DataAsserts {
-		r.assert(r.mem.U64(cls+r.offset.bits)&r.Target.Class.RWPointerBit != 0, "has_rw_pointer()", "data",
-			r.Target.Source.Asserts.Data)
-	}
-	return r.Data(cls)
-}
-
-func (r *Runtime) cacheMember(name string) memberBody {
-	ofCache := func(get func(Cache) uint64) memberBody {
-		return getter(func(this uint64) uint64 { return get(r.Cache(this - r.offset.cache)) })
-	}
-	switch name {
-	case "buckets":
-		return ofCache(func(c Cache) uint64 { return c.Buckets })
-	case "mask":
-		return ofCache(func(c Cache) uint64 { return uint64(c.Mask) })
-	case "occupied":
-		return ofCache(func(c Cache) uint64 { return uint64(c.Occupied) })
-	case "capacity":
-		return ofCache(func(c Cache) uint64 { return uint64(c.Capacity()) })
-	case "cls":
-		return getter(func(this uint64) uint64 { return this - r.offset.cache })
-	case "isConstantEmptyCache":
-		return ofCache(func(c Cache) uint64 { return machine.Bool(r.IsConstantEmpty(c)) })
-	case "canBeFreed":
-		return ofCache(func(c Cache) uint64 { return machine.Bool(!r.IsConstantEmpty(c)) })
-	case "getBit":
-		return func(this, bits, _ uint64) uint64 {
-			return machine.Bool(r.mem.U16(this-r.offset.cache+r.offset.cacheFlags)&uint16(bits) != 0)
-		}
-	case "hasFastInstanceSize":
-		return predicate(func(this uint64) bool { return r.storedInstanceSize(this-r.offset.cache) != 0 })
-	case "sel", "key":
-		return getter(func(bucket uint64) uint64 { return r.mem.U64(bucket + r.offset.bucketSel) })
-	case "rawImp":
-		return func(bucket, cls, _ uint64) uint64 {
-			if r.Target.Cache.IMPEncoding == arch.IMPSigned {
-				return r.mem.U64(bucket + r.offset.bucketIMP)
-			}
-			return r.uncheckedIMP(r.mem.U64(bucket+r.offset.bucketIMP), cls)
-		}
-	case "imp":
-		return r.bucketIMP
-	}
-	return nil
-}
-
-// bucketIMP is bucket_t::imp, which takes the class and before that, in newer releases, the array.
-func (r *Runtime) bucketIMP(bucket, first, second uint64) uint64 {
-	slot := cacheSlot{cls: first, bucket: bucket, sel: r.mem.U64(bucket + r.offset.bucketSel)}
-	if r.Target.Source.MergedCache {
-		slot.buckets, slot.cls = first, second
-	}
-	return r.decodeIMP(r.mem.U64(bucket+r.offset.bucketIMP), slot)
-}
-
-func (r *Runtime) bitsMember(name string, static bool) memberBody {
-	class := &r.Target.Class
-	word := r.mem.U64
-	if static {
-		word = func(bits uint64) uint64 { return bits }
-	}
-	switch name {
-	case "data":
-		return getter(func(this uint64) uint64 { return r.assertedData(this - r.offset.bits) })
-	case "safe_ro":
-		return getter(func(this uint64) uint64 { return r.RO(this - r.offset.bits) })
-	case "flags":
-		return getter(func(this uint64) uint64 { return uint64(r.mem.U32(word(this) & class.AddressMask)) })
-	case "has_rw_pointer":
-		return predicate(func(this uint64) bool { return word(this)&class.RWPointerBit != 0 })
-	}
-	return nil
-}
-
-func (r *Runtime) classDataMember(name string) memberBody {
-	// A list array is one word, and is returned by value.
-	lists := func(kind ListKind) memberBody {
-		return getter(func(rw uint64) uint64 {
-			if ext := r.extOfRW(rw); ext != 0 {
-				return r.dataPointer(ext + r.offset.ext.lists[kind])
-			}
-			return r.baseList(r.roOfRW(rw), kind)
-		})
-	}
-	// In a metaclass the ivar layout's word may hold its class instead.
-	layoutWord := func(meta bool) memberBody {
-		return getter(func(ro uint64) uint64 {
-			isMeta := r.mem.U32(ro)&layout.ROMeta != 0
-			return pick.If(isMeta == meta, r.mem.U64(ro+r.offset.ro.ivarLayout), 0)
-		})
-	}
-	switch name {
-	case "ro":
-		return getter(r.roOfRW)
-	case "ext":
-		return getter(r.extOfRW)
-	case "methods":
-		return lists(MethodList)
-	case "properties":
-		return lists(PropertyList)
-	case "protocols":
-		return lists(ProtocolList)
-	case "baseMethods":
-		return getter(func(ro uint64) uint64 { return r.baseList(ro, MethodList) })
-	case "getName":
-		return getter(func(ro uint64) uint64 { return r.mem.U64(ro + r.offset.ro.name) })
-	case "getIvarLayout":
-		return layoutWord(false)
-	case "getNonMetaclass":
-		return layoutWord(true)
-	}
-	return nil
-}
-
-const smallMethodNote = "on arm64 the linker gives a program small methods, which hold offsets and have no big(). " +
-	"Type name(), types() or imp(false) in its place, or *getDescription(). " +
-	"To follow an article from an Intel Mac as it stands, start rtdb with --arch x86_64."

@@ -143,3 +143,7 @@ func (r *Runtime) listIterator(array, i uint64) uint64 {
 	r.Machine.SetResultPair(array, bound)
 	return array
 }
+
+const smallMethodNote = "on arm64 the linker gives a program small methods, which hold offsets and have no big(). " +
+	"Type name(), types() or imp(false) in its place, or *getDescription(). " +
+	"To follow an article from an Intel Mac as it stands, start rtdb with --arch x86_64."

@@ -1,10 +1,11 @@
 package runtime
 
 import (
+	"slices"
+
 	"rtdb/arch"
 	"rtdb/heap"
 	"rtdb/internal/pick"
-	"rtdb/layout"
 	"rtdb/machine"
 )
 
@@ -167,10 +168,10 @@ func (r *Runtime) construct(obj, cls uint64) bool {
 			chain = append(chain, c)
 		}
 	}
-	for i := len(chain) - 1; i >= 0; i-- {
-		constructor := r.fn.structor.Call(chain[i], r.sel.cxxConstruct)
+	for _, c := range slices.Backward(chain) {
+		constructor := r.fn.structor.Call(c, r.sel.cxxConstruct)
 		if constructor != r.forwardEntry && r.callPointer(constructor, obj) == 0 {
-			r.fn.cxxDestructFrom.Call(obj, r.Superclass(chain[i]))
+			r.fn.cxxDestructFrom.Call(obj, r.Superclass(c))
 			return false
 		}
 	}
@@ -189,7 +190,7 @@ func (r *Runtime) CopyObject(obj, extra uint64) uint64 {
 	}
 	r.mem.Copy(duplicate+heap.WordSize, obj+heap.WordSize, r.fn.instanceSize.Call(cls, extra)-heap.WordSize)
 	for c := range r.Ancestry(cls) {
-		if r.roFlags(c)&(layout.ROIsARC|layout.ROHasWeakWithoutARC) == 0 {
+		if r.roFlags(c)&hasIvarLayouts == 0 {
 			continue
 		}
 		for _, offset := range r.scannedOffsets(c, false) {

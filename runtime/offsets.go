@@ -1,6 +1,9 @@
 package runtime
 
-import "rtdb/layout"
+import (
+	"rtdb/internal/pick"
+	"rtdb/layout"
+)
 
 // offsets holds what the runtime needs of the target's records, so that no use costs a look-up by name.
 type offsets struct {
@@ -29,11 +32,11 @@ type offsets struct {
 	protocol struct {
 		size, name, protocols, declaredSize, flags, extendedTypes, demangledName uint64
 		methods                                                                  [protocolMethodKinds]uint64
-		properties                                                               [2]uint64
+		properties                                                               sides
 	}
 	category struct {
 		class, protocols    uint64
-		methods, properties [2]uint64 // for instances, then for the class
+		methods, properties sides
 	}
 	page struct{ next, thread, parent, child, depth, entries uint64 }
 
@@ -43,86 +46,123 @@ type offsets struct {
 	fastSizeMask, fastSizeDelta uint64
 }
 
+// sides are the offsets of a list for instances and of its twin for the class.
+type sides struct{ instance, class uint64 }
+
+func (s sides) of(class bool) uint64 { return pick.If(class, s.class, s.instance) }
+
+// fieldsOf gives the offset of a record's field, by any of the names that releases have for it.
+func fieldsOf(o *layout.ObjC4, record string) func(names ...string) uint64 {
+	return func(names ...string) uint64 { return o.Offset(record, names...) }
+}
+
 func offsetsOf(o *layout.ObjC4) (at offsets) {
-	of := func(record string) func(...string) uint64 {
-		return func(names ...string) uint64 { return o.Offset(record, names...) }
-	}
-	class := of("objc_class")
-	cache := of("cache_t")
-	bucket := of("bucket_t")
-	at.superclass, at.cache, at.bits, at.classSize = class("superclass"), class("cache"), class("bits"),
-		o.Size("objc_class")
-	at.cacheOccupied = at.cache + cache("_occupied")
-	if !o.Target.Cache.MaskInBuckets {
-		at.cacheMask = at.cache + cache("_mask", "_maybeMask")
-	}
-	if o.Target.Cache.HasFlags {
-		at.cacheFlags = at.cache + cache("_flags")
-	}
-	at.bucketSel, at.bucketIMP, at.bucketSize = bucket("_sel", "_key"), bucket("_imp"), o.Size("bucket_t")
-
-	extName := "class_rw_t"
-	if o.Target.Class.HasRWExt {
-		extName = "class_rw_ext_t"
-	}
-	rw := of("class_rw_t")
-	ext := of(extName)
-	ro := of("class_ro_t")
-	at.rw.size, at.rw.ro = o.Size("class_rw_t"), rw("ro", "ro_or_rw_ext")
-	at.rw.firstSubclass, at.rw.nextSibling = rw("firstSubclass"), rw("nextSiblingClass")
-	at.ext.size, at.ext.ro, at.ext.version, at.ext.demangledName = o.Size(extName), ext("ro"), ext("version"),
-		ext("demangledName")
-	at.ext.lists = [...]uint64{ext("methods"), ext("properties"), ext("protocols")}
-	at.ro.size, at.ro.instanceStart, at.ro.instanceSize = o.Size("class_ro_t"), ro("instanceStart"), ro("instanceSize")
-	at.ro.name, at.ro.ivars, at.ro.ivarLayout, at.ro.weakIvarLayout = ro("name"), ro("ivars"), ro("ivarLayout"),
-		ro("weakIvarLayout")
-	at.ro.lists = [...]uint64{ro("baseMethodList", "baseMethods"), ro("baseProperties"), ro("baseProtocols")}
-
-	at.listOffsets(o, of)
-	at.flagBits(o)
-
-	page := of("AutoreleasePoolPage")
-	at.page.next, at.page.thread, at.page.parent = page("next"), page("thread"), page("parent")
-	at.page.child, at.page.depth, at.page.entries = page("child"), page("depth"), o.Size("AutoreleasePoolPage")
+	at.setClass(o)
+	at.setClassData(o)
+	at.setLists(o)
+	at.setProtocolAndCategory(o)
+	at.setFlags(o)
+	page := fieldsOf(o, "AutoreleasePoolPage")
+	at.page.next = page("next")
+	at.page.thread = page("thread")
+	at.page.parent = page("parent")
+	at.page.child = page("child")
+	at.page.depth = page("depth")
+	at.page.entries = o.Size("AutoreleasePoolPage")
 	return at
 }
 
-func (at *offsets) listOffsets(o *layout.ObjC4, of func(string) func(...string) uint64) {
-	methodName := o.BigMethod()
-	method := of(methodName)
-	ivar := of("ivar_t")
-	protocol := of("protocol_t")
-	category := of("category_t")
-	at.list.count, at.list.entries = o.Offset("method_list_t", "count"), o.Offset("protocol_list_t", "list")
-	at.list.arrayLists = o.Offset("method_array_t::array_t", "lists")
-	at.method.size, at.method.types, at.method.imp = o.Size(methodName), method("types"), method("imp")
-	at.property.size, at.property.attributes = o.Size("property_t"), o.Offset("property_t", "attributes")
-	at.ivar.size, at.ivar.name, at.ivar.encoding = o.Size("ivar_t"), ivar("name"), ivar("type")
-	at.ivar.alignment, at.ivar.width = ivar("alignment_raw"), ivar("size")
+func (at *offsets) setClass(o *layout.ObjC4) {
+	at.classSize = o.Size("objc_class")
+	at.superclass = o.Offset("objc_class", "superclass")
+	at.cache = o.Offset("objc_class", "cache")
+	at.bits = o.Offset("objc_class", "bits")
+	at.cacheOccupied = at.cache + o.Offset("cache_t", "_occupied")
+	if !o.Target.Cache.MaskInBuckets {
+		at.cacheMask = at.cache + o.Offset("cache_t", "_mask", "_maybeMask")
+	}
+	if o.Target.Cache.HasFlags {
+		at.cacheFlags = at.cache + o.Offset("cache_t", "_flags")
+	}
+	at.bucketSize = o.Size("bucket_t")
+	at.bucketSel = o.Offset("bucket_t", "_sel", "_key")
+	at.bucketIMP = o.Offset("bucket_t", "_imp")
+}
 
-	p := &at.protocol
-	p.size, p.name, p.protocols = o.Size("protocol_t"), protocol("mangledName"), protocol("protocols")
-	p.declaredSize, p.flags = protocol("size"), protocol("flags")
-	p.extendedTypes, p.demangledName = protocol("_extendedMethodTypes"), protocol("_demangledName")
+func (at *offsets) setClassData(o *layout.ObjC4) {
+	rw := fieldsOf(o, "class_rw_t")
+	at.rw.size = o.Size("class_rw_t")
+	at.rw.ro = rw("ro", "ro_or_rw_ext")
+	at.rw.firstSubclass = rw("firstSubclass")
+	at.rw.nextSibling = rw("nextSiblingClass")
+
+	extName := pick.If(o.Target.Class.HasRWExt, "class_rw_ext_t", "class_rw_t")
+	ext := fieldsOf(o, extName)
+	at.ext.size = o.Size(extName)
+	at.ext.ro = ext("ro")
+	at.ext.version = ext("version")
+	at.ext.demangledName = ext("demangledName")
+	at.ext.lists = [...]uint64{ext("methods"), ext("properties"), ext("protocols")}
+
+	ro := fieldsOf(o, "class_ro_t")
+	at.ro.size = o.Size("class_ro_t")
+	at.ro.instanceStart = ro("instanceStart")
+	at.ro.instanceSize = ro("instanceSize")
+	at.ro.name = ro("name")
+	at.ro.ivars = ro("ivars")
+	at.ro.ivarLayout = ro("ivarLayout")
+	at.ro.weakIvarLayout = ro("weakIvarLayout")
+	at.ro.lists = [...]uint64{ro("baseMethodList", "baseMethods"), ro("baseProperties"), ro("baseProtocols")}
+}
+
+func (at *offsets) setLists(o *layout.ObjC4) {
+	at.list.count = o.Offset("method_list_t", "count")
+	at.list.entries = o.Offset("protocol_list_t", "list")
+	at.list.arrayLists = o.Offset("method_array_t::array_t", "lists")
+	method := o.BigMethod()
+	at.method.size = o.Size(method)
+	at.method.types = o.Offset(method, "types")
+	at.method.imp = o.Offset(method, "imp")
+	at.property.size = o.Size("property_t")
+	at.property.attributes = o.Offset("property_t", "attributes")
+	ivar := fieldsOf(o, "ivar_t")
+	at.ivar.size = o.Size("ivar_t")
+	at.ivar.name = ivar("name")
+	at.ivar.encoding = ivar("type")
+	at.ivar.alignment = ivar("alignment_raw")
+	at.ivar.width = ivar("size")
+}
+
+func (at *offsets) setProtocolAndCategory(o *layout.ObjC4) {
+	p, protocol := &at.protocol, fieldsOf(o, "protocol_t")
+	p.size = o.Size("protocol_t")
+	p.name = protocol("mangledName")
+	p.protocols = protocol("protocols")
+	p.declaredSize = protocol("size")
+	p.flags = protocol("flags")
+	p.extendedTypes = protocol("_extendedMethodTypes")
+	p.demangledName = protocol("_demangledName")
 	p.methods = [...]uint64{
 		protocol("instanceMethods"), protocol("classMethods"), protocol("optionalInstanceMethods"),
 		protocol("optionalClassMethods"),
 	}
-	p.properties = [...]uint64{protocol("instanceProperties"), protocol("_classProperties")}
+	p.properties = sides{protocol("instanceProperties"), protocol("_classProperties")}
 
-	c := &at.category
-	c.class, c.protocols = category("cls"), category("protocols")
-	c.methods = [...]uint64{category("instanceMethods"), category("classMethods")}
-	c.properties = [...]uint64{category("instanceProperties"), category("_classProperties")}
+	c, category := &at.category, fieldsOf(o, "category_t")
+	c.class = category("cls")
+	c.protocols = category("protocols")
+	c.methods = sides{category("instanceMethods"), category("classMethods")}
+	c.properties = sides{category("instanceProperties"), category("_classProperties")}
 }
 
-func (at *offsets) flagBits(o *layout.ObjC4) {
-	for flag, name := range [...]string{
+func (at *offsets) setFlags(o *layout.ObjC4) {
+	names := [...]string{
 		flagCxxCtor: "HAS_CXX_CTOR", flagCxxDtor: "HAS_CXX_DTOR", flagDefaultAlloc: "HAS_DEFAULT_AWZ",
 		flagDefaultCore: "HAS_DEFAULT_CORE", flagRawIsa: "REQUIRES_RAW_ISA", flagMeta: "META",
 		flagForbidsAssociations: "FORBIDS_ASSOCIATED_OBJECTS", flagHasAssociations: "INSTANCES_HAVE_ASSOCIATED_OBJECTS",
 		flagInitiatesDealloc: "HAS_CUSTOM_DEALLOC_INITIATION",
-	} {
+	}
+	for flag, name := range names {
 		at.flags[flag] = classFlagBits{cache: uint16(o.Value("FAST_CACHE_" + name)), rw: uint32(o.Value("RW_" + name))}
 		at.inSet[flag] = at.flags[flag].inSet()
 	}

@@ -3,8 +3,8 @@ package runtime
 import "rtdb/heap"
 
 // A thread's autorelease pools share one stack of pointers, kept in a doubly linked list of pages. A pool is only a nil
-// entry, its boundary, and its token is that entry's address. The hot page takes new entries; the cold one is the first.
-// Newer releases count repeats of an object in the top 16 bits of its entry.
+// entry, its boundary, and its token is that entry's address. The hot page takes new entries; the cold one is the
+// first. Newer releases count repeats of an object in the top 16 bits of its entry.
 
 const (
 	// poolPlaceholder is the token of a thread's first pool while that is empty and has no page.

@@ -20,10 +20,3 @@ func (r *Runtime) performDealloc(f *machine.Frame) uint64 {
 	}
 	return r.Send(f.Get(0), r.sel.dealloc)
 }
-
-// countGeneration tells a debugger that the list of realized classes has changed.
-func (r *Runtime) countGeneration() {
-	if counter := r.classes.generation; counter != 0 {
-		r.mem.SetU64(counter, r.mem.U64(counter)+1)
-	}
-}

@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"rtdb/heap"
-	"rtdb/machine"
+	"rtdb/internal/pick"
 )
+
+// A protocol is an object with four method lists, two property lists and the protocols that it adopts. Several images
+// may each have a copy of one, so two protocols are the same if their names are.
 
 type protocolTable struct {
 	named map[string]uint64
@@ -21,11 +24,9 @@ const (
 	protocolFixedUp     = 1 << 31
 )
 
+// index is the list's place in a protocol_t: instance before class methods, and required before optional ones.
 func (k MethodKind) index() uint64 {
-	if k.Optional {
-		return 2 + machine.Bool(k.Class)
-	}
-	return machine.Bool(k.Class)
+	return pick.If[uint64](k.Optional, 2, 0) + pick.If[uint64](k.Class, 1, 0)
 }
 
 func (r *Runtime) addProtocolName(name string, protocol uint64) {
@@ -85,8 +86,11 @@ func (r *Reader) protocolFamily(protocol uint64) (family []uint64) {
 
 // ProtocolConforms returns what protocol_conformsToProtocol does.
 func (r *Reader) ProtocolConforms(protocol, other uint64) bool {
-	if protocol == 0 || other == 0 || protocol == other {
-		return protocol != 0 && other != 0
+	if protocol == 0 || other == 0 {
+		return false
+	}
+	if protocol == other {
+		return true
 	}
 	name := r.ProtocolName(other)
 	return slices.ContainsFunc(r.protocolFamily(protocol), func(p uint64) bool {
@@ -107,12 +111,22 @@ func (r *Reader) Conforms(cls, protocol uint64) bool {
 	return false
 }
 
+// InheritsProtocol is Conforms for a class or any of its superclasses.
+func (r *Reader) InheritsProtocol(cls, protocol uint64) bool {
+	for c := range r.Ancestry(cls) {
+		if r.Conforms(c, protocol) {
+			return true
+		}
+	}
+	return false
+}
+
 // Adopt is class_addProtocol.
 func (r *Runtime) Adopt(cls, protocol uint64) bool {
 	if cls == 0 || r.Conforms(r.Realize(cls), protocol) {
 		return false
 	}
-	r.attachLists(r.ensureExt(cls)+r.offset.ext.lists[ProtocolList], ProtocolList, r.appendProtocol(0, protocol))
+	r.attachLists(r.ensureExt(cls), ProtocolList, r.appendProtocol(0, protocol))
 	return true
 }
 
@@ -171,7 +185,7 @@ func (r *Runtime) ProtocolMethod(protocol, sel uint64, kind MethodKind) (method,
 
 // ProtocolProperties returns a protocol's list of instance properties or of class properties, or 0.
 func (r *Reader) ProtocolProperties(protocol uint64, class bool) uint64 {
-	return r.mem.U64(protocol + r.offset.protocol.properties[machine.Bool(class)])
+	return r.mem.U64(protocol + r.offset.protocol.properties.of(class))
 }
 
 // ProtocolProperty returns a property of a protocol or of one that it inherits, or 0.
@@ -255,7 +269,7 @@ func (r *Runtime) AddProtocolMethod(protocol, sel, types uint64, kind MethodKind
 // AddProtocolProperty is protocol_addProperty for a required property. name is a C string.
 func (r *Runtime) AddProtocolProperty(protocol, name uint64, attributes string, class bool) {
 	if name != 0 && r.underConstruction(protocol, "protocol_addProperty:") {
-		list := protocol + r.offset.protocol.properties[machine.Bool(class)]
+		list := protocol + r.offset.protocol.properties.of(class)
 		r.setProperty(r.appendEntry(list, r.offset.property.size), name, attributes)
 	}
 }

@@ -6,8 +6,9 @@ import (
 	"rtdb/machine"
 )
 
-// Pushing a pool adds a boundary to the hot page. Popping it releases every entry above that boundary, and then frees the
-// pages that it has emptied. Each has a shortcut for the usual case, which is taken while nothing observes the routines.
+// Pushing a pool adds a boundary to the hot page. Popping it releases every entry above that boundary, and then frees
+// the pages that it has emptied. Each has a shortcut for the usual case, which is taken while nothing observes the
+// routines.
 
 // PushPool is objc_autoreleasePoolPush.
 func (r *Runtime) PushPool() (token uint64) {

@@ -74,7 +74,7 @@ type Runtime struct {
 
 	protocols protocolTable
 	pending   pendingInitializations
-	swizzled  [selectorGroups][2]bool // a method of NSObject or of its metaclass was changed
+	swizzled  map[shortcut]bool // those whose method in NSObject, or in its metaclass, was changed
 	observer  func(Event)
 	tracker   *Tracker
 	draining  uint64 // the tracked object that a pool is about to release
@@ -104,7 +104,7 @@ func New(m *machine.Machine, options Options) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runtime{Machine: m}
+	r := &Runtime{Machine: m, swizzled: map[shortcut]bool{}}
 	r.Reader = Reader{
 		Machine: m.Reader(), Target: m.Target, Types: options.Types, Module: module, m: m, mem: m.Mem, fail: r.Fatal,
 	}
@@ -152,6 +152,12 @@ func (r *Runtime) variable(name string, t *layout.Type, value uint64) uint64 {
 // callPointer calls a C function pointer with integer arguments, and gives its integer result.
 func (r *Runtime) callPointer(pointer uint64, args ...uint64) uint64 {
 	return r.m.InvokeFunction(r.m.FunctionCalledBy(pointer), args...)
+}
+
+// writeCString stores text and a terminator at addr, and gives addr.
+func (r *Runtime) writeCString(addr uint64, text string) uint64 {
+	r.mem.Write(addr, append([]byte(text), 0))
+	return addr
 }
 
 // keepString is strdupIfMutable: it copies a C string unless it lies in read-only memory.

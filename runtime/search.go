@@ -8,6 +8,9 @@ import (
 	"rtdb/machine"
 )
 
+// Every search of a method list is here: dispatch, the views and the narration all call these routines. A class's lists
+// go newest first. A list that is fixed up is sorted by selector address, and is searched by halving.
+
 // searchRoutines look through lists and tables and change nothing, so libobjc and the views share them.
 type searchRoutines struct{ ancestry, class, array, list, sorted, weakEntry *machine.Function }
 
@@ -122,14 +125,13 @@ func (r *Runtime) defineSearchListArray() {
 	found := d.step("  If there is one, return it.", "if m return")
 	none := d.step("Return nil.", "return nullptr")
 	d.does(func(f *machine.Frame) uint64 {
-		for f.Set(i, 0); f.Get(i) < f.Get(count); f.Set(i, f.Get(i)+1) {
+		for range counting(f, i, count) {
 			f.At(look)
 			f.Set(m, r.search.list.Call(r.dataPointer(f.Get(array)+heap.WordSize*f.Get(i)), f.Get(sel)))
 			f.At(found)
 			if f.Get(m) != 0 {
 				return f.Get(m)
 			}
-			r.m.Poll()
 		}
 		f.At(none)
 		return 0
@@ -148,7 +150,7 @@ func (r *Runtime) defineSearchList() {
 	d.does(func(f *machine.Frame) uint64 {
 		f.SetBool(fixedUp, r.isFixedUp(f.Get(mlist)))
 		f.At(halve)
-		if f.Get(fixedUp) != 0 {
+		if f.Get(fixedUp) != 0 { // an int, which Is would cut to a byte
 			return r.search.sorted.Call(f.Get(sel), f.Get(mlist))
 		}
 		f.At(scan)

@@ -9,6 +9,9 @@ import (
 	"rtdb/machine"
 )
 
+// A selector is the address of the one copy of its name. That address decides its bucket in every cache, so it matters
+// whose copy wins: the system's if it has such a method, then an image's own, and only then one on the heap.
+
 // knownSelectors are those that libobjc itself sends or looks for.
 type knownSelectors struct {
 	load, initialize, resolveInstance, resolveClass, cxxConstruct, cxxDestruct uint64
@@ -60,11 +63,12 @@ func (r *Runtime) setUpSelectors(placed map[string]uint64) error {
 
 func (r *Runtime) placeSelector(name string, addr uint64) error {
 	for page := addr &^ (heap.PageSize - 1); page <= addr+uint64(len(name)); page += heap.PageSize {
-		if _, mapped := r.mem.RegionAt(page); !mapped {
-			if err := r.mem.Map(heap.Region{Name: "selectors", Start: page, Size: heap.PageSize,
-				Perm: heap.Read}); err != nil {
-				return err
-			}
+		if _, mapped := r.mem.RegionAt(page); mapped {
+			continue
+		}
+		err := r.mem.Map(heap.Region{Name: "selectors", Start: page, Size: heap.PageSize, Perm: heap.Read})
+		if err != nil {
+			return err
 		}
 	}
 	if err := r.mem.Poke(addr, append([]byte(name), 0)); err != nil {
@@ -102,8 +106,8 @@ func (r *Reader) IsSelector(addr uint64) bool {
 func (r *Runtime) Sel(name string) uint64 {
 	sel, known := r.selectors[name]
 	if !known {
-		sel = r.writeText(&r.selectorSection, name)
-		if sel == 0 {
+		sel = r.selectorSection.Alloc(uint64(len(name))+1, 1)
+		if sel == 0 || r.mem.Poke(sel, []byte(name)) != nil { // the section is full
 			sel = r.strdup(name)
 		}
 		r.selectors[name] = sel
@@ -135,13 +139,4 @@ func (r *Runtime) unique(name string, fresh func() uint64) uint64 {
 	sel := fresh()
 	r.selectors[name] = sel
 	return sel
-}
-
-// writeText puts a C string in a read-only section. It gives 0 if that is full.
-func (r *Runtime) writeText(section *machine.Section, text string) uint64 {
-	addr := section.Alloc(uint64(len(text))+1, 1)
-	if addr == 0 || r.mem.Poke(addr, []byte(text)) != nil {
-		return 0
-	}
-	return addr
 }

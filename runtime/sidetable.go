@@ -6,6 +6,10 @@ import (
 	"rtdb/machine"
 )
 
+// A side table keeps what an object's isa has no room for: the part of a packed count that overflowed, or for a raw isa
+// the whole count and two flags. There are a few tables, and an object's address chooses one. Each also has a weak
+// table.
+
 // The bits of an object's value in a side table. Above them is its count.
 const (
 	sideTableWeak         = 1
@@ -55,15 +59,15 @@ func (r *Reader) refcounts(table uint64) denseMap {
 }
 
 func (r *Runtime) eraseCount(table, obj uint64) {
-	if pair, found := r.refcounts(table).find(obj); found {
+	if pair := r.refcounts(table).get(obj); pair != 0 {
 		r.erasePair(r.refcounts(table), pair)
 	}
 }
 
 // sideTableBits gives an object's value in its side table, or 0.
 func (r *Reader) sideTableBits(obj uint64) uint64 {
-	if pair, found := r.refcounts(r.SideTable(obj)).find(obj); found {
-		return r.mem.U64(pair + heap.WordSize)
+	if pair := r.refcounts(r.SideTable(obj)).get(obj); pair != 0 {
+		return r.mem.U64(valueIn(pair))
 	}
 	return 0
 }
@@ -71,7 +75,7 @@ func (r *Reader) sideTableBits(obj uint64) uint64 {
 // sideTableValue gives the address of an object's value in a side table, adding one if need be.
 func (r *Runtime) sideTableValue(table, obj uint64) uint64 {
 	pair, _ := r.emplace(r.refcounts(table), obj)
-	return pair + heap.WordSize
+	return valueIn(pair)
 }
 
 // moveToSideTable keeps what a packed isa held, for an object that is getting a raw one.

@@ -27,9 +27,8 @@ const (
 	syncStripeSize           = 64
 	syncNotOwner             = ^uint64(0)
 
-	// The offsets in a SyncCache and its items, and of a recursive mutex's count.
+	// The offsets in a SyncCache and its items.
 	syncCacheUsed, syncCacheList, syncItemCount, syncItemSize = 4, 8, 8, 16
-	mutexCount                                                = 4
 )
 
 func (r *Runtime) defineSynchronization() {
@@ -338,18 +337,14 @@ func (r *Runtime) syncOnNil() {
 	}
 }
 
-// lockMutex takes the mutex of a SyncData, which holds its owner's thread number and a count of further locks.
-// The race detector's clock goes with the object, since the record will serve others.
+// lockMutex takes the mutex of a SyncData. The race detector's clock goes with the object, since the record will serve
+// others.
 func (r *Runtime) lockMutex(data, obj uint64, waits bool) bool {
 	m, mutex := r.Machine, data+r.sync.mutex
-	switch owner := int(r.mem.U32(mutex)); {
-	case owner == 0:
-		r.mem.SetU32(mutex, uint32(m.Thread().Number))
-	case owner == m.Thread().Number:
-		r.addToCount(mutex+mutexCount, 1)
-	case !waits:
-		return false
-	default: // unlockMutex hands it over
+	if !m.TryMutex(mutex, true) {
+		if !waits {
+			return false
+		}
 		m.Wait(machine.Wait{On: mutex, For: "@synchronized on the object", Object: obj, Holder: m.HolderAt(mutex)})
 	}
 	m.Races.AcquireAt(obj + 1)
@@ -358,14 +353,12 @@ func (r *Runtime) lockMutex(data, obj uint64, waits bool) bool {
 
 func (r *Runtime) unlockMutex(data, obj uint64) bool {
 	m, mutex := r.Machine, data+r.sync.mutex
-	switch {
-	case int(r.mem.U32(mutex)) != m.Thread().Number:
+	if !m.Holds(mutex) {
 		return false
-	case r.mem.U32(mutex+mutexCount) > 0:
-		r.addToCount(mutex+mutexCount, -1)
-	default:
+	}
+	isFree := m.UnlockMutex(mutex, true)
+	if isFree {
 		m.Races.ReleaseAt(obj + 1)
-		m.HandOver(mutex)
 	}
 	return true
 }

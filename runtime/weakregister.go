@@ -140,14 +140,13 @@ func (r *Runtime) defineWeakClear() {
 		first, size := r.referrerSpan(f.Get(entry))
 		f.Set(referrers, first)
 		f.Set(count, size)
-		for f.Set(i, 0); f.Get(i) < f.Get(count); f.Set(i, f.Get(i)+1) {
+		for range counting(f, i, count) {
 			f.At(next)
 			f.Set(referrer, disguise(r.mem.U64(f.Get(referrers)+heap.WordSize*f.Get(i))))
 			if f.Get(referrer) != 0 {
 				f.At(reset)
 				r.clearWeakVariable(f.Get(referrer), f.Get(referent))
 			}
-			r.m.Poll()
 		}
 		f.At(remove)
 		return r.fn.removeEntry.Call(f.Get(table), f.Get(entry))

@@ -37,10 +37,6 @@ func (r *Reader) hashCount(h *weakHash, addr uint64) uint64 {
 	return r.mem.U64(addr+h.count) / h.countOne
 }
 
-func (r *Reader) isThreeQuartersFull(h *weakHash, addr uint64) bool {
-	return r.hashCount(h, addr) >= r.hashSize(h, addr)*3/4
-}
-
 func (r *Runtime) addHashCount(h *weakHash, addr uint64, delta int) {
 	r.mem.SetU64(addr+h.count, r.mem.U64(addr+h.count)+uint64(delta)*h.countOne)
 }
@@ -317,7 +313,7 @@ func (r *Runtime) defineAppendReferrer() {
 			r.mem.SetU64(f.Get(entry)+h.count, inlineReferrers*h.countOne|outOfLine)
 		}
 		f.At(grow)
-		if r.isThreeQuartersFull(h, f.Get(entry)) {
+		if r.hashCount(h, f.Get(entry)) >= r.hashSize(h, f.Get(entry))*3/4 {
 			return r.fn.growReferrers.Call(f.Get(entry), f.Get(referrer))
 		}
 		probe.run(f, f.Get(entry), f.Get(referrer))
@@ -337,18 +333,23 @@ func (r *Runtime) defineRemoveReferrer() {
 	probe := d.weakProbe(h, false)
 	erase := d.step("Clear slot index, and count one fewer.", "referrers index nil")
 	d.does(func(f *machine.Frame) uint64 {
-		if !r.isOutOfLine(f.Get(entry)) {
-			if slot := r.inlineSlot(f.Get(entry), disguise(f.Get(referrer))); slot != 0 {
-				r.mem.SetU64(slot, 0)
-				return void
-			}
-		} else if slot := probe.run(f, f.Get(entry), f.Get(referrer)); slot != 0 {
+		var slot uint64
+		isInline := !r.isOutOfLine(f.Get(entry))
+		if isInline {
+			slot = r.inlineSlot(f.Get(entry), disguise(f.Get(referrer)))
+		} else {
+			slot = probe.run(f, f.Get(entry), f.Get(referrer))
+		}
+		switch {
+		case slot == 0:
+			r.weakError("Attempted to unregister unknown __weak variable at %#x.", f.Get(referrer))
+		case isInline:
+			r.mem.SetU64(slot, 0)
+		default:
 			f.At(erase)
 			r.mem.SetU64(slot, 0)
 			r.addHashCount(h, f.Get(entry), -1)
-			return void
 		}
-		r.weakError("Attempted to unregister unknown __weak variable at %#x.", f.Get(referrer))
 		return void
 	}).MakeLeaf()
 }
@@ -373,12 +374,11 @@ func (r *Runtime) defineGrowReferrers() {
 		f.Set(oldRefs, r.mem.U64(f.Get(entry)+h.slots))
 		f.At(allocate)
 		r.resetHash(h, f.Get(entry), r.fn.calloc.Call(f.Get(newSize), heap.WordSize), f.Get(newSize))
-		for f.Set(i, 0); f.Get(i) < f.Get(oldSize); f.Set(i, f.Get(i)+1) {
+		for range counting(f, i, oldSize) {
 			if key := r.mem.U64(f.Get(oldRefs) + heap.WordSize*f.Get(i)); key != 0 {
 				f.At(move)
 				r.fn.appendReferrer.Call(f.Get(entry), disguise(key))
 			}
-			r.m.Poll()
 		}
 		f.At(add)
 		r.fn.appendReferrer.Call(f.Get(entry), f.Get(referrer))

@@ -5,6 +5,7 @@ import (
 
 	"rtdb/arch"
 	"rtdb/arch/asm"
+	"rtdb/internal/pick"
 	"rtdb/machine"
 )
 
@@ -293,10 +294,7 @@ func (w *armWriter) hit(e *entry, miss *asm.Label) {
 	if returns {
 		w.Cbz(armIMP, miss)
 	}
-	modifier := armIndex
-	if w.t.Messenger.ProbeLooksAhead {
-		modifier = armBuckets
-	}
+	modifier := pick.If(w.t.Messenger.ProbeLooksAhead, armBuckets, armIndex)
 	if w.t.Signing.CacheUsesSelector {
 		w.Eor(modifier, modifier, whole(1))
 	}

@@ -1,10 +1,17 @@
 package messenger
 
 import (
+	"slices"
+
 	"rtdb/arch"
 	"rtdb/arch/asm"
+	"rtdb/internal/pick"
 	"rtdb/machine"
 )
+
+// The messengers for x86_64 have the same stages as arm64's. They differ in two ways. The probe goes up through the
+// buckets, and an end marker leads it back to the first. And a struct that is returned in memory takes the first
+// argument register, so each entry point has a twin, ending in _stret, that finds the receiver one register later.
 
 // The scratch registers. r11 is in turn the selector, the index, the bucket's address and the IMP.
 const (
@@ -32,11 +39,12 @@ func (s *Set) installX86(lookup uint64) {
 	uncached := func(name string, stret bool) *machine.Function {
 		return define(&entry{name: name, source: none, stret: stret}, func(e *entry) { w.uncached(e, lookup) })
 	}
-	miss, stretMiss := uncached("_objc_msgSend_uncached", false), uncached("_objc_msgSend_stret_uncached", true)
+	miss := uncached("_objc_msgSend_uncached", false)
+	stretMiss := uncached("_objc_msgSend_stret_uncached", true)
 	fpretMiss, fp2retMiss := miss, miss
 	if s.t.Messenger.FpretUncached {
-		fpretMiss, fp2retMiss = uncached("_objc_msgSend_fpret_uncached", false),
-			uncached("_objc_msgSend_fp2ret_uncached", false)
+		fpretMiss = uncached("_objc_msgSend_fpret_uncached", false)
+		fp2retMiss = uncached("_objc_msgSend_fp2ret_uncached", false)
 	}
 	s.Send = define(&entry{name: "objc_msgSend", miss: miss}, w.send)
 	define(&entry{name: "objc_msgSendSuper", source: fromSuper, miss: miss}, w.sendSuper)
@@ -52,6 +60,8 @@ func (s *Set) installX86(lookup uint64) {
 }
 
 func (w *x86Writer) stage(stage Stage) { w.begin(&w.Code, stage) }
+
+func (w *x86Writer) move(to, from int) { w.Store(asm.Reg(to), from) }
 
 func at(base int, offset uint64) asm.Operand { return asm.Mem(base, int64(offset)) }
 
@@ -94,7 +104,7 @@ func (w *x86Writer) send(e *entry) {
 }
 
 func (w *x86Writer) taggedClass(receiver int, table uint64, slot arch.Bits) {
-	w.Store(asm.Reg(x86Work), receiver)
+	w.move(x86Work, receiver)
 	if slot.Shift > 0 {
 		w.Shift(asm.LSR, x86Work, slot.Shift)
 	}
@@ -108,7 +118,7 @@ func (w *x86Writer) taggedClass(receiver int, table uint64, slot arch.Bits) {
 func (w *x86Writer) returnNil(e *entry) {
 	w.stage(ReturnNil)
 	if e.stret {
-		w.Store(asm.Reg(arch.RAX), w.t.CPU.IndirectResult)
+		w.move(arch.RAX, w.t.CPU.IndirectResult)
 		w.Ret()
 		return
 	}
@@ -137,7 +147,7 @@ func (w *x86Writer) sendSuper(e *entry) {
 
 func (w *x86Writer) getImp(e *entry) {
 	var miss asm.Label
-	w.Store(asm.Reg(x86Class), w.roles(e).receiver)
+	w.move(x86Class, w.roles(e).receiver)
 	w.probe(e, &miss)
 	w.Bind(&miss)
 	w.Op(asm.XOR, 4, arch.RAX, asm.Reg(arch.RAX))
@@ -215,19 +225,13 @@ func (w *x86Writer) announce(e *entry) {
 }
 
 func (w *x86Writer) chooseForward(*entry) {
-	stret := asm.NotEqual
-	if w.t.Messenger.StretSetsZeroFlag {
-		stret = asm.Equal
-	}
+	stret := pick.If(w.t.Messenger.StretSetsZeroFlag, asm.Equal, asm.NotEqual)
 	w.Jump(stret, asm.At(w.ForwardStret.Addr))
 	w.Jump(asm.Always, asm.At(w.Forward.Addr))
 }
 
 func (w *x86Writer) forward(e *entry) {
-	handler := w.ForwardHandler
-	if e.stret {
-		handler = w.ForwardStretHandler
-	}
+	handler := pick.If(e.stret, w.ForwardStretHandler, w.ForwardHandler)
 	w.stage(Forward)
 	w.Load(x86Work, asm.Absolute(handler))
 	w.JumpTo(asm.Reg(x86Work))
@@ -240,7 +244,7 @@ func (w *x86Writer) uncached(e *entry, lookup uint64) {
 
 	w.stage(Miss)
 	w.Push(arch.RBP)
-	w.Store(asm.Reg(arch.RBP), arch.RSP)
+	w.move(arch.RBP, arch.RSP)
 	w.OpImm(asm.SUB, 8, asm.Reg(arch.RSP), int32(16*vectors))
 	for v := range vectors {
 		w.StoreVector(slot(v), v)
@@ -249,24 +253,24 @@ func (w *x86Writer) uncached(e *entry, lookup uint64) {
 		w.Push(r)
 	}
 	if e.stret {
-		w.Store(asm.Reg(args[0]), args[1])
-		w.Store(asm.Reg(args[1]), args[2])
+		w.move(args[0], args[1])
+		w.move(args[1], args[2])
 	}
-	w.Store(asm.Reg(args[2]), x86Class)
+	w.move(args[2], x86Class)
 	if behavior, passed := w.lookupBehavior(); passed {
 		w.MovImm(args[3], behavior)
 	}
 	w.Call(asm.At(lookup))
 
 	w.stage(Resume)
-	w.Store(asm.Reg(x86Work), arch.RAX)
-	for i := range saved {
-		w.Pop(saved[len(saved)-1-i])
+	w.move(x86Work, arch.RAX)
+	for _, r := range slices.Backward(saved) {
+		w.Pop(r)
 	}
 	for v := range vectors {
 		w.LoadVector(v, slot(v))
 	}
-	w.Store(asm.Reg(arch.RSP), arch.RBP)
+	w.move(arch.RSP, arch.RBP)
 	w.Pop(arch.RBP)
 	if w.t.Messenger.MarksUncached {
 		w.OpImm(asm.OR, 8, asm.Reg(x86Class), 2)

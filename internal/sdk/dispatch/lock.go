@@ -58,7 +58,7 @@ func lockMethods(recursive bool, describe builtin.Func) []row {
 func describeLock(c *call) { describeNamed(c, "") }
 
 func describeRecursiveLock(c *call) {
-	describeNamed(c, fmt.Sprintf("recursion count = %d, ", stateOf(c).Depth(mutexOf(c, true))))
+	describeNamed(c, fmt.Sprintf("recursion count = %d, ", c.LockDepth(c.Self()+lockMutex)))
 }
 
 func describeConditionLock(c *call) {

@@ -124,13 +124,13 @@ func mutexArg(c *call, i int) threads.Mutex {
 
 func mutexLock(c *call) {
 	s, mutex := threads.Of(c.Process), mutexArg(c, 0)
-	isRefused := mutexType(c, 0) == errorCheckMutex && s.Holds(mutex.Addr)
+	isRefused := mutexType(c, 0) == errorCheckMutex && c.Holds(mutex.Addr)
 	succeedIf(c, !isRefused && s.Lock(mutex, threads.Forever), eDeadlock)
 }
 
 func mutexUnlock(c *call) {
 	s, mutex := threads.Of(c.Process), mutexArg(c, 0)
-	if (mutex.Recursive || mutexType(c, 0) == errorCheckMutex) && !s.Holds(mutex.Addr) {
+	if (mutex.Recursive || mutexType(c, 0) == errorCheckMutex) && !c.Holds(mutex.Addr) {
 		c.Return(ePerm)
 		return
 	}
@@ -159,7 +159,7 @@ func addToCount(c *call, offset uint64, change int32) {
 // awaitReadWriteLock waits until the lock has no writer and the count at offset is 0. It sets the result.
 func awaitReadWriteLock(c *call, systemCall string, offset uint64, until time.Duration) bool {
 	s, lock := threads.Of(c.Process), c.Arg(0)
-	if until != 0 && s.Holds(lock+writerOffset) {
+	if until != 0 && c.Holds(lock+writerOffset) {
 		c.Return(eDeadlock)
 		return false
 	}
@@ -210,14 +210,14 @@ func tryWordLock(c *call) { c.ReturnBool(threads.Of(c.Process).TryLock(wordLockA
 
 func unfairLock(c *call) {
 	s := threads.Of(c.Process)
-	if s.Holds(c.Arg(0)) {
+	if c.Holds(c.Arg(0)) {
 		c.Trap("BUG IN CLIENT OF LIBPLATFORM: Trying to recursively lock an os_unfair_lock")
 	}
 	s.Lock(wordLockArg(c), threads.Forever)
 }
 
 func assertOwner(c *call, expected bool) {
-	if threads.Of(c.Process).Holds(c.Arg(0)) != expected {
+	if c.Holds(c.Arg(0)) != expected {
 		c.Trap("BUG IN CLIENT OF LIBPLATFORM: Assertion failed: Lock unexpectedly " +
 			pick.If(expected, "not owned", "owned") + " by current thread")
 	}
@@ -225,7 +225,7 @@ func assertOwner(c *call, expected bool) {
 
 func unfairUnlock(c *call) {
 	s := threads.Of(c.Process)
-	if !s.Holds(c.Arg(0)) {
+	if !c.Holds(c.Arg(0)) {
 		c.Trap("BUG IN CLIENT OF LIBPLATFORM: Unlock of an os_unfair_lock not owned by current thread")
 	}
 	s.Unlock(wordLockArg(c))

@@ -6,10 +6,9 @@ import (
 	"rtdb/machine"
 )
 
-// A Mutex is 32 bits of simulated memory: 0, or its owner's number. A recursive one counts its further acquisitions
-// in the next 32. Unlocking hands it to the thread that has waited longest, so none starves.
+// A Mutex is one of the machine's, with the words by which the debugger describes a wait for it.
 type Mutex struct {
-	// Addr is that of the 32 bits, and Object that of the thing which the program knows.
+	// Addr is that of the mutex itself, and Object that of the thing which the program knows.
 	Addr, Object uint64
 	// Kind completes "waits for", and SystemCall is where that happens.
 	Kind, SystemCall string
@@ -19,31 +18,13 @@ type Mutex struct {
 // MutexWait is the SystemCall of a pthread mutex, and of the locks that are built on one.
 const MutexWait = "__psynch_mutexwait"
 
-const depthOffset = 4
-
-// Holds reports whether the current thread has locked the mutex at addr.
-func (s *Scheduler) Holds(addr uint64) bool { return int(s.p.Mem.U32(addr)) == s.p.Thread().Number }
-
-// Depth is how many times a recursive mutex is locked.
-func (s *Scheduler) Depth(m Mutex) uint32 {
-	if s.p.Mem.U32(m.Addr) == 0 {
-		return 0
-	}
-	return 1 + s.p.Mem.U32(m.Addr+depthOffset)
-}
-
 // TryLock takes a mutex if that needs no wait.
 func (s *Scheduler) TryLock(m Mutex) bool {
-	switch mem := s.p.Mem; {
-	case mem.U32(m.Addr) == 0:
-		mem.SetU32(m.Addr, uint32(s.p.Thread().Number))
+	isTaken := s.p.TryMutex(m.Addr, m.Recursive)
+	if isTaken {
 		s.p.Races.AcquireAt(m.Addr)
-	case m.Recursive && s.Holds(m.Addr):
-		mem.SetU32(m.Addr+depthOffset, mem.U32(m.Addr+depthOffset)+1)
-	default:
-		return false
 	}
-	return true
+	return isTaken
 }
 
 // Lock takes a mutex, unless the time is up first.
@@ -61,13 +42,10 @@ func (s *Scheduler) Lock(m Mutex, until time.Duration) bool {
 
 // Unlock gives a mutex up.
 func (s *Scheduler) Unlock(m Mutex) {
-	mem := s.p.Mem
-	if m.Recursive && mem.U32(m.Addr+depthOffset) > 0 {
-		mem.SetU32(m.Addr+depthOffset, mem.U32(m.Addr+depthOffset)-1)
-		return
+	isFree := s.p.UnlockMutex(m.Addr, m.Recursive)
+	if isFree {
+		s.p.Races.ReleaseAt(m.Addr)
 	}
-	s.p.Races.ReleaseAt(m.Addr)
-	s.p.HandOver(m.Addr)
 }
 
 // Await gives up a mutex until the condition at that address is woken, which it reports, or the time is up.

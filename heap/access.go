@@ -315,21 +315,3 @@ func (m *Memory) rest(cache *translations, addr uint64, access Perm) []byte {
 	}
 	return data[addr-base:]
 }
-
-// A Variable is a word outside a Zone that is read often.
-type Variable struct {
-	mem  *Memory
-	addr uint64
-	at   *uint64
-}
-
-// Variable is for an address that can always be read, in a word that lies within one page.
-func (m *Memory) Variable(addr uint64) Variable { return Variable{m, addr, Pinned[uint64](m, addr)} }
-
-// Get is U64 with no search for the page.
-func (v *Variable) Get() uint64 {
-	if v.mem.Watching() {
-		v.mem.Touch(v.addr, WordSize, Read)
-	}
-	return *v.at
-}

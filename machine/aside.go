@@ -8,8 +8,8 @@ import (
 
 // A routine leaves no trace, but a call that it makes through the ABI takes steps, and leaves values in the registers
 // and below the stack pointer. So that libobjc can leave out such a call too when it knows the outcome, there is a
-// pair: Aside makes the call and then puts those values back, and Pass lets its steps go by. The run is the same
-// either way.
+// pair: Aside makes the call and then puts those values back, and where CanPass allows, only its steps go by. The run
+// is the same either way.
 
 // AsideRoom is how much of the stack Aside puts back.
 const AsideRoom = 640
@@ -45,13 +45,9 @@ func (m *Machine) StackRoom() uint64 {
 	return 0
 }
 
-// Pass lets steps go by in place of an Aside. It reports false, and does nothing, if anything could tell.
-func (m *Machine) Pass(steps uint64) bool {
-	if m.Steps+steps >= m.MayPass() || m.StackRoom() < 2*AsideRoom {
-		return false
-	}
-	m.Steps += steps
-	return true
+// CanPass reports whether that many steps may go by in place of an Aside, with nothing able to tell.
+func (m *Machine) CanPass(steps uint64) bool {
+	return m.Steps+steps < m.MayPass() && m.StackRoom() >= 2*AsideRoom
 }
 
 // WitnessTraps has the witness fail once any trap is set or taken away.

@@ -20,7 +20,7 @@ func (m *Machine) FunctionCalledBy(pointer uint64) *Function {
 }
 
 // CallFunction is Call for a function that is already known.
-func (m *Machine) CallFunction(fn *Function) { m.call(fn, true) }
+func (m *Machine) CallFunction(fn *Function) { m.call(fn, wholeCall) }
 
 // callWithoutRun is call for a routine, and for machine code that its Jump has not dealt with.
 func (m *Machine) callWithoutRun(fn *Function) {
@@ -159,7 +159,7 @@ func (m *Machine) findEntry(addr uint64) *Function {
 // in the registers. Leave pops it. There is no need to defer that: the unwinder pops frames itself.
 func (m *Machine) Enter(fn *Function, args ...uint64) *Frame {
 	m.SetArgs(args...)
-	m.call(fn, false)
+	m.call(fn, onlyPrologue)
 	return m.top
 }
 

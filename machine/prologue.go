@@ -9,15 +9,24 @@ import (
 	"rtdb/internal/host"
 )
 
-// call is the whole of a usual call through the ABI: a messenger's stand-in, the prologue, the body and the return.
+// An extent is how much of a call is wanted.
+type extent uint8
+
+const (
+	wholeCall extent = iota
+	wholeCallWithFrame
+	onlyPrologue
+)
+
+// call is the whole of a usual call through the ABI: a messenger's jump, the prologue, the body and the return.
 // It is one Go function because programs spend much of their time here, and whatever is unusual leaves it at once.
-// With runs false, it stops after the prologue.
-func (m *Machine) call(fn *Function, runs bool) {
+func (m *Machine) call(fn *Function, wanted extent) {
 	if fn.Run == nil {
-		var next *Function
-		if fn.Jump != nil && m.IsUnobserved(fn) {
-			next = fn.Jump(m)
+		if fn.Jump == nil || !m.IsUnobserved(fn) {
+			m.callWithoutRun(fn)
+			return
 		}
+		next := fn.Jump(m)
 		if next == nil {
 			m.callWithoutRun(fn)
 			return
@@ -35,24 +44,13 @@ func (m *Machine) call(fn *Function, runs bool) {
 	free, goStack := sp-m.Stack.Start, caller.goStack+shape.GoStack
 	if f == nil || free <= shape.stackNeeded-1 || free > m.Stack.Size || goStack > goStackBudget {
 		m.prepareCall(fn)
-		m.call(fn, runs)
+		m.call(fn, wanted)
 		return
 	}
-	host.Descend(f.Depth)
 	record := unsafe.Add(m.stackData, free-frameRecordSize)
-	f.Fn = fn
-	f.record = record
-	m.top = f
-	f.goStack = goStack
-	f.Born = m.Steps
-	f.Claims = false
-	f.PC = shape.body
-	f.entrySP = sp
-	f.FP = sp - frameRecordSize
-	m.setSP(sp - shape.stackNeeded)
-	framePointer, returnAddr := m.abi.fp, caller.PC
-	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = *framePointer, returnAddr
-	*framePointer, *m.abi.lr = sp-frameRecordSize, returnAddr
+	returnAddr := caller.PC
+	*(*uint64)(record), *(*uint64)(unsafe.Add(record, 8)) = *m.abi.fp, returnAddr
+	*m.abi.lr = returnAddr
 
 	// The integer arguments are kept in the frame, as a debug build does. The stores are not a copy, whose wide loads
 	// would stall on the registers' fresh values.
@@ -70,11 +68,28 @@ func (m *Machine) call(fn *Function, runs bool) {
 		s[0], s[1], s[2], s[3] = x[0], x[1], x[2], x[3]
 		s[4], s[5], s[6], s[7] = x[4], x[5], x[6], x[7]
 	}
+	if fn.Leaf != nil && wanted == wholeCall {
+		m.runLeaf(fn)
+		return
+	}
+
+	host.Descend(f.Depth)
+	f.Fn = fn
+	f.record = record
+	m.top = f
+	f.Born = m.Steps
+	f.goStack = goStack
+	f.Claims = false
+	f.PC = shape.body
+	f.entrySP = sp
+	f.FP = sp - frameRecordSize
+	*m.abi.fp = f.FP
+	m.setSP(sp - shape.stackNeeded)
 	m.Steps++
 	if m.Steps >= m.due.Load() || fn.traps != nil {
 		m.reportPrologue(f)
 	}
-	if !runs {
+	if wanted == onlyPrologue {
 		return
 	}
 
@@ -86,6 +101,26 @@ func (m *Machine) call(fn *Function, runs bool) {
 	}
 	m.popFrame(f)
 	m.Steps++
+}
+
+// A Leaf is the body of a function that calls nothing, in a form that needs no frame. The prologue has written to the
+// simulated stack all the same, so the run does not depend on which form is used.
+type Leaf struct {
+	// Run goes from the argument registers to the result. It cannot fault: it reports false, with nothing changed.
+	Run func(*Machine) bool
+	// Steps counts the events of the whole call.
+	Steps uint64
+}
+
+func (m *Machine) runLeaf(fn *Function) {
+	leaf := fn.Leaf
+	if fn.traps == nil && m.top.Fn.traps == nil && m.Steps+leaf.Steps < m.MayPass() && leaf.Run(m) {
+		f := m.top.callee
+		f.Fn, f.Born = fn, m.Steps // for CalleeSince
+		m.Steps += leaf.Steps
+	} else {
+		m.call(fn, wholeCallWithFrame)
+	}
 }
 
 // prepareCall is for a function's first call, a new depth, and a stack overflow.

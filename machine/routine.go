@@ -186,13 +186,20 @@ func (m *Machine) runFromRegisters(fn *Function) {
 			args[param.Slot] = param.Type.Extend(m.argument(i))
 		}
 	}
-	spare := fn.spare
-	fn.spare = nil // a leaf that the program calls has a frame, for the backtrace of a crash
-	f := begin(fn, args[:fn.arguments])
-	fn.spare = spare
+	var f *Frame
+	if spare := fn.spare; spare == nil {
+		f = begin(fn, args[:fn.arguments])
+	} else { // the program's own call gets a frame, for the backtrace of a crash
+		fn.spare = nil
+		f = begin(fn, args[:fn.arguments])
+		fn.spare = spare
+	}
 	m.SetResult(fn.Body(f))
-	f.reportWrites()
-	m.popTo(f.Caller)
+	if f.observed {
+		f.reportWrites()
+		m.popTo(f.Caller)
+	}
+	m.top = f.Caller
 	m.setSP(f.entrySP)
 	m.returnTo(f.Caller)
 }

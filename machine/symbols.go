@@ -55,6 +55,8 @@ type Function struct {
 	shape      Shape  // found at the first call
 	// Run is the body of a function that is called through the ABI. It finds the arguments in the registers.
 	Run func(*Frame)
+	// Leaf may be set beside Run.
+	Leaf *Leaf
 	// Source is set for interpreted functions.
 	Source Source
 	traps  []bool // by distance from Addr; nil if there is none

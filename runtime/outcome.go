@@ -77,9 +77,18 @@ func (r *Runtime) methodFor(cls uint64, msg *message) *knownMethod {
 	return known
 }
 
-// passesOver lets the steps of a message go by, if its method has that role and nothing could tell.
+// mayPassOver reports whether a message's method has that role, and nothing could tell if it were left out.
+func (r *Runtime) mayPassOver(known *knownMethod, role machine.Role) bool {
+	return known.role == role && !known.isTrapped && r.observer == nil && r.m.CanPass(stepsPerSend)
+}
+
+// passesOver lets the steps of such a message go by.
 func (r *Runtime) passesOver(known *knownMethod, role machine.Role) bool {
-	return known.role == role && !known.isTrapped && r.observer == nil && r.m.Pass(stepsPerSend)
+	if !r.mayPassOver(known, role) {
+		return false
+	}
+	r.m.Steps += stepsPerSend
+	return true
 }
 
 // sendUnlessIdle is Send for a message whose method often does nothing but return what its role says.

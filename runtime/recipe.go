@@ -9,8 +9,8 @@ import (
 type recipe struct {
 	basis
 	extra, blockSize, isa uint64
-	// isDefault says that +alloc need not be sent.
-	isDefault bool
+	// isDefault says that +alloc need not be sent, and hasDefaultCore that +new need not.
+	isDefault, hasDefaultCore bool
 }
 
 func (r *Runtime) recipeFor(cls, extra uint64) *recipe { return r.recipes.slot(cls + extra<<20) }
@@ -24,6 +24,7 @@ func (r *Runtime) noteRecipe(obj, cls, extra uint64) {
 	known.restart(cls)
 	known.extra, known.blockSize = extra, r.m.Heap.Size(obj)
 	known.isa, known.isDefault = r.mem.U64(obj), r.hasFlag(r.Isa(cls), flagDefaultAlloc)
+	known.hasDefaultCore = !r.isCustom(r.Isa(cls), coreGroup)
 	r.witnessFlags(&known.witness, cls)
 	r.witnessFlags(&known.witness, known.witness.Read(r.mem, cls)&r.isa.address)
 	if !r.Target.Cache.HasFlags || r.storedInstanceSize(cls) == 0 {
@@ -61,10 +62,31 @@ func (r *Runtime) callAlloc(cls, checkNil, allocWithZone uint64) uint64 {
 	return r.fn.callAlloc.Call(cls, checkNil, allocWithZone)
 }
 
+// standInForAlloc is the usual case of objc_alloc.
 func (r *Runtime) standInForAlloc(m *machine.Machine) (*machine.Function, bool) {
 	obj := r.tryCreate(m.Register(0), 0, true)
 	if obj != 0 {
 		m.SetResult(obj)
 	}
 	return nil, obj != 0
+}
+
+// standInForAllocInit is that of objc_alloc_init, for a class that has NSObject's -init.
+func (r *Runtime) standInForAllocInit(m *machine.Machine) (next *machine.Function, ok bool) {
+	if r.mayPassOver(r.methodFor(m.Register(0), &r.messages.init), machine.ReturnsSelf) {
+		next, ok = r.standInForAlloc(m)
+	}
+	if ok {
+		m.Steps += stepsPerSend
+	}
+	return next, ok
+}
+
+// standInForNew is that of objc_opt_new.
+func (r *Runtime) standInForNew(m *machine.Machine) (*machine.Function, bool) {
+	cls := m.Register(0)
+	if known := r.recipeFor(cls, 0); cls == 0 || known.key != cls || !known.hasDefaultCore {
+		return nil, false
+	}
+	return r.standInForAllocInit(m)
 }

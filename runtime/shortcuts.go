@@ -18,7 +18,7 @@ func (r *Runtime) defineShortcuts() {
 	if r.Target.Shortcuts.AllocInit {
 		alloc("objc_alloc_init", "Does what objc_alloc does, then sends -init.", func(cls uint64) uint64 {
 			return r.sendInit(r.callAlloc(cls, 1, 0))
-		})
+		}).StandIn = r.standInForAllocInit
 	}
 	if !r.Target.Shortcuts.Opt {
 		return
@@ -26,7 +26,7 @@ func (r *Runtime) defineShortcuts() {
 	withZone := machine.Bool(r.Target.Objects.NewSendsAllocWithZone)
 	r.defineCore("id objc_opt_new(Class cls)", r.sel.new, func(obj, _, _ uint64) uint64 {
 		return r.sendInit(r.callAlloc(obj, 0, withZone))
-	})
+	}).StandIn = r.standInForNew
 	r.defineCore("id objc_opt_self(id obj)", r.sel.self, func(obj, _, _ uint64) uint64 { return obj })
 	r.defineCore("Class objc_opt_class(id obj)", r.sel.class, func(obj, _, _ uint64) uint64 {
 		return r.CompiledClass(obj)
@@ -42,13 +42,14 @@ func standsFor(message string) string {
 }
 
 // defineCore defines the shortcut for one of the five core methods, given NSObject's version of it.
-func (r *Runtime) defineCore(prototype string, sel uint64, direct func(obj, cls, arg uint64) uint64) {
+func (r *Runtime) defineCore(prototype string, sel uint64,
+	direct func(obj, cls, arg uint64) uint64) *machine.Function {
 	d := r.declare(nil, prototype, standsFor(r.SelName(sel)))
 	const obj = 0
 	last := machine.Var(d.fn.Info.Arguments - 1)
 	d.step("If the class overrides none of the five core methods, do what NSObject's would.", "hasCustomCore")
 	send := d.step("Otherwise send the message.", "objc_msgSend")
-	d.does(func(f *machine.Frame) uint64 {
+	fn := d.does(func(f *machine.Frame) uint64 {
 		if f.Get(obj) == 0 {
 			return 0
 		}
@@ -57,5 +58,7 @@ func (r *Runtime) defineCore(prototype string, sel uint64, direct func(obj, cls,
 		}
 		f.At(send)
 		return r.Send(f.Get(obj), sel, f.Get(last))
-	}).Shortcut = true
+	})
+	fn.Shortcut = true
+	return fn
 }

@@ -21,8 +21,10 @@ const (
 
 // tagVariables are the addresses of the exported variables that decide how pointers are tagged.
 type tagVariables struct {
-	mask, obfuscator, permutations heap.Variable
-	unrecognized                   uint64 // the class
+	mask, obfuscator, permutations uint64
+	// These are the host's addresses of the last two, which every use of a tagged pointer reads.
+	obfuscatorAt, permutationsAt *uint64
+	unrecognized                 uint64 // the class
 }
 
 // tagIndex and withTagIndex are Tags.Index's Get and Set, made cheaper by knowing its width.
@@ -41,7 +43,7 @@ func (r *Runtime) setUpTags() {
 	shift := func(name string, value uint) {
 		r.variable("objc_debug_taggedpointer_"+name, layout.UInt, uint64(value)*enabled)
 	}
-	v.mask = r.mem.Variable(word("mask", t.Mask))
+	v.mask = word("mask", t.Mask)
 	word("slot_mask", 1<<t.Slot.Width-1)
 	word("ext_mask", t.ExtMask)
 	word("ext_slot_mask", 1<<t.ExtSlot.Width-1)
@@ -58,11 +60,13 @@ func (r *Runtime) setUpTags() {
 		obfuscator = random.Uint64() &^ t.NoObfuscationMask
 		random.Shuffle(extendedMarker, func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	v.obfuscator = r.mem.Variable(word("obfuscator", obfuscator))
+	v.obfuscator = word("obfuscator", obfuscator)
+	v.obfuscatorAt, v.permutationsAt = heap.Pinned[uint64](r.mem, v.obfuscator), new(uint64)
 	if t.Split {
-		addr := r.variable("objc_debug_tag60_permutations", layout.ArrayOf(layout.Uint8, uint64(len(order))), 0)
-		r.mem.Write(addr, order)
-		v.permutations = r.mem.Variable(addr)
+		orderType := layout.ArrayOf(layout.Uint8, uint64(len(order)))
+		v.permutations = r.variable("objc_debug_tag60_permutations", orderType, 0)
+		r.mem.Write(v.permutations, order)
+		v.permutationsAt = heap.Pinned[uint64](r.mem, v.permutations)
 	}
 	v.unrecognized = r.reserveClass("__NSUnrecognizedTaggedPointer", "")
 	r.mem.SetU64(r.Messengers.UnrecognizedTag, v.unrecognized)
@@ -72,7 +76,13 @@ func (r *Runtime) setUpTags() {
 func (r *Reader) IsTagged(obj uint64) bool { return obj&r.isa.tag != 0 }
 
 // TaggedPointersEnabled reports whether Foundation may make tagged pointers.
-func (r *Reader) TaggedPointersEnabled() bool { return r.tags.mask.Get() != 0 }
+func (r *Reader) TaggedPointersEnabled() bool { return r.mem.U64(r.tags.mask) != 0 }
+
+// reportTagReads fires any watch on the variables that encoding or decoding is about to read.
+func (r *Reader) reportTagReads() {
+	r.mem.Touch(r.tags.obfuscator, heap.WordSize, heap.Read)
+	r.mem.Touch(r.tags.permutations, heap.WordSize, heap.Read)
+}
 
 // obfuscate is its own inverse. On the split scheme it leaves the upper half of the extended tags alone.
 func obfuscate(t *arch.Tags, word, obfuscator uint64) uint64 {
@@ -84,24 +94,30 @@ func obfuscate(t *arch.Tags, word, obfuscator uint64) uint64 {
 
 // MakeTagged returns what _objc_makeTaggedPointer does. The payload is cut to fit.
 func (r *Reader) MakeTagged(tag, payload uint64) uint64 {
+	if r.mem.Watching() {
+		r.reportTagReads()
+	}
 	t := &r.Target.Tags
 	word := withTagIndex(t, t.Mask, tag) | payload<<(t.PayloadRightShift&63)>>(t.PayloadLeftShift&63)
 	if tag >= FirstExtendedTag {
 		word = t.ExtSlot.Set(t.ExtMask, tag-FirstExtendedTag) | payload<<t.ExtPayloadRightShift>>t.ExtPayloadLeftShift
 	}
-	word = obfuscate(t, word, r.tags.obfuscator.Get())
+	word = obfuscate(t, word, *r.tags.obfuscatorAt)
 	if t.Split {
-		word = withTagIndex(t, word, r.tags.permutations.Get()>>(8*tagIndex(t, word)))
+		word = withTagIndex(t, word, *r.tags.permutationsAt>>(8*tagIndex(t, word)))
 	}
 	return word
 }
 
 // DecodeTagged returns a tagged pointer's bits as they were before obfuscation.
 func (r *Reader) DecodeTagged(obj uint64) uint64 {
+	if r.mem.Watching() {
+		r.reportTagReads()
+	}
 	t := &r.Target.Tags
-	word := obfuscate(t, obj, r.tags.obfuscator.Get())
+	word := obfuscate(t, obj, *r.tags.obfuscatorAt)
 	if t.Split {
-		word = withTagIndex(t, word, unpermute(tagIndex(t, word), r.tags.permutations.Get()))
+		word = withTagIndex(t, word, unpermute(tagIndex(t, word), *r.tags.permutationsAt))
 	}
 	return word
 }
@@ -115,11 +131,14 @@ func unpermute(index, permutation uint64) uint64 {
 
 // Untag returns a tagged pointer's tag, and its payload both zero-extended and sign-extended.
 func (r *Reader) Untag(obj uint64) (tag, payload uint64, signed int64) {
+	if r.mem.Watching() {
+		r.reportTagReads()
+	}
 	t := &r.Target.Tags
-	word := obfuscate(t, obj, r.tags.obfuscator.Get())
+	word := obfuscate(t, obj, *r.tags.obfuscatorAt)
 	tag = tagIndex(t, word)
 	if t.Split {
-		tag = unpermute(tag, r.tags.permutations.Get())
+		tag = unpermute(tag, *r.tags.permutationsAt)
 	}
 	left, right := t.PayloadLeftShift, t.PayloadRightShift
 	if tag == extendedMarker {

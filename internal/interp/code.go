@@ -174,3 +174,11 @@ func (c *Code) recover(f *machine.Frame, landed landing, depth int) {
 		landed = c.execute(f, c.landings[jump-1].resolve())
 	}
 }
+
+// straightSteps counts the steps of a function that has no branch.
+func (c *Code) straightSteps() (steps uint64) {
+	for s := c.first; s != nil; s = s.next {
+		steps++
+	}
+	return steps
+}

@@ -30,8 +30,5 @@ func (c *Code) StrongIvars() (ivars []runtime.StrongIvar, steps uint64, ok bool)
 	if calls == 0 || calls != len(c.strongIvars) {
 		return nil, 0, false
 	}
-	for s := c.first; s != nil; s = s.next {
-		steps++
-	}
-	return c.strongIvars, steps, true
+	return c.strongIvars, c.straightSteps(), true
 }

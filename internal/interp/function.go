@@ -41,6 +41,7 @@ func (b *builder) function(lowered *lower.Function) {
 	}
 	b.closeFunction()
 	b.finish()
+	b.Function.Leaf = b.leafOf(lowered.Body)
 }
 
 // closeFunction gives the closing brace its address, unless the only return statement has the epilogue.

@@ -68,6 +68,10 @@ static void readTheStack(void) {
 }
 @interface Leaf : NSObject
 @property (nonatomic) long number;
+@property char letter;
+@property unsigned short count;
+@property float ratio;
+@property (nonatomic) double weight;
 @end
 @implementation Leaf
 @end
@@ -98,10 +102,16 @@ static id grow(int depth) {
 	case 0: return nil;
 	case 1: return @"a constant";
 	case 2: return @(depth);
-	case 3: case 4: case 5: return [Leaf new];
+	case 3: return draw(2) ? [@"a string that is too long for a tag" uppercaseString] : [@"changes" mutableCopy];
+	case 4: case 5: return [Leaf new];
 	}
 	Class classes[] = {Pair.class, Pair.class, Twin.class, Triple.class, Triple.class, Twin.class, Loud.class};
 	Pair *pair = [[classes[draw(7)] alloc] init];
+	pair.letter = -depth;
+	pair.count -= 3;
+	pair.ratio += pair.letter;
+	pair.weight = pair.ratio * pair.count;
+	pair.number = pair.weight;
 	pair.left = grow(depth - 1);
 	pair.right = draw(5) ? grow(depth - 1) : pair.left;
 	if ([pair isKindOfClass:Triple.class]) ((Triple *)pair).name = @"named";
@@ -150,7 +160,7 @@ func snapshotsFrom(t *testing.T, p *program.Program, step uint64, observe observ
 			return
 		}
 		text += fmt.Sprintf("%v, event %d in %s at %#x, depth %d: %x, stack %x\n", m.Position(), event, f.Fn.Name,
-			f.PC, f.Depth, m.Regs.X, sum(m.Stack.End()-32<<10, 32<<10))
+			f.PC, f.Depth, m.Regs, sum(m.Stack.End()-32<<10, 32<<10))
 		left--
 		if left == 0 {
 			text += fmt.Sprintf("heap %x", sum(m.Addresses.Heap.Start, 256<<10))

@@ -92,6 +92,11 @@ func (in *installation) members(c *class) metadata.Members {
 	return members
 }
 
+var returnsSelf = machine.Leaf{Steps: machine.StepsPerCall, Run: func(m *machine.Machine) bool {
+	m.SetResult(m.Register(0))
+	return true
+}}
+
 func (in *installation) addMethod(members *metadata.Members, c *class, slot int, isClass bool, method ir.Method,
 	body builtin.Func) {
 	sign := "-["
@@ -108,6 +113,9 @@ func (in *installation) addMethod(members *metadata.Members, c *class, slot int,
 	}
 	fn := &machine.Function{Name: sign + owner + " " + method.Selector + "]", Run: in.p.Bind(body)}
 	fn.Role = builtin.RoleOf(body)
+	if fn.Role == machine.ReturnsSelf {
+		fn.Leaf = &returnsSelf
+	}
 	if c.OwnsMore != nil && method.Selector == "dealloc" {
 		fn.Role = machine.DeallocatesSelf
 		fn.OwnsMore = func(obj uint64) bool { return c.OwnsMore(in.p, obj) }

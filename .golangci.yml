@@ -2,16 +2,26 @@ version: "2"
 run:
   timeout: 15m
 linters:
-  enable: [depguard, errorlint, gocritic, lll, misspell, nolintlint, unconvert, unparam]
+  enable: [depguard, errorlint, forbidigo, gocritic, lll, misspell, nolintlint, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
     rules:
       # A package's external tests may use what is built on it.
-      - {path: _test\.go, linters: [depguard]}
+      - {path: _test\.go, linters: [depguard, forbidigo]}
+      # Only code that is given a reader is held to it.
+      - {path-except: "^inspect/(view|value|leaks)/", linters: [forbidigo]}
       # The engine's errors are in LLDB's words, capitals and full stops included.
       - {path: "^inspect/((control|value|internal/[a-z]+)/)?[^/]*\\.go$", text: ST1005}
   settings:
     lll: {line-length: 120, tab-width: 4}
+    forbidigo:
+      # A reader hands out the process's own frames, threads and modules. These are their ways to change it.
+      analyze-types: true
+      forbid:
+        - pattern: ^machine\.(Frame\.(M|Set|SetBool|Return|Jump|Local)|Thread\.TimeOut|Section\.Alloc|Function\.Call)$
+          msg: a view only reads
+        - pattern: ^(messenger\.Set\.OnSend|inspect\.Debugger\.(WriteMemory|Assign))$
+          msg: a view only reads
     gocritic:
       disable-all: true
       # initClause keeps effects out of the headers of if and switch.

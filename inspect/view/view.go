@@ -13,6 +13,7 @@ import (
 	"rtdb/inspect/control"
 	"rtdb/inspect/view/report"
 	"rtdb/internal/plural"
+	"rtdb/layout"
 	"rtdb/machine"
 	"rtdb/runtime"
 )
@@ -43,7 +44,7 @@ type Options struct {
 type viewer struct {
 	*report.Report
 	Options
-	d  *inspect.Debugger
+	d  debugInfo
 	rt *runtime.Reader
 	m  machine.Reader
 
@@ -52,6 +53,20 @@ type viewer struct {
 
 	atlas     []span // made on first use
 	instances *runtime.Instances
+}
+
+// debugInfo is the part of an inspect.Debugger that a viewer gets. None of it runs the process or writes to it.
+type debugInfo interface {
+	Name() string
+	LastStop() *control.Stop
+	NumFrames() int
+	Frame(index int) *inspect.Frame
+	PlaceOf(addr uint64) control.Place
+	ReadMemory(addr, size uint64) ([]byte, error)
+	ValueAt(name string, addr uint64, t *layout.Type) *inspect.Value
+	ValueOf(bits uint64, t *layout.Type) *inspect.Value
+	InstanceType(class uint64) *layout.Type
+	Captures(invoke uint64) []inspect.Capture
 }
 
 var errInterrupted = errors.New("Interrupted.") //nolint:staticcheck // LLDB's words

@@ -21,7 +21,7 @@ func (w *walk) say(format string, args ...any) {
 
 func (w *walk) selector(sel uint64) string {
 	const longest = 256
-	if name, err := w.p.M.Mem.PeekCString(sel, longest); err == nil {
+	if name, err := w.rt.Machine.Mem.PeekCString(sel, longest); err == nil {
 		return strconv.Quote(name)
 	}
 	return fmt.Sprintf("%#x", sel)
@@ -60,7 +60,7 @@ func (w *walk) methodFor(cls, sel uint64) string {
 func (w *walk) tellSend(f *machine.Frame) {
 	send := w.rt.Messengers.State(f.Fn)
 	if w.rt.Messengers.StageAt(f.PC) == messenger.ReadSuper {
-		send.Receiver = w.p.M.Mem.U64(send.Receiver)
+		send.Receiver = w.rt.Machine.Mem.U64(send.Receiver)
 	}
 	w.say("send: %s to %s, through %s", w.selector(send.Selector), w.object(send.Receiver), f.Fn.Name)
 }
@@ -75,7 +75,7 @@ func (w *walk) tellMessengerStage(stage messenger.Stage, before, after messenger
 	case messenger.ReadTag:
 		w.say("tag: there is no isa to read; the table of tagged classes gives %s", w.class(after.Class))
 	case messenger.ReadIsa:
-		w.tellIsa(w.p.M.Mem.U64(before.Receiver), after.Class)
+		w.tellIsa(w.rt.Machine.Mem.U64(before.Receiver), after.Class)
 	case messenger.ReadSuper:
 		w.say("super: the receiver stays the same, but the search starts at %s", w.class(after.Class))
 	case messenger.ReadCache:
@@ -189,7 +189,7 @@ func (w *walk) tellUncached(s messenger.State) {
 	case w.rt.LogsSends():
 		w.say("not cached: while sends are logged, nothing is")
 	default:
-		w.say("not cached: %s had not finished +initialize when the lookup began", w.rt.ClassName(cls))
+		w.say("not cached: %s had not finished +initialize when the lookup began", w.rt.BareName(cls))
 	}
 }
 

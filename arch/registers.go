@@ -170,8 +170,9 @@ func (c *CPU) Lookup(name string) (Register, bool) {
 }
 
 func (c *CPU) resolveAlias(name string) string {
+	isArgument := len(name) == 4 && name[:3] == "arg" && name[3] >= '1' && int(name[3]-'1') < len(c.Args)
 	switch {
-	case len(name) == 4 && name[:3] == "arg" && name[3] >= '1' && int(name[3]-'1') < len(c.Args):
+	case isArgument:
 		return c.Name(c.Args[name[3]-'1'])
 	case name == "pc":
 		return pick.If(c.ARM, "pc", "rip")

@@ -255,14 +255,17 @@ func (r row) isa() {
 		used += width
 		return Bits{used - width, width}
 	}
-	i.Nonpointer, i.HasAssoc = next(1), next(1)
+	i.Nonpointer = next(1)
+	i.HasAssoc = next(1)
 	if i.Wide {
-		i.WeaklyReferenced, i.Class = next(1), next(52)
+		i.WeaklyReferenced = next(1)
+		i.Class = next(52)
 	} else {
 		i.HasCxxDtor = next(1)
 		i.Class = next(pick.If[uint](r.arm, 33, 44))
 		i.Magic = next(6)
-		i.WeaklyReferenced, i.Deallocating = next(1), next(1)
+		i.WeaklyReferenced = next(1)
+		i.Deallocating = next(1)
 	}
 	i.HasSidetableRC = next(1)
 	i.ExtraRC = next(64 - used)
@@ -301,7 +304,8 @@ func (r row) tags() {
 // in a direct-mapped cache of translations.
 func (r row) addresses() {
 	const nanoZone, deviceHeap = 0x600000100000, 0x280100000
-	heap := pick.If[uint64](nanoZone&r.Isa.AddressMask&r.Cache.BucketsMask == nanoZone, nanoZone, deviceHeap)
+	fitsTheMasks := nanoZone&r.Isa.AddressMask&r.Cache.BucketsMask == nanoZone
+	heap := pick.If[uint64](fitsTheMasks, nanoZone, deviceHeap)
 	libraries := pick.If[uint64](r.arm, 0x180300000, 0x7fff20300000)
 	stack := pick.If[uint64](r.arm, 0x16fe00000, 0x7ffeefc00000)
 	r.Addresses = AddressMap{

@@ -37,21 +37,21 @@ var (
 	Invalid   = &Type{Kind: KindInvalid, Align: 1}
 	Void      = &Type{Kind: KindVoid, Align: 1}
 	Bool      = &Type{Kind: KindBool, Basic: BasicBool, Size: 1, Align: 1}
-	Char      = &Type{Kind: KindInt, Basic: BasicChar, Signed: true, Size: 1, Align: 1}
-	SChar     = &Type{Kind: KindInt, Basic: BasicSChar, Signed: true, Size: 1, Align: 1}
-	UChar     = &Type{Kind: KindInt, Basic: BasicUChar, Size: 1, Align: 1}
-	Short     = &Type{Kind: KindInt, Basic: BasicShort, Signed: true, Size: 2, Align: 2}
-	UShort    = &Type{Kind: KindInt, Basic: BasicUShort, Size: 2, Align: 2}
-	Int       = &Type{Kind: KindInt, Basic: BasicInt, Signed: true, Size: 4, Align: 4}
-	UInt      = &Type{Kind: KindInt, Basic: BasicUInt, Size: 4, Align: 4}
-	Long      = &Type{Kind: KindInt, Basic: BasicLong, Signed: true, Size: 8, Align: 8}
-	ULong     = &Type{Kind: KindInt, Basic: BasicULong, Size: 8, Align: 8}
-	LongLong  = &Type{Kind: KindInt, Basic: BasicLongLong, Signed: true, Size: 8, Align: 8}
-	ULongLong = &Type{Kind: KindInt, Basic: BasicULongLong, Size: 8, Align: 8}
-	Int128    = &Type{Kind: KindInt, Basic: BasicInt128, Signed: true, Size: 16, Align: 16}
-	UInt128   = &Type{Kind: KindInt, Basic: BasicUInt128, Size: 16, Align: 16}
-	Float     = &Type{Kind: KindFloat, Basic: BasicFloat, Signed: true, Size: 4, Align: 4}
-	Double    = &Type{Kind: KindFloat, Basic: BasicDouble, Signed: true, Size: 8, Align: 8}
+	Char      = signedInt(BasicChar, 1)
+	SChar     = signedInt(BasicSChar, 1)
+	UChar     = unsignedInt(BasicUChar, 1)
+	Short     = signedInt(BasicShort, 2)
+	UShort    = unsignedInt(BasicUShort, 2)
+	Int       = signedInt(BasicInt, 4)
+	UInt      = unsignedInt(BasicUInt, 4)
+	Long      = signedInt(BasicLong, 8)
+	ULong     = unsignedInt(BasicULong, 8)
+	LongLong  = signedInt(BasicLongLong, 8)
+	ULongLong = unsignedInt(BasicULongLong, 8)
+	Int128    = signedInt(BasicInt128, 16)
+	UInt128   = unsignedInt(BasicUInt128, 16)
+	Float     = floating(BasicFloat, 4)
+	Double    = floating(BasicDouble, 8)
 
 	ID    = word(KindObject, nil)
 	Class = word(KindClass, nil)
@@ -75,15 +75,27 @@ var (
 )
 
 var (
-	longDouble64 = &Type{Kind: KindFloat, Basic: BasicLongDouble, Signed: true, Size: 8, Align: 8}
-	longDouble80 = &Type{Kind: KindFloat, Basic: BasicLongDouble, Signed: true, Size: 16, Align: 16}
+	longDouble64 = floating(BasicLongDouble, 8)
+	longDouble80 = floating(BasicLongDouble, 16)
 	boolAsBool   = Typedef("BOOL", Bool)
 	boolAsChar   = Typedef("BOOL", SChar)
 	vaListARM    = Typedef("__builtin_va_list", CharPointer)
 	vaListX86    = Typedef("__builtin_va_list", ArrayOf(Struct("__va_list_tag",
-		Field{Name: "gp_offset", Type: UInt}, Field{Name: "fp_offset", Type: UInt},
-		Field{Name: "overflow_arg_area", Type: VoidPointer}, Field{Name: "reg_save_area", Type: VoidPointer}), 1))
+		field("gp_offset", UInt), field("fp_offset", UInt),
+		field("overflow_arg_area", VoidPointer), field("reg_save_area", VoidPointer)), 1))
 )
+
+func signedInt(b Basic, size uint64) *Type {
+	return &Type{Kind: KindInt, Basic: b, Signed: true, Size: size, Align: size}
+}
+
+func unsignedInt(b Basic, size uint64) *Type {
+	return &Type{Kind: KindInt, Basic: b, Size: size, Align: size}
+}
+
+func floating(b Basic, size uint64) *Type {
+	return &Type{Kind: KindFloat, Basic: b, Signed: true, Size: size, Align: size}
+}
 
 // LongDouble returns the target's long double.
 func LongDouble(t *arch.Target) *Type {

@@ -89,7 +89,8 @@ const basicCodes = " BccCsSiIqQqQtTfdD"
 
 func appendType(b []byte, t *Type, d detail) []byte {
 	if t.Quals&Atomic != 0 && t.Kind != KindArray {
-		b, d = append(b, 'A'), 0
+		b = append(b, 'A')
+		d = 0
 	}
 	switch t.Kind {
 	case KindVoid:
@@ -114,7 +115,8 @@ func appendType(b []byte, t *Type, d detail) []byte {
 		if t.Bound == Unbounded && d&inStruct == 0 {
 			return appendType(append(b, '^'), t.Elem, d&elementDetail)
 		}
-		return append(appendType(strconv.AppendUint(append(b, '['), t.Len, 10), t.Elem, d&elementDetail), ']')
+		b = strconv.AppendUint(append(b, '['), t.Len, 10)
+		return append(appendType(b, t.Elem, d&elementDetail), ']')
 	case KindRecord, KindInterface:
 		return appendRecord(b, t.Record, d)
 	}

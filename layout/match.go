@@ -28,8 +28,9 @@ func (m *matcher) hasSeen(a, b *Type) bool {
 	if m.seen == nil {
 		m.seen = map[[2]*Type]bool{}
 	}
-	seen := m.seen[[2]*Type{a, b}]
-	m.seen[[2]*Type{a, b}] = true
+	pair := [2]*Type{a, b}
+	seen := m.seen[pair]
+	m.seen[pair] = true
 	return seen
 }
 
@@ -57,7 +58,9 @@ func (m *matcher) match(a, b *Type) bool {
 	case KindFunction:
 		return m.matchSignatures(a.Func, b.Func)
 	case KindArray:
-		if (a.Bound != b.Bound || a.Len != b.Len) && (!loose || a.Bound == Fixed && b.Bound == Fixed) {
+		lacksLength := a.Bound != Fixed || b.Bound != Fixed
+		lengthsAgree := a.Bound == b.Bound && a.Len == b.Len || loose && lacksLength
+		if !lengthsAgree {
 			return false
 		}
 	}

@@ -164,7 +164,8 @@ func (p *placer) place(f *Field) {
 		p.placeBits(f)
 		return
 	}
-	align := p.capped(max(pick.If(p.Packed && !f.Base || f.Packed, 1, f.Type.Align), f.MinAlign))
+	isPacked := f.Packed || p.Packed && !f.Base
+	align := p.capped(max(pick.If(isPacked, 1, f.Type.Align), f.MinAlign))
 	size := f.Type.Size
 	base := f.Type.Record
 	if f.Base && (f.Type.Kind == KindInterface || base.DataSize == 0 || base.NotPOD) {
@@ -175,6 +176,8 @@ func (p *placer) place(f *Field) {
 	p.align = max(p.align, align)
 }
 
+// placeBits counts in bits. A bit-field goes right after the last field, unless it would straddle two units of its
+// type.
 func (p *placer) placeBits(f *Field) {
 	width := uint64(f.Width)
 	unit := 8 * f.Type.Size

@@ -51,9 +51,9 @@ func (m *Machine) hasCycle() bool {
 	})
 }
 
-// isHopeless reports whether the process should stop, rather than wait until next. Repeating timers could
+// isDeadlocked reports whether the process should stop, rather than wait until next. Repeating timers could
 // hide a deadlock for ever, so while the main thread is stuck it looks for one each minute.
-func (m *Machine) isHopeless(next time.Duration) bool {
+func (m *Machine) isDeadlocked(next time.Duration) bool {
 	return next == Forever || next/time.Minute > m.Uptime()/time.Minute && m.MainThread().isStuck() && m.hasCycle()
 }
 

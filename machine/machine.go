@@ -71,10 +71,10 @@ type Machine struct {
 	PID   int
 	Rand  *rand.Rand
 	// Slept is the simulated time spent waiting.
-	Slept     time.Duration
-	Entrusted Entrusted
+	Slept time.Duration
+	Roots RootSet
 	// Timed are the objects that a timer will call, and so reaches even though it has not retained them.
-	Timed Entrusted
+	Timed RootSet
 
 	// Hook hears of each event that is trapped or past the alarm. It may call Pause and Try.
 	Hook func(Event, *Frame)

@@ -17,7 +17,7 @@ type questions interface {
 	Position() Position
 	Top() *Frame
 	Threads() []*Thread
-	EntrustedPointers() []uint64
+	ExternalRoots() []uint64
 	TimedObjects() []uint64
 	Thread() *Thread
 	Modules() []*Module

@@ -37,7 +37,7 @@ type scheduler struct {
 	random  *rand.Rand
 	// inUse is set once there has been a second thread or a timer.
 	inUse       bool
-	intrusion   bool // the next slice is within another thread's window
+	inWindow    bool // the next slice is within another thread's window
 	timersSet   uint64
 	preemptions uint64
 	spin        spinDetector
@@ -97,7 +97,7 @@ func (m *Machine) switchInWindow(addr uint64) {
 		return
 	}
 	s.preemptions++
-	s.intrusion = true
+	s.inWindow = true
 	s.ready = slices.Insert(s.ready, 1, m.task)
 	m.switchAway()
 }
@@ -152,7 +152,7 @@ func (m *Machine) chooseNext() {
 		next := m.nextTimer()
 		switch {
 		case m.OnIdle != nil && m.OnIdle(next):
-		case m.isHopeless(next):
+		case m.isDeadlocked(next):
 			m.reportDeadlock()
 			return
 		default:
@@ -164,13 +164,13 @@ func (m *Machine) chooseNext() {
 	switch length := shortestSlice * min(1+s.preemptions/switchesPerGrowth, greatestGrowth); {
 	case s.running.isExpression():
 		m.planSlice(0)
-	case s.intrusion:
+	case s.inWindow:
 		m.planSlice(shortestSlice + s.random.Uint64N(shortestSlice))
 		m.slice.windowsOpen = Never
 	default:
 		m.planSlice(length + s.random.Uint64N(2*length))
 	}
-	s.intrusion, m.slice.isHeadStart = false, false
+	s.inWindow, m.slice.isHeadStart = false, false
 }
 
 func (s *scheduler) takeReady() bool {

@@ -16,8 +16,8 @@ const EndMarker = 1
 // garbageThreshold is how many bytes of replaced tables libobjc lets pile up before it frees them.
 const garbageThreshold = 32 << 10
 
-// cacheBooks is what libobjc keeps about caches outside of them.
-type cacheBooks struct {
+// cacheState is what libobjc keeps about caches outside of them.
+type cacheState struct {
 	empty       uint64   // _objc_empty_cache
 	largerEmpty []uint64 // shared empty tables, by the logarithm of their capacity
 	garbage     []uint64

@@ -35,8 +35,8 @@ func (r *Reader) categoryLists(category uint64, meta bool) (lists [listKinds]uin
 	return lists
 }
 
-// concerns reports whether libobjc takes a category to the class, or to the metaclass. Protocols count for both.
-func (r *Reader) concerns(category uint64, meta bool) bool {
+// addsTo reports whether libobjc takes a category to the class, or to the metaclass. Protocols count for both.
+func (r *Reader) addsTo(category uint64, meta bool) bool {
 	return r.categoryLists(category, meta) != [listKinds]uint64{} ||
 		r.mem.U64(category+r.offset.category.protocols) != 0
 }
@@ -66,7 +66,7 @@ func (r *Runtime) loadCategory(cls, category uint64, meta bool) {
 		r.writeDeferredLists(category)
 	}
 	switch {
-	case r.loader.deferred[category] == nil && !r.concerns(category, meta):
+	case r.loader.deferred[category] == nil && !r.addsTo(category, meta):
 	case r.Target.Loading.Categories == arch.AfterNonLazyClasses:
 		r.fn.addUnattached.Call(category, cls, r.headerOf(category))
 		if realized {
@@ -105,7 +105,7 @@ func (r *Runtime) takeWaiting(cls uint64) []uint64 {
 	delete(r.loader.unattached, cls)
 	return slices.DeleteFunc(categories, func(category uint64) bool {
 		r.writeDeferredLists(category)
-		return !r.concerns(category, r.IsMetaclass(cls))
+		return !r.addsTo(category, r.IsMetaclass(cls))
 	})
 }
 

@@ -58,11 +58,11 @@ func (r *Runtime) definePrepareLoadMethods() {
 	d.does(func(f *machine.Frame) uint64 {
 		img := r.loader.images[f.Get(index)]
 		f.Set(classlist, img.NonLazyClasses.Start)
-		for class := range r.through(f, loop, img.NonLazyClasses, schedule) {
+		for class := range r.eachPointer(f, loop, img.NonLazyClasses, schedule) {
 			r.fn.scheduleClassLoad.Call(class)
 		}
 		f.Set(categorylist, img.NonLazyCategories.Start)
-		for category := range r.through(f, loop, img.NonLazyCategories, each) {
+		for category := range r.eachPointer(f, loop, img.NonLazyCategories, each) {
 			f.Set(cat, category)
 			f.Set(cls, r.categoryClass(category))
 			f.At(realize)

@@ -41,7 +41,7 @@ type Reader struct {
 	loader       loader
 	small        smallMethods
 	forwardEntry uint64
-	caches       cacheBooks
+	caches       cacheState
 	history      history
 	logSends     bool
 

@@ -20,8 +20,9 @@ func (d declaration) declareSectionLoop() sectionLoop {
 	return sectionLoop{d.local("size_t count"), d.local("size_t i")}
 }
 
-// through stops at a statement for each pointer of a section, and gives the pointer.
-func (r *Runtime) through(f *machine.Frame, loop sectionLoop, section arch.Range, at machine.Line) iter.Seq[uint64] {
+// eachPointer stops at a statement for each pointer of a section, and gives the pointer.
+func (r *Runtime) eachPointer(f *machine.Frame, loop sectionLoop, section arch.Range,
+	at machine.Line) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		f.Set(loop.count, pointerCount(section))
 		for range counting(f, loop.i, loop.count) {
@@ -82,7 +83,7 @@ func (r *Runtime) defineReadImages() {
 				continue
 			}
 			f.Set(classlist, img.Classes.Start)
-			for class := range r.through(f, loop, img.Classes, eachClass) {
+			for class := range r.eachPointer(f, loop, img.Classes, eachClass) {
 				f.Set(cls, class)
 				f.At(read)
 				f.Set(newCls, r.fn.readClass.Call(f.Get(cls), 0, 0))
@@ -101,7 +102,7 @@ func (r *Runtime) defineReadImages() {
 		}
 		for img := range images {
 			f.Set(classlist, img.NonLazyClasses.Start)
-			for class := range r.through(f, loop, img.NonLazyClasses, eachNonLazy) {
+			for class := range r.eachPointer(f, loop, img.NonLazyClasses, eachNonLazy) {
 				f.Set(cls, class)
 				f.At(realize)
 				r.fn.realize.Call(f.Get(cls), 0)
@@ -184,7 +185,7 @@ func (d declaration) declareCategoryLoop(loop sectionLoop, cls machine.Var) func
 	meta := d.step("  If it adds to the metaclass, do the same there.", "cls ISA isRealized")
 	return func(f *machine.Frame, categories arch.Range) {
 		f.Set(catlist, categories.Start)
-		for category := range r.through(f, loop, categories, each) {
+		for category := range r.eachPointer(f, loop, categories, each) {
 			if !r.startLoading(category) {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/arch/arm64/arm64asm"
 
 	"rtdb/arch"
+	"rtdb/internal/pick"
 )
 
 // arm64asm tells which instruction a word is, but it was made for printing: it hides most operands' numbers, and knows
@@ -174,10 +175,7 @@ func arm64Operation(parsed arm64asm.Inst, args [5]Operand) Inst {
 }
 
 func arm64Branch(parsed arm64asm.Inst, args [5]Operand) Inst {
-	test := Equal
-	if parsed.Op == arm64asm.CBNZ || parsed.Op == arm64asm.TBNZ {
-		test = NotEqual
-	}
+	test := pick.If(parsed.Op == arm64asm.CBNZ || parsed.Op == arm64asm.TBNZ, NotEqual, Equal)
 	switch parsed.Op {
 	case arm64asm.B, arm64asm.BR:
 		if parsed.Args[1] != nil {
@@ -231,6 +229,16 @@ func arm64Operand(parsed arm64asm.Inst, arg arm64asm.Arg, pc uint64) (Operand, b
 	return arm64Register(arg)
 }
 
+// arm64Banks has the first of each run of 32 in arm64asm's numbers for registers.
+var arm64Banks = [...]struct {
+	first arm64asm.Reg
+	place Place
+	size  uint8
+}{
+	{arm64asm.W0, InRegister, 4}, {arm64asm.X0, InRegister, 8},
+	{arm64asm.S0, InVector, 4}, {arm64asm.D0, InVector, 8}, {arm64asm.Q0, InVector, 16},
+}
+
 func arm64Register(arg arm64asm.Arg) (Operand, bool) {
 	r, plain := arg.(arm64asm.Reg)
 	if orSP, ok := arg.(arm64asm.RegSP); ok {
@@ -238,12 +246,7 @@ func arm64Register(arg arm64asm.Arg) (Operand, bool) {
 	} else if !plain {
 		return Operand{}, false
 	}
-	for _, bank := range [...]struct {
-		first arm64asm.Reg
-		place Place
-		size  uint8
-	}{{arm64asm.W0, InRegister, 4}, {arm64asm.X0, InRegister, 8}, {arm64asm.S0, InVector, 4},
-		{arm64asm.D0, InVector, 8}, {arm64asm.Q0, InVector, 16}} {
+	for _, bank := range arm64Banks {
 		if number := r - bank.first; number <= zeroOrSP {
 			if number == zeroOrSP && plain && bank.place == InRegister {
 				return Operand{Size: bank.size}, true

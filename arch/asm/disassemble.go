@@ -3,6 +3,7 @@ package asm
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"rtdb/arch"
+	"rtdb/internal/pick"
 )
 
 // golang.org/x/arch decodes the bytes, but spells them as GNU's tools do. Articles show LLDB's spelling, which is
@@ -130,8 +132,8 @@ func disassembleX86(parsed *x86asm.Inst, pc uint64) Line {
 		return line
 	}
 	var operands []string
-	for i := len(parsed.Args) - 1; i >= 0; i-- {
-		if arg := parsed.Args[i]; arg != nil && parsed.Op != x86asm.INT {
+	for _, arg := range slices.Backward(parsed.Args[:]) {
+		if arg != nil && parsed.Op != x86asm.INT {
 			operands = append(operands, line.x86Operand(parsed, arg, pc+uint64(parsed.Len)))
 		}
 	}
@@ -165,10 +167,7 @@ func x86Mnemonic(parsed *x86asm.Inst) string {
 
 func (l *Line) x86Operand(parsed *x86asm.Inst, arg x86asm.Arg, next uint64) string {
 	o, _ := x86Operand(parsed, arg, next)
-	indirect := ""
-	if parsed.Op == x86asm.JMP || parsed.Op == x86asm.CALL {
-		indirect = "*"
-	}
+	indirect := pick.If(parsed.Op == x86asm.JMP || parsed.Op == x86asm.CALL, "*", "")
 	switch arg := arg.(type) {
 	case x86asm.Rel:
 		l.Target = o.Value

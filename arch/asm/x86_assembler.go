@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"rtdb/arch"
+	"rtdb/internal/pick"
 )
 
 // An instruction is an optional REX prefix, which has the operand size and each register's fourth bit, then the opcode,
@@ -53,7 +54,7 @@ func fitsByte(value int64) bool { return value == int64(int8(value)) }
 
 // prefix emits a REX prefix if the size or the registers need one. Byte registers always get one.
 func (a *X86) prefix(size, reg int, rm Operand) {
-	rex := byte(size/8<<3 | reg>>3<<2)
+	rex := pick.If[byte](size == 8, 1<<3, 0) | byte(reg>>3)<<2
 	if rm.Register != NoRegister {
 		rex |= rm.Register >> 3
 	}
@@ -111,10 +112,7 @@ func (a *X86) Lea(d int, src Operand) { a.instruction(8, d, src, 0x8d) }
 
 // MovImm is d = value.
 func (a *X86) MovImm(d int, value uint64) {
-	size := 4
-	if value>>32 != 0 {
-		size = 8
-	}
+	size := pick.If(value>>32 == 0, 4, 8)
 	a.prefix(size, 0, Reg(d))
 	a.emit(x86MoveImmediate | byte(d&7))
 	a.emit(binary.LittleEndian.AppendUint64(nil, value)[:size]...)

@@ -123,17 +123,19 @@ func displacement(m x86asm.Mem) int64 {
 	return m.Disp
 }
 
+// x86Banks has each run of x86asm's numbers for registers, with the number that instructions give its first.
+var x86Banks = [...]struct {
+	first, last  x86asm.Reg
+	place        Place
+	size, number uint8
+}{
+	{x86asm.AL, x86asm.BL, InRegister, 1, 0}, {x86asm.SPB, x86asm.R15B, InRegister, 1, 4},
+	{x86asm.AX, x86asm.R15W, InRegister, 2, 0}, {x86asm.EAX, x86asm.R15L, InRegister, 4, 0},
+	{x86asm.RAX, x86asm.R15, InRegister, 8, 0}, {x86asm.X0, x86asm.X15, InVector, 16, 0},
+}
+
 func x86Register(r x86asm.Reg) (Operand, bool) {
-	for _, bank := range [...]struct {
-		first, last  x86asm.Reg
-		place        Place
-		size, number uint8
-	}{
-		{x86asm.AL, x86asm.BL, InRegister, 1, 0}, {x86asm.SPB, x86asm.R15B, InRegister, 1, 4},
-		{x86asm.AX, x86asm.R15W, InRegister, 2, 0},
-		{x86asm.EAX, x86asm.R15L, InRegister, 4, 0}, {x86asm.RAX, x86asm.R15, InRegister, 8, 0},
-		{x86asm.X0, x86asm.X15, InVector, 16, 0},
-	} {
+	for _, bank := range x86Banks {
 		if bank.first <= r && r <= bank.last {
 			return Operand{Place: bank.place, Size: bank.size, Register: bank.number + uint8(r-bank.first)}, true
 		}

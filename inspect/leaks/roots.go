@@ -26,7 +26,7 @@ func (g *graph) readRoots(variables []*inspect.Value, words []uint64) {
 	for _, object := range m.TimedObjects() {
 		g.addRoot(object, certain)
 	}
-	for _, word := range append(words, m.EntrustedPointers()...) {
+	for _, word := range append(words, m.ExternalRoots()...) {
 		// A __block variable's record on the stack goes on pointing at its copy after its scope has ended.
 		if _, isByref := g.byrefs[word]; !isByref {
 			g.addRoot(word, possible)

@@ -152,52 +152,49 @@ func ownerName(block *ir.Function) string {
 // BlockHeader is the struct that every block starts with.
 func BlockHeader() *layout.Type {
 	return layout.Struct("__block_impl",
-		layout.Field{Name: "isa", Type: layout.VoidPointer},
-		layout.Field{Name: "Flags", Type: layout.Int},
-		layout.Field{Name: "Reserved", Type: layout.Int},
-		layout.Field{Name: "FuncPtr", Type: layout.VoidPointer})
+		newField("isa", layout.VoidPointer),
+		newField("Flags", layout.Int),
+		newField("Reserved", layout.Int),
+		newField("FuncPtr", layout.VoidPointer))
 }
 
 func (u *Unit) describeBlock(fn *ir.Function, b *Block) *Block {
 	b.Record = layout.NewRecord(b.Name("impl"), false)
 	descriptor := layout.NewRecord(b.Name("desc"), false)
-	fields := []layout.Field{{Name: "impl", Type: BlockHeader()}, {Name: "Desc", Type: layout.PointerTo(descriptor)}}
+	fields := []layout.Field{newField("impl", BlockHeader()), newField("Desc", layout.PointerTo(descriptor))}
 	for _, capture := range fn.Captures {
-		fields = append(fields, layout.Field{Name: capture.Inner.Name, Type: typeOf(u.storage(capture.Inner))})
+		fields = append(fields, newField(capture.Inner.Name, typeOf(u.storage(capture.Inner))))
 	}
 	b.Record.Record.Define(fields)
 	b.Helpers = u.blockHelpers(fn, b.Record)
 
-	fields = []layout.Field{{Name: "reserved", Type: layout.ULong}, {Name: "Block_size", Type: layout.ULong}}
+	fields = []layout.Field{newField("reserved", layout.ULong), newField("Block_size", layout.ULong)}
 	if b.Copy != nil {
-		fields = append(fields, layout.Field{Name: "copy", Type: layout.PointerTo(b.Copy.Type)},
-			layout.Field{Name: "dispose", Type: layout.PointerTo(b.Dispose.Type)})
+		fields = append(fields, newField("copy", layout.PointerTo(b.Copy.Type)),
+			newField("dispose", layout.PointerTo(b.Dispose.Type)))
 	}
-	text := layout.PointerTo(layout.Char.Qualified(layout.Const))
-	descriptor.Record.Define(append(fields, layout.Field{Name: "signature", Type: text}))
+	descriptor.Record.Define(append(fields, newField("signature", layout.CString)))
 	return b
 }
 
 func (u *Unit) describeByRef(v *ir.Var, number int) *ByRef {
 	b := &ByRef{Record: layout.NewRecord("__Block_byref_"+v.Name+"_"+strconv.Itoa(number), false)}
 	fields := []layout.Field{
-		{Name: "__isa", Type: layout.VoidPointer}, {Name: "__forwarding", Type: layout.PointerTo(b.Record)},
-		{Name: "__flags", Type: layout.Int}, {Name: "__size", Type: layout.Int},
+		newField("__isa", layout.VoidPointer), newField("__forwarding", layout.PointerTo(b.Record)),
+		newField("__flags", layout.Int), newField("__size", layout.Int),
 	}
 	l := &lowering{Unit: u, fn: v.Owner}
 	if l.needsHelpers(v.Type) {
 		b.flags = layout.BlockHasHelpers
 		pointer := layout.VoidPointer
 		fields = append(fields,
-			layout.Field{Name: "__Block_byref_id_object_copy",
-				Type: layout.PointerTo(layout.Function(layout.Void, pointer, pointer))},
-			layout.Field{Name: "__Block_byref_id_object_dispose",
-				Type: layout.PointerTo(layout.Function(layout.Void, pointer))})
+			newField("__Block_byref_id_object_copy", layout.PointerTo(layout.Function(layout.Void, pointer, pointer))),
+			newField("__Block_byref_id_object_dispose", layout.PointerTo(layout.Function(layout.Void, pointer))))
 	}
 	switch t := v.Type; {
 	case t.Kind == layout.KindRecord:
 		b.flags |= byRefExtended
-		fields = append(fields, layout.Field{Name: "__layout", Type: layout.VoidPointer})
+		fields = append(fields, newField("__layout", layout.VoidPointer))
 	case !t.IsRetainable():
 		b.flags |= byRefNonObject
 	case t.Ownership == layout.Strong:
@@ -297,7 +294,7 @@ func (l *lowering) capture(field ir.Expr, v *ir.Var) ir.Expr {
 	case v.ByRef:
 		return store(field, l.byRefAddress(v))
 	case l.ownership(field) == layout.Weak:
-		return runtimeCall("objc_copyWeak", layout.Void, address(field), address(from))
+		return copyWeak(field, from)
 	case l.ownership(field) == layout.Strong:
 		return store(field, retain(load(from)))
 	default:

@@ -16,6 +16,8 @@ func newVar(hint string, t *layout.Type) *ir.Var {
 	return &ir.Var{Symbol: hint, Type: t.Unqualified(), Align: t.Align}
 }
 
+func newField(name string, t *layout.Type) layout.Field { return layout.Field{Name: name, Type: t} }
+
 func temporary(hint string, t *layout.Type) *ir.VarRef { return variable(newVar(hint, t)) }
 
 func variable(v *ir.Var) *ir.VarRef { return &ir.VarRef{Node: typed(v.Type), Var: v} }
@@ -119,6 +121,10 @@ func runtimeCall(name string, result *layout.Type, args ...ir.Expr) *Call {
 func retain(object ir.Expr) ir.Expr { return runtimeCall("objc_retain", typeOf(object), object) }
 
 func release(object ir.Expr) ir.Expr { return runtimeCall("objc_release", layout.Void, object) }
+
+func copyWeak(to, from ir.Expr) ir.Expr {
+	return runtimeCall("objc_copyWeak", layout.Void, address(to), address(from))
+}
 
 func storeStrong(place, object ir.Expr) ir.Expr {
 	return runtimeCall("objc_storeStrong", layout.Void, address(place), object)

@@ -4,9 +4,14 @@ import (
 	"strings"
 
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 	"rtdb/machine"
 )
+
+// A send becomes a call of a messenger, or of the function that clang calls in its place, such as objc_alloc. Under ARC
+// each call is then wrapped in what its convention asks for: counts for the arguments that it consumes, copies for
+// variables that it writes back to, and a claim of an autoreleased result.
 
 // A call is a Call being put together.
 type call struct {
@@ -34,10 +39,10 @@ func (l *lowering) addArguments(c *call, args []ir.Expr, fixed int, variadic boo
 		case isWriteback:
 			x = l.writeback(c, back)
 		case typeOf(arg).Kind == layout.KindRecord:
-			x = l.owned(l.evaluate(arg))
+			x = l.ownedValue(arg)
 		case c.convention.Consumed>>i&1 != 0:
 			kept := temporary("", typeOf(arg))
-			x = store(kept, l.owned(l.evaluate(arg)))
+			x = store(kept, l.ownedValue(arg))
 			c.consumed = append(c.consumed, load(kept))
 		default:
 			x = l.value(arg)
@@ -51,7 +56,7 @@ func (l *lowering) writeback(c *call, e *ir.Writeback) ir.Expr {
 	copied := variable(e.Temp)
 	pass := func(original ir.Expr) (argument, back ir.Expr) {
 		fill := store(copied, l.borrowed(l.read(original, typed(copied.Type))))
-		back = l.assign(l.ownership(original), func() ir.Expr { return original }, value{x: load(copied)}, false)
+		back = l.assignTo(original, value{x: load(copied)})
 		return sequence(fill, cast(address(copied), e.Type)), back
 	}
 	if addr, ok := e.X.(*ir.Addr); ok {
@@ -77,13 +82,16 @@ func (l *lowering) finish(c *call) value {
 	case !l.manages(t):
 	case c.convention.ReturnsRetained || t.Kind == layout.KindRecord:
 		result.owned = true
-	case t.Kind != layout.KindClass &&
-		(c.Message == nil || !strings.HasPrefix(c.Message.Selector+":", "performSelector:")):
+	case t.Kind != layout.KindClass && !c.isPerformSelector():
 		result.claim = l.claim(c.Call)
 		result.x, result.owned = result.claim, true
 	}
 	result.x = then(result.x, c.last)
 	return result.after(c.first)
+}
+
+func (c *Call) isPerformSelector() bool {
+	return c.Message != nil && strings.HasPrefix(c.Message.Selector+":", "performSelector:")
 }
 
 // claim takes a count of a call's autoreleased result: the callee's own, if it hands that over.
@@ -114,7 +122,8 @@ func (l *lowering) send(e *ir.Send) value {
 
 	c.Runtime, c.Message = l.messenger(e), e
 	c.ThroughStub = l.Target.Compiler.SelectorStubs && c.Runtime == "objc_msgSend" && !e.Typed
-	receiver, selector := l.receiver(e), &ir.Selector{Node: typed(layout.SEL), Name: e.Selector}
+	receiver := l.receiver(e)
+	selector := &ir.Selector{Node: typed(layout.SEL), Name: e.Selector}
 	if e.Super != "" {
 		c.first, receiver = superArgument(receiver, e)
 	} else if e.Typed || e.Consumed != 0 || e.DelegateInit {
@@ -141,7 +150,8 @@ func (l *lowering) send(e *ir.Send) value {
 func (l *lowering) delegateInit(c *call, self ir.Expr) value {
 	for i := 2; i < len(c.Args); i++ {
 		first, argument := keepIf(true, c.Args[i])
-		c.first, c.Args[i] = sequence(c.first, first), argument
+		c.first = sequence(c.first, first)
+		c.Args[i] = argument
 	}
 	first := sequence(c.first, store(self, null(typeOf(self))))
 	c.first = nil
@@ -151,7 +161,7 @@ func (l *lowering) delegateInit(c *call, self ir.Expr) value {
 func (l *lowering) receiver(e *ir.Send) ir.Expr {
 	switch {
 	case e.ConsumesSelf && !e.DelegateInit:
-		return l.owned(l.evaluate(e.Receiver))
+		return l.ownedValue(e.Receiver)
 	case e.InnerPointer && e.Super == "" && !l.isHeldPrecisely(e.Receiver):
 		// The result points into the receiver, so that has to outlive its variable.
 		return runtimeCall("objc_retainAutorelease", typeOf(e.Receiver), l.value(e.Receiver))
@@ -171,10 +181,7 @@ func (l *lowering) isHeldPrecisely(e ir.Expr) bool {
 }
 
 func (l *lowering) messenger(e *ir.Send) string {
-	name := "objc_msgSend"
-	if e.Super != "" {
-		name = "objc_msgSendSuper2"
-	}
+	name := pick.If(e.Super == "", "objc_msgSend", "objc_msgSendSuper2")
 	switch {
 	case !l.Target.Messenger.Stret:
 	case machine.PlaceResult(l.Target.CPU, e.Type).Indirect:
@@ -192,7 +199,7 @@ func superArgument(receiver ir.Expr, e *ir.Send) (fill, argument ir.Expr) {
 		class = &Metaclass{Node: typed(layout.Class), Name: e.Super}
 	}
 	pair := temporary("super", layout.Struct("objc_super2",
-		layout.Field{Name: "receiver", Type: layout.ID}, layout.Field{Name: "current_class", Type: layout.Class}))
+		newField("receiver", layout.ID), newField("current_class", layout.Class)))
 	return fillFields(pair, receiver, class), address(pair)
 }
 

@@ -8,6 +8,10 @@ import (
 	"rtdb/layout"
 )
 
+// Lowering an expression gives a value that is either borrowed or owned, and the code around it asks for the kind that
+// it needs. A count that nobody takes is released when the full expression ends. Inside ?:, && or || that release needs
+// a flag, since the part that made the count may not have run.
+
 // A value is a lowered expression, with what ARC has to know about it.
 type value struct {
 	x ir.Expr
@@ -80,6 +84,9 @@ func (l *lowering) untilScopeEnds(fill, undo ir.Expr, onThrow bool) ir.Expr {
 
 // value lowers e for someone who only borrows the result.
 func (l *lowering) value(e ir.Expr) ir.Expr { return l.borrowed(l.evaluate(e)) }
+
+// ownedValue lowers e for someone who takes a count of the result.
+func (l *lowering) ownedValue(e ir.Expr) ir.Expr { return l.owned(l.evaluate(e)) }
 
 // effects lowers e for someone who wants no result.
 func (l *lowering) effects(e ir.Expr) ir.Expr {
@@ -200,7 +207,7 @@ func (l *lowering) convert(e *ir.Convert) value {
 	case ir.ToVoid:
 		return value{x: &ir.Convert{Node: e.Node, Kind: ir.ToVoid, X: l.effects(e.X)}}
 	case ir.BridgeRetained:
-		return value{x: retype(l.owned(l.evaluate(e.X)))}
+		return value{x: retype(l.ownedValue(e.X))}
 	case ir.BridgeTransfer:
 		return value{x: retype(l.value(e.X)), owned: l.fn.ARC}
 	case ir.BlockToObject:
@@ -224,7 +231,7 @@ func (l *lowering) extendBlock(block ir.Expr) ir.Expr {
 	switch WithoutBitcasts(block).(type) {
 	case *ir.Load, *ir.Call, *ir.Send:
 		if !isAccessor(block) {
-			return l.owned(l.evaluate(block))
+			return l.ownedValue(block)
 		}
 	}
 	return runtimeCall("objc_retainBlock", typeOf(block), l.value(block))
@@ -249,7 +256,7 @@ func (l *lowering) statementExpression(e *ir.StmtExpr) value {
 		kept := temporary("", e.Type)
 		result = value{x: load(kept), owned: l.manages(e.Type)}
 		l.statement(ir.At{Pos: e.Result.Info().Pos}, func() ir.Expr {
-			return store(kept, l.owned(l.evaluate(e.Result)))
+			return store(kept, l.ownedValue(e.Result))
 		})
 	})
 	l.enclosing--

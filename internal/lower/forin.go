@@ -10,17 +10,17 @@ const enumerationBatch = 16
 
 func enumerationState() *layout.Type {
 	return layout.Struct("__objcFastEnumerationState",
-		layout.Field{Name: "state", Type: layout.ULong},
-		layout.Field{Name: "itemsPtr", Type: layout.PointerTo(layout.ID)},
-		layout.Field{Name: "mutationsPtr", Type: layout.PointerTo(layout.ULong)},
-		layout.Field{Name: "extra", Type: layout.ArrayOf(layout.ULong, 5)})
+		newField("state", layout.ULong),
+		newField("itemsPtr", layout.PointerTo(layout.ID)),
+		newField("mutationsPtr", layout.PointerTo(layout.ULong)),
+		newField("extra", layout.ArrayOf(layout.ULong, 5)))
 }
 
 // forIn asks the collection for a batch of elements at a time. Before each element it checks that the collection's
 // count of mutations is still what it was. owner, if it is not nil, is a variable that lasts one time round.
 func (l *lowering) forIn(s *ir.ForIn, owner *ir.Var) {
-	state, buffer := temporary("state", enumerationState()),
-		temporary("items", layout.ArrayOf(layout.ID, enumerationBatch))
+	state := temporary("state", enumerationState())
+	buffer := temporary("items", layout.ArrayOf(layout.ID, enumerationBatch))
 	index, count := temporary("index", layout.ULong), temporary("count", layout.ULong)
 	mutations := load(pointee(load(member(state, "mutationsPtr"))))
 	mutationsWere := temporary("mutations", layout.ULong)
@@ -42,9 +42,9 @@ func (l *lowering) forIn(s *ir.ForIn, owner *ir.Var) {
 		complain := runtimeCall("objc_enumerationMutation", layout.Void, collection)
 		item := load(element(load(member(state, "itemsPtr")), load(index)))
 		if owner == nil {
-			l.emit(&ir.Eval{X: sequence(when(mutated, complain), l.assignElement(s.Element, item))})
+			l.emitHidden(sequence(when(mutated, complain), l.assignElement(s.Element, item)))
 		} else {
-			l.emit(&ir.Eval{X: when(mutated, complain)})
+			l.emitHidden(when(mutated, complain))
 			l.declare(&ir.Declare{Var: owner, Zero: true, Init: []ir.Init{{Type: owner.Type, Value: item}}})
 		}
 		l.emit(l.body(s.Body))
@@ -53,7 +53,7 @@ func (l *lowering) forIn(s *ir.ForIn, owner *ir.Var) {
 	next.Info().Pos = s.Pos
 	l.emit(&ir.Loop{At: s.At, Cond: load(count), Next: next, Body: body})
 	if s.ResetsElement { // a break leaves some of the batch
-		l.emit(&ir.Eval{X: when(not(load(count)), l.assignElement(s.Element, null(layout.ID)))})
+		l.emitHidden(when(not(load(count)), l.assignElement(s.Element, null(layout.ID))))
 	}
 }
 
@@ -65,9 +65,11 @@ func (l *lowering) ownedElement(s *ir.Compound) (*ir.Var, *ir.ForIn) {
 	}
 	declared, isDeclaration := s.Stmts[0].(*ir.Declare)
 	loop, isLoop := s.Stmts[1].(*ir.ForIn)
-	if isDeclaration && isLoop && !declared.Var.PseudoStrong &&
-		(declared.Var.ByRef || l.needsDestroying(declared.Var.Type)) {
-		return declared.Var, loop
+	if !isDeclaration || !isLoop {
+		return nil, nil
+	}
+	if v := declared.Var; !v.PseudoStrong && (v.ByRef || l.needsDestroying(v.Type)) {
+		return v, loop
 	}
 	return nil, nil
 }

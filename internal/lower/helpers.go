@@ -129,7 +129,7 @@ func (l *lowering) copyCapture(to, from ir.Expr) ir.Expr {
 	case !t.IsScalar():
 		return l.retainMembers(to)
 	case l.ownership(to) == layout.Weak:
-		return runtimeCall("objc_copyWeak", layout.Void, address(to), address(from))
+		return copyWeak(to, from)
 	case l.ownership(to) == layout.Strong && t.Kind != layout.KindBlock:
 		return sequence(store(to, null(t)), storeStrong(to, load(from)))
 	default:

@@ -119,7 +119,7 @@ func (l *lowering) ownArgument(param *ir.Var, consumed bool) {
 	place := variable(param)
 	switch ownership := l.ownership(place); {
 	case ownership == layout.Strong && !consumed:
-		l.emit(&ir.Eval{X: storeStrong(place, exchange(place, null(param.Type)))})
+		l.emitHidden(storeStrong(place, exchange(place, null(param.Type))))
 	case ownership == layout.Weak, ownership != layout.Strong && consumed:
 		argument := value{x: load(place), owned: consumed}
 		l.statement(ir.At{}, func() ir.Expr { return l.initialize(place, argument) })
@@ -157,11 +157,11 @@ func (l *lowering) returned(e ir.Expr) ir.Expr {
 	case !l.manages(t):
 		return l.value(e)
 	case l.fn.ReturnsRetained || t.Kind == layout.KindRecord:
-		return l.owned(l.evaluate(e))
+		return l.ownedValue(e)
 	case l.returns == 1 && (isNil(e) || l.isOwnSelf(e)):
 		return l.value(e)
 	}
-	object := l.owned(l.evaluate(e))
+	object := l.ownedValue(e)
 	if l.returns == 1 && l.enclosing == 0 && l.full.isTrivial() {
 		return autoreleaseAtOnce(object)
 	}

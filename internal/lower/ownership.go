@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rtdb/internal/compiler/ir"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -142,7 +143,7 @@ func (l *lowering) fill(place ir.Expr, zero bool, inits []ir.Init) ir.Expr {
 
 func (l *lowering) initializeWeak(place, e ir.Expr) ir.Expr {
 	if from := loadedPlace(e); from != nil && l.fn.ARC && l.ownership(from) == layout.Weak {
-		return runtimeCall("objc_copyWeak", layout.Void, address(place), address(l.place(from)))
+		return copyWeak(place, l.place(from))
 	}
 	return l.initialize(place, l.evaluate(e))
 }
@@ -160,17 +161,22 @@ func (l *lowering) assignment(e *ir.Assign, wanted bool) value {
 	return v
 }
 
+// assignTo is assign for a place that is lowered already, and a result that nobody wants.
+func (l *lowering) assignTo(place ir.Expr, v value) ir.Expr {
+	return l.assign(l.ownership(place), func() ir.Expr { return place }, v, false)
+}
+
 // assign evaluates v and then the place. If it is wanted, it gives the stored value, with no count.
 func (l *lowering) assign(ownership layout.Ownership, lowerPlace func() ir.Expr, v value, wanted bool) ir.Expr {
 	t := typeOf(v.x)
 	switch {
 	case ownership == layout.Strong && (v.owned || t.Kind == layout.KindBlock || isCall(v.x)):
 		first, object := keepIf(wanted, l.owned(v))
-		return sequence(first, release(exchange(lowerPlace(), object)), resultIf(wanted, object))
+		return sequence(first, release(exchange(lowerPlace(), object)), pick.If(wanted, object, nil))
 	case ownership == layout.Strong:
 		place := lowerPlace()
 		first, object := keepIf(wanted || !isSettled(place) && !isSettled(v.x), v.x)
-		return sequence(first, storeStrong(place, object), resultIf(wanted, object))
+		return sequence(first, storeStrong(place, object), pick.If(wanted, object, nil))
 	case ownership == layout.Weak:
 		object := l.borrowed(v)
 		place := lowerPlace()
@@ -201,13 +207,6 @@ func keepIf(needed bool, x ir.Expr) (first, kept ir.Expr) {
 	}
 	place := temporary("", typeOf(x))
 	return store(place, x), load(place)
-}
-
-func resultIf(wanted bool, x ir.Expr) ir.Expr {
-	if !wanted {
-		return nil
-	}
-	return x
 }
 
 // isSettled reports whether it cannot matter when e is evaluated: it is a constant, a variable's place, or an ivar's

@@ -6,7 +6,15 @@ import (
 	"rtdb/layout"
 )
 
+// Statements are lowered into the scope that is being built. Whatever has to happen when a scope is left, such as a
+// release, an unlock or a pool's pop, becomes a Defer at the point where the need arises, so that every way out runs
+// it.
+
 func (l *lowering) emit(s ir.Stmt) { l.out = append(l.out, s) }
+
+// emitAt emits an expression as a statement that a breakpoint can stop at, and emitHidden as one that it cannot.
+func (l *lowering) emitAt(at ir.At, x ir.Expr) { l.emit(&ir.Eval{At: at, X: x}) }
+func (l *lowering) emitHidden(x ir.Expr)       { l.emit(&ir.Eval{X: x}) }
 
 // onExit has x evaluated when the current scope is left.
 func (l *lowering) onExit(x ir.Expr, onThrow bool) {
@@ -23,7 +31,7 @@ func (l *lowering) onExitAll(cleanups []*Defer) {
 // statement emits one full expression. Its block and compound literals last as long as the scope.
 func (l *lowering) statement(at ir.At, lower func() ir.Expr) {
 	x, cleanups := l.scoped(lower)
-	l.emit(&ir.Eval{At: at, X: x})
+	l.emitAt(at, x)
 	l.onExitAll(cleanups)
 }
 
@@ -144,7 +152,7 @@ func (l *lowering) ifStatement(s *ir.If) {
 	condition, cleanups := l.scoped(func() ir.Expr { return l.value(s.Cond) })
 	if len(cleanups) > 0 {
 		holds := temporary("holds", typeOf(condition))
-		l.emit(&ir.Eval{At: s.At, X: store(holds, condition)})
+		l.emitAt(s.At, store(holds, condition))
 		l.onExitAll(cleanups)
 		condition = load(holds)
 	}
@@ -167,24 +175,21 @@ func (l *lowering) declare(s *ir.Declare) {
 		if v.ByRef {
 			prepare = l.initializeByRef(v)
 		}
-		if l.ownership(place) == layout.Strong && len(s.Init) == 1 && refersTo(s.Init[0].Value, v) {
-			// The initializer may have stored something in the variable, or moved it to the heap.
-			object := l.owned(l.evaluate(s.Init[0].Value))
-			return sequence(prepare, l.fill(place, true, nil), release(exchange(place, object)))
+		isStrong := l.ownership(place) == layout.Strong
+		canMove := v.ByRef && v.Type.IsScalar()
+		if !isStrong && !canMove || len(s.Init) != 1 || !refersTo(s.Init[0].Value, v) {
+			return sequence(prepare, l.fill(place, s.Zero, s.Init))
 		}
-		if v.ByRef && len(s.Init) == 1 && v.Type.IsScalar() && refersTo(s.Init[0].Value, v) {
-			return sequence(prepare, l.fill(place, true, nil), l.initializeMoved(place, s.Init[0].Value))
+		// The initializer may store something in the variable, or move it to the heap, so it is evaluated first.
+		prepare = sequence(prepare, l.fill(place, true, nil))
+		if isStrong {
+			return sequence(prepare, release(exchange(place, l.ownedValue(s.Init[0].Value))))
 		}
-		return sequence(prepare, l.fill(place, s.Zero, s.Init))
+		return sequence(prepare, l.assignTo(place, l.evaluate(s.Init[0].Value)))
 	})
 	l.emit(&Declare{At: s.At, Var: v, X: x})
 	l.onExitAll(cleanups)
 	l.endWithScope(v)
-}
-
-// initializeMoved evaluates the initializer before it looks for the variable, which that may move to the heap.
-func (l *lowering) initializeMoved(place, e ir.Expr) ir.Expr {
-	return l.assign(l.ownership(place), func() ir.Expr { return place }, l.evaluate(e), false)
 }
 
 // refersTo reports whether e names v, or has a block that captures it.
@@ -231,8 +236,8 @@ func (l *lowering) bracket(body *ir.Compound, open func()) {
 // hold keeps an object in a temporary until the scope ends. use gives what else the statement does with it.
 func (l *lowering) hold(at ir.At, hint string, object ir.Expr, use func(held ir.Expr) ir.Expr) (held ir.Expr) {
 	place := temporary(hint, layout.ID)
-	x, cleanups := l.scoped(func() ir.Expr { return store(place, l.owned(l.evaluate(object))) })
-	l.emit(&ir.Eval{At: at, X: sequence(x, use(load(place)))})
+	x, cleanups := l.scoped(func() ir.Expr { return store(place, l.ownedValue(object)) })
+	l.emitAt(at, sequence(x, use(load(place))))
 	l.onExitAll(cleanups)
 	if l.fn.ARC {
 		l.onExit(release(load(place)), l.ARCExceptions)
@@ -249,7 +254,7 @@ func (l *lowering) lock(s *ir.Synchronized) {
 // pushPool makes a pool that an exception does not drain, as the exception may be in it.
 func (l *lowering) pushPool(s *ir.Pool) {
 	token := temporary("pool", layout.VoidPointer)
-	l.emit(&ir.Eval{At: s.At, X: store(token, runtimeCall("objc_autoreleasePoolPush", token.Type))})
+	l.emitAt(s.At, store(token, runtimeCall("objc_autoreleasePoolPush", token.Type)))
 	l.onExit(runtimeCall("objc_autoreleasePoolPop", layout.Void, load(token)), false)
 }
 
@@ -268,12 +273,12 @@ func (l *lowering) try(s *ir.Try) {
 
 	if s.Finally != nil {
 		unwinding := temporary("unwinding", layout.Int)
-		l.emit(&ir.Eval{X: store(unwinding, constant(layout.Int, 0))})
+		l.emitHidden(store(unwinding, constant(layout.Int, 0)))
 		try.Unwinding = sequence(beginCatch(), store(unwinding, constant(layout.Int, 1)))
 		try.Finally = l.scope(s.Finally, func() {
 			l.onExit(when(load(unwinding), runtimeCall("objc_end_catch", layout.Void)), true)
 			l.emit(l.compound(s.Finally))
-			l.emit(&ir.Eval{X: when(load(unwinding), runtimeCall("objc_exception_rethrow", layout.Void))})
+			l.emitHidden(when(load(unwinding), runtimeCall("objc_exception_rethrow", layout.Void)))
 		})
 		try.Finally.FreesStack = false
 	}
@@ -282,7 +287,7 @@ func (l *lowering) try(s *ir.Try) {
 
 func (l *lowering) catch(clause ir.Catch, beginCatch ir.Expr) {
 	if clause.Var == nil {
-		l.emit(&ir.Eval{X: beginCatch})
+		l.emitHidden(beginCatch)
 	} else {
 		caught := value{x: cast(beginCatch, clause.Var.Type)}
 		x := l.fullExpression(func() ir.Expr { return l.initialize(variable(clause.Var), caught) })
@@ -297,9 +302,9 @@ func (l *lowering) catch(clause ir.Catch, beginCatch ir.Expr) {
 
 func (l *lowering) throw(s *ir.Throw) {
 	if s.Value == nil {
-		l.emit(&ir.Eval{At: s.At, X: runtimeCall("objc_exception_rethrow", layout.Void)})
+		l.emitAt(s.At, runtimeCall("objc_exception_rethrow", layout.Void))
 		return
 	}
 	exception := l.fullExpression(func() ir.Expr { return l.autoreleased(l.evaluate(s.Value)) })
-	l.emit(&ir.Eval{At: s.At, X: runtimeCall("objc_exception_throw", layout.Void, exception)})
+	l.emitAt(s.At, runtimeCall("objc_exception_throw", layout.Void, exception))
 }

@@ -40,9 +40,7 @@ type Program struct {
 // wraps a *source.Diagnostics with every unit's messages.
 func Check(sources *project.Project) (*Program, error) {
 	target := sources.Target
-	p := &Program{
-		Target: target, Sources: &source.Set{}, project: sources, sdk: sdk.New(target),
-	}
+	p := &Program{Target: target, Sources: &source.Set{}, project: sources, sdk: sdk.New(target)}
 	if len(sources.Folders) > 0 {
 		p.bundle = &bundle{disk: sources.Disk(), folders: sources.Folders}
 	}

@@ -46,7 +46,8 @@ func (p *Program) Load(config machine.Config, selectors map[string]uint64) (*Pro
 		return nil, err
 	}
 	process := &Process{Program: p, M: m}
-	if failure := m.Try(func() { err = process.load(selectors) }); failure != nil {
+	failure := m.Try(func() { err = process.load(selectors) })
+	if failure != nil {
 		return nil, fmt.Errorf("error: cannot load %s: %w", p.Name, failure)
 	}
 	if err != nil {

@@ -8,6 +8,9 @@ import (
 	"rtdb/internal/sdk/threads"
 )
 
+// CoreFoundation's timers, observers and sources are objects, each with a Go side that a threads.Loop holds. An NSTimer
+// is the same thing as a CFRunLoopTimer, and an NSRunLoop as a CFRunLoop, so the two interfaces can be mixed.
+
 var coreRunLoopHeader = builtin.Header{
 	Path: "CoreFoundation/CFRunLoop.h", Module: builtin.CoreFoundation,
 	Includes: []string{"CoreFoundation/CoreFoundation.h"},

@@ -1,14 +1,12 @@
 package dispatch
 
-import "rtdb/internal/sdk/threads"
-
 // An objectContext is a pointer that the program keeps in a dispatch object, with the function that disposes of it.
 type objectContext struct{ value, destructor uint64 }
 
 func setContext(c *call) {
 	contexts := stateOf(c).contexts
 	old := contexts[c.Arg(0)]
-	c.Entrusted.Replace(old.value, c.Arg(1))
+	c.Roots.Replace(old.value, c.Arg(1))
 	contexts[c.Arg(0)] = objectContext{c.Arg(1), old.destructor}
 }
 
@@ -28,11 +26,11 @@ func finalize(c *call) {
 func (s *state) dispose(context objectContext) {
 	p := s.p
 	if context.value == 0 || context.destructor == 0 {
-		p.Entrusted.Replace(context.value, 0)
+		p.Roots.Replace(context.value, 0)
 		return
 	}
-	s.Submit(s.global(threads.DefaultQuality).lane, s.clientJob(func() {
+	s.Submit(s.defaultQueue().lane, s.clientJob(func() {
 		p.InvokePointer(context.destructor, context.value)
-		p.Entrusted.Replace(context.value, 0)
+		p.Roots.Replace(context.value, 0)
 	}))
 }

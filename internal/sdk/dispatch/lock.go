@@ -17,33 +17,28 @@ var lockIvars = []builtin.Ivar{{"NSString *_name", lockName}, {"uint64_t _mutex"
 var lockHeader = builtin.Header{Path: "Foundation/NSLock.h", Module: builtin.Foundation, Includes: foundationBasics,
 	Classes: []builtin.Class{
 		{Decl: "@protocol NSLocking", Methods: []row{{"- (void)lock", nil}, {"- (void)unlock", nil}}},
-		{Decl: "@interface NSLock : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
-			Methods: lockMethods(false, describeLock)},
-		{Decl: "@interface NSRecursiveLock : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
-			Methods: lockMethods(true, describeRecursiveLock)},
-		{Decl: "@interface NSCondition : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
-			Methods: append(lockMethods(false, describeLock),
-				row{"- (void)wait", func(c *call) { await(c, threads.Forever) }},
-				row{"- (BOOL)waitUntilDate:(NSDate *)limit", func(c *call) { await(c, dateArg(c, 2)) }},
-				row{"- (void)signal", func(c *call) { c.WakeOne(c.Self() + lockCondition) }},
-				row{"- (void)broadcast", func(c *call) { c.WakeAll(c.Self() + lockCondition) }},
-			)},
-		{Decl: "@interface NSConditionLock : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
-			Methods: append(lockMethods(false, describeConditionLock),
-				row{"- (instancetype)initWithCondition:(NSInteger)condition", setCondition},
-				row{"@property (readonly) NSInteger condition", nil},
-				row{"- (void)lockWhenCondition:(NSInteger)condition", func(c *call) { lockWhen(c, threads.Forever) }},
-				row{"- (BOOL)lockWhenCondition:(NSInteger)condition beforeDate:(NSDate *)limit",
-					func(c *call) {
-						lockWhen(c, dateArg(c, 3))
-					}},
-				row{"- (BOOL)tryLockWhenCondition:(NSInteger)condition", func(c *call) { lockWhen(c, 0) }},
-				row{"- (void)unlockWithCondition:(NSInteger)condition", unlockWithCondition},
-			)},
+		lockClass("NSLock", false, describeLock, nil),
+		lockClass("NSRecursiveLock", true, describeRecursiveLock, nil),
+		lockClass("NSCondition", false, describeLock, []row{
+			{"- (void)wait", func(c *call) { await(c, threads.Forever) }},
+			{"- (BOOL)waitUntilDate:(NSDate *)limit", func(c *call) { await(c, dateArg(c, 2)) }},
+			{"- (void)signal", func(c *call) { c.WakeOne(c.Self() + lockCondition) }},
+			{"- (void)broadcast", func(c *call) { c.WakeAll(c.Self() + lockCondition) }},
+		}),
+		lockClass("NSConditionLock", false, describeConditionLock, []row{
+			{"- (instancetype)initWithCondition:(NSInteger)condition", setCondition},
+			{"@property (readonly) NSInteger condition", nil},
+			{"- (void)lockWhenCondition:(NSInteger)condition", func(c *call) { lockWhen(c, threads.Forever) }},
+			{"- (BOOL)lockWhenCondition:(NSInteger)condition beforeDate:(NSDate *)limit",
+				func(c *call) { lockWhen(c, dateArg(c, 3)) }},
+			{"- (BOOL)tryLockWhenCondition:(NSInteger)condition", func(c *call) { lockWhen(c, 0) }},
+			{"- (void)unlockWithCondition:(NSInteger)condition", unlockWithCondition},
+		}),
 	}}
 
-func lockMethods(recursive bool, describe builtin.Func) []row {
-	return []row{
+// lockClass declares a class with the methods that every lock has, and then its own.
+func lockClass(name string, recursive bool, describe builtin.Func, own []row) builtin.Class {
+	shared := []row{
 		{"- (void)lock", func(c *call) { stateOf(c).Lock(mutexOf(c, recursive), threads.Forever) }},
 		{"- (void)unlock", func(c *call) { unlock(c, recursive) }},
 		{"- (BOOL)tryLock", func(c *call) { c.ReturnBool(stateOf(c).TryLock(mutexOf(c, recursive))) }},
@@ -52,6 +47,10 @@ func lockMethods(recursive bool, describe builtin.Func) []row {
 		}},
 		{"@property (copy) NSString *name", nil},
 		{"- (NSString *)description", describe},
+	}
+	return builtin.Class{
+		Decl: "@interface " + name + " : NSObject <NSLocking>", Size: lockSize, Ivars: lockIvars,
+		Methods: append(shared, own...),
 	}
 }
 

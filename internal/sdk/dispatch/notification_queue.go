@@ -39,10 +39,10 @@ var notificationQueueHeader = builtin.Header{
 				"coalesceMask:(NSNotificationCoalescing)mask forModes:(NSArray<NSRunLoopMode> *)modes",
 				func(c *call) { enqueueNotification(c, c.Arg(4), modesArg(c, 5)) }},
 			{"- (void)dequeueNotificationsMatching:(NSNotification *)notification coalesceMask:(NSUInteger)mask",
-				func(c *call) { stateOf(c).dequeue(c.Self(), matchingNotifications(c, c.Arg(3))) }},
+				func(c *call) { stateOf(c).dequeue(c.Self(), matchingNotifications(c, c.Arg(3))...) }},
 			{"- (void)dealloc", func(c *call) {
 				s := stateOf(c)
-				s.dequeue(c.Self(), slices.Clone(s.queuedNotifications[c.Self()]))
+				s.dequeue(c.Self(), slices.Clone(s.queuedNotifications[c.Self()])...)
 				delete(s.queuedNotifications, c.Self())
 				c.FinishDealloc("NSNotificationQueue", queueCenter)
 			}},
@@ -55,7 +55,7 @@ func defaultCenter(p *process) uint64 {
 }
 
 func defaultNotificationQueue(c *call) {
-	t := stateOf(c).extras(stateOf(c).Current)
+	t := currentThread(c)
 	if t.notificationQueue == 0 {
 		t.notificationQueue = c.Send(c.Class("NSNotificationQueue"), "new")
 	}
@@ -85,7 +85,7 @@ func matchingNotifications(c *call, mask uint64) (matching []*threads.Item) {
 	return matching
 }
 
-func (s *state) dequeue(queue uint64, items []*threads.Item) {
+func (s *state) dequeue(queue uint64, items ...*threads.Item) {
 	for _, item := range items {
 		queued := s.queuedNotifications[queue]
 		if at := slices.Index(queued, item); at == 0 { // as it mostly is, which must not cost a copy
@@ -103,7 +103,7 @@ func enqueueNotification(c *call, mask uint64, modes []string) {
 	post := func() { s.p.Send(s.p.Mem.U64(queue+queueCenter), "postNotification:", notification) }
 	matching := matchingNotifications(c, mask)
 	if style == postNow {
-		s.dequeue(queue, matching)
+		s.dequeue(queue, matching...)
 		post()
 		return
 	}
@@ -113,14 +113,12 @@ func enqueueNotification(c *call, mask uint64, modes []string) {
 	item := &threads.Item{Kind: threads.Observer, Object: notification, Once: true}
 	item.Activities = pick.If(style == postWhenIdle, threads.BeforeWaiting, threads.BeforeTimers|threads.Exit)
 	item.Call = func(threads.Activity) {
-		s.dequeue(queue, []*threads.Item{item})
+		s.dequeue(queue, item)
 		s.p.WithPool(post)
 	}
 	s.queuedNotifications[queue] = append(s.queuedNotifications[queue], item)
 	if len(modes) == 0 {
-		modes = []string{threads.DefaultMode}
+		modes = defaultModes
 	}
-	for _, mode := range modes {
-		s.Current.Loop().Add(item, mode)
-	}
+	s.Current.Loop().Add(item, modes...)
 }

@@ -43,9 +43,7 @@ var operationHeader = builtin.Header{
 			{"- (void)waitUntilFinished", func(c *call) { waitForOperation(c, c.Self()) }},
 			{"- (void)addDependency:(NSOperation *)other", addDependency},
 			{"- (void)removeDependency:(NSOperation *)other", removeDependency},
-			{"@property (readonly, copy) NSArray<NSOperation *> *dependencies", func(c *call) {
-				c.Return(c.Autorelease(c.Send(listIn(c, operationDependencies), "copy")))
-			}},
+			{"@property (readonly, copy) NSArray<NSOperation *> *dependencies", copyOfList(operationDependencies)},
 			{"@property (readonly, getter=isReady) BOOL ready", isReady},
 			{"@property (readonly, getter=isExecuting) BOOL executing", flag(operationExecuting)},
 			{"@property (readonly, getter=isFinished) BOOL finished", acquiringFlag(operationFinished)},
@@ -70,9 +68,7 @@ var operationHeader = builtin.Header{
 				c.Return(blockOperation(c, c.Self()))
 			}},
 			{"- (void)addExecutionBlock:(void (^)(void))block", addExecutionBlock},
-			{"@property (readonly, copy) NSArray<void (^)(void)> *executionBlocks", func(c *call) {
-				c.Return(c.Autorelease(c.Send(listIn(c, operationWork), "copy")))
-			}},
+			{"@property (readonly, copy) NSArray<void (^)(void)> *executionBlocks", copyOfList(operationWork)},
 			{"- (void)main", runBlocks},
 		},
 	}, {
@@ -96,6 +92,11 @@ func listIn(c *call, offset uint64) uint64 {
 		c.StoreStrong(c.Self()+offset, foundation.MutableArray(c.Process))
 	}
 	return c.Field(offset)
+}
+
+// copyOfList is the getter of such an array.
+func copyOfList(offset uint64) builtin.Func {
+	return func(c *call) { c.Return(c.Autorelease(c.Send(listIn(c, offset), "copy"))) }
 }
 
 // operation is what is known of an NSOperation. As in Foundation, a subclass is asked whether it is ready or
@@ -218,8 +219,7 @@ func (s *state) finish(op *operation) {
 	p := s.p
 	p.Races.ReleaseAt(op.object)
 	if completion := p.Mem.U64(op.object + operationCompletion); completion != 0 {
-		q := s.global(threads.DefaultQuality)
-		s.Submit(q.lane, s.blockJob(q, completion, nil))
+		s.submitBlock(s.defaultQueue(), completion)
 	}
 	earlier, dependents := op.stage, op.dependents
 	op.stage, op.dependents = finished, nil
@@ -260,7 +260,7 @@ func addExecutionBlock(c *call) {
 // runBlocks runs them together, as Foundation does.
 func runBlocks(c *call) {
 	s, blocks := stateOf(c), foundation.Elements(c.Process, listIn(c, operationWork))
-	s.Apply(s.global(threads.DefaultQuality).lane, uint64(len(blocks)), func(i uint64) { s.p.CallBlock(blocks[i]) })
+	s.Apply(s.defaultQueue().lane, uint64(len(blocks)), func(i uint64) { s.p.CallBlock(blocks[i]) })
 }
 
 func initOperationWithTarget(c *call) {

@@ -7,11 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/threads"
 	"rtdb/machine"
 )
+
+// An operation queue keeps its operations until each says that it is ready, then starts them by priority, as many at
+// once as its width allows. Each start is a job on a lane. The operation's place is free again when it announces that
+// it has finished, which an asynchronous one does long after -start has returned.
 
 const operationsName, operationsUnderlying, operationsSize = 8, 16, 24
 
@@ -203,11 +208,8 @@ func (q *operationQueue) array() uint64 {
 func (q *operationQueue) add(object uint64) {
 	p, op := q.s.p, q.s.operation(object)
 	if op.queue != nil || op.stage == finished {
-		problem := "operation is already enqueued on a queue"
-		if op.stage == finished {
-			problem = "operation is finished and cannot be enqueued"
-		}
-		foundation.Raise(p, foundation.InvalidArgument, "*** -[NSOperationQueue addOperation:]: %s", problem)
+		foundation.Raise(p, foundation.InvalidArgument, "*** -[NSOperationQueue addOperation:]: operation is %s",
+			pick.If(op.stage == finished, "finished and cannot be enqueued", "already enqueued on a queue"))
 	}
 	p.Retain(q.object)
 	p.Retain(object)
@@ -234,7 +236,8 @@ func (s *state) checkReady(op *operation) {
 		at, _ := slices.BinarySearchFunc(q.ready, op, func(a, b *operation) int {
 			return cmp.Or(cmp.Compare(priority(b), priority(a)), a.number-b.number)
 		})
-		op.stage, q.ready = ready, slices.Insert(q.ready, at, op)
+		op.stage = ready
+		q.ready = slices.Insert(q.ready, at, op)
 		q.startReady()
 	}
 	p.Release(object)
@@ -243,9 +246,13 @@ func (s *state) checkReady(op *operation) {
 // widest is how many operations a queue with no limit starts at once.
 const widest = 64
 
+func (q *operationQueue) canStartMore() bool {
+	return !q.suspended && q.running < pick.If(q.width < 0, widest, q.width)
+}
+
 func (q *operationQueue) startReady() {
 	s, p := q.s, q.s.p
-	for len(q.ready) > 0 && !q.suspended && (q.running < q.width || q.width < 0 && q.running < widest) {
+	for len(q.ready) > 0 && q.canStartMore() {
 		op := q.ready[0]
 		q.ready = q.ready[1:]
 		if op.stage != ready {
@@ -315,8 +322,10 @@ func addOperations(c *call) {
 	for _, operation := range operations {
 		selfQueue(c).add(operation)
 	}
-	for i := 0; c.BoolArg(3) && i < len(operations); i++ {
-		waitForOperation(c, operations[i])
+	if c.BoolArg(3) {
+		for _, operation := range operations {
+			waitForOperation(c, operation)
+		}
 	}
 }
 

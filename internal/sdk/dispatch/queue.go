@@ -5,13 +5,15 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/threads"
 )
+
+// A dispatch queue is an object around a threads.Lane, which does the ordering. What this file adds is GCD's ownership,
+// in which a job keeps its block and its queue alive, and its checks of a client's mistakes.
 
 const queueLabel = 8
 
@@ -69,22 +71,20 @@ var queuePart = builtin.Header{
 			c.Return(queueArg(c, 0).specific[c.Arg(1)].value)
 		}},
 		{"void *dispatch_get_specific(const void *key)", getSpecific},
-		{"void dispatch_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *call) { async(c, false) }},
-		{"void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block)", func(c *call) {
-			async(c, true)
-		}},
+		{"void dispatch_async(dispatch_queue_t queue, dispatch_block_t block)", async(false)},
+		{"void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block)", async(true)},
 		{"void dispatch_async_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *call) { asyncFunction(c, false) }},
+			asyncFunction(false)},
 		{"void dispatch_barrier_async_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *call) { asyncFunction(c, true) }},
+			asyncFunction(true)},
 		{"void dispatch_after_f(dispatch_time_t when, dispatch_queue_t queue, void *context, dispatch_function_t work)",
 			func(c *call) { stateOf(c).SubmitAt(timeArg(c, 0), queueArg(c, 1).lane, functionJob(c, 2, nil)) }},
 		{"void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(false)},
 		{"void dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(true)},
 		{"void dispatch_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *call) { syncFunction(c, false) }},
+			syncFunction(false)},
 		{"void dispatch_barrier_sync_f(dispatch_queue_t queue, void *context, dispatch_function_t work)",
-			func(c *call) { syncFunction(c, true) }},
+			syncFunction(true)},
 		{"void dispatch_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(false)},
 		{"void dispatch_barrier_async_and_wait(dispatch_queue_t queue, dispatch_block_t block)", syncBlock(true)},
 		{"void dispatch_apply_f(size_t count, dispatch_queue_t queue, void *context, void (*work)(void *, size_t))",
@@ -160,19 +160,17 @@ func (s *state) global(quality threads.Quality) *queue {
 	return s.globalQueues[quality]
 }
 
+func (s *state) defaultQueue() *queue { return s.global(threads.DefaultQuality) }
+
+// priorityQualities has the quality that each DISPATCH_QUEUE_PRIORITY stands for.
+var priorityQualities = map[int64]threads.Quality{
+	2: threads.UserInitiated, 0: threads.DefaultQuality, -2: threads.Utility, math.MinInt16: threads.Background,
+}
+
 func getGlobalQueue(c *call) {
-	var quality threads.Quality
-	switch priority := int64(c.Arg(0)); { // a DISPATCH_QUEUE_PRIORITY, or else a quality
-	case priority == 2:
-		quality = threads.UserInitiated
-	case priority == 0:
-		quality = threads.DefaultQuality
-	case priority == -2:
-		quality = threads.Utility
-	case priority == math.MinInt16:
-		quality = threads.Background
-	case priority > 0 && priority <= math.MaxUint8:
-		quality = threads.Quality(priority)
+	quality, isPriority := priorityQualities[int64(c.Arg(0))]
+	if !isPriority && c.Arg(0) <= math.MaxUint8 {
+		quality = threads.Quality(c.Arg(0))
 	}
 	if quality.Name() == "" {
 		c.Return(0)
@@ -190,7 +188,7 @@ func (s *state) currentQueue() *queue {
 	case s.Current == s.Main:
 		return s.main()
 	}
-	return s.global(threads.DefaultQuality)
+	return s.defaultQueue()
 }
 
 func assertQueue(c *call, expected bool) {
@@ -210,7 +208,7 @@ func queueArg(c *call, i int) *queue {
 // queueOrDefaultArg is queueArg where null stands for the default global queue.
 func queueOrDefaultArg(c *call, i int) *queue {
 	if c.Arg(i) == 0 {
-		return stateOf(c).global(threads.DefaultQuality)
+		return stateOf(c).defaultQueue()
 	}
 	return queueArg(c, i)
 }
@@ -270,112 +268,11 @@ func setSpecific(c *call) {
 		q.specific = map[uint64]objectContext{}
 	}
 	old := q.specific[c.Arg(1)]
-	c.Entrusted.Replace(old.value, c.Arg(2))
+	c.Roots.Replace(old.value, c.Arg(2))
 	q.specific[c.Arg(1)] = objectContext{c.Arg(2), c.Arg(3)}
 	if old.value != 0 && old.destructor != 0 {
 		c.InvokePointer(old.destructor, old.value)
 	}
-}
-
-// blockJob owns a copy of the block, and the queue, until it has run. Then it calls done, if that is set.
-func (s *state) blockJob(q *queue, block uint64, done func()) *threads.Job {
-	p := s.p
-	if block == 0 {
-		p.BadAccess(0x10, "the block is nil")
-	}
-	block = p.CopyBlock(block)
-	p.Retain(q.object)
-	return s.clientJob(func() {
-		frame := p.EnterNamed(builtin.LibDispatch, "_dispatch_call_block_and_release", block)
-		p.CallBlock(block)
-		p.Release(block)
-		p.Leave(frame)
-		p.Release(q.object)
-		if done != nil {
-			done()
-		}
-	})
-}
-
-func async(c *call, barrier bool) {
-	s, q := stateOf(c), queueArg(c, 0)
-	job := s.blockJob(q, c.Arg(1), nil)
-	job.Barrier = (barrier || s.isBarrier(c.Arg(1))) && !q.isGlobal
-	s.Submit(q.lane, job)
-}
-
-// functionJob calls the function that follows the context, which is the i'th argument. Then it calls done, if set.
-func functionJob(c *call, i int, done func()) *threads.Job {
-	p := c.Process
-	context := c.Arg(i)
-	work := c.CodeAddress(c.Arg(i + 1))
-	p.Entrusted.Replace(0, context)
-	return stateOf(c).clientJob(func() {
-		p.Invoke(work, context)
-		p.Entrusted.Replace(context, 0)
-		if done != nil {
-			done()
-		}
-	})
-}
-
-func asyncFunction(c *call, barrier bool) {
-	q, job := queueArg(c, 0), functionJob(c, 1, nil)
-	job.Barrier = barrier && !q.isGlobal
-	stateOf(c).Submit(q.lane, job)
-}
-
-func (s *state) sync(q *queue, barrier bool, work func()) {
-	if s.Owns(q.lane) {
-		s.Under(builtin.LibDispatch, threads.SyncFrames, func() {
-			s.p.Trap(clientBug + "dispatch_sync called on queue already owned by current thread (a deadlock)")
-		})
-	}
-	s.Sync(q.lane, &threads.Job{Barrier: barrier && !q.isGlobal, Run: func() {
-		s.Under(builtin.LibDispatch, []string{clientCallout}, work)
-	}})
-}
-
-func syncBlock(barrier bool) builtin.Func {
-	return func(c *call) { stateOf(c).sync(queueArg(c, 0), barrier, func() { c.CallBlock(c.Arg(1)) }) }
-}
-
-func syncFunction(c *call, barrier bool) {
-	stateOf(c).sync(queueArg(c, 0), barrier, func() { c.InvokePointer(c.Arg(2), c.Arg(1)) })
-}
-
-func apply(c *call, body func(i uint64)) {
-	s, q := stateOf(c), queueOrDefaultArg(c, 1)
-	s.sync(q, false, func() { s.Apply(q.lane, c.Arg(0), body) })
-}
-
-func after(c *call) {
-	s, q := stateOf(c), queueArg(c, 1)
-	s.SubmitAt(timeArg(c, 0), q.lane, s.blockJob(q, c.Arg(2), nil))
-}
-
-// timeArg reads a dispatch_time_t, which here counts nanoseconds from launch.
-func timeArg(c *call, i int) time.Duration {
-	if c.Arg(i) == 0 {
-		return c.Uptime()
-	}
-	return time.Duration(min(c.Arg(i), uint64(threads.Forever)))
-}
-
-func laterTime(c *call, from time.Duration) {
-	if delta := time.Duration(c.Arg(1)); from == threads.Forever || delta > 0 && from > threads.Forever-delta {
-		c.ReturnInt(-1)
-	} else {
-		c.Return(uint64(max(from+delta, 1)))
-	}
-}
-
-func wallTime(c *call) {
-	from := c.Uptime()
-	if spec := c.Arg(0); spec != 0 {
-		from = stateOf(c).After(time.Unix(int64(c.Mem.U64(spec)), int64(c.Mem.U64(spec+8))).Sub(c.Now()).Seconds())
-	}
-	laterTime(c, from)
 }
 
 func changeSuspension(c *call, by int) {

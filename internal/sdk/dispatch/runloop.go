@@ -31,7 +31,7 @@ var runLoopHeader = builtin.Header{
 			{"- (void)runUntilDate:(NSDate *)limit", func(c *call) { runUntil(c, dateArg(c, 2)) }},
 			{"- (BOOL)runMode:(NSRunLoopMode)mode beforeDate:(NSDate *)limit", runMode},
 			{"- (void)performBlock:(void (^)(void))block", func(c *call) {
-				performBlock(c, []string{threads.DefaultMode}, c.Arg(2))
+				performBlock(c, defaultModes, c.Arg(2))
 				loopArg(c).Wake()
 			}},
 			{"- (void)performSelector:(SEL)sel target:(id)target argument:(id)argument order:(NSUInteger)order " +
@@ -46,7 +46,7 @@ var runLoopHeader = builtin.Header{
 		Decl: "@interface NSObject (NSDelayedPerforming)",
 		Methods: []row{
 			{"- (void)performSelector:(SEL)sel withObject:(id)argument afterDelay:(NSTimeInterval)delay",
-				func(c *call) { performAfter(c, c.Double(0), []string{threads.DefaultMode}) }},
+				func(c *call) { performAfter(c, c.Double(0), defaultModes) }},
 			{"- (void)performSelector:(SEL)sel withObject:(id)argument afterDelay:(NSTimeInterval)delay " +
 				"inModes:(NSArray<NSRunLoopMode> *)modes",
 				func(c *call) { performAfter(c, c.Double(0), modesArg(c, 4)) }},
@@ -70,7 +70,7 @@ var portHeader = builtin.Header{
 
 // runLoopObject is the thread's NSRunLoop, which serves as its CFRunLoopRef too.
 func (s *state) runLoopObject(running *threads.Thread) uint64 {
-	t := s.extras(running)
+	t := s.foundationPart(running)
 	if t.runLoop == 0 {
 		t.runLoop = s.p.New("NSRunLoop", 0)
 		s.threadOf[t.runLoop] = t
@@ -137,20 +137,19 @@ func runMode(c *call) {
 }
 
 func performBlock(c *call, modes []string, block uint64) {
-	p, copied := c.Process, c.CopyBlock(block)
-	item := &threads.Item{Kind: threads.Block, Object: copied, Once: true, Call: func(threads.Activity) {
-		p.CallBlock(copied)
-	}}
-	for _, mode := range modes {
-		loopArg(c).Add(item, mode)
-	}
+	p := c.Process
+	copied := c.CopyBlock(block)
+	item := &threads.Item{Kind: threads.Block, Object: copied, Once: true}
+	item.Call = func(threads.Activity) { p.CallBlock(copied) }
+	loopArg(c).Add(item, modes...)
 	c.Release(copied)
 }
 
 // performInOrder sends a message as the loop's next turn starts.
 func performInOrder(c *call) {
 	p, sel := c.Process, c.Arg(2)
-	target, argument := c.Arg(3), c.Retain(c.Arg(4))
+	target := c.Arg(3)
+	argument := c.Retain(c.Arg(4))
 	item := &threads.Item{
 		Kind: threads.Observer, Activities: threads.Entry | threads.BeforeTimers, Object: target, Once: true,
 		Order: int64(c.Arg(5)),
@@ -159,9 +158,7 @@ func performInOrder(c *call) {
 		p.SendSel(target, sel, argument)
 		p.Release(argument)
 	}
-	for _, mode := range modesArg(c, 6) {
-		loopArg(c).Add(item, mode)
-	}
+	loopArg(c).Add(item, modesArg(c, 6)...)
 }
 
 // A delayedPerform is a timer that retains the receiver and the argument.
@@ -172,7 +169,7 @@ type delayedPerform struct {
 
 func performAfter(c *call, delay float64, modes []string) {
 	s, p := stateOf(c), c.Process
-	t, receiver := s.extras(s.Current), c.Self()
+	t, receiver := currentThread(c), c.Self()
 	request := &delayedPerform{sel: c.Arg(2), argument: c.Retain(c.Arg(3))}
 	request.Item = threads.Item{Kind: threads.Timer, Object: receiver, Once: true, Order: int64(s.After(delay))}
 	request.Call = func(threads.Activity) {
@@ -183,9 +180,7 @@ func performAfter(c *call, delay float64, modes []string) {
 		})
 	}
 	t.delayed[receiver] = append(t.delayed[receiver], request)
-	for _, mode := range modes {
-		t.Loop().Add(&request.Item, mode)
-	}
+	t.Loop().Add(&request.Item, modes...)
 }
 
 func (t *thread) forget(receiver uint64, request *delayedPerform) {
@@ -200,7 +195,7 @@ func (t *thread) forget(receiver uint64, request *delayedPerform) {
 }
 
 func cancelPerforms(c *call, exactly bool) {
-	t, receiver := stateOf(c).extras(stateOf(c).Current), c.Arg(2)
+	t, receiver := currentThread(c), c.Arg(2)
 	matches := func(request *delayedPerform) bool {
 		return request.sel == c.Arg(3) &&
 			(request.argument == c.Arg(4) || c.SendBool(request.argument, "isEqual:", c.Arg(4)))

@@ -93,7 +93,8 @@ func setHandler(c *call, offset uint64) {
 
 func setTimer(c *call) {
 	src := sourceArg(c)
-	src.next, src.interval = timeArg(c, 1), time.Duration(min(max(c.Arg(2), 1), uint64(threads.Forever)))
+	src.next = timeArg(c, 1)
+	src.interval = time.Duration(min(max(c.Arg(2), 1), uint64(threads.Forever)))
 	src.arm()
 }
 
@@ -136,7 +137,7 @@ func (src *source) arm() {
 		return
 	}
 	if handler := s.p.Mem.U64(src.object + sourceRegistrationHandler); handler != 0 {
-		s.Submit(src.queue.lane, s.blockJob(src.queue, handler, nil))
+		s.submitBlock(src.queue, handler)
 		s.p.StoreStrong(src.object+sourceRegistrationHandler, 0)
 	}
 	armed := src.armed
@@ -163,7 +164,8 @@ func (src *source) fire() {
 	if src.kind == timerSource { // the number of times that it was due
 		src.data = 1 + uint64((p.Uptime()-src.next)/src.interval)
 	}
-	src.next, src.running = threads.NextFiring(src.next, src.interval, p.Uptime()), true
+	src.next = threads.NextFiring(src.next, src.interval, p.Uptime())
+	src.running = true
 	p.Races.AcquireAt(src.object)
 	handler := p.Retain(p.Mem.U64(src.object + sourceHandler))
 	if handler != 0 {
@@ -190,7 +192,7 @@ func cancelSource(c *call) {
 func (src *source) finishCancelling() {
 	s, p := src.s, src.s.p
 	if handler := p.Mem.U64(src.object + sourceCancelHandler); handler != 0 {
-		s.Submit(src.queue.lane, s.blockJob(src.queue, handler, nil))
+		s.submitBlock(src.queue, handler)
 	}
 	p.Retain(src.object)
 	p.StoreStrong(src.object+sourceCancelHandler, 0)

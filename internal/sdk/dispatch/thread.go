@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/internal/sdk/threads"
@@ -133,7 +134,7 @@ type thread struct {
 	delayed           map[uint64][]*delayedPerform // by receiver
 }
 
-func (s *state) extras(running *threads.Thread) *thread {
+func (s *state) foundationPart(running *threads.Thread) *thread {
 	t := s.threads[running]
 	if t != nil {
 		return t
@@ -147,6 +148,8 @@ func (s *state) extras(running *threads.Thread) *thread {
 	}
 	return t
 }
+
+func currentThread(c *call) *thread { return stateOf(c).foundationPart(stateOf(c).Current) }
 
 // endThread gives up the objects that a thread keeps while it runs.
 func (s *state) endThread(t *thread) {
@@ -174,19 +177,18 @@ func (s *state) announce(name string, sender uint64) {
 }
 
 func (s *state) adopt(t *thread, object uint64) {
-	t.object, s.threadOf[object] = object, t
+	t.object = object
+	s.threadOf[object] = t
 	foundation.SetDoubles(s.p, object+threadPriority, 0.5)
 	s.p.Mem.SetU64(object+threadStackSize, machine.DefaultStackSize)
 }
 
 func (s *state) threadObject(running *threads.Thread) uint64 {
-	t, class := s.extras(running), "NSThread"
+	t := s.foundationPart(running)
 	if t.object != 0 {
 		return t.object
 	}
-	if running == s.Main && s.p.Target.Objects.MainThreadClass {
-		class = "_NSMainThread"
-	}
+	class := pick.If(running == s.Main && s.p.Target.Objects.MainThreadClass, "_NSMainThread", "NSThread")
 	s.adopt(t, s.p.New(class, 0))
 	s.p.Mem.SetU8(t.object+threadExecuting, 1)
 	if running == s.Main {
@@ -215,7 +217,7 @@ func dateArg(c *call, i int) time.Duration {
 
 func initThread(c *call) {
 	s := stateOf(c)
-	s.adopt(s.extras(s.NewThread()), c.Self())
+	s.adopt(s.foundationPart(s.NewThread()), c.Self())
 	c.Return(c.Self())
 }
 
@@ -300,7 +302,7 @@ func deallocThread(c *call) {
 	c.FinishDealloc("NSThread", threadTarget, threadArgument, threadBlock, threadDictionary)
 }
 
-var commonModes = []string{threads.CommonModes}
+var defaultModes, commonModes = []string{threads.DefaultMode}, []string{threads.CommonModes}
 
 // performOn has a thread's run loop send a message. Its argument is the i'th, and whether to wait comes next.
 func performOn(c *call, t *threads.Thread, i int, modes []string) {

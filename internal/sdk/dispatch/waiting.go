@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/machine"
 )
@@ -75,11 +76,8 @@ func createSemaphore(c *call) {
 }
 
 func waitOnSemaphore(c *call) {
-	if stateOf(c).WaitSemaphore(c.Arg(0)+counter, timeArg(c, 1)) {
-		c.Return(0)
-	} else {
-		c.Return(timedOut)
-	}
+	isTaken := stateOf(c).WaitSemaphore(c.Arg(0)+counter, timeArg(c, 1))
+	c.ReturnInt(pick.If(isTaken, 0, timedOut))
 }
 
 func signalSemaphore(c *call) { c.ReturnBool(stateOf(c).SignalSemaphore(c.Arg(0) + counter)) }
@@ -97,7 +95,8 @@ func (s *state) enter(group uint64) {
 }
 
 func (s *state) leave(group uint64) {
-	if s.Add(group+counter, -1) < 0 {
+	left := s.Add(group+counter, -1)
+	if left < 0 {
 		s.p.Trap(clientBug + "Unbalanced call to dispatch_group_leave()")
 	}
 	s.p.Races.ReleaseAt(group)

@@ -12,6 +12,10 @@ import (
 	"rtdb/runtime"
 )
 
+// A send that finds no method jumps to the forward handler with its arguments still in place. The handler saves the
+// registers and asks the receiver for another target. If there is one, it restores them and sends again. If not, it
+// packs them into an NSInvocation by the method's signature, and returns what forwardInvocation: leaves there.
+
 type (
 	call    = builtin.Call
 	process = builtin.Process
@@ -99,18 +103,20 @@ func (m *message) forwardingTarget() uint64 {
 	if !m.Responds(m.receiver, "forwardingTargetForSelector:") {
 		return 0
 	}
-	if target := m.Send(m.receiver, "forwardingTargetForSelector:", m.sel); target != m.receiver {
-		return target
-	}
-	return 0
+	target := m.Send(m.receiver, "forwardingTargetForSelector:", m.sel)
+	return pick.If(target == m.receiver, 0, target)
 }
 
 // forwardInvocation returns only if the receiver took the invocation.
 func (m *message) forwardInvocation() invocation {
-	if !m.Responds(m.receiver, "methodSignatureForSelector:") {
+	var signatureObject uint64
+	if m.Responds(m.receiver, "methodSignatureForSelector:") {
+		signatureObject = m.Send(m.receiver, "methodSignatureForSelector:", m.sel)
+	} else {
 		m.warn("methodSignatureForSelector: -- trouble ahead")
-	} else if object := m.Send(m.receiver, "methodSignatureForSelector:", m.sel); object != 0 {
-		inv := m.capture(object)
+	}
+	if signatureObject != 0 {
+		inv := m.capture(signatureObject)
 		// Only CoreFoundation's own classes have this method, but the question reaches the resolver.
 		m.Responds(m.receiver, "_forwardStackInvocation:")
 		if m.Responds(m.receiver, "forwardInvocation:") {
@@ -161,7 +167,8 @@ func signatureInClass(c *call, class uint64) {
 	frame := c.EnterNamed(builtin.CoreFoundation, "__methodDescriptionForSelector", class, sel)
 	types := declaredTypes(c.Runtime, class, sel)
 	if types == 0 {
-		if method := c.InvokeNamed("class_getInstanceMethod", class, sel); method != 0 {
+		method := c.InvokeNamed("class_getInstanceMethod", class, sel)
+		if method != 0 {
 			types = c.Runtime.MethodTypes(method)
 		}
 	}

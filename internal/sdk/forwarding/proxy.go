@@ -78,11 +78,7 @@ func allowsWeakReference(c *call) {
 }
 
 func classConforms(c *call) {
-	conforms := false
-	for class := range c.Runtime.Ancestry(c.Self()) {
-		conforms = conforms || c.Runtime.Conforms(class, c.Arg(2))
-	}
-	c.ReturnBool(conforms)
+	c.ReturnBool(c.Runtime.InheritsProtocol(c.Self(), c.Arg(2)))
 }
 
 func perform(c *call) { c.SendSel(c.Self(), c.Arg(2), c.Arg(3), c.Arg(4)) }

@@ -94,8 +94,10 @@ func signatureFor(p *process, types string) *signature {
 			t = layout.PointerTo(t.Elem)
 		}
 		encoding := strings.TrimRight(rest[:len(rest)-len(after)], "+-0123456789")
-		slots, params = append(slots, slot{t, encoding, p.NewCString(encoding), s.size}), append(params, t)
-		s.size, rest = s.size+heap.RoundUp(max(t.Size, 1), 16), after
+		slots = append(slots, slot{t, encoding, p.NewCString(encoding), s.size})
+		params = append(params, t)
+		s.size += heap.RoundUp(max(t.Size, 1), 16)
+		rest = after
 	}
 	s.result, s.arguments = slots[0], slots[1:]
 	s.plan = machine.NewPlan(p.Target.CPU, s.result.Type, params[1:], len(params))

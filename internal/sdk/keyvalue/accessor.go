@@ -3,10 +3,15 @@ package keyvalue
 import (
 	"strings"
 
+	"rtdb/internal/pick"
 	"rtdb/internal/sdk/foundation"
 	"rtdb/layout"
 	"rtdb/machine"
 )
+
+// Key-value coding finds a key's value by name: it tries a few selectors, and then a few ivars. A method may take or
+// give any scalar or struct, so the call is planned from its type encoding, and the value is boxed or unboxed on the
+// way.
 
 // accessor is a method or an ivar that holds a key's value.
 type accessor struct {
@@ -28,16 +33,17 @@ func capitalized(key string) string {
 
 // newAccessor gives nil for a type that cannot be boxed.
 func newAccessor(p *process, t *layout.Type) *accessor {
-	if !t.IsRetainable() && t.Kind != layout.KindRecord && (!t.IsArithmetic() || t.Size > 8) {
+	isNumber := t.IsArithmetic() && t.Size <= 8
+	if !t.IsRetainable() && t.Kind != layout.KindRecord && !isNumber {
 		return nil
 	}
 	return &accessor{p: p, valueType: t, encoding: layout.Encode(t)}
 }
 
-// findMethod takes the first of the names that the class has as a getter, or as a setter. The search reaches the
+// findMethod takes the first of a key's getters, or of its setters, that the class has. The search reaches the
 // resolver.
-func findMethod(p *process, class uint64, isSetter bool, names ...string) *accessor {
-	for _, name := range names {
+func findMethod(p *process, class uint64, key string, isSetter bool) *accessor {
+	for _, name := range pick.If(isSetter, setterNames, getterNames)(key) {
 		sel := p.Runtime.RegisterName(name)
 		method := p.Runtime.InstanceMethod(class, sel)
 		if method == 0 || p.Runtime.MethodTypes(method) == 0 {
@@ -91,32 +97,29 @@ func findIvar(p *process, object uint64, key string) *accessor {
 }
 
 func setterNames(key string) []string {
-	return []string{"set" + capitalized(key) + ":", "_set" + capitalized(key) + ":", "setIs" + capitalized(key) + ":"}
+	tail := capitalized(key) + ":"
+	return []string{"set" + tail, "_set" + tail, "setIs" + tail}
 }
 
-func (s *state) getter(object uint64, key string) *accessor {
-	at := classKey{s.p.ClassOf(object), key}
-	if known := s.getters[at]; known != nil {
-		return known
-	}
+func getterNames(key string) []string {
 	upper := capitalized(key)
-	s.getters[at] = findMethod(s.p, at.class, false, "get"+upper, key, "is"+upper, "_get"+upper, "_"+key)
-	if s.getters[at] == nil {
-		s.getters[at] = findIvar(s.p, object, key)
-	}
-	return s.getters[at]
+	return []string{"get" + upper, key, "is" + upper, "_get" + upper, "_" + key}
 }
 
-func (s *state) setter(object uint64, key string) *accessor {
-	at := classKey{s.p.ClassOf(object), key}
-	if known := s.setters[at]; known != nil {
-		return known
+func (s *state) getter(object uint64, key string) *accessor { return s.accessor(object, key, false) }
+func (s *state) setter(object uint64, key string) *accessor { return s.accessor(object, key, true) }
+
+func (s *state) accessor(object uint64, key string, isSetter bool) *accessor {
+	known, at := pick.If(isSetter, s.setters, s.getters), classKey{s.p.ClassOf(object), key}
+	found := known[at]
+	if found == nil {
+		found = findMethod(s.p, at.class, key, isSetter)
+		if found == nil {
+			found = findIvar(s.p, object, key)
+		}
+		known[at] = found
 	}
-	s.setters[at] = findMethod(s.p, at.class, true, setterNames(key)...)
-	if s.setters[at] == nil {
-		s.setters[at] = findIvar(s.p, object, key)
-	}
-	return s.setters[at]
+	return found
 }
 
 func (a *accessor) methodIn(class uint64) uint64 {

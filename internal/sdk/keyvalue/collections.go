@@ -79,7 +79,8 @@ func valuesOfElements(c *call) {
 	if ownValue(c) {
 		return
 	}
-	switch values := collect(c, "valueForKey:", c.Arg(2)); {
+	values := collect(c, "valueForKey:", c.Arg(2))
+	switch {
 	case c.IsKindOf(c.Self(), "NSArray"):
 		for i, value := range values {
 			values[i] = orNull(c.Process, value)
@@ -123,7 +124,8 @@ func applyOperator(c *call) {
 	case "@sum":
 		c.Return(foundation.DecimalSum(p, values, 1))
 	case "@avg":
-		if count := int(c.Send(c.Self(), "count")); count == 0 {
+		count := int(c.Send(c.Self(), "count"))
+		if count == 0 {
 			c.Return(0)
 		} else {
 			c.Return(foundation.DecimalSum(p, values, count))
@@ -144,7 +146,10 @@ func extreme(p *process, values []uint64, greatest bool) (best uint64) {
 	for _, value := range values {
 		if best == 0 {
 			best = value
-		} else if order := int64(p.Send(value, "compare:", best)); order != 0 && order > 0 == greatest {
+			continue
+		}
+		order := int64(p.Send(value, "compare:", best))
+		if greatest && order > 0 || !greatest && order < 0 {
 			best = value
 		}
 	}

@@ -48,7 +48,8 @@ func observationInfo(c *call) {
 	}
 	var all []uint64
 	for _, o := range target.registered {
-		object, property := c.Autorelease(c.New("NSKeyValueObservance", 0)), c.New("NSKeyValueProperty", 0)
+		object := c.Autorelease(c.New("NSKeyValueObservance", 0))
+		property := c.New("NSKeyValueProperty", 0)
 		c.StoreStrong(property+propertyPath, o.path)
 		c.SetWords(object+observanceObserver, []uint64{o.observer, property, o.context, o.options})
 		all = append(all, object)

@@ -76,6 +76,9 @@ type edit struct {
 	objects, indexes uint64
 }
 
+// plainSetting is the change of a whole value, which has no details.
+var plainSetting = edit{mutator: &mutator{kind: setting}}
+
 func oneIndex(c *call, index uint64) uint64 {
 	return c.Send(c.Class("NSIndexSet"), "indexSetWithIndex:", index)
 }
@@ -94,7 +97,8 @@ func (m *mutator) edit(c *call) edit {
 	case m.mutation != 0:
 		e.objects = c.Send(c.Class("NSSet"), "setWithObject:", e.objects)
 	default:
-		e.objects, e.indexes = foundation.Array(c.Process, orNull(c.Process, e.objects)), oneIndex(c, e.indexes)
+		e.objects = foundation.Array(c.Process, orNull(c.Process, e.objects))
+		e.indexes = oneIndex(c, e.indexes)
 	}
 	return e
 }
@@ -126,7 +130,8 @@ func (e edit) sendTo(p *process, container uint64, key string) bool {
 	}
 	// Pad the list that this kind of edit has no use for.
 	count := max(len(objects), len(indexes))
-	objects, indexes = append(objects, make([]uint64, count)...), append(indexes, make([]uint64, count)...)
+	objects = append(objects, make([]uint64, count)...)
+	indexes = append(indexes, make([]uint64, count)...)
 	for i := range count {
 		send(objects[i], indexes[i])
 	}

@@ -10,6 +10,9 @@ import (
 	"rtdb/runtime"
 )
 
+// Observing an object changes its isa to a subclass that is made for the purpose. That overrides each observed key's
+// setter, to announce the change around a call of the original, and -class, to hide itself.
+
 // setterKinds pairs encodings with the names in _NSSetIntValueAndNotify and its kin, which people look for.
 const setterKinds = " @Object #Object BBool cChar CUnsignedChar sShort SUnsignedShort iInt IUnsignedInt qLongLong " +
 	"QUnsignedLongLong fFloat dDouble "
@@ -87,7 +90,7 @@ func (s *state) swizzle(object uint64, key string) {
 	}
 	if !n.keys[key] {
 		n.keys[key] = true
-		setter := findMethod(p, original, true, setterNames(key)...)
+		setter := findMethod(p, original, key, true)
 		if setter != nil && setter.plan.Result.Type.Kind == layout.KindVoid {
 			n.setters[setter.sel] = notifyingSetter{setter, name}
 			n.override(p, setter.sel, setterFunctionName(setter), setAndNotify)
@@ -115,8 +118,10 @@ func (s *state) subclass(original uint64) *notifyingClass {
 		return nil
 	}
 	p.Runtime.RegisterClass(class)
-	n := &notifyingClass{class, original, map[string]bool{}, map[uint64]notifyingSetter{},
-		map[uint64]notifyingMutator{}, overridesChange(p, original)}
+	n := &notifyingClass{
+		class: class, original: original, sendsChanges: overridesChange(p, original),
+		keys: map[string]bool{}, setters: map[uint64]notifyingSetter{}, mutators: map[uint64]notifyingMutator{},
+	}
 	s.notifying[class], s.notifying[original] = n, n
 	n.override(p, p.Sel("_isKVOA"), "NSKVOIsAutonotifying", builtin.Yes)
 	n.override(p, p.Sel("dealloc"), "NSKVODeallocate", deallocate)
@@ -153,7 +158,7 @@ func setAndNotify(c *call) {
 	outer := c.EnterNamed(builtin.Foundation, category+"_changeValueForKey:key:key:usingBlock:]", c.Self())
 	inner := c.EnterNamed(builtin.Foundation,
 		category+"_changeValueForKeys:count:maybeOldValuesDict:maybeNewValuesDict:usingBlock:]", c.Self())
-	willChange(c, setter.key, edit{mutator: &mutator{kind: setting}})
+	willChange(c, setter.key, plainSetting)
 	setter.call(n.original, c.Self(), value)
 	didChange(c, setter.key)
 	c.Leave(inner)

@@ -16,20 +16,20 @@ const proxyContainer, proxyKey = 8, 16
 
 var proxiesPart = builtin.Header{Module: builtin.Foundation, Classes: slices.Concat(
 	[]builtin.Class{
-		proxyClass("NSKeyValueArray", "NSArray", indexedReaders...),
-		proxyClass("NSKeyValueOrderedSet", "NSOrderedSet", indexedReaders...),
+		proxyClass("NSKeyValueArray", "NSArray", indexedReaders),
+		proxyClass("NSKeyValueOrderedSet", "NSOrderedSet", indexedReaders),
 		proxyClass("NSKeyValueSet", "NSSet", []row{
 			{"- (NSUInteger)count", askContainer("countOf%s")},
 			{"- (id)member:(id)object", askContainer("memberOf%s:")},
 			{"- (NSEnumerator *)objectEnumerator", askContainer("enumeratorOf%s")},
-		}...),
+		}),
 	},
 	mutableProxyClasses("Array", indexedEditors),
 	mutableProxyClasses("OrderedSet", indexedEditors),
 	mutableProxyClasses("Set", setEditors),
 )}
 
-func proxyClass(name, super string, methods ...row) builtin.Class {
+func proxyClass(name, super string, methods []row) builtin.Class {
 	dealloc := func(c *call) { c.FinishDealloc(name, proxyContainer, proxyKey) }
 	return builtin.Class{
 		Decl: "@interface " + name + " : " + super, Hidden: true, Size: proxyKey + 8,
@@ -41,7 +41,7 @@ func proxyClass(name, super string, methods ...row) builtin.Class {
 // mutableProxyClasses has a subclass for each way of making a change. Here they differ only in name.
 func mutableProxyClasses(collection string, methods []row) []builtin.Class {
 	base := "NSKeyValueMutable" + collection
-	classes := []builtin.Class{proxyClass(base, "NSMutable"+collection, methods...)}
+	classes := []builtin.Class{proxyClass(base, "NSMutable"+collection, methods)}
 	for _, way := range [...]string{"Notifying", "Fast", "Slow", "Ivar"} {
 		decl := "@interface NSKeyValue" + way + "Mutable" + collection + " : " + base
 		classes = append(classes, builtin.Class{Decl: decl, Hidden: true})

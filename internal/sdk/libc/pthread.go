@@ -230,7 +230,7 @@ func pthreadSetSpecific(c *call) {
 		all.specific = map[uint64]uint64{}
 		threads.Of(p).Current.AtExit(func() { all.destroySpecific(p) })
 	}
-	p.Entrusted.Replace(all.specific[c.Arg(0)], c.Arg(1))
+	p.Roots.Replace(all.specific[c.Arg(0)], c.Arg(1))
 	all.specific[c.Arg(0)] = c.Arg(1)
 	c.Return(0)
 }
@@ -242,7 +242,7 @@ func (all *pthreads) destroySpecific(p *process) {
 		for _, key := range slices.Sorted(maps.Keys(all.specific)) {
 			value, destructor := all.specific[key], all.destructors[key-firstKey]
 			delete(all.specific, key)
-			p.Entrusted.Replace(value, 0)
+			p.Roots.Replace(value, 0)
 			if value != 0 && destructor != 0 {
 				p.InvokePointer(destructor, value)
 			}

@@ -4,7 +4,6 @@ import (
 	"rtdb/arch"
 	"rtdb/internal/sdk/builtin"
 	"rtdb/layout"
-	"rtdb/machine"
 	"rtdb/runtime"
 )
 
@@ -14,7 +13,7 @@ var blockHeader = builtin.Header{
 		"#define Block_copy(...) ((__typeof__(__VA_ARGS__))_Block_copy((const void *)(__VA_ARGS__)))",
 		"#define Block_release(...) _Block_release((const void *)(__VA_ARGS__))",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"void *_Block_copy(const void *aBlock)", nil},
 		{"void _Block_release(const void *aBlock)", nil},
 		{"void _Block_object_assign(void *destination, const void *object, const int flags)", nil},
@@ -38,15 +37,15 @@ var blockPrivateHeader = builtin.Header{
 		"enum { BLOCK_FIELD_IS_OBJECT = 3, BLOCK_FIELD_IS_BLOCK = 7, BLOCK_FIELD_IS_BYREF = 8, " +
 			"BLOCK_FIELD_IS_WEAK = 16, BLOCK_BYREF_CALLER = 128 };",
 	},
-	Functions: []builtin.Row{
-		{"size_t Block_size(void *aBlock)", func(c *builtin.Call) { c.Return(c.Runtime.Block(c.Arg(0)).Size) }},
-		{"const char *_Block_signature(void *aBlock)", func(c *builtin.Call) {
+	Functions: []row{
+		{"size_t Block_size(void *aBlock)", func(c *call) { c.Return(c.Runtime.Block(c.Arg(0)).Size) }},
+		{"const char *_Block_signature(void *aBlock)", func(c *call) {
 			c.Return(c.Runtime.Block(c.Arg(0)).Signature)
 		}},
-		{"bool _Block_has_signature(void *aBlock)", func(c *builtin.Call) {
+		{"bool _Block_has_signature(void *aBlock)", func(c *call) {
 			c.ReturnBool(c.Runtime.Block(c.Arg(0)).Signature != 0)
 		}},
-		{"bool _Block_use_stret(void *aBlock)", func(c *builtin.Call) {
+		{"bool _Block_use_stret(void *aBlock)", func(c *call) {
 			c.ReturnBool(usesStret(c.Runtime.Block(c.Arg(0))))
 		}},
 	},
@@ -55,10 +54,10 @@ var blockPrivateHeader = builtin.Header{
 // Blocks get their classes from CoreFoundation. They count their references themselves, in their flags.
 var blockClassesPart = builtin.Header{Module: builtin.CoreFoundation, Includes: []string{"objc/NSObject.h"},
 	Classes: []builtin.Class{
-		{Decl: "@interface NSBlock : NSObject", Hidden: true, Methods: []builtin.Row{
+		{Decl: "@interface NSBlock : NSObject", Hidden: true, Methods: []row{
 			{"- (id)copy", copyBlock},
 			{"- (id)copyWithZone:(struct _NSZone *)zone", copyBlock},
-			{"- (void)invoke", func(c *builtin.Call) { c.CallBlock(c.Self()) }},
+			{"- (void)invoke", func(c *call) { c.CallBlock(c.Self()) }},
 		}},
 	}}
 
@@ -83,17 +82,17 @@ var derivedBlockClassesPart = builtin.Header{
 	},
 }
 
-var heapBlockMethods = []builtin.Row{
+var heapBlockMethods = []row{
 	{"- (instancetype)retain", copyBlock},
-	{"- (oneway void)release", func(c *builtin.Call) { c.Runtime.ReleaseBlock(c.Self()) }},
+	{"- (oneway void)release", func(c *call) { c.Runtime.ReleaseBlock(c.Self()) }},
 	{"- (NSUInteger)retainCount", builtin.Yes},
-	{"- (BOOL)_tryRetain", func(c *builtin.Call) { c.ReturnBool(c.Runtime.TryRetainBlock(c.Self())) }},
-	{"- (BOOL)_isDeallocating", func(c *builtin.Call) {
+	{"- (BOOL)_tryRetain", func(c *call) { c.ReturnBool(c.Runtime.TryRetainBlock(c.Self())) }},
+	{"- (BOOL)_isDeallocating", func(c *call) {
 		c.ReturnBool(c.Runtime.Block(c.Self()).Flags&layout.BlockDeallocating != 0)
 	}},
 }
 
-var uncountedBlockMethods = []builtin.Row{
+var uncountedBlockMethods = []row{
 	{"- (instancetype)retain", builtin.Identity},
 	{"- (oneway void)release", builtin.Nothing},
 	{"- (instancetype)autorelease", builtin.Identity},
@@ -102,78 +101,9 @@ var uncountedBlockMethods = []builtin.Row{
 	{"- (BOOL)_isDeallocating", builtin.Nothing},
 }
 
-func copyBlock(c *builtin.Call) { c.Return(c.Runtime.CopyBlock(c.Self())) }
+func copyBlock(c *call) { c.Return(c.Runtime.CopyBlock(c.Self())) }
 
 func usesStret(block runtime.Block) bool {
 	const both = layout.BlockHasSignature | layout.BlockUsesStret
 	return block.Flags&both == both
-}
-
-// A trampoline is an IMP that calls a block with the receiver in place of the selector.
-type trampoline struct {
-	fn    *machine.Function
-	block uint64 // 0 once it is removed
-	// receiver is the number of the argument that holds it: 1 where the result's address comes first.
-	receiver int
-}
-
-type trampolines struct {
-	byIMP  map[uint64]*trampoline
-	unused []*trampoline
-}
-
-func (s *trampolines) Init(p *builtin.Process) {
-	s.byIMP = map[uint64]*trampoline{}
-	p.Runtime.BlockIMPs = map[uint64]uint64{}
-}
-
-func (s *trampolines) take(p *builtin.Process) *trampoline {
-	if last := len(s.unused) - 1; last >= 0 {
-		t := s.unused[last]
-		s.unused = s.unused[:last]
-		return t
-	}
-	t := new(trampoline)
-	t.fn = p.Define(p.Runtime.Module, &machine.Function{Name: "_objc_blockTrampolineImpl", Run: func(f *machine.Frame) {
-		invoke := p.CodeAddress(p.Runtime.Block(t.block).Invoke)
-		registers := p.Target.CPU.Args[t.receiver:]
-		p.Regs.X[registers[0]], p.Regs.X[registers[1]] = t.block, f.Arg(t.receiver)
-		fn := p.FunctionAt(invoke)
-		if fn == nil || fn.Addr != invoke {
-			p.BadAccess(invoke, "the block behind this IMP has no function")
-		}
-		p.TailCall(fn)
-	}})
-	s.byIMP[p.FunctionPointer(t.fn.Addr)] = t
-	return t
-}
-
-func implementationWithBlock(c *builtin.Call) {
-	block := c.Runtime.CopyBlock(c.Arg(0))
-	stret := c.Target.Messenger.Stret && usesStret(c.Runtime.Block(block))
-	t := builtin.StateOf[trampolines](c.Process).take(c.Process)
-	t.block, t.receiver = block, int(machine.Bool(stret))
-	c.Runtime.BlockIMPs[t.fn.Addr] = block
-	c.Return(c.FunctionPointer(t.fn.Addr))
-}
-
-func getBlock(c *builtin.Call) {
-	if t := builtin.StateOf[trampolines](c.Process).byIMP[c.Arg(0)]; t != nil {
-		c.Return(t.block)
-	} else {
-		c.Return(0)
-	}
-}
-
-func removeBlock(c *builtin.Call) {
-	s := builtin.StateOf[trampolines](c.Process)
-	t := s.byIMP[c.Arg(0)]
-	found := t != nil && t.block != 0
-	if found {
-		block := t.block
-		t.block, s.unused = 0, append(s.unused, t)
-		delete(c.Runtime.BlockIMPs, t.fn.Addr)
-		c.Runtime.ReleaseBlock(block)
-	}
-	c.ReturnBool(found)
 }

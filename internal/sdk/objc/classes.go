@@ -35,68 +35,68 @@ var typesPart = builtin.Header{
 	},
 }
 
-var objectsPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
+var objectsPart = builtin.Header{Path: runtimeHeader, Functions: []row{
 	{"Class object_getClass(id obj)", nil},
-	{"Class object_setClass(id obj, Class cls)", func(c *builtin.Call) {
+	{"Class object_setClass(id obj, Class cls)", func(c *call) {
 		c.Return(c.Runtime.SetClass(c.Arg(0), c.Arg(1)))
 	}},
-	{"BOOL object_isClass(id obj)", func(c *builtin.Call) { c.ReturnBool(c.Runtime.IsClass(c.Arg(0))) }},
-	{"id object_copy(id obj, size_t extraBytes) __attribute__((ns_returns_retained))", func(c *builtin.Call) {
+	{"BOOL object_isClass(id obj)", func(c *call) { c.ReturnBool(c.Runtime.IsClass(c.Arg(0))) }},
+	{"id object_copy(id obj, size_t extraBytes) __attribute__((ns_returns_retained))", func(c *call) {
 		c.Return(c.Runtime.CopyObject(c.Arg(0), c.Arg(1)))
 	}},
 	{"id object_dispose(id obj)", nil},
 	{"id class_createInstance(Class cls, size_t extraBytes) __attribute__((ns_returns_retained))", nil},
-	{"id objc_constructInstance(Class cls, void *bytes)", func(c *builtin.Call) {
+	{"id objc_constructInstance(Class cls, void *bytes)", func(c *call) {
 		c.Return(c.Runtime.ConstructInstance(c.Arg(0), c.Arg(1)))
 	}},
 	{"void *objc_destructInstance(id obj)", nil},
 	{
 		"void objc_setAssociatedObject(id object, const void *key, id value, objc_AssociationPolicy policy)",
-		func(c *builtin.Call) {
+		func(c *call) {
 			c.Runtime.Associate(c.Arg(0), c.Arg(1), c.Arg(2), c.Arg(3))
 		},
 	},
-	{"id objc_getAssociatedObject(id object, const void *key)", func(c *builtin.Call) {
+	{"id objc_getAssociatedObject(id object, const void *key)", func(c *call) {
 		c.Return(c.Runtime.Associated(c.Arg(0), c.Arg(1)))
 	}},
-	{"void objc_removeAssociatedObjects(id object)", func(c *builtin.Call) { c.Runtime.RemoveAssociations(c.Arg(0)) }},
+	{"void objc_removeAssociatedObjects(id object)", func(c *call) { c.Runtime.RemoveAssociations(c.Arg(0)) }},
 	{"id objc_loadWeak(id *location)", nil},
 	{"id objc_storeWeak(id *location, id obj)", nil},
 	{"void objc_enumerationMutation(id obj)", nil},
 }, OnlyRead: []string{"object_isClass"}}
 
-var classesPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
+var classesPart = builtin.Header{Path: runtimeHeader, Functions: []row{
 	{"Class objc_getClass(const char *name)", orZero(classNamed)},
 	{"Class objc_lookUpClass(const char *name)", orZero(classNamed)},
 	{"Class objc_getRequiredClass(const char *name)", requiredClass},
 	{"Class objc_getMetaClass(const char *name)", orZero(metaclassNamed)},
 	{"int objc_getClassList(Class *buffer, int bufferCount)", getClassList},
-	{"Class *objc_copyClassList(unsigned int *outCount)", func(c *builtin.Call) {
+	{"Class *objc_copyClassList(unsigned int *outCount)", func(c *call) {
 		returnList(c, c.Runtime.ClassList(), 1, 0)
 	}},
-	{"const char *class_getName(Class cls)", func(c *builtin.Call) { c.Return(className(c, c.Arg(0))) }},
-	{"BOOL class_isMetaClass(Class cls)", orZero(func(c *builtin.Call, cls uint64) uint64 {
+	{"const char *class_getName(Class cls)", func(c *call) { c.Return(className(c, c.Arg(0))) }},
+	{"BOOL class_isMetaClass(Class cls)", orZero(func(c *call, cls uint64) uint64 {
 		return machine.Bool(c.Runtime.IsMetaclass(cls))
 	})},
-	{"Class class_getSuperclass(Class cls)", orZero(func(c *builtin.Call, cls uint64) uint64 {
+	{"Class class_getSuperclass(Class cls)", orZero(func(c *call, cls uint64) uint64 {
 		return c.Runtime.Superclass(cls)
 	})},
-	{"Class class_setSuperclass(Class cls, Class newSuper)", func(c *builtin.Call) {
+	{"Class class_setSuperclass(Class cls, Class newSuper)", func(c *call) {
 		c.Return(c.Runtime.SetSuperclass(c.Arg(0), c.Arg(1)))
 	}},
-	{"int class_getVersion(Class cls)", func(c *builtin.Call) { c.Return(c.Runtime.Version(c.Arg(0))) }},
-	{"void class_setVersion(Class cls, int version)", func(c *builtin.Call) {
+	{"int class_getVersion(Class cls)", func(c *call) { c.Return(c.Runtime.Version(c.Arg(0))) }},
+	{"void class_setVersion(Class cls, int version)", func(c *call) {
 		c.Runtime.SetVersion(c.Arg(0), c.Arg(1))
 	}},
-	{"size_t class_getInstanceSize(Class cls)", orZero(func(c *builtin.Call, cls uint64) uint64 {
+	{"size_t class_getInstanceSize(Class cls)", orZero(func(c *call, cls uint64) uint64 {
 		return c.Runtime.AlignedInstanceSize(cls)
 	})},
-	{"Class objc_allocateClassPair(Class superclass, const char *name, size_t extraBytes)", func(c *builtin.Call) {
+	{"Class objc_allocateClassPair(Class superclass, const char *name, size_t extraBytes)", func(c *call) {
 		c.Return(c.Runtime.AllocateClass(c.Arg(0), c.StringArg(1), c.Arg(2)))
 	}},
-	{"void objc_registerClassPair(Class cls)", func(c *builtin.Call) { c.Runtime.RegisterClass(c.Arg(0)) }},
-	{"void objc_disposeClassPair(Class cls)", func(c *builtin.Call) { c.Runtime.DisposeClass(c.Arg(0)) }},
-	{"Class objc_duplicateClass(Class original, const char *name, size_t extraBytes)", func(c *builtin.Call) {
+	{"void objc_registerClassPair(Class cls)", func(c *call) { c.Runtime.RegisterClass(c.Arg(0)) }},
+	{"void objc_disposeClassPair(Class cls)", func(c *call) { c.Runtime.DisposeClass(c.Arg(0)) }},
+	{"Class objc_duplicateClass(Class original, const char *name, size_t extraBytes)", func(c *call) {
 		c.Return(c.Runtime.DuplicateClass(c.Arg(0), c.StringArg(1), c.Arg(2)))
 	}},
 	{"const char *class_getImageName(Class cls)", orZero(imageNameOf)},
@@ -110,25 +110,25 @@ var hooksPart = builtin.Header{
 		"typedef BOOL (*objc_hook_getImageName)(Class cls, const char **outImageName);",
 		"typedef BOOL (*objc_hook_getClass)(const char *name, __unsafe_unretained Class *outClass);",
 	},
-	Functions: []builtin.Row{
-		{"void objc_setEnumerationMutationHandler(void (*handler)(id))", func(c *builtin.Call) {
+	Functions: []row{
+		{"void objc_setEnumerationMutationHandler(void (*handler)(id))", func(c *call) {
 			c.Runtime.Hooks.EnumerationMutation = c.Arg(0)
 		}},
-		{"void objc_setForwardHandler(void *fwd, void *fwd_stret)", func(c *builtin.Call) {
+		{"void objc_setForwardHandler(void *fwd, void *fwd_stret)", func(c *call) {
 			c.Runtime.SetForwardHandler(c.Arg(0), c.Arg(1))
 		}},
 		{
 			"void objc_setHook_getImageName(objc_hook_getImageName newValue, objc_hook_getImageName *outOldValue)",
-			func(c *builtin.Call) {
+			func(c *call) {
 				c.Mem.SetU64(c.Arg(1), swapHook(c, &c.Runtime.Hooks.GetImageName, "internal_class_getImageName"))
 			},
 		},
 	},
 }
 
-func classNamed(c *builtin.Call, name uint64) uint64 { return c.Runtime.GetClass(c.Mem.CString(name)) }
+func classNamed(c *call, name uint64) uint64 { return c.Runtime.GetClass(c.Mem.CString(name)) }
 
-func requiredClass(c *builtin.Call) {
+func requiredClass(c *call) {
 	cls := classNamed(c, c.Arg(0))
 	if cls == 0 {
 		c.Runtime.Fatal("link error: class '%s' not found.", c.StringArg(0))
@@ -136,7 +136,7 @@ func requiredClass(c *builtin.Call) {
 	c.Return(cls)
 }
 
-func metaclassNamed(c *builtin.Call, name uint64) uint64 {
+func metaclassNamed(c *call, name uint64) uint64 {
 	cls := classNamed(c, name)
 	if cls == 0 {
 		c.Runtime.Inform("class `%s' not linked into application", c.StringArg(0))
@@ -144,7 +144,7 @@ func metaclassNamed(c *builtin.Call, name uint64) uint64 {
 	return c.ClassOf(cls)
 }
 
-func getClassList(c *builtin.Call) {
+func getClassList(c *call) {
 	classes := c.Runtime.ClassList()
 	if c.Arg(0) != 0 {
 		c.SetWords(c.Arg(0), classes[:min(len(classes), max(c.IntArg(1), 0))])
@@ -153,32 +153,33 @@ func getClassList(c *builtin.Call) {
 }
 
 // ownImageName is null for a class that was made at run time.
-func ownImageName(c *builtin.Call, cls uint64) uint64 {
+func ownImageName(c *call, cls uint64) uint64 {
 	if module := c.ModuleAt(cls); module != nil {
 		return constant(c, c.ImagePath(module))
 	}
 	return 0
 }
 
-func imageNameOf(c *builtin.Call, cls uint64) uint64 {
+func imageNameOf(c *call, cls uint64) uint64 {
 	hook := c.Runtime.Hooks.GetImageName
 	if hook == 0 {
 		return ownImageName(c, cls)
 	}
 	out := c.Alloca(heap.WordSize)
-	if machine.IsTrue(c.Invoke(c.CodeAddress(hook), cls, out)) {
+	found := c.InvokePointer(hook, cls, out)
+	if machine.IsTrue(found) {
 		return c.Mem.U64(out)
 	}
 	return 0
 }
 
-func standardImageName(c *builtin.Call) {
+func standardImageName(c *call) {
 	name := ownImageName(c, c.Arg(0))
 	c.Mem.SetU64(c.Arg(1), name)
 	c.ReturnBool(name != 0)
 }
 
-func copyImageNames(c *builtin.Call) {
+func copyImageNames(c *call) {
 	var names []uint64
 	c.Runtime.System.ProvideAll()
 	for _, cls := range c.Runtime.Classes() {
@@ -189,7 +190,7 @@ func copyImageNames(c *builtin.Call) {
 	returnList(c, names, 1, 0)
 }
 
-func copyClassNamesForImage(c *builtin.Call) {
+func copyClassNamesForImage(c *call) {
 	names := classesOfImage(c)
 	for i, cls := range names {
 		names[i] = className(c, cls)
@@ -198,7 +199,7 @@ func copyClassNamesForImage(c *builtin.Call) {
 }
 
 // classesOfImage takes the image's path from the first argument.
-func classesOfImage(c *builtin.Call) (classes []uint64) {
+func classesOfImage(c *call) (classes []uint64) {
 	if c.Arg(0) == 0 {
 		return nil
 	}

@@ -15,7 +15,7 @@ var legacyParts = []builtin.Header{
 	collectorHeader,
 	{
 		Path: runtimeHeader,
-		Functions: []builtin.Row{
+		Functions: []row{
 			{"IMP class_lookupMethod(Class cls, SEL sel)", forwardsTo("class_getMethodImplementation")},
 			{"BOOL class_respondsToMethod(Class cls, SEL sel)", forwardsTo("class_respondsToSelector")},
 			{"Class objc_getFutureClass(const char *name)", getFutureClass},
@@ -23,7 +23,7 @@ var legacyParts = []builtin.Header{
 	},
 	{
 		Path: runtimeHeader, Only: isMac,
-		Functions: []builtin.Row{
+		Functions: []row{
 			{"id class_createInstanceFromZone(Class cls, size_t extraBytes, void *zone) " +
 				"__attribute__((ns_returns_retained))", forwardsTo("class_createInstance")},
 			{
@@ -38,11 +38,11 @@ func isMac(t *arch.Target) bool { return t.Platform == arch.MacOS }
 
 // forwardsTo passes the first two arguments on.
 func forwardsTo(name string) builtin.Func {
-	return func(c *builtin.Call) { c.Return(c.Invoke(c.Function(name).Addr, c.Arg(0), c.Arg(1))) }
+	return func(c *call) { c.Return(c.InvokeNamed(name, c.Arg(0), c.Arg(1))) }
 }
 
-func getFutureClass(c *builtin.Call) {
-	cls := c.Invoke(c.Function("objc_lookUpClass").Addr, c.Arg(0))
+func getFutureClass(c *call) {
+	cls := c.InvokeNamed("objc_lookUpClass", c.Arg(0))
 	if cls == 0 {
 		c.NotSimulated("objc_getFutureClass cannot reserve a class, because no library is loaded after the launch")
 	}
@@ -69,7 +69,7 @@ var collectorHeader = builtin.Header{
 		"#define objc_atomicCompareAndSwapInstanceVariable objc_atomicCompareAndSwapPtr",
 		"#define objc_atomicCompareAndSwapInstanceVariableBarrier objc_atomicCompareAndSwapPtr",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"BOOL objc_collectingEnabled(void)", builtin.Nothing},
 		{"BOOL objc_is_finalized(void *pointer)", builtin.Nothing},
 		{"malloc_zone_t *objc_collectableZone(void)", builtin.Nothing},
@@ -103,7 +103,7 @@ var ownCountPart = builtin.Header{
 			"- (BOOL)_tryRetain { for (int had = count; had != -2 && !(had & 1); had = count) " +
 			"if (__sync_bool_compare_and_swap(&count, had, had + 2)) return YES; return NO; }",
 	},
-	Functions: []builtin.Row{
-		{"void _objc_deallocOnMainThreadHelper(void *obj)", func(c *builtin.Call) { c.Send(c.Arg(0), "dealloc") }},
+	Functions: []row{
+		{"void _objc_deallocOnMainThreadHelper(void *obj)", func(c *call) { c.Send(c.Arg(0), "dealloc") }},
 	},
 }

@@ -11,20 +11,20 @@ import (
 )
 
 // membersPart is ivars and properties.
-var membersPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
-	{"Ivar class_getInstanceVariable(Class cls, const char *name)", func(c *builtin.Call) {
+var membersPart = builtin.Header{Path: runtimeHeader, Functions: []row{
+	{"Ivar class_getInstanceVariable(Class cls, const char *name)", func(c *call) {
 		c.Return(ivarNamed(c, c.Arg(0)))
 	}},
-	{"Ivar class_getClassVariable(Class cls, const char *name)", func(c *builtin.Call) {
+	{"Ivar class_getClassVariable(Class cls, const char *name)", func(c *call) {
 		c.Return(ivarNamed(c, c.ClassOf(c.Arg(0))))
 	}},
 	{"Ivar *class_copyIvarList(Class cls, unsigned int *outCount)",
-		copies(func(c *builtin.Call, cls uint64) iter.Seq[uint64] {
+		copies(func(c *call, cls uint64) iter.Seq[uint64] {
 			noteStandIn(c, cls)
 			return c.Runtime.Ivars(c.Runtime.Realize(cls))
 		})},
 	{"BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t alignment, const char *types)",
-		func(c *builtin.Call) {
+		func(c *call) {
 			c.ReturnBool(c.Runtime.AddIvar(c.Arg(0), c.Arg(1), c.Arg(2), uint8(c.Arg(3)), c.Arg(4)))
 		}},
 	{"const uint8_t *class_getIvarLayout(Class cls)", getIvarLayout(false)},
@@ -34,11 +34,11 @@ var membersPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 	{"const char *ivar_getName(Ivar v)", reads((*runtime.Runtime).IvarName)},
 	{"const char *ivar_getTypeEncoding(Ivar v)", reads((*runtime.Runtime).IvarEncoding)},
 	{"ptrdiff_t ivar_getOffset(Ivar v)", reads((*runtime.Runtime).IvarOffset)},
-	{"id object_getIvar(id obj, Ivar ivar)", func(c *builtin.Call) { c.Return(c.Runtime.GetIvar(c.Arg(0), c.Arg(1))) }},
-	{"void object_setIvar(id obj, Ivar ivar, id value)", func(c *builtin.Call) {
+	{"id object_getIvar(id obj, Ivar ivar)", func(c *call) { c.Return(c.Runtime.GetIvar(c.Arg(0), c.Arg(1))) }},
+	{"void object_setIvar(id obj, Ivar ivar, id value)", func(c *call) {
 		c.Runtime.SetIvar(c.Arg(0), c.Arg(1), c.Arg(2), false)
 	}},
-	{"void object_setIvarWithStrongDefault(id obj, Ivar ivar, id value)", func(c *builtin.Call) {
+	{"void object_setIvarWithStrongDefault(id obj, Ivar ivar, id value)", func(c *call) {
 		c.Runtime.SetIvar(c.Arg(0), c.Arg(1), c.Arg(2), true)
 	}},
 	{"Ivar object_getInstanceVariable(id obj, const char *name, void **outValue)", getInstanceVariable},
@@ -52,10 +52,10 @@ var membersPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 		"unsigned int attributeCount)", addProperty(false)},
 	{"void class_replaceProperty(Class cls, const char *name, const objc_property_attribute_t *attributes, " +
 		"unsigned int attributeCount)", addProperty(true)},
-	{"const char *property_getName(objc_property_t property)", func(c *builtin.Call) {
+	{"const char *property_getName(objc_property_t property)", func(c *call) {
 		c.Return(c.Runtime.PropertyName(c.Arg(0)))
 	}},
-	{"const char *property_getAttributes(objc_property_t property)", func(c *builtin.Call) {
+	{"const char *property_getAttributes(objc_property_t property)", func(c *call) {
 		c.Return(c.Runtime.PropertyAttributes(c.Arg(0)))
 	}},
 	{"objc_property_attribute_t *property_copyAttributeList(objc_property_t property, unsigned int *outCount)",
@@ -64,7 +64,7 @@ var membersPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 }, OnlyRead: []string{"ivar_getName", "ivar_getOffset"}}
 
 func copiesMembers(kind runtime.ListKind) builtin.Func {
-	return copies(func(c *builtin.Call, cls uint64) iter.Seq[uint64] {
+	return copies(func(c *call, cls uint64) iter.Seq[uint64] {
 		noteStandIn(c, cls)
 		return c.Runtime.Members(c.Runtime.Realize(cls), kind)
 	})
@@ -77,10 +77,10 @@ type standIns struct{ noted map[string]bool }
 func (s *standIns) Init(*builtin.Process) { s.noted = map[string]bool{} }
 
 // noteStandIn says once that a framework class's members are not what a device would list.
-func noteStandIn(c *builtin.Call, cls uint64) {
+func noteStandIn(c *call, cls uint64) {
 	module, name := c.ModuleAt(cls), c.ClassName(cls)
-	if module == nil ||
-		!slices.Contains([]string{builtin.Foundation, builtin.CoreFoundation, builtin.UIKit}, module.Name) {
+	frameworks := []string{builtin.Foundation, builtin.CoreFoundation, builtin.UIKit}
+	if module == nil || !slices.Contains(frameworks, module.Name) {
 		return
 	}
 	if noted := builtin.StateOf[standIns](c.Process).noted; !noted[name] {
@@ -90,7 +90,7 @@ func noteStandIn(c *builtin.Call, cls uint64) {
 }
 
 // ivarNamed takes the name from the second argument.
-func ivarNamed(c *builtin.Call, cls uint64) uint64 {
+func ivarNamed(c *call, cls uint64) uint64 {
 	if cls == 0 || c.Arg(1) == 0 {
 		return 0
 	}
@@ -98,14 +98,14 @@ func ivarNamed(c *builtin.Call, cls uint64) uint64 {
 }
 
 // ivarOfObject finds none in a tagged pointer.
-func ivarOfObject(c *builtin.Call) uint64 {
+func ivarOfObject(c *call) uint64 {
 	if c.Runtime.IsTagged(c.Arg(0)) {
 		return 0
 	}
 	return ivarNamed(c, c.ClassOf(c.Arg(0)))
 }
 
-func getInstanceVariable(c *builtin.Call) {
+func getInstanceVariable(c *call) {
 	ivar := ivarOfObject(c)
 	if out := c.Arg(2); out != 0 {
 		c.Mem.SetU64(out, c.Runtime.GetIvar(c.Arg(0), ivar))
@@ -114,7 +114,7 @@ func getInstanceVariable(c *builtin.Call) {
 }
 
 func setInstanceVariable(strongDefault bool) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		ivar := ivarOfObject(c)
 		c.Runtime.SetIvar(c.Arg(0), ivar, c.Arg(2), strongDefault)
 		c.Return(ivar)
@@ -122,18 +122,18 @@ func setInstanceVariable(strongDefault bool) builtin.Func {
 }
 
 func getIvarLayout(weak bool) builtin.Func {
-	return orZero(func(c *builtin.Call, cls uint64) uint64 { return c.Runtime.IvarLayout(cls, weak) })
+	return orZero(func(c *call, cls uint64) uint64 { return c.Runtime.IvarLayout(cls, weak) })
 }
 
 func setIvarLayout(weak bool) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		if c.Arg(0) != 0 {
 			c.Runtime.SetIvarLayout(c.Arg(0), weak, c.Arg(1))
 		}
 	}
 }
 
-func propertyNamed(c *builtin.Call, cls uint64) uint64 {
+func propertyNamed(c *call, cls uint64) uint64 {
 	if c.Arg(1) == 0 {
 		return 0
 	}
@@ -141,7 +141,7 @@ func propertyNamed(c *builtin.Call, cls uint64) uint64 {
 }
 
 func addProperty(replace bool) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		c.ReturnBool(c.Arg(0) != 0 && c.Arg(1) != 0 &&
 			c.Runtime.AddProperty(c.Arg(0), c.Arg(1), attributeString(c), replace))
 	}
@@ -153,7 +153,7 @@ type attribute struct{ name, value string }
 const attributeSize = 2 * heap.WordSize
 
 // attributeString joins the array in the third and fourth arguments, leaving out attributes with a null value.
-func attributeString(c *builtin.Call) string {
+func attributeString(c *call) string {
 	var parts []string
 	for i := range uint64(uint32(c.Arg(3))) {
 		record := c.Arg(2) + i*attributeSize
@@ -181,7 +181,7 @@ func parseAttributes(text string) (attributes []attribute) {
 }
 
 // attributesOf takes the property from the first argument.
-func attributesOf(c *builtin.Call) []attribute {
+func attributesOf(c *call) []attribute {
 	if c.Arg(0) == 0 || c.Runtime.PropertyAttributes(c.Arg(0)) == 0 {
 		return nil
 	}
@@ -189,7 +189,7 @@ func attributesOf(c *builtin.Call) []attribute {
 }
 
 // copyAttributeList puts the strings in the same block as the array, so that one free releases all.
-func copyAttributeList(c *builtin.Call) {
+func copyAttributeList(c *call) {
 	attributes := attributesOf(c)
 	if out := c.Arg(1); out != 0 {
 		c.Mem.SetU32(out, uint32(len(attributes)))
@@ -215,7 +215,7 @@ func copyAttributeList(c *builtin.Call) {
 	c.Return(list)
 }
 
-func copyAttributeValue(c *builtin.Call) {
+func copyAttributeValue(c *call) {
 	c.Return(0)
 	if c.Arg(1) == 0 || c.StringArg(1) == "" {
 		return

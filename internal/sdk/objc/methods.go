@@ -9,44 +9,44 @@ import (
 	"rtdb/runtime"
 )
 
-var methodsPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
-	{"BOOL sel_isEqual(SEL lhs, SEL rhs)", func(c *builtin.Call) { c.ReturnBool(c.Arg(0) == c.Arg(1)) }},
+var methodsPart = builtin.Header{Path: runtimeHeader, Functions: []row{
+	{"BOOL sel_isEqual(SEL lhs, SEL rhs)", func(c *call) { c.ReturnBool(c.Arg(0) == c.Arg(1)) }},
 	{"Method class_getInstanceMethod(Class cls, SEL name)", nil},
-	{"Method class_getClassMethod(Class cls, SEL name)", func(c *builtin.Call) {
+	{"Method class_getClassMethod(Class cls, SEL name)", func(c *call) {
 		c.Return(c.Runtime.ClassMethod(c.Arg(0), c.Arg(1)))
 	}},
 	{"IMP class_getMethodImplementation(Class cls, SEL name)", nil},
-	{"BOOL class_respondsToSelector(Class cls, SEL sel)", func(c *builtin.Call) {
+	{"BOOL class_respondsToSelector(Class cls, SEL sel)", func(c *call) {
 		c.ReturnBool(c.Runtime.Responds(c.Arg(0), c.Arg(1), 0))
 	}},
 	{"Method *class_copyMethodList(Class cls, unsigned int *outCount)", copies(methodHandles)},
-	{"BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types)", func(c *builtin.Call) {
+	{"BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types)", func(c *call) {
 		c.ReturnBool(c.Runtime.AddMethod(c.Arg(0), runtime.NewMethod{Sel: c.Arg(1), IMP: c.Arg(2), Types: c.Arg(3)}))
 	}},
-	{"IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types)", func(c *builtin.Call) {
+	{"IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types)", func(c *call) {
 		c.Return(c.Runtime.ReplaceMethod(c.Arg(0), runtime.NewMethod{Sel: c.Arg(1), IMP: c.Arg(2), Types: c.Arg(3)}))
 	}},
 	{"SEL method_getName(Method m)", reads((*runtime.Runtime).MethodName)},
 	{"IMP method_getImplementation(Method m)", reads((*runtime.Runtime).MethodIMP)},
 	{"const char *method_getTypeEncoding(Method m)", reads((*runtime.Runtime).MethodTypes)},
 	{"struct objc_method_description *method_getDescription(Method m)", reads((*runtime.Runtime).MethodDescription)},
-	{"IMP method_setImplementation(Method m, IMP imp)", func(c *builtin.Call) {
+	{"IMP method_setImplementation(Method m, IMP imp)", func(c *call) {
 		c.Return(c.Runtime.SetImplementation(c.Arg(0), c.Arg(1)))
 	}},
-	{"void method_exchangeImplementations(Method m1, Method m2)", func(c *builtin.Call) {
+	{"void method_exchangeImplementations(Method m1, Method m2)", func(c *call) {
 		c.Runtime.ExchangeImplementations(c.Arg(0), c.Arg(1))
 	}},
-	{"unsigned int method_getNumberOfArguments(Method m)", func(c *builtin.Call) {
+	{"unsigned int method_getNumberOfArguments(Method m)", func(c *call) {
 		c.ReturnInt(max(len(methodTypes(c))-1, 0))
 	}},
-	{"char *method_copyReturnType(Method m)", func(c *builtin.Call) { copyType(c, 0) }},
-	{"char *method_copyArgumentType(Method m, unsigned int index)", func(c *builtin.Call) {
+	{"char *method_copyReturnType(Method m)", func(c *call) { copyType(c, 0) }},
+	{"char *method_copyArgumentType(Method m, unsigned int index)", func(c *call) {
 		copyType(c, argumentIndex(c))
 	}},
-	{"void method_getReturnType(Method m, char *dst, size_t dst_len)", func(c *builtin.Call) {
+	{"void method_getReturnType(Method m, char *dst, size_t dst_len)", func(c *call) {
 		getType(c, 0, c.Arg(1), c.Arg(2))
 	}},
-	{"void method_getArgumentType(Method m, unsigned int index, char *dst, size_t dst_len)", func(c *builtin.Call) {
+	{"void method_getArgumentType(Method m, unsigned int index, char *dst, size_t dst_len)", func(c *call) {
 		getType(c, argumentIndex(c), c.Arg(2), c.Arg(3))
 	}},
 	{"IMP imp_implementationWithBlock(id block)", implementationWithBlock},
@@ -54,21 +54,21 @@ var methodsPart = builtin.Header{Path: runtimeHeader, Functions: []builtin.Row{
 	{"BOOL imp_removeBlock(IMP anImp)", removeBlock},
 }, OnlyRead: []string{"method_getName", "method_getImplementation", "method_getTypeEncoding", "sel_isEqual"}}
 
-var stretRuntimePart = builtin.Header{Path: runtimeHeader, Only: hasStret, Functions: []builtin.Row{
-	{"IMP class_getMethodImplementation_stret(Class cls, SEL name)", func(c *builtin.Call) {
+var stretRuntimePart = builtin.Header{Path: runtimeHeader, Only: hasStret, Functions: []row{
+	{"IMP class_getMethodImplementation_stret(Class cls, SEL name)", func(c *call) {
 		c.Return(stretImplementation(c, c.Arg(0)))
 	}},
-	{"IMP object_getMethodImplementation_stret(id obj, SEL name)", func(c *builtin.Call) {
+	{"IMP object_getMethodImplementation_stret(id obj, SEL name)", func(c *call) {
 		c.Return(stretImplementation(c, c.ClassOf(c.Arg(0))))
 	}},
 }}
 
 // reads makes a row of one of the runtime's readers. A null argument gives 0.
 func reads(read func(*runtime.Runtime, uint64) uint64) builtin.Func {
-	return orZero(func(c *builtin.Call, first uint64) uint64 { return read(c.Runtime, first) })
+	return orZero(func(c *call, first uint64) uint64 { return read(c.Runtime, first) })
 }
 
-func methodHandles(c *builtin.Call, cls uint64) iter.Seq[uint64] {
+func methodHandles(c *call, cls uint64) iter.Seq[uint64] {
 	noteStandIn(c, cls)
 	return func(yield func(uint64) bool) {
 		for method := range c.Runtime.Members(c.Runtime.Realize(cls), runtime.MethodList) {
@@ -79,7 +79,7 @@ func methodHandles(c *builtin.Call, cls uint64) iter.Seq[uint64] {
 	}
 }
 
-func stretImplementation(c *builtin.Call, cls uint64) uint64 {
+func stretImplementation(c *call, cls uint64) uint64 {
 	imp := c.Runtime.Implementation(cls, c.Arg(1))
 	if imp == c.Runtime.ForwardIMP(false) {
 		return c.Runtime.ForwardIMP(true)
@@ -88,7 +88,7 @@ func stretImplementation(c *builtin.Call, cls uint64) uint64 {
 }
 
 // methodTypes splits the encoding of the first argument, a Method, into its result's type and its arguments'.
-func methodTypes(c *builtin.Call) []string {
+func methodTypes(c *call) []string {
 	if c.Arg(0) == 0 || c.Runtime.MethodTypes(c.Arg(0)) == 0 {
 		return nil
 	}
@@ -126,9 +126,9 @@ func typeLength(encoding string) int {
 	return len(encoding)
 }
 
-func argumentIndex(c *builtin.Call) int { return int(uint32(c.Arg(1))) + 1 }
+func argumentIndex(c *call) int { return int(uint32(c.Arg(1))) + 1 }
 
-func copyType(c *builtin.Call, i int) {
+func copyType(c *call, i int) {
 	if types := methodTypes(c); i < len(types) {
 		c.Return(c.NewCString(types[i]))
 	} else {
@@ -137,7 +137,7 @@ func copyType(c *builtin.Call, i int) {
 }
 
 // getType fills a buffer as strncpy does.
-func getType(c *builtin.Call, i int, buffer, size uint64) {
+func getType(c *call, i int, buffer, size uint64) {
 	if buffer == 0 {
 		return
 	}
@@ -149,7 +149,7 @@ func getType(c *builtin.Call, i int, buffer, size uint64) {
 
 // addMethodsBulk is class_addMethodsBulk, or with replace class_replaceMethodsBulk. It gives the selectors that were
 // there already.
-func addMethodsBulk(c *builtin.Call, replace bool) (existing []uint64) {
+func addMethodsBulk(c *call, replace bool) (existing []uint64) {
 	if c.Arg(0) == 0 {
 		return nil
 	}
@@ -166,7 +166,7 @@ func addMethodsBulk(c *builtin.Call, replace bool) (existing []uint64) {
 	return existing
 }
 
-func copyImpCache(c *builtin.Call) {
+func copyImpCache(c *call) {
 	var words []uint64
 	for _, entry := range c.Runtime.CachedEntries(c.Runtime.Cache(c.Arg(0))) {
 		words = append(words, entry.Sel, entry.IMP)

@@ -17,7 +17,7 @@ var nsObjectHeader = builtin.Header{
 	},
 }
 
-var nsObjectProtocol = []builtin.Row{
+var nsObjectProtocol = []row{
 	{"- (BOOL)isEqual:(id)object", nil},
 	{"@property (readonly) NSUInteger hash", nil},
 	{"@property (readonly) Class superclass", nil},
@@ -42,23 +42,23 @@ var nsObjectProtocol = []builtin.Row{
 }
 
 // These are libobjc's methods. CoreFoundation replaces those that need strings or invocations, with a category.
-var nsObjectMethods = []builtin.Row{
+var nsObjectMethods = []row{
 	{"+ (void)load", builtin.Nothing},
 	{"+ (void)initialize", builtin.Nothing},
-	{"+ (instancetype)alloc", func(c *builtin.Call) { c.Return(c.Runtime.Alloc(c.Self())) }},
-	{"+ (instancetype)allocWithZone:(struct _NSZone *)zone", func(c *builtin.Call) {
+	{"+ (instancetype)alloc", func(c *call) { c.Return(c.Runtime.Alloc(c.Self())) }},
+	{"+ (instancetype)allocWithZone:(struct _NSZone *)zone", func(c *call) {
 		c.Return(c.Runtime.AllocWithZone(c.Self()))
 	}},
-	{"+ (instancetype)new", func(c *builtin.Call) { c.Return(c.Runtime.New(c.Self())) }},
+	{"+ (instancetype)new", func(c *call) { c.Return(c.Runtime.New(c.Self())) }},
 	{"- (instancetype)init", builtin.RootInit},
 	{"+ (id)init", builtin.Identity},
 	{"- (void)dealloc", builtin.RootDealloc},
 	{"+ (void)dealloc", builtin.Nothing},
 	{"- (void)finalize", builtin.Nothing},
-	{"- (id)copy", func(c *builtin.Call) { c.Return(c.Send(c.Self(), "copyWithZone:", 0)) }},
+	{"- (id)copy", func(c *call) { c.Return(c.Send(c.Self(), "copyWithZone:", 0)) }},
 	{"+ (id)copy", builtin.Identity},
 	{"+ (id)copyWithZone:(struct _NSZone *)zone", builtin.Identity},
-	{"- (id)mutableCopy", func(c *builtin.Call) { c.Return(c.Send(c.Self(), "mutableCopyWithZone:", 0)) }},
+	{"- (id)mutableCopy", func(c *call) { c.Return(c.Send(c.Self(), "mutableCopyWithZone:", 0)) }},
 	{"+ (id)mutableCopy", builtin.Identity},
 	{"+ (id)mutableCopyWithZone:(struct _NSZone *)zone", builtin.Identity},
 	{"- (struct _NSZone *)zone", defaultZone},
@@ -66,7 +66,7 @@ var nsObjectMethods = []builtin.Row{
 
 	{"- (instancetype)self", builtin.Identity},
 	{"+ (id)self", builtin.Identity},
-	{"- (Class)class", func(c *builtin.Call) { c.Return(c.Runtime.ObjectClass(c.Self())) }},
+	{"- (Class)class", func(c *call) { c.Return(c.Runtime.ObjectClass(c.Self())) }},
 	{"+ (Class)class", builtin.Identity},
 	{"@property (readonly) NSUInteger hash", rootHash},
 	{"+ (NSUInteger)hash", rootHash},
@@ -83,7 +83,7 @@ var nsObjectMethods = []builtin.Row{
 	{"- (BOOL)isKindOfClass:(Class)aClass", inherits(askedClass)},
 	{"+ (BOOL)isKindOfClass:(Class)aClass", inherits(isa)},
 	{"+ (BOOL)isSubclassOfClass:(Class)aClass", inherits(receiver)},
-	{"+ (BOOL)isAncestorOfObject:(NSObject *)object", func(c *builtin.Call) {
+	{"+ (BOOL)isAncestorOfObject:(NSObject *)object", func(c *call) {
 		c.ReturnBool(c.Runtime.Inherits(c.Send(c.Arg(2), "class"), c.Self()))
 	}},
 	{"- (BOOL)conformsToProtocol:(Protocol *)aProtocol", conforms(askedClass)},
@@ -95,7 +95,7 @@ var nsObjectMethods = []builtin.Row{
 
 	{"- (BOOL)respondsToSelector:(SEL)aSelector", responds(askedClass)},
 	{"+ (BOOL)respondsToSelector:(SEL)aSelector", responds(isa)},
-	{"+ (BOOL)instancesRespondToSelector:(SEL)aSelector", func(c *builtin.Call) {
+	{"+ (BOOL)instancesRespondToSelector:(SEL)aSelector", func(c *call) {
 		c.ReturnBool(c.Runtime.Responds(c.Self(), c.Arg(2), 0))
 	}},
 	{"- (IMP)methodForSelector:(SEL)aSelector", implementationIn(isa)},
@@ -120,62 +120,57 @@ var nsObjectMethods = []builtin.Row{
 	{"- (void)doesNotRecognizeSelector:(SEL)aSelector", doesNotRecognize("-")},
 	{"+ (void)doesNotRecognizeSelector:(SEL)aSelector", doesNotRecognize("+")},
 
-	{"- (instancetype)retain", func(c *builtin.Call) { c.Return(c.Runtime.RootRetain(c.Self())) }},
+	{"- (instancetype)retain", func(c *call) { c.Return(c.Runtime.RootRetain(c.Self())) }},
 	{"+ (id)retain", builtin.Identity},
-	{"- (oneway void)release", func(c *builtin.Call) { c.Runtime.RootRelease(c.Self()) }},
+	{"- (oneway void)release", func(c *call) { c.Runtime.RootRelease(c.Self()) }},
 	{"+ (oneway void)release", builtin.Nothing},
-	{"- (instancetype)autorelease", func(c *builtin.Call) { c.Return(c.Runtime.RootAutorelease(c.Self())) }},
+	{"- (instancetype)autorelease", func(c *call) { c.Return(c.Runtime.RootAutorelease(c.Self())) }},
 	{"+ (id)autorelease", builtin.Identity},
-	{"- (NSUInteger)retainCount", func(c *builtin.Call) { c.Return(c.Runtime.RootRetainCount(c.Self())) }},
-	{"+ (NSUInteger)retainCount", func(c *builtin.Call) { c.Return(math.MaxUint64) }},
-	{"- (BOOL)_tryRetain", func(c *builtin.Call) { c.ReturnBool(c.Runtime.RootTryRetain(c.Self())) }},
+	{"- (NSUInteger)retainCount", func(c *call) { c.Return(c.Runtime.RootRetainCount(c.Self())) }},
+	{"+ (NSUInteger)retainCount", func(c *call) { c.Return(math.MaxUint64) }},
+	{"- (BOOL)_tryRetain", func(c *call) { c.ReturnBool(c.Runtime.RootTryRetain(c.Self())) }},
 	{"+ (BOOL)_tryRetain", builtin.Yes},
-	{"- (BOOL)_isDeallocating", func(c *builtin.Call) { c.ReturnBool(c.Runtime.RootIsDeallocating(c.Self())) }},
+	{"- (BOOL)_isDeallocating", func(c *call) { c.ReturnBool(c.Runtime.RootIsDeallocating(c.Self())) }},
 	{"+ (BOOL)_isDeallocating", builtin.Nothing},
-	{"- (BOOL)allowsWeakReference", func(c *builtin.Call) { c.ReturnBool(!c.SendBool(c.Self(), "_isDeallocating")) }},
+	{"- (BOOL)allowsWeakReference", func(c *call) { c.ReturnBool(!c.SendBool(c.Self(), "_isDeallocating")) }},
 	{"+ (BOOL)allowsWeakReference", builtin.Yes},
-	{"- (BOOL)retainWeakReference", func(c *builtin.Call) { c.Return(c.Send(c.Self(), "_tryRetain")) }},
+	{"- (BOOL)retainWeakReference", func(c *call) { c.Return(c.Send(c.Self(), "_tryRetain")) }},
 	{"+ (BOOL)retainWeakReference", builtin.Yes},
 }
 
 // A subject is what a method asks its question of. Instance methods send -class, so that a class can disguise itself.
-type subject func(*builtin.Call) uint64
+type subject func(*call) uint64
 
-func receiver(c *builtin.Call) uint64   { return c.Self() }
-func isa(c *builtin.Call) uint64        { return c.ClassOf(c.Self()) }
-func askedClass(c *builtin.Call) uint64 { return c.Send(c.Self(), "class") }
+func receiver(c *call) uint64   { return c.Self() }
+func isa(c *call) uint64        { return c.ClassOf(c.Self()) }
+func askedClass(c *call) uint64 { return c.Send(c.Self(), "class") }
 
 func superclassOf(class subject) builtin.Func {
-	return func(c *builtin.Call) { c.Return(c.Runtime.Superclass(class(c))) }
+	return func(c *call) { c.Return(c.Runtime.Superclass(class(c))) }
 }
 
 func isSame(value subject) builtin.Func {
-	return func(c *builtin.Call) { c.ReturnBool(value(c) == c.Arg(2)) }
+	return func(c *call) { c.ReturnBool(value(c) == c.Arg(2)) }
 }
 
 func inherits(class subject) builtin.Func {
-	return func(c *builtin.Call) { c.ReturnBool(c.Runtime.Inherits(class(c), c.Arg(2))) }
+	return func(c *call) { c.ReturnBool(c.Runtime.Inherits(class(c), c.Arg(2))) }
 }
 
 func conforms(class subject) builtin.Func {
-	return func(c *builtin.Call) { c.ReturnBool(c.Arg(2) != 0 && inheritsProtocol(c, class(c), c.Arg(2))) }
+	return func(c *call) { c.ReturnBool(c.Arg(2) != 0 && inheritsProtocol(c, class(c), c.Arg(2))) }
 }
 
-func inheritsProtocol(c *builtin.Call, cls, protocol uint64) bool {
-	for cls := range c.Runtime.Ancestry(c.Runtime.Realize(cls)) {
-		if c.Runtime.Conforms(cls, protocol) {
-			return true
-		}
-	}
-	return false
+func inheritsProtocol(c *call, cls, protocol uint64) bool {
+	return c.Runtime.InheritsProtocol(c.Runtime.Realize(cls), protocol)
 }
 
 func responds(class subject) builtin.Func {
-	return func(c *builtin.Call) { c.ReturnBool(c.Runtime.Responds(class(c), c.Arg(2), c.Self())) }
+	return func(c *call) { c.ReturnBool(c.Runtime.Responds(class(c), c.Arg(2), c.Self())) }
 }
 
 // selectorArgument refuses a null one.
-func selectorArgument(c *builtin.Call) uint64 {
+func selectorArgument(c *call) uint64 {
 	if c.Arg(2) == 0 {
 		c.Send(c.Self(), "doesNotRecognizeSelector:", 0)
 	}
@@ -183,29 +178,29 @@ func selectorArgument(c *builtin.Call) uint64 {
 }
 
 func implementationIn(class subject) builtin.Func {
-	return func(c *builtin.Call) { c.Return(c.Runtime.Implementation(class(c), selectorArgument(c))) }
+	return func(c *call) { c.Return(c.Runtime.Implementation(class(c), selectorArgument(c))) }
 }
 
 // perform passes on two objects whether it was given them or not, as the registers would.
-func perform(c *builtin.Call) { c.Return(c.SendSel(c.Self(), selectorArgument(c), c.Arg(3), c.Arg(4))) }
+func perform(c *call) { c.Return(c.SendSel(c.Self(), selectorArgument(c), c.Arg(3), c.Arg(4))) }
 
-func debugDescription(c *builtin.Call) { c.Return(c.Send(c.Self(), "description")) }
+func debugDescription(c *call) { c.Return(c.Send(c.Self(), "description")) }
 
-func refuseInvocation(c *builtin.Call) {
+func refuseInvocation(c *call) {
 	c.Send(c.Self(), "doesNotRecognizeSelector:", c.Send(c.Arg(2), "selector"))
 }
 
 func doesNotRecognize(sign string) builtin.Func {
-	return func(c *builtin.Call) {
+	return func(c *call) {
 		c.Runtime.Fatal("%s[%s %s]: unrecognized selector sent to instance %#x", sign, c.ClassName(isa(c)),
 			c.Runtime.SelName(c.Arg(2)), c.Self())
 	}
 }
 
-func needsCoreFoundation(c *builtin.Call) {
+func needsCoreFoundation(c *call) {
 	c.Runtime.Fatal("%s not available without CoreFoundation", c.Frame.Fn.Name)
 }
 
-func defaultZone(c *builtin.Call) { c.Return(c.Invoke(c.Function("malloc_default_zone").Addr)) }
+func defaultZone(c *call) { c.Return(c.InvokeNamed("malloc_default_zone")) }
 
-func rootHash(c *builtin.Call) { c.Return(c.Runtime.RootHash(c.Self())) }
+func rootHash(c *call) { c.Return(c.Runtime.RootHash(c.Self())) }

@@ -4,12 +4,18 @@
 package objc
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
 	"rtdb/arch"
 	"rtdb/heap"
 	"rtdb/internal/sdk/builtin"
+)
+
+type (
+	call = builtin.Call
+	row  = builtin.Row
 )
 
 // Headers lists libobjc's headers.
@@ -26,9 +32,7 @@ func Headers() []builtin.Header {
 	}
 	headers = slices.Concat(headers, lookUpParts, newerParts, legacyParts)
 	for i := range headers {
-		if headers[i].Module == "" {
-			headers[i].Module = builtin.LibObjC
-		}
+		headers[i].Module = cmp.Or(headers[i].Module, builtin.LibObjC)
 	}
 	return headers
 }
@@ -70,15 +74,15 @@ var objcHeader = builtin.Header{
 		}
 		return []string{"typedef signed char BOOL;", "#define OBJC_BOOL_IS_BOOL 0", "#define OBJC_BOOL_IS_CHAR 1"}
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"const char *sel_getName(SEL sel)", selGetName},
 		{"SEL sel_registerName(const char *name)", selRegisterName},
 		{"SEL sel_getUid(const char *name)", selRegisterName},
-		{"BOOL sel_isMapped(SEL sel)", func(c *builtin.Call) { c.ReturnBool(c.Runtime.IsSelector(c.Arg(0))) }},
-		{"const char *object_getClassName(id obj)", func(c *builtin.Call) {
+		{"BOOL sel_isMapped(SEL sel)", func(c *call) { c.ReturnBool(c.Runtime.IsSelector(c.Arg(0))) }},
+		{"const char *object_getClassName(id obj)", func(c *call) {
 			c.Return(className(c, c.ClassOf(c.Arg(0))))
 		}},
-		{"void *object_getIndexedIvars(id obj)", func(c *builtin.Call) { c.Return(c.Runtime.IndexedIvars(c.Arg(0))) }},
+		{"void *object_getIndexedIvars(id obj)", func(c *call) { c.Return(c.Runtime.IndexedIvars(c.Arg(0))) }},
 		{"id objc_retainedObject(objc_objectptr_t pointer) __attribute__((ns_returns_retained))", builtin.Identity},
 		{"id objc_unretainedObject(objc_objectptr_t pointer)", builtin.Identity},
 		{"objc_objectptr_t objc_unretainedPointer(id obj)", builtin.Identity},
@@ -110,7 +114,7 @@ var messageHeader = builtin.Header{
 	Text: []string{"struct objc_super { __unsafe_unretained id receiver; __unsafe_unretained Class super_class; };"},
 	// These have the prototypes that Xcode gives them when strict checking of objc_msgSend is off, so
 	// that code written for either setting compiles.
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"id objc_msgSend(id self, SEL op, ...)", nil},
 		{"id objc_msgSendSuper(struct objc_super *super, SEL op, ...)", nil},
 		{"id method_invoke(id receiver, Method m, ...)", nil},
@@ -118,7 +122,7 @@ var messageHeader = builtin.Header{
 	},
 }
 
-var stretMessagePart = builtin.Header{Path: "objc/message.h", Only: hasStret, Functions: []builtin.Row{
+var stretMessagePart = builtin.Header{Path: "objc/message.h", Only: hasStret, Functions: []row{
 	{"void objc_msgSend_stret(id self, SEL op, ...)", nil},
 	{"void objc_msgSendSuper_stret(struct objc_super *super, SEL op, ...)", nil},
 	{"void objc_msgSendSuper2_stret(struct objc_super *super, SEL op, ...)", nil},
@@ -135,23 +139,23 @@ var exceptionHeader = builtin.Header{
 		"typedef int (*objc_exception_matcher)(Class catch_type, id exception);",
 		"typedef void (*objc_uncaught_exception_handler)(id exception);",
 	},
-	Functions: []builtin.Row{
+	Functions: []row{
 		{"void objc_exception_throw(id exception) __attribute__((noreturn))", nil},
-		{"objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher fn)", func(c *builtin.Call) {
+		{"objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher fn)", func(c *call) {
 			c.Return(swapHook(c, &c.Runtime.Hooks.ExceptionMatcher, "_objc_default_exception_matcher"))
 		}},
-		{"void objc_terminate(void) __attribute__((noreturn))", func(c *builtin.Call) {
+		{"void objc_terminate(void) __attribute__((noreturn))", func(c *call) {
 			c.Abort("objc_terminate was called")
 		}},
 		{
 			"objc_exception_preprocessor objc_setExceptionPreprocessor(objc_exception_preprocessor fn)",
-			func(c *builtin.Call) {
+			func(c *call) {
 				c.Return(swapHook(c, &c.Runtime.Hooks.ExceptionPreprocessor, "_objc_default_exception_preprocessor"))
 			},
 		},
 		{
 			"objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler fn)",
-			func(c *builtin.Call) {
+			func(c *call) {
 				c.Return(swapHook(c, &c.Runtime.Hooks.UncaughtException, "_objc_default_uncaught_exception_handler"))
 			},
 		},
@@ -161,11 +165,11 @@ var exceptionHeader = builtin.Header{
 var altHandlersPart = builtin.Header{
 	Path: "objc/objc-exception.h", Only: isMac,
 	Text: []string{"typedef void (*objc_exception_handler)(id unused, void *context);"},
-	Functions: []builtin.Row{
-		{"uintptr_t objc_addExceptionHandler(objc_exception_handler fn, void *context)", func(c *builtin.Call) {
+	Functions: []row{
+		{"uintptr_t objc_addExceptionHandler(objc_exception_handler fn, void *context)", func(c *call) {
 			c.Return(c.Runtime.AddExceptionHandler(c.Arg(0), c.Arg(1)))
 		}},
-		{"void objc_removeExceptionHandler(uintptr_t token)", func(c *builtin.Call) {
+		{"void objc_removeExceptionHandler(uintptr_t token)", func(c *call) {
 			c.Runtime.RemoveExceptionHandler(c.Arg(0))
 		}},
 	},
@@ -174,11 +178,11 @@ var altHandlersPart = builtin.Header{
 var syncHeader = builtin.Header{
 	Path: "objc/objc-sync.h", Includes: []string{"objc/objc.h"},
 	Text:      []string{"enum { OBJC_SYNC_SUCCESS = 0, OBJC_SYNC_NOT_OWNING_THREAD_ERROR = -1 };"},
-	Functions: []builtin.Row{{"int objc_sync_enter(id obj)", nil}, {"int objc_sync_exit(id obj)", nil}},
+	Functions: []row{{"int objc_sync_enter(id obj)", nil}, {"int objc_sync_exit(id obj)", nil}},
 }
 
 // swapHook installs the first argument, and gives the old hook or else the named function that stands for none.
-func swapHook(c *builtin.Call, hook *uint64, standard string) uint64 {
+func swapHook(c *call, hook *uint64, standard string) uint64 {
 	old := *hook
 	*hook = c.Arg(0)
 	if old == 0 {
@@ -194,9 +198,9 @@ type state struct {
 
 func (s *state) Init(*builtin.Process) { s.written = map[string]uint64{} }
 
-func stateOf(c *builtin.Call) *state { return builtin.StateOf[state](c.Process) }
+func stateOf(c *call) *state { return builtin.StateOf[state](c.Process) }
 
-func constant(c *builtin.Call, text string) uint64 {
+func constant(c *call, text string) uint64 {
 	written := stateOf(c).written
 	if written[text] == 0 {
 		written[text] = c.Runtime.Module.Text.Alloc(uint64(len(text))+1, 1)
@@ -207,16 +211,16 @@ func constant(c *builtin.Call, text string) uint64 {
 	return written[text]
 }
 
-func selGetName(c *builtin.Call) {
+func selGetName(c *call) {
 	c.Return(c.Arg(0))
 	if c.Arg(0) == 0 {
 		c.Return(constant(c, c.Runtime.SelName(0)))
 	}
 }
 
-func selRegisterName(c *builtin.Call) { c.Return(c.Runtime.RegisterCString(c.Arg(0))) }
+func selRegisterName(c *call) { c.Return(c.Runtime.RegisterCString(c.Arg(0))) }
 
-func className(c *builtin.Call, cls uint64) uint64 {
+func className(c *call, cls uint64) uint64 {
 	if cls == 0 {
 		return constant(c, "nil")
 	}
@@ -224,8 +228,8 @@ func className(c *builtin.Call, cls uint64) uint64 {
 }
 
 // orZero makes a row of a reader that the C function does not call with a null first argument.
-func orZero(read func(c *builtin.Call, first uint64) uint64) builtin.Func {
-	return func(c *builtin.Call) {
+func orZero(read func(c *call, first uint64) uint64) builtin.Func {
+	return func(c *call) {
 		c.Return(0)
 		if c.Arg(0) != 0 {
 			c.Return(read(c, c.Arg(0)))
@@ -235,7 +239,7 @@ func orZero(read func(c *builtin.Call, first uint64) uint64) builtin.Func {
 
 // returnList returns records of some words each, as the copy functions do: in a malloc block with a zeroed
 // record at its end, or as null if there is none. It stores their count if the argument at outCount asks for it.
-func returnList(c *builtin.Call, words []uint64, recordWords, outCount int) {
+func returnList(c *call, words []uint64, recordWords, outCount int) {
 	if out := c.Arg(outCount); out != 0 {
 		c.Mem.SetU32(out, uint32(len(words)/recordWords))
 	}
@@ -248,13 +252,11 @@ func returnList(c *builtin.Call, words []uint64, recordWords, outCount int) {
 }
 
 // copies makes a row of the form copySomething(owner, outCount). A null owner has nothing.
-func copies(each func(c *builtin.Call, owner uint64) iter.Seq[uint64]) builtin.Func {
-	return func(c *builtin.Call) {
+func copies(each func(c *call, owner uint64) iter.Seq[uint64]) builtin.Func {
+	return func(c *call) {
 		var words []uint64
 		if c.Arg(0) != 0 {
-			for word := range each(c, c.Arg(0)) {
-				words = append(words, word)
-			}
+			words = slices.Collect(each(c, c.Arg(0)))
 		}
 		returnList(c, words, 1, 1)
 	}

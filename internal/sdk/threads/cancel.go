@@ -45,9 +45,11 @@ func (s *Scheduler) Cancellable(wait func()) {
 }
 
 // PopCleanup removes the latest of the current thread's Cleanups, which must have one, and returns it.
-func (c *Cancellation) PopCleanup() func() {
-	last := len(c.Cleanups) - 1
-	cleanUp := c.Cleanups[last]
-	c.Cleanups = c.Cleanups[:last]
-	return cleanUp
+func (c *Cancellation) PopCleanup() func() { return popLast(&c.Cleanups) }
+
+func popLast(stack *[]func()) func() {
+	last := len(*stack) - 1
+	top := (*stack)[last]
+	*stack = (*stack)[:last]
+	return top
 }

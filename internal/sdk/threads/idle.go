@@ -7,10 +7,11 @@ import (
 	"rtdb/machine"
 )
 
-// On a Mac the main run loop never returns, and the user quits the program. Here the program is at rest once
+// On a Mac the main run loop never returns, and the user quits the program. Here the program is idle once
 // every thread waits and nothing is due but timers that repeat, and then rtdb does what that user would.
 
-type rest struct {
+// An idlePlan is what to do at that moment.
+type idlePlan struct {
 	until time.Duration
 	act   func(busy bool)
 	// reached is set when the main thread has been woken to act, and busy if timers were still repeating then.
@@ -20,20 +21,23 @@ type rest struct {
 // idleSpan is how long a main loop with repeating timers is kept going.
 const idleSpan = time.Minute
 
-// AtRest has the main run loop call act once nothing is pending. Timers can go on for ever, so after span only
+// WhenIdle has the main run loop call act once nothing is pending. Timers can go on for ever, so after span only
 // the single ones that were set by then are waited for, and act is told that the program is still busy.
-func (s *Scheduler) AtRest(span time.Duration, act func(busy bool)) {
-	s.rest = &rest{until: s.p.Uptime() + span, act: act}
+func (s *Scheduler) WhenIdle(span time.Duration, act func(busy bool)) {
+	s.idlePlan = &idlePlan{until: s.p.Uptime() + span, act: act}
 }
 
-// comeToRest is the machine's OnIdle.
-func (s *Scheduler) comeToRest(next time.Duration) bool {
-	r := s.rest
-	if r == nil || r.reached || !s.Main.Loop().asleep || next <= r.until || s.hasSingleTimerFrom(r.until) {
+// becomeIdle is the machine's OnIdle.
+func (s *Scheduler) becomeIdle(next time.Duration) bool {
+	plan := s.idlePlan
+	if plan == nil || plan.reached || !s.Main.Loop().asleep {
 		return false
 	}
-	r.reached, r.busy = true, next != Forever
-	s.Main.Ring()
+	if next <= plan.until || s.hasSingleTimerFrom(plan.until) { // something is still to come
+		return false
+	}
+	plan.reached, plan.busy = true, next != Forever
+	s.Main.WakeUp()
 	return true
 }
 
@@ -45,16 +49,16 @@ func (s *Scheduler) hasSingleTimerFrom(by time.Duration) bool {
 	})
 }
 
-func (s *Scheduler) actOnRest() {
-	if r := s.rest; r != nil && r.reached {
-		s.rest = nil
-		r.act(r.busy)
+func (s *Scheduler) actIfIdle() {
+	if plan := s.idlePlan; plan != nil && plan.reached {
+		s.idlePlan = nil
+		plan.act(plan.busy)
 	}
 }
 
-// ExitAtRest ends the process with status 0, and a line that says why, once it is at rest.
-func (s *Scheduler) ExitAtRest() {
-	s.AtRest(idleSpan, func(busy bool) {
+// ExitWhenIdle ends the process with status 0, and a line that says why, once it is idle.
+func (s *Scheduler) ExitWhenIdle() {
+	s.WhenIdle(idleSpan, func(busy bool) {
 		s.p.CheckDeadlock()
 		for _, t := range s.p.Threads() {
 			if w, blocked := t.Waiting(); blocked && w.Holder != nil {
@@ -70,12 +74,12 @@ func (s *Scheduler) ExitAtRest() {
 	})
 }
 
-// KeepMainLoop has the process exit if it comes to rest within run, which runs a loop until that time.
-// That is only for a main loop that has no end, and no other plan for its rest.
+// KeepMainLoop has the process exit if it becomes idle within run, which runs a loop until that time.
+// That is only for a main loop that has no end, and no other plan for that.
 func (s *Scheduler) KeepMainLoop(until time.Duration, run func()) {
-	if s.Current == s.Main && until == Forever && s.rest == nil {
-		s.ExitAtRest()
-		defer func() { s.rest = nil }()
+	if s.Current == s.Main && until == Forever && s.idlePlan == nil {
+		s.ExitWhenIdle()
+		defer func() { s.idlePlan = nil }()
 	}
 	run()
 }

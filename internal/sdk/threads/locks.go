@@ -33,11 +33,11 @@ func (s *Scheduler) Lock(m Mutex, until time.Duration) bool {
 		return true
 	}
 	w := machine.Wait{On: m.Addr, For: m.Kind, Object: m.Object, Holder: s.p.HolderAt(m.Addr)}
-	if !s.Wait(m.SystemCall, w, until) {
-		return false
+	isTaken := s.Wait(m.SystemCall, w, until)
+	if isTaken {
+		s.p.Races.AcquireAt(m.Addr)
 	}
-	s.p.Races.AcquireAt(m.Addr)
-	return true
+	return isTaken
 }
 
 // Unlock gives a mutex up.
@@ -94,9 +94,11 @@ func (s *Scheduler) Once(flag uint64, kind string, work func()) {
 
 // WaitSemaphore takes one from the count at addr, unless the time is up first.
 func (s *Scheduler) WaitSemaphore(addr uint64, until time.Duration) bool {
-	if s.Add(addr, -1) < 0 {
+	left := s.Add(addr, -1)
+	if left < 0 {
 		w := machine.Wait{On: addr, For: "a semaphore"}
-		if until <= s.p.Uptime() || !s.Wait("semaphore_wait_trap", w, until) {
+		woken := until > s.p.Uptime() && s.Wait("semaphore_wait_trap", w, until)
+		if !woken {
 			s.Add(addr, 1)
 			return false
 		}

@@ -47,16 +47,6 @@ type Job struct {
 	clock    machine.Clock
 }
 
-// pool is GCD's worker threads. One that has been made stays, idle, to the end.
-type pool struct {
-	workers int
-	idle    []*Thread
-	backlog []*Job // admitted, but with no worker yet
-}
-
-// GCD has this many workers for concurrent queues, and makes more only for serial ones.
-const mostWorkers, mostWithSerial = 64, 512
-
 // Submit adds a job to the end of a lane.
 func (s *Scheduler) Submit(lane *Lane, job *Job) {
 	if max(len(lane.waiting), len(s.backlog)) >= machine.MaxPending {
@@ -107,7 +97,8 @@ func (s *Scheduler) admit(lane *Lane) {
 			}
 			lane.exclusive = job
 		}
-		lane.waiting[0], lane.waiting = nil, lane.waiting[1:]
+		lane.waiting[0] = nil // so that the array does not keep the job alive
+		lane.waiting = lane.waiting[1:]
 		lane.admitted++
 		job.occupied = append(job.occupied, lane)
 		switch {
@@ -115,68 +106,13 @@ func (s *Scheduler) admit(lane *Lane) {
 			s.enqueue(lane.Target, job)
 		case lane == &s.MainLane:
 			s.mainJob = job
-			s.Main.Ring()
+			s.Main.WakeUp()
 		case job.caller != nil:
 			job.runner = job.caller
-			job.caller.Ring()
+			job.caller.WakeUp()
 		default:
 			s.giveToWorker(job)
 		}
-	}
-}
-
-func (s *Scheduler) giveToWorker(job *Job) {
-	if last := len(s.idle) - 1; last >= 0 {
-		worker := s.idle[last]
-		s.idle, worker.next = s.idle[:last], job
-		worker.Ring()
-		return
-	}
-	if s.workers < mostWorkers || s.workers < mostWithSerial && job.lane.Serial {
-		worker := &Thread{s: s, next: job}
-		worker.Thread = s.p.Spawn(machine.DefaultStackSize, func() { s.work(worker) })
-		if worker.Thread != nil {
-			worker.IsWorker, worker.Queue = true, job.lane.Label
-			s.workers++
-			return
-		}
-	}
-	s.backlog = append(s.backlog, job)
-}
-
-var (
-	concurrentFrames = []string{"_dispatch_worker_thread2", "_dispatch_root_queue_drain"}
-	serialFrames     = []string{
-		"_dispatch_workloop_worker_thread", "_dispatch_lane_invoke", "_dispatch_lane_serial_drain",
-	}
-)
-
-// work is the life of a worker.
-func (s *Scheduler) work(t *Thread) {
-	s.Current, t.Queue = t, ""
-	s.p.EnterNamed(LibPthread, "start_wqthread")
-	s.p.EnterNamed(LibPthread, "_pthread_wqthread")
-	for {
-		for t.next == nil {
-			s.Wait("__workq_kernreturn", machine.Wait{On: t.Doorbell(), For: "work", Idle: true}, Forever)
-		}
-		job, frames := t.next, concurrentFrames
-		t.Quality = job.Quality
-		if job.lane.Serial {
-			frames = serialFrames
-		}
-		for job.lane.suspended > 0 { // since it admitted the job
-			s.Wait("__workq_kernreturn", machine.Wait{On: job.lane.Object, For: "work", Idle: true}, Forever)
-		}
-		s.Under(builtin.LibDispatch, frames, func() { s.run(job) })
-		// The worker is free before the job's lanes are, so that it goes on with a serial one itself.
-		if len(s.backlog) > 0 {
-			t.next, s.backlog[0] = s.backlog[0], nil
-			s.backlog = s.backlog[1:]
-		} else {
-			t.next, s.idle = nil, append(s.idle, t)
-		}
-		s.vacate(job)
 	}
 }
 
@@ -192,7 +128,8 @@ func (s *Scheduler) run(job *Job) {
 	}
 	outerLabel := t.Queue
 	job.runner = t
-	t.Queue, t.jobs = job.lane.Label, append(t.jobs, job)
+	t.Queue = job.lane.Label
+	t.jobs = append(t.jobs, job)
 	// This is deferred because the debugger can abandon an expression at any depth.
 	defer func() { t.Queue, t.jobs = outerLabel, t.jobs[:len(t.jobs)-1] }()
 	s.p.Isolate(job.Run)
@@ -216,7 +153,7 @@ func (s *Scheduler) vacate(job *Job) {
 		s.admit(lane)
 	}
 	if job.caller != nil {
-		job.caller.Ring()
+		job.caller.WakeUp()
 	}
 }
 
@@ -264,7 +201,7 @@ func (s *Scheduler) Sync(lane *Lane, job *Job) {
 	s.Submit(lane, job)
 	isDue := func() bool { return job.runner == t || job.finished }
 	if !isDue() {
-		w := machine.Wait{On: t.Doorbell(), For: "the queue '" + lane.Label + "'", Holder: func() *machine.Thread {
+		w := machine.Wait{On: t.WakePort(), For: "the queue '" + lane.Label + "'", Holder: func() *machine.Thread {
 			if blocker := s.blocker(lane); blocker != nil {
 				return blocker.Thread
 			}
@@ -300,7 +237,7 @@ func (s *Scheduler) Apply(lane *Lane, count uint64, body func(i uint64)) {
 			finished++
 		}
 		races.Release(&clock)
-		caller.Ring()
+		caller.WakeUp()
 	}
 	// The caller has been admitted already, so its helpers do not queue behind a barrier that came since.
 	helpers := &Lane{Label: lane.Label, Object: lane.Object, Quality: lane.Quality}
@@ -308,7 +245,7 @@ func (s *Scheduler) Apply(lane *Lane, count uint64, body func(i uint64)) {
 		s.Submit(helpers, &Job{Run: share})
 	}
 	share()
-	w := machine.Wait{On: caller.Doorbell(), For: "the other calls of dispatch_apply"}
+	w := machine.Wait{On: caller.WakePort(), For: "the other calls of dispatch_apply"}
 	s.WaitFor("__ulock_wait", w, Forever, func() bool { return finished == count })
 	races.Acquire(clock)
 }

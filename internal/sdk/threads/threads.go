@@ -29,9 +29,9 @@ type Scheduler struct {
 	MainLane Lane
 
 	pool
-	mainJob *Job // the one that MainLane has admitted, until the main thread takes it
-	loops   []*Loop
-	rest    *rest
+	mainJob  *Job // the one that MainLane has admitted, until the main thread takes it
+	loops    []*Loop
+	idlePlan *idlePlan
 }
 
 // Thread is a thread with what the libraries keep for it. The machine's part is nil until it starts.
@@ -62,7 +62,7 @@ func (s *Scheduler) Init(p *builtin.Process) {
 	s.Current = s.Main
 	s.MainLane = Lane{Serial: true, Label: s.Main.Queue, Quality: UserInteractive}
 	machine.PerThread(p.Machine, &s.Current)
-	p.OnIdle = s.comeToRest
+	p.OnIdle = s.becomeIdle
 }
 
 // NewThread returns a thread that has not started.
@@ -102,9 +102,7 @@ func (s *Scheduler) finishThread() {
 	t.CancelDisabled = true
 	s.p.Runtime.DrainPools()
 	for len(t.atExit) > 0 {
-		last := len(t.atExit) - 1
-		cleanUp := t.atExit[last]
-		t.atExit = t.atExit[:last]
+		cleanUp := popLast(&t.atExit)
 		cleanUp()
 		s.p.Runtime.DrainPools()
 	}
@@ -171,13 +169,13 @@ func (s *Scheduler) WaitFor(systemCall string, w machine.Wait, until time.Durati
 	return true
 }
 
-// Doorbell is the address on which the thread waits for things that have none of their own.
-func (t *Thread) Doorbell() uint64 { return t.Handle + 1 }
+// WakePort is the address on which the thread waits for things that have none of their own.
+func (t *Thread) WakePort() uint64 { return t.Handle + 1 }
 
-// Ring wakes the thread if it waits on its Doorbell.
-func (t *Thread) Ring() {
+// WakeUp wakes the thread if it waits on its WakePort.
+func (t *Thread) WakeUp() {
 	if t.Thread != nil && !t.Finished {
-		t.s.p.WakeAll(t.Doorbell())
+		t.s.p.WakeAll(t.WakePort())
 	}
 }
 

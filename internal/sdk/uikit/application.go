@@ -170,9 +170,9 @@ func applicationMain(c *call) {
 	loop.DrainsPool, loop.Common = true, append(loop.Common, trackingMode)
 	p.WithPool(func() { s.window = s.launch(c) })
 	p.WithPool(func() { appear(p, p.Send(s.window, "rootViewController")) })
-	scheduler.AtRest(touchDelay, func(bool) {
+	scheduler.WhenIdle(touchDelay, func(bool) {
 		loop.Post([]string{loop.Mode}, func() { touch(p, visible(p, p.Send(s.window, "rootViewController"))) })
-		scheduler.ExitAtRest()
+		scheduler.ExitWhenIdle()
 	})
 	scheduler.RunMainLoop(threads.DefaultMode)
 }

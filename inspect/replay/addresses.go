@@ -58,7 +58,8 @@ func (b *addressBook) translate(theirs uint64) (ours uint64, ok bool) {
 	}
 	nearest := uint64(0x400) // no offset is taken to be larger
 	for _, a := range slices.Backward(b.anchors) {
-		if distance(theirs, a.theirs) >= nearest {
+		// What lies beside a selector is the linker's choice.
+		if distance(theirs, a.theirs) >= nearest || b.process.isSelector(a.ours) {
 			continue
 		}
 		moved := a.ours + theirs - a.theirs

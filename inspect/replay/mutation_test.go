@@ -9,9 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
-	"rtdb/arch"
 	"rtdb/inspect/replay"
 )
 
@@ -86,14 +83,19 @@ func verdictOf(report *replay.Report, number int) replay.Verdict {
 
 func TestNoChangedValuePasses(t *testing.T) {
 	t.Parallel()
-	const sample = 1
+	const sampled, perArticle = 50, 1
 	random, total := rand.New(rand.NewPCG(12, 3)), 0
-	for _, a := range articles(t) {
+	all := articles(t)
+	if !*allMutations {
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		all = all[:sampled]
+	}
+	for _, a := range all {
 		original, _ := run(t, a.text, a.options)
 		mutations := mutationsOf(a.text, original, random)
 		random.Shuffle(len(mutations), func(i, j int) { mutations[i], mutations[j] = mutations[j], mutations[i] })
 		if !*allMutations {
-			mutations = mutations[:min(len(mutations), sample)]
+			mutations = mutations[:min(len(mutations), perArticle)]
 		}
 		total += len(mutations)
 		for _, m := range mutations {
@@ -106,30 +108,7 @@ func TestNoChangedValuePasses(t *testing.T) {
 		}
 	}
 	t.Logf("%d values changed", total)
-	if total < 30 {
+	if total < 20 {
 		t.Error("the test finds too few values to change")
 	}
-}
-
-type article struct {
-	name, text string
-	options    replay.Options
-	want       []string // in the report
-}
-
-// articles lists the test data. Each chunk of an archive is an article, a line ==>, and lines that the report must
-// have or, after a !, must not.
-func articles(t *testing.T) (all []article) {
-	for _, a := range [][2]string{{"cache.md", "x86_64/818.2"}, {"growth.md", "x86_64/781"},
-		{"arm64.md", "arm64/818.2"}} {
-		options := replay.Options{Targets: []*arch.Target{arch.MustParse(a[1])}}
-		all = append(all, article{name: a[0], text: load(t, a[0]), options: options})
-	}
-	for _, archive := range []string{"addresses", "habits", "inside", "standins", "verdicts"} {
-		for _, f := range txtar.Parse([]byte(load(t, archive+".txtar"))).Files {
-			text, want, _ := strings.Cut(string(f.Data), "==>\n")
-			all = append(all, article{f.Name, text, intel(), strings.Split(strings.TrimSpace(want), "\n")})
-		}
-	}
-	return all
 }

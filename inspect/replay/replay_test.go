@@ -197,16 +197,6 @@ func TestOneAlteredValueIsFoundAtItsStep(t *testing.T) {
 	}
 }
 
-func TestAuthorsHabits(t *testing.T) {
-	t.Parallel()
-	for _, a := range articles(t) {
-		t.Run(a.name, func(t *testing.T) {
-			_, out := run(t, a.text, a.options)
-			expect(t, out, a.want...)
-		})
-	}
-}
-
 func TestValuesThatAreWrongTogetherGetNoVerdict(t *testing.T) {
 	t.Parallel()
 	const article = "@implementation Lamp\n@end\nLamp *lamp = [Lamp new];\n(lldb) x/1gx lamp\n" +

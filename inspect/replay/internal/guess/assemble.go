@@ -204,7 +204,7 @@ func (a *Assembler) sharedNames(p article.Piece) (n int) {
 
 // IsCommonWord reports whether a name is one that any program has.
 func IsCommonWord(name string) bool {
-	return pattern.IsOneOf(name, "class Class const int long unsigned char void id nil self struct SEL IMP")
+	return pattern.IsOneOf(name, "class Class const int long unsigned char void id nil self sizeof struct SEL IMP")
 }
 
 func (a *Assembler) has(p article.Piece) bool {
@@ -317,8 +317,10 @@ func (a *Assembler) implement(declared article.Piece) {
 func (a *Assembler) repair(f cause.Cause) bool {
 	for _, name := range []string{f.Name, f.Owner} {
 		p, found := a.find(name, article.Helper)
-		if !found && f.Kind == cause.NoName && a.entry.Kind == article.Statements {
+		if !found && f.Kind == cause.NoName {
+			// Bare statements may go on from an earlier listing, but a main has only the globals of its own.
 			p, found = a.find(name, article.Statements)
+			found = found && (a.entry.Kind == article.Statements || p.Listing == a.entry.Listing)
 		}
 		if found {
 			a.take(p)

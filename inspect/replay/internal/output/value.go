@@ -51,9 +51,6 @@ func Word(n uint64) Value {
 
 // ParseNumber reads an integer as LLDB prints it and C writes it.
 func ParseNumber(text string) (uint64, bool) {
-	if strings.Contains(text, "_") { // Go would pass over it
-		return 0, false
-	}
 	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
 		return n, true
 	}

@@ -21,8 +21,8 @@ func compareCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare --on A --on B [flags] SOURCE|FOLDER... [-- ARGS]",
 		Short: "Run the same commands on several targets, and show where the outputs differ",
-		Long: "Run the same commands on each target, and show where the outputs differ apart from mere addresses.\n" +
-			"With no commands, compare what the program prints. A command that fails on every target gives status 1.",
+		Long: `Run the same commands on each target, and show where the outputs differ apart from mere addresses.
+With no commands, compare what the program prints. A command that fails on every target gives status 1.`,
 		Example: "  rtdb compare --on x86_64 --on arm64 -o 'b 18' -o run -o 'objc cache Robot' main.m",
 		RunE: func(command *cobra.Command, args []string) error {
 			targets, format, err := flags.parse()

@@ -62,10 +62,11 @@ func debugCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rtdb [flags] [SOURCE|FOLDER]... [-- ARGS]",
 		Short: "An LLDB-style debugger for a simulated Objective-C runtime",
-		Long: "rtdb runs Objective-C source on a simulated runtime with objc4's real memory layouts, and takes\n" +
-			"LLDB's commands. With no source it opens a built-in example. At the prompt, 'help' lists the commands.",
-		Example: "  rtdb demo\n  rtdb main.m\n" +
-			"  rtdb --arch x86_64 --objc4 781 -b -o 'b main.m:18' -o run -o 'p/x cls' main.m",
+		Long: `rtdb runs Objective-C source on a simulated runtime with objc4's real memory layouts, and takes
+LLDB's commands. With no source it opens a built-in example. At the prompt, 'help' lists the commands.`,
+		Example: `  rtdb demo
+  rtdb main.m
+  rtdb --arch x86_64 --objc4 781 -b -o 'b main.m:18' -o run -o 'p/x cls' main.m`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(command *cobra.Command, args []string) error {
 			options, err := program.parse(command, args)

@@ -28,11 +28,13 @@ func demoCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo [flags] [LESSON | FILE [SOURCE|FOLDER]...]",
 		Short: "Play a short lesson on a built-in program",
-		Long: "Play a short narrated lesson on the live engine. With no name, play the cache walkthrough and list\n" +
-			"the others. FILE is a lesson of your own: a summary, then narration and lines that start with\n" +
-			"\"(rtdb) \". Its program is the sources that follow, or else the main.m beside it.",
-		Example: "  rtdb demo\n  rtdb demo msgsend --arch x86_64\n  rtdb demo forwarding --step --lang zh\n" +
-			"  rtdb demo lesson.txt main.m",
+		Long: `Play a short narrated lesson on the live engine. With no name, play the cache walkthrough and list
+the others. FILE is a lesson of your own: a summary, then narration and lines that start with
+"(rtdb) ". Its program is the sources that follow, or else the main.m beside it.`,
+		Example: `  rtdb demo
+  rtdb demo msgsend --arch x86_64
+  rtdb demo forwarding --step --lang zh
+  rtdb demo lesson.txt main.m`,
 		ValidArgs: demo.Names(),
 		RunE:      func(_ *cobra.Command, args []string) error { return p.run(args) },
 	}

@@ -19,12 +19,11 @@ func layoutCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "layout TYPE [flags] [SOURCE|FOLDER]...",
 		Short: "Show where a type's fields lie, on one target or several",
-		Long: "Show the offsets, sizes, bit ranges and padding of one " +
-			"of objc4's records, or of a struct or class in\n" +
-			"the sources. Several targets stand side by side, with the differences marked.",
-		Example: "  rtdb layout bucket_t --on arm64 --on x86_64\n" +
-			"  rtdb layout cache_t --on 750 --on x86_64/951.1\n" +
-			"  rtdb layout Robot main.m --output robot.svg",
+		Long: `Show the offsets, sizes, bit ranges and padding of one of objc4's records, or of a struct or class in
+the sources. Several targets stand side by side, with the differences marked.`,
+		Example: `  rtdb layout bucket_t --on arm64 --on x86_64
+  rtdb layout cache_t --on 750 --on x86_64/951.1
+  rtdb layout Robot main.m --output robot.svg`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usagef("name a type, such as cache_t")
@@ -51,9 +50,11 @@ func layoutCommand(s *streams) *cobra.Command {
 				}
 				part, err := finalLayout(debugger, args[0])
 				if err != nil {
-					part, failures = view.NoLayout(args[0], target.String()), append(failures, err)
+					part = view.NoLayout(args[0], target.String())
+					failures = append(failures, err)
 				}
-				parts, sources = append(parts, part), debugger.SourceFiles()
+				parts = append(parts, part)
+				sources = debugger.SourceFiles()
 				debugger.Close()
 			}
 			if len(failures) == len(targets) {

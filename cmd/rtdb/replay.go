@@ -26,14 +26,12 @@ func replayCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "replay [flags] ARTICLE [SOURCE|FOLDER]...",
 		Short: "Run an article's LLDB transcript and check each step",
-		Long: "replay runs the LLDB transcript of an article saved as Markdown, " +
-			"HTML or text (- reads standard input),\n" +
-			"and says of each step whether rtdb prints the same. " +
-			"With no source, the program comes from the article's\n" +
-			"listings. It works out whatever the target flags leave open.\n\n" +
-			"The exit status is 0 if a step was the same and none disagreed; " +
-			"3 if steps disagree only with a program\n" +
-			"that replay had to guess; 2 if there is no transcript; and otherwise 1.",
+		Long: `replay runs the LLDB transcript of an article saved as Markdown, HTML or text (- reads standard input),
+and says of each step whether rtdb prints the same. With no source, the program comes from the article's
+listings. It works out whatever the target flags leave open.
+
+The exit status is 0 if a step was the same and none disagreed; 3 if steps disagree only with a program
+that replay had to guess; 2 if there is no transcript; and otherwise 1.`,
 		Example: "  rtdb replay article.md\n  rtdb replay --at main.m:18 --at main.m:21 -i article.html Demo/",
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {

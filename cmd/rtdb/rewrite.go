@@ -18,8 +18,8 @@ func rewriteCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rewrite [flags] SOURCE|FOLDER...",
 		Short: "Show Objective-C as the C that it stands for",
-		Long: "Show sources as the C that they stand for, under the names that 'clang -rewrite-objc' uses, and with\n" +
-			"the calls that ARC adds. 'rtdb -rewrite-objc SOURCE' is the same.",
+		Long: `Show sources as the C that they stand for, under the names that 'clang -rewrite-objc' uses, and with
+the calls that ARC adds. 'rtdb -rewrite-objc SOURCE' is the same.`,
 		Example: "  rtdb rewrite main.m\n  rtdb -rewrite-objc -fno-objc-arc Person.m -o Person.c",
 		RunE: func(command *cobra.Command, args []string) error {
 			program.takeRuntimeSwitch()

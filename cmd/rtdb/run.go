@@ -19,9 +19,8 @@ func runCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run [flags] SOURCE|FOLDER... [-- ARGS]",
 		Short: "Run a program without the debugger",
-		Long: "Run a program without the debugger, and exit with its status. " +
-			"A bad access exits 139, and an abort or\n" +
-			"an uncaught exception 134, after a report of the cause and the frames. A compile error exits 1.",
+		Long: `Run a program without the debugger, and exit with its status. A bad access exits 139, and an abort or
+an uncaught exception 134, after a report of the cause and the frames. A compile error exits 1.`,
 		Example: "  rtdb run main.m\n  rtdb run --platform ios -fno-objc-arc MyApp -- first second",
 		RunE: func(command *cobra.Command, args []string) error {
 			options, err := program.parseWithSources(command, args, "to run")

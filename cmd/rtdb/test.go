@@ -21,9 +21,8 @@ func testCommand(s *streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "test [flags] SOURCE|FOLDER...",
 		Short: "Run XCTest cases",
-		Long: "Run the XCTest cases of the sources, or of an Xcode project's test target, " +
-			"and print what xctest does.\n" +
-			"It exits 1 if a test fails or crashes. A NAME is a class, a method, or both as Class/method.",
+		Long: `Run the XCTest cases of the sources, or of an Xcode project's test target, and print what xctest does.
+It exits 1 if a test fails or crashes. A NAME is a class, a method, or both as Class/method.`,
 		Example: "  rtdb test MyLibrary\n  rtdb test --debug --filter ParserTests/testEmpty Sources Tests",
 		RunE: func(command *cobra.Command, args []string) error {
 			options, err := program.parseWithSources(command, args, "that has tests")

@@ -16,6 +16,7 @@ import (
 
 	"rtdb/inspect"
 	"rtdb/inspect/lldb"
+	"rtdb/internal/pick"
 )
 
 //go:embed lessons
@@ -115,31 +116,20 @@ func commandOf(line string) (command string, ok bool) {
 
 // Play writes the narration to out as comments and gives each command to run. It ends at run's first error.
 func (l Lesson) Play(out io.Writer, run func(command string) error) error {
+	steps := l.Steps
 	if l.Summary != "" {
-		if err := narrate(out, []string{l.Summary}); err != nil {
-			return err
-		}
+		steps = append([]Step{{Narration: []string{l.Summary}}}, steps...)
 	}
-	for _, step := range l.Steps {
-		if err := narrate(out, step.Narration); err != nil {
-			return err
+	for _, step := range steps {
+		for _, line := range step.Narration {
+			if _, err := fmt.Fprintln(out, pick.If(line == "", "", "# "+line)); err != nil {
+				return err
+			}
 		}
 		for _, command := range step.Commands {
 			if err := run(command); err != nil {
 				return err
 			}
-		}
-	}
-	return nil
-}
-
-func narrate(out io.Writer, lines []string) error {
-	for _, line := range lines {
-		if line != "" {
-			line = "# " + line
-		}
-		if _, err := fmt.Fprintln(out, line); err != nil {
-			return err
 		}
 	}
 	return nil

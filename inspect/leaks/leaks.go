@@ -101,7 +101,8 @@ func (g *graph) groups() (groups []Group) {
 				byLine[key] = len(groups)
 				groups = append(groups, Group{Class: at.class, PC: at.pc})
 			}
-			index, bySite[at] = byLine[key], byLine[key]
+			index = byLine[key]
+			bySite[at] = index
 		}
 		groups[index].Objects = append(groups[index].Objects, n.addr)
 		groups[index].Bytes += uint64(n.size)

@@ -77,13 +77,12 @@ func (s *Causes) Of(rt *runtime.Reader, e runtime.LifeEvent) (c Cause) {
 		first := firstArgument(f)
 		holder := holderAt(rt, first, e.Object)
 		c.Holder = cmp.Or(c.Holder, holder)
-		if s.traitsOf(f).isLoad {
+		t := s.traitsOf(f)
+		if t.isLoad {
 			c.Holder = 0
 		}
-		if f.Fn.Module == rt.Module && f.Fn.Body != nil && !isException(f.Fn) {
-			continue
-		}
-		if t := s.traitsOf(f); t.isFramework {
+		isRoutine := f.Fn.Module == rt.Module && f.Fn.Body != nil && !isException(f.Fn)
+		if t.isFramework && !isRoutine {
 			inFramework = true
 			isFirstArgument = first == e.Object
 			isHandedOver = t.movesOwnership

@@ -70,7 +70,8 @@ func pair(events []Event) {
 		if events[i].Kind == runtime.Autoreleased {
 			inPool = append(inPool, i)
 		} else if last := len(inPool) - 1; events[i].Kind == runtime.Drained && last >= 0 {
-			events[i].Partner, inPool = inPool[last], inPool[:last]
+			events[i].Partner = inPool[last]
+			inPool = inPool[:last]
 		}
 	}
 }

@@ -180,11 +180,8 @@ func (v *viewer) locateInBlock(block heap.Block, offset, size uint64) location {
 		l.owner, t = v.rt.DescribeObject(block.Addr), v.d.InstanceType(cls)
 	case v.rt.IsSelector(block.Addr):
 		l.owner = "selector " + v.rt.Text(block.Addr)
-		return l
 	case v.rt.IsPoolPage(block):
 		l.owner, t = "autorelease pool page", v.rt.Types.Type("AutoreleasePoolPage")
-	default:
-		return l
 	}
 	l.fields = fieldsAt(t, offset, size)
 	return l
@@ -220,10 +217,8 @@ func (v *viewer) locateInModule(addr, size uint64) location {
 		return location{owner: "an IMP made from " + v.rt.DescribeFunction(addr)}
 	case place.IsFunction:
 		return location{owner: place.Symbol, offset: place.Offset}
-	case isData && symbol.Type != nil:
-		return location{owner: symbol.Name, offset: place.Offset, fields: fieldsAt(symbol.Type, place.Offset, size)}
 	case isData:
-		return location{owner: symbol.Name, offset: place.Offset}
+		return location{owner: symbol.Name, offset: place.Offset, fields: fieldsAt(symbol.Type, place.Offset, size)}
 	}
 	if cls, err := v.classOf(addr); err == nil && addr%heap.WordSize == 0 && v.isConstantClass(cls) {
 		return location{owner: v.rt.DescribeObject(addr)}

@@ -39,8 +39,9 @@ func (v *viewer) block(obj uint64) {
 	}
 	v.Add("invoke", report.Text(invoke))
 	if b.Signature != 0 {
-		v.Add("types", report.Text(v.rt.Text(b.Signature)))
-		v.Add("signature", report.Text(v.signature(v.rt.Text(b.Signature))))
+		types := v.rt.Text(b.Signature)
+		v.Add("types", report.Text(types))
+		v.Add("signature", report.Text(v.signature(types)))
 	}
 	v.Add("descriptor", report.Hex(b.Descriptor))
 	v.Add("size", sizeCell(b.Size))
@@ -48,8 +49,7 @@ func (v *viewer) block(obj uint64) {
 		v.Add("helpers", report.List(v.rt.DescribeFunction(b.Copy), v.rt.DescribeFunction(b.Dispose)))
 	}
 	v.captures(obj, b)
-	v.Howf("isa, flags, invoke and descriptor, then the captures", "x/%dgx %#x",
-		min(heap.RoundUp(b.Size, heap.WordSize)/heap.WordSize, DefaultLimit), obj)
+	v.howDump("isa, flags, invoke and descriptor, then the captures", obj, b.Size)
 	v.Howf("the descriptor: reserved, size, any helpers, the signature", "x/5gx %#x", b.Descriptor)
 }
 

@@ -68,10 +68,10 @@ func hashRule(policy *arch.Cache) string {
 
 // slots is how many buckets a cache's table has, with an end marker that has its own.
 func (v *viewer) slots(c runtime.Cache) uint64 {
-	if c.Mask == 0 && v.rt.IsConstantEmpty(c) {
+	switch isShared := v.rt.IsConstantEmpty(c); {
+	case isShared && c.Mask == 0:
 		return 0
-	}
-	if v.rt.Target.Cache.EndMarker == arch.EndMarkerExtra && !v.rt.IsConstantEmpty(c) {
+	case !isShared && v.rt.Target.Cache.EndMarker == arch.EndMarkerExtra:
 		return uint64(c.Mask) + 2
 	}
 	return uint64(c.Mask) + 1
@@ -237,8 +237,8 @@ func drawCache(p *report.Picture, record []report.Row, buckets *report.Table, po
 	const gap, pointerRow = 56, 3
 	right := p.Grid(point(0, 0), []string{"objc_class", ""}, record)
 	from, to := pointerRow*report.RowHeight+report.RowHeight/2, report.RowHeight*3/2
-	p.Arrow(report.Blue, false, point(right, from), point(right+gap/2, from),
-		point(right+gap/2, to), point(right+gap, to))
+	bend := right + gap/2
+	p.Arrow(report.Blue, false, point(right, from), point(bend, from), point(bend, to), point(right+gap, to))
 	drawBuckets(p, point(right+gap, 0), buckets, "slot", "address", "selector", "home", "function")
 	p.Caption("A selector's home is "+hashRule(policy)+" from there. Green entries are at home. "+
 		"Amber ones found it taken, and an arrow leads from it.", report.Faint)
@@ -268,8 +268,7 @@ func drawBuckets(p *report.Picture, at report.Point, t *report.Table, columns ..
 	for i, row := range rows {
 		if home, isShown := middle[t.Cell(i, "home").Number]; isShown && row.Tone == report.Amber {
 			x, y := right+lane*(2+arrows%lanes), middle[t.Cell(i, "slot").Number]
-			p.Arrow(report.Amber, false, point(right, home+5), point(x, home+5),
-				point(x, y-3), point(right, y-3))
+			p.Arrow(report.Amber, false, point(right, home+5), point(x, home+5), point(x, y-3), point(right, y-3))
 			arrows++
 		}
 	}

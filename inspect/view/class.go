@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"rtdb/heap"
 	"rtdb/inspect"
 	"rtdb/inspect/view/report"
 	"rtdb/internal/pick"
@@ -40,8 +39,8 @@ func (v *viewer) hasClassSide(cls uint64) bool {
 }
 
 func (v *viewer) addFlags(key string, word uint64, names []string) {
-	v.Add(key,
-		report.List(names...).As("%s", strings.TrimSpace(fmt.Sprintf("%#x %s", word, strings.Join(names, " | ")))))
+	text := fmt.Sprintf("%#x %s", word, strings.Join(names, " | "))
+	v.Add(key, report.List(names...).As("%s", strings.TrimSpace(text)))
 }
 
 func (v *viewer) classFacts(cls uint64) {
@@ -54,14 +53,15 @@ func (v *viewer) classFacts(cls uint64) {
 	v.Add("instance_start", report.Number(v.roField(cls, "instanceStart")))
 	v.Add("instance_size", report.Number(v.roField(cls, "instanceSize")))
 	v.Add("ro", report.Hex(rt.RO(cls)))
-	v.addFlags("ro_flags", v.roField(cls, "flags"), v.flagNames(v.roField(cls, "flags"), "RO_"))
+	flags := v.roField(cls, "flags")
+	v.addFlags("ro_flags", flags, v.flagNames(flags, "RO_"))
 	if !rt.IsRealized(cls) {
 		if rt.HasUnwrittenLists(cls) {
 			v.Notef("The lists of this built-in class are not in memory until it is realized.")
 		}
 		return
 	}
-	flags := uint64(v.m.Mem.U32(rt.Data(cls)))
+	flags = uint64(v.m.Mem.U32(rt.Data(cls)))
 	v.Add("rw", report.Hex(rt.Data(cls)))
 	v.addFlags("rw_flags", flags, v.flagNames(flags, "RW_"))
 	if ext := rt.Ext(cls); ext != 0 {
@@ -133,6 +133,7 @@ func (v *viewer) decoded(encoding string) string {
 }
 
 func (v *viewer) ivars(cls uint64) {
+	ownerships := [...]string{layout.Strong: "strong", layout.Weak: "weak", layout.Unretained: "unretained"}
 	t := v.table("ivars", "ivar", "offset", "size", "encoding", "type", "ownership")
 	for ivar := range v.rt.Ivars(cls) {
 		if !v.hasRoom(t) {
@@ -140,12 +141,11 @@ func (v *viewer) ivars(cls uint64) {
 		}
 		encoding, ownership := v.rt.Text(v.rt.IvarEncoding(ivar)), ""
 		if strings.HasPrefix(encoding, "@") {
-			ownership = [...]string{layout.Strong: "strong", layout.Weak: "weak",
-				layout.Unretained: "unretained"}[v.rt.IvarOwnership(cls, ivar)]
+			ownership = ownerships[v.rt.IvarOwnership(cls, ivar)]
 		}
 		t.Add(report.Text(v.rt.Text(v.rt.IvarName(ivar))), report.Number(v.rt.IvarOffset(ivar)),
-			report.Number(v.rt.IvarSize(ivar)),
-			report.Text(encoding), report.Text(v.decoded(encoding)), report.Text(ownership))
+			report.Number(v.rt.IvarSize(ivar)), report.Text(encoding), report.Text(v.decoded(encoding)),
+			report.Text(ownership))
 	}
 }
 
@@ -198,7 +198,7 @@ func (v *viewer) protocols(cls uint64) {
 
 func (v *viewer) classHow(cls uint64) {
 	types, ro := v.rt.Types, v.rt.RO(cls)
-	dump := func(record string, addr uint64) { v.Howf(record, "x/%dgx %#x", types.Size(record)/heap.WordSize, addr) }
+	dump := func(record string, addr uint64) { v.howDump(record, addr, types.Size(record)) }
 	v.howClass(cls)
 	v.Howf("what its bits point at", "p/x *(unsigned long *)(%#x + %#x) & %#x", cls, types.Offset("objc_class", "bits"),
 		v.rt.Target.Class.AddressMask)

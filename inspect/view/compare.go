@@ -51,12 +51,13 @@ func (t *Transcript) Add(d *inspect.Debugger, command, output string) error {
 			})
 			gist = strings.Join(strings.Fields(gist), " ")
 			if gist != "" {
-				lines = append(lines,
-					outputLine{strings.ReplaceAll(strings.TrimRight(line, " \r\n"), "\t", "    "), gist})
+				text := strings.ReplaceAll(strings.TrimRight(line, " \r\n"), "\t", "    ")
+				lines = append(lines, outputLine{text, gist})
 			}
 		}
 	})
-	t.commands, t.outputs = append(t.commands, command), append(t.outputs, lines)
+	t.commands = append(t.commands, command)
+	t.outputs = append(t.outputs, lines)
 	return err
 }
 
@@ -123,20 +124,18 @@ func Compare(transcripts ...*Transcript) *report.Report {
 				report.Lines(textsOf(outputs[n])...), report.Lines(differences[n]...),
 				report.Flag(transcripts[n].failed[i]))
 		}
+		mark, verdict := "", "the same"
 		if slices.Contains(failures, i) {
-			summary.Add(report.Text("!"), report.Text(command), report.Text("fails"))
+			mark, verdict = "!", "fails"
 			message := &report.Table{Title: "! " + command, Columns: []string{"on every target"}}
 			message.Add(report.Lines(textsOf(outputs[0])...))
 			r.Tables = append(r.Tables, message)
-			continue
+		} else if differs {
+			mark, verdict = "*", "differs"
+			differing++
+			r.Tables = append(r.Tables, differenceTables(command, targets, differences)...)
 		}
-		if !differs {
-			summary.Add(report.Cell{}, report.Text(command), report.Text("the same"))
-			continue
-		}
-		differing++
-		summary.Add(report.Text("*"), report.Text(command), report.Text("differs"))
-		r.Tables = append(r.Tables, differenceTables(command, targets, differences)...)
+		summary.Add(report.Text(mark), report.Text(command), report.Text(verdict))
 	}
 	r.Notef("%d of %s differ, apart from addresses. Lines that all targets print are left out.", differing,
 		plural.Count(len(commands)-len(failures), "output", "outputs"))
@@ -170,7 +169,8 @@ func differingLines(outputs [][]outputLine) (differences [][]string, differs boo
 		for _, line := range output {
 			hasOtherCount := func(other map[string]int) bool { return other[line.gist] != counts[n][line.gist] }
 			if slices.ContainsFunc(counts, hasOtherCount) {
-				differences[n], found = append(differences[n], line.text), true
+				differences[n] = append(differences[n], line.text)
+				found = true
 			}
 		}
 	}
@@ -193,7 +193,8 @@ func differenceTables(command string, targets []string, differences [][]string) 
 		for _, line := range lines {
 			widest = max(widest, report.Width(report.Printable(line)))
 		}
-		row[i], width = report.Lines(lines...), width+widest+2
+		row[i] = report.Lines(lines...)
+		width += widest + 2
 	}
 	tables := []*report.Table{{Columns: targets, Rows: [][]report.Cell{row}}}
 	if width > report.PageWidth {

@@ -82,14 +82,16 @@ func linksUp(column []node, level int) bool {
 	return level > 0 && column[level].super == column[level-1].addr
 }
 
+// widthOf is the room that a column's names and addresses take, in characters.
+func widthOf(column []node) (width int) {
+	for _, n := range column {
+		width = max(width, report.Width(n.name), len("0x100008000"))
+	}
+	return width
+}
+
 func (g graph) diagram() (lines []string) {
 	const link = " --isa--> "
-	widthOf := func(column []node) (width int) {
-		for _, n := range column {
-			width = max(width, report.Width(n.name), len("0x100008000"))
-		}
-		return width
-	}
 	pad := func(s string, width int) string { return s + strings.Repeat(" ", max(1, width-report.Width(s))) }
 	left, right := widthOf(g.classes), widthOf(g.metaclasses)
 	beside := func(first, second string) {
@@ -122,11 +124,7 @@ func (g graph) diagram() (lines []string) {
 
 func (g graph) draw(p *report.Picture) {
 	const height, rise, gap, top, padding, bus = 52, 44, 88, 66, 14, 44
-	width := len("0x100008000") * report.CharWidth
-	for _, n := range slices.Concat(g.classes, g.metaclasses) {
-		width = max(width, report.Width(n.name)*report.CharWidth)
-	}
-	width += 2 * padding
+	width := max(widthOf(g.classes), widthOf(g.metaclasses))*report.CharWidth + 2*padding
 	box := func(x, y, width int, tone report.Tone, name string, addr uint64) {
 		p.Box(point(x, y), width, height, tone)
 		p.Bold(point(x+padding, y+3), name, report.Neutral)
@@ -138,23 +136,26 @@ func (g graph) draw(p *report.Picture) {
 		super(point(x, y), point(x, y-rise))
 		p.Text(point(x+8, y-(rise+report.RowHeight)/2+3), "superclass", report.Faint)
 	}
+	across := func(x, y int) {
+		isa(point(x, y+height/2), point(x+gap, y+height/2))
+		p.Text(point(x+gap/2-16, y), "isa", report.Blue)
+	}
 	classX := 0
 	if g.instance != 0 {
 		wide := len(fmt.Sprintf("%#x", g.instance))*report.CharWidth + 2*padding
 		y := top + (len(g.classes)-1)*(height+rise)
 		classX = wide + gap
 		box(0, y, wide, report.Amber, "instance", g.instance)
-		isa(point(wide, y+height/2), point(classX, y+height/2))
-		p.Text(point(wide+gap/2-16, y), "isa", report.Blue)
+		across(wide, y)
 	}
 	metaX, root := classX+width+gap, g.metaclasses[0]
 	edge := metaX + width
 	for level, class := range g.classes {
 		meta, y := g.metaclasses[level], top+level*(height+rise)
+		above := y - rise/2 - 4 // where an arrow passes over the boxes
 		box(classX, y, width, report.Green, class.name, class.addr)
 		box(metaX, y, width, report.Blue, meta.name, meta.addr)
-		isa(point(classX+width, y+height/2), point(metaX, y+height/2))
-		p.Text(point(classX+width+gap/2-16, y), "isa", report.Blue)
+		across(classX+width, y)
 		up(classX+padding*2, y)
 		if level == 0 {
 			p.Text(point(classX+padding+2, y-rise-report.RowHeight+2), class.superName, report.Neutral)
@@ -163,9 +164,8 @@ func (g graph) draw(p *report.Picture) {
 		case linksUp(g.metaclasses, level):
 			up(metaX+padding*2, y)
 		case level == 0 && meta.super == class.addr:
-			super(point(metaX+padding*2, y), point(metaX+padding*2, y-rise/2-4),
-				point(classX+width-padding, y-rise/2-4),
-				point(classX+width-padding, y))
+			from, to := metaX+padding*2, classX+width-padding
+			super(point(from, y), point(from, above), point(to, above), point(to, y))
 			p.Text(point(classX+width+12, y-rise-6), "superclass", report.Faint)
 		default:
 			p.Text(point(metaX, y-report.RowHeight), "superclass: "+meta.superName, report.Red)
@@ -174,9 +174,8 @@ func (g graph) draw(p *report.Picture) {
 		case meta.isa != root.addr:
 			p.Text(point(edge+bus+8, y+height/4), "isa: "+meta.isaName, report.Red)
 		case level == 0:
-			isa(point(edge, y+12), point(edge+bus, y+12),
-				point(edge+bus, y-rise/2-4), point(edge-padding*2, y-rise/2-4),
-				point(edge-padding*2, y))
+			out, back := edge+bus, edge-padding*2
+			isa(point(edge, y+12), point(out, y+12), point(out, above), point(back, above), point(back, y))
 			p.Text(point(edge+bus+8, y-20), "isa", report.Blue)
 		default:
 			out, corner := point(edge, y+height/2), point(edge+bus, y+height/2)

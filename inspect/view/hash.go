@@ -179,7 +179,8 @@ func (h *hashing) strip(c runtime.Cache, path []uint32) (tones []report.Tone) {
 func (h *hashing) finish(selectors []Selector) {
 	rule := hashRule(&h.rt.Target.Cache)
 	h.Add("rule", report.Text(rule))
-	h.final.Title, h.final.DataOnly = "the final table", append(h.final.DataOnly, "address", "stored", "imp")
+	h.final.Title = "the final table"
+	h.final.DataOnly = append(h.final.DataOnly, "address", "stored", "imp")
 	h.Notef("The arithmetic shows only the low bytes of an address, which are all that the mask reaches.")
 	if slices.ContainsFunc(selectors, func(s Selector) bool { return s.IsPlaced }) {
 		h.Notef("Names lie one after another from %#x, as a program's do. To use a real address, write name=0x...",
@@ -221,8 +222,8 @@ func (h *hashing) draw(p *report.Picture) {
 	for i, strip := range h.strips {
 		y := (i + 1) * report.RowHeight
 		if strip == nil {
-			p.Text(point(left, y),
-				"slot "+h.steps.Cell(i, "slot").Text+" of "+h.steps.Cell(i, "capacity").Text, report.Green)
+			label := "slot " + h.steps.Cell(i, "slot").Text + " of " + h.steps.Cell(i, "capacity").Text
+			p.Text(point(left, y), label, report.Green)
 		}
 		for slot, tone := range strip {
 			label := strconv.Itoa(slot)

@@ -34,7 +34,7 @@ func Heap(d *inspect.Debugger, options Options) (*report.Report, error) {
 		for _, each := range largestFirst {
 			total += each.count
 			if v.hasRoom(t) {
-				t.Add(report.Text(v.rt.DescribeClass(each.class)), report.Number(each.count), report.Number(each.bytes))
+				t.Add(v.classCell(each.class), report.Number(each.count), report.Number(each.bytes))
 			}
 		}
 		v.Add("objects", report.Number(total).As("%d, in %s", total, bytesOf(v.m.Heap.InUse()-others.bytes)))
@@ -66,7 +66,7 @@ func Instances(d *inspect.Debugger, class string, options Options) (*report.Repo
 			}
 			var count report.Cell
 			v.try(func() { count = report.Number(v.rt.References(block.Addr)) })
-			t.Add(report.Hex(block.Addr), report.Text(v.rt.DescribeClass(cls)), report.Number(block.Size), count,
+			t.Add(report.Hex(block.Addr), v.classCell(cls), report.Number(block.Size), count,
 				report.Text(v.summary(block.Addr)))
 		}
 		v.Add("objects", report.Number(len(t.Rows)+t.Omitted))
@@ -112,9 +112,8 @@ func Refs(d *inspect.Debugger, expression string, options Options) (*report.Repo
 		for _, owner := range v.rt.AssociationOwners() {
 			for _, a := range v.rt.Associations(owner) {
 				if a.Value == target && v.hasRoom(t) {
-					t.Add(report.Cell{}, report.Text("associated"),
-						report.Textf("%s, under the key %#x (%s)", v.rt.DescribeObject(owner), a.Key,
-							policyName(a.Policy)))
+					t.Add(report.Cell{}, report.Text("associated"), report.Textf("%s, under the key %#x (%s)",
+						v.rt.DescribeObject(owner), a.Key, policyName(a.Policy)))
 				}
 			}
 		}

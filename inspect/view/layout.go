@@ -133,8 +133,7 @@ func (v *viewer) layout(t *layout.Type, value *inspect.Value) {
 	v.Add("size", sizeCell(t.Size))
 	v.Add("alignment", report.Number(t.Align))
 	if t.Kind == layout.KindInterface {
-		size := v.m.Heap.GoodSize(max(t.Size, 2*heap.WordSize))
-		v.Add("allocated", sizeCell(size))
+		v.Add("allocated", sizeCell(v.m.Heap.GoodSize(max(t.Size, 2*heap.WordSize))))
 	}
 	if t.Record == nil && value != nil {
 		v.Add("value", report.Text(v.valueText(value, false)))
@@ -180,16 +179,16 @@ func (v *viewer) valueText(value *inspect.Value, inRuntime bool) string {
 	case value.Err() != nil:
 		v.Problemf("some values cannot be read")
 		return "<unreadable>"
-	case t.Kind == layout.KindObject && value.Uint() != 0:
-		return v.objectWithSummary(value.Uint())
-	case t.Kind == layout.KindClass && value.Uint() != 0:
-		return fmt.Sprintf("%#x %s", value.Uint(), v.rt.DescribeClass(value.Uint()&v.rt.Target.Isa.AddressMask))
-	case t.IsFunctionPointer() && value.Uint() != 0:
-		return fmt.Sprintf("%#x %s", value.Uint(), v.rt.DescribeFunction(value.Uint()))
-	case value.IsPointer() && value.Uint() != 0:
-		return strings.TrimSpace(fmt.Sprintf("%#x %s", value.Uint(), value.Summary()))
-	case value.IsPointer():
+	case value.IsPointer() && value.Uint() == 0:
 		return pick.If(t.IsRetainable(), "nil", "NULL")
+	case t.Kind == layout.KindObject:
+		return v.objectWithSummary(value.Uint())
+	case t.Kind == layout.KindClass:
+		return fmt.Sprintf("%#x %s", value.Uint(), v.rt.DescribeClass(value.Uint()&v.rt.Target.Isa.AddressMask))
+	case t.IsFunctionPointer():
+		return fmt.Sprintf("%#x %s", value.Uint(), v.rt.DescribeFunction(value.Uint()))
+	case value.IsPointer():
+		return strings.TrimSpace(fmt.Sprintf("%#x %s", value.Uint(), value.Summary()))
 	case inRuntime && t.IsInteger() && value.Uint() > 0xff:
 		return fmt.Sprintf("%#x", value.Uint()&(1<<(8*t.Size)-1))
 	case t.IsScalar() || t.Kind == layout.KindComplex || value.HidesChildren() && !inRuntime:
@@ -247,7 +246,7 @@ func (v *viewer) layoutHow(t *layout.Type, addr uint64) {
 		v.Howf("the fields", "type lookup %s", name)
 	}
 	if addr != 0 {
-		v.Howf("the bytes", "x/%dgx %#x", min(max(1, (t.Size+heap.WordSize-1)/heap.WordSize), DefaultLimit), addr)
+		v.howDump("the bytes", addr, t.Size)
 	}
 }
 
@@ -286,8 +285,7 @@ func drawLayout(p *report.Picture, t *report.Table, members []member, size uint6
 			tone = report.Green
 		}
 		from, to := m.extent()
-		p.Box(point(x(from), (i+1)*report.RowHeight+inset), max(2, x(to)-x(from)),
-			report.RowHeight-2*inset, tone)
+		p.Box(point(x(from), (i+1)*report.RowHeight+inset), max(2, x(to)-x(from)), report.RowHeight-2*inset, tone)
 	}
 	p.Caption(bytesOf(size)+". Fields are blue, bit-fields green and padding amber.", report.Faint)
 }

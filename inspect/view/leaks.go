@@ -43,7 +43,7 @@ func (v *viewer) leaks(found *leaks.Result) {
 		for _, object := range g.Objects[:min(len(g.Objects), v.Limit)] {
 			addresses = append(addresses, report.Hex(object).Text)
 		}
-		t.Add(report.Text(v.rt.DescribeClass(g.Class)), report.Number(len(g.Objects)), report.Number(g.Bytes),
+		t.Add(v.classCell(g.Class), report.Number(len(g.Objects)), report.Number(g.Bytes),
 			report.Text(v.line(g.PC)), report.Hex(g.Objects[0]), report.List(addresses...))
 	}
 	v.Add("objects", report.Number(objects).As("%d, in %s", objects, bytesOf(bytes)))
@@ -97,17 +97,17 @@ func (v *viewer) withBlockLine(obj uint64) string {
 // drawLeaks draws each cycle as a column of boxes, with an arrow from the last back to the first.
 func drawLeaks(p *report.Picture, groups, cycles *report.Table) {
 	const padding, step, lane, gap = 10, 2*report.RowHeight + 8, 28, 20
+	label := func(row int, column string) string { return report.Clip(cycles.Cell(row, column).Text, 72) }
 	y := 0
 	if len(groups.Rows) > 0 {
-		columns := []string{"class", "count", "bytes", "allocated_at"}
-		p.Grid(point(0, 0), []string{"class", "count", "bytes", "allocated at"},
-			gridRows(groups, columns, report.Red))
+		rows := gridRows(groups, groups.Columns[:4], report.Red)
+		p.Grid(point(0, 0), []string{"class", "count", "bytes", "allocated at"}, rows)
 		y = (len(groups.Rows)+1)*report.RowHeight + gap
 	}
 	for first, end := 0, 0; first < len(cycles.Rows); first = end {
 		width := 0
 		for ; end < len(cycles.Rows) && cycles.Cell(end, "cycle").Number == cycles.Cell(first, "cycle").Number; end++ {
-			width = max(width, report.Width(report.Clip(cycles.Cell(end, "object").Text, 72))*report.CharWidth)
+			width = max(width, report.Width(label(end, "object"))*report.CharWidth)
 		}
 		tone := pick.If(cycles.Cell(first, "leaked").Number != 0, report.Red, report.Amber)
 		top := y + report.RowHeight/2
@@ -115,12 +115,10 @@ func drawLeaks(p *report.Picture, groups, cycles *report.Table) {
 		for i := first; i < end; i++ {
 			below := y + report.RowHeight
 			p.Box(point(lane, y), width+2*padding, report.RowHeight, tone)
-			p.Text(point(lane+padding, y), report.Clip(cycles.Cell(i, "object").Text, 72),
-				report.Neutral)
-			p.Text(point(x+padding, below+2), report.Clip(cycles.Cell(i, "holds_through").Text, 72),
-				tone)
+			p.Text(point(lane+padding, y), label(i, "object"), report.Neutral)
+			p.Text(point(x+padding, below+2), label(i, "holds_through"), tone)
 			y += step
-			path := []report.Point{{X: x, Y: below}, {X: x, Y: y}}
+			path := []report.Point{point(x, below), point(x, y)}
 			if i == end-1 {
 				path = append(path, point(0, y), point(0, top), point(lane, top))
 			}

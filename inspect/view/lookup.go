@@ -79,7 +79,7 @@ func selectorNameOf(d *inspect.Debugger, text string) (name string, err error) {
 
 func (r *dryRun) step(stage string, cls uint64, looksAt, finds string) {
 	if r.hasRoom(r.steps) {
-		r.steps.Add(report.Text(stage), report.Text(r.rt.DescribeClass(cls)), report.Text(looksAt), report.Text(finds))
+		r.steps.Add(report.Text(stage), r.classCell(cls), report.Text(looksAt), report.Text(finds))
 	}
 }
 
@@ -199,7 +199,8 @@ func (r *dryRun) searchLists(cls uint64) (method, list uint64) {
 		if method != 0 {
 			break
 		}
-		missed, total = append(missed, list), total+r.rt.ListCount(list)
+		missed = append(missed, list)
+		total += r.rt.ListCount(list)
 	}
 	switch {
 	case lists == nil:
@@ -246,7 +247,7 @@ func (r *dryRun) addAnswer(owner, method, list, imp uint64) {
 	r.Add("function", report.Text(r.rt.DescribeFunction(imp)))
 	r.Add("imp", report.Hex(r.code(imp)))
 	if method != 0 {
-		r.Add("implementer", report.Text(r.rt.DescribeClass(owner)))
+		r.Add("implementer", r.classCell(owner))
 		r.Add("category", report.Text(r.categoryOf(owner, list, method)))
 	}
 }

@@ -133,7 +133,8 @@ func padding(from, to uint64) (fields []layout.Field) {
 			f.Bit = uint(from % 8)
 			f.Width = uint(size)
 		}
-		fields, from = append(fields, f), from+size
+		fields = append(fields, f)
+		from += size
 	}
 	return fields
 }
@@ -141,10 +142,13 @@ func padding(from, to uint64) (fields []layout.Field) {
 // fieldsAt names what a type has in the size bytes at an offset, such as "cache._flags". In a union the first member
 // counts.
 func fieldsAt(t *layout.Type, offset, size uint64) (paths []string) {
+	if t == nil {
+		return nil
+	}
 	if t.Kind == layout.KindArray && !t.Elem.IsChar() && t.Elem.Size > 0 {
 		return within(fmt.Sprintf("[%d]", offset/t.Elem.Size), fieldsAt(t.Elem, offset%t.Elem.Size, size))
 	}
-	if t.Record == nil || !opens(t) || t.Record.Name == "isa_t" {
+	if !opens(t) || t.Record.Name == "isa_t" {
 		return nil
 	}
 	for _, m := range ownMembers(t, 0) {

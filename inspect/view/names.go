@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rtdb/heap"
 	"rtdb/inspect/value"
+	"rtdb/inspect/view/report"
 	"rtdb/layout"
 	"rtdb/machine"
 )
@@ -17,6 +19,8 @@ func (v *viewer) classAt(cls uint64) string {
 	}
 	return fmt.Sprintf("%s (%#x)", v.rt.DescribeClass(cls), cls)
 }
+
+func (v *viewer) classCell(cls uint64) report.Cell { return report.Text(v.rt.DescribeClass(cls)) }
 
 // classWord reads the word at which a field of a class starts.
 func (v *viewer) classWord(cls uint64, field string) uint64 {
@@ -45,20 +49,19 @@ func (v *viewer) objectWithSummary(obj uint64) string {
 func (v *viewer) ancestry(cls uint64) (chain []uint64, whole bool) {
 	seen := map[uint64]bool{}
 	for ; cls != 0; cls = v.rt.Superclass(cls) {
-		switch {
-		case seen[cls]:
-			v.Problemf("the superclass of %s is %s, which makes a cycle", v.rt.DescribeClass(chain[len(chain)-1]),
-				v.rt.DescribeClass(cls))
-			return chain, false
-		case !v.rt.IsKnownClass(cls) && chain == nil:
-			v.Problemf("%#x is not a class", cls)
-			return nil, false
-		case !v.rt.IsKnownClass(cls):
-			v.Problemf("the superclass of %s is %#x, which is not a class", v.rt.DescribeClass(chain[len(chain)-1]),
-				cls)
-			return chain, false
+		if v.rt.IsKnownClass(cls) && !seen[cls] {
+			chain = append(chain, cls)
+			seen[cls] = true
+			continue
 		}
-		chain, seen[cls] = append(chain, cls), true
+		if chain == nil {
+			v.Problemf("%#x is not a class", cls)
+		} else if last := v.rt.DescribeClass(chain[len(chain)-1]); seen[cls] {
+			v.Problemf("the superclass of %s is %s, which makes a cycle", last, v.rt.DescribeClass(cls))
+		} else {
+			v.Problemf("the superclass of %s is %#x, which is not a class", last, cls)
+		}
+		return chain, false
 	}
 	return chain, true
 }
@@ -69,7 +72,8 @@ func (v *viewer) flagNames(word uint64, prefix string) (names []string) {
 	for _, c := range v.rt.Types.Constants() {
 		isOneBit := c.Value&(c.Value-1) == 0
 		if strings.HasPrefix(c.Name, prefix) && isOneBit && word&c.Value != 0 {
-			names, word = append(names, c.Name), word&^c.Value
+			names = append(names, c.Name)
+			word &^= c.Value
 		}
 	}
 	if word != 0 {
@@ -86,6 +90,11 @@ func (v *viewer) howClass(cls uint64) {
 	}
 	v.Howf(fmt.Sprintf("the class, here %#x; each address below comes from the step before", cls),
 		"p/x (Class)%s(%s)", function, cString(v.rt.BareName(cls)))
+}
+
+// howDump is a step that reads so many bytes as words, or the start of them.
+func (v *viewer) howDump(gives string, addr, size uint64) {
+	v.Howf(gives, "x/%dgx %#x", min(max(1, (size+heap.WordSize-1)/heap.WordSize), DefaultLimit), addr)
 }
 
 // cString is text as a literal inside a command, where a backtick would start an expression.

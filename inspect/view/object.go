@@ -22,7 +22,7 @@ func Object(d *inspect.Debugger, expression string, options Options) (*report.Re
 			return err
 		}
 		v.Title = "object " + v.rt.DescribeObject(obj)
-		v.Add("class", report.Text(v.rt.DescribeClass(cls)))
+		v.Add("class", v.classCell(cls))
 		v.Add("summary", report.Text(v.summary(obj)))
 		switch {
 		case v.rt.IsTagged(obj):
@@ -59,7 +59,7 @@ func (v *viewer) instance(obj, cls uint64) {
 	if isCut {
 		v.Notef("More ivars are not shown; --all shows them, and --count N that many.")
 	}
-	v.Howf("the isa and the ivars", "x/%dgx %#x", min(t.Size/heap.WordSize, DefaultLimit), obj)
+	v.howDump("the isa and the ivars", obj, t.Size)
 	v.Howf("the class", "p (Class)(*(unsigned long *)%#x & %#x)", obj, v.rt.Target.Isa.AddressMask)
 	if rc := v.rt.Target.Isa.ExtraRC; rc.Width > 0 {
 		v.Howf("extra_rc", "p *(unsigned long *)%#x >> %d", obj, rc.Shift)
@@ -126,8 +126,8 @@ func (v *viewer) tagged(obj uint64) {
 	if tag >= runtime.FirstExtendedTag {
 		left, right = tags.ExtPayloadLeftShift, tags.ExtPayloadRightShift
 	}
-	v.Howf("the payload", "p/x (%#xUL ^ (unsigned long)objc_debug_taggedpointer_obfuscator) << %d >> %d", obj, left,
-		right)
+	v.Howf("the payload", "p/x (%#xUL ^ (unsigned long)objc_debug_taggedpointer_obfuscator) << %d >> %d",
+		obj, left, right)
 }
 
 // IsaChange spells out the fields of an isa that a watchpoint saw change. It is "" for any other word.

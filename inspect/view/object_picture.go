@@ -34,8 +34,7 @@ func drawFacts(p *report.Picture, facts []report.Fact, room int) {
 	for _, fact := range facts {
 		if fact.Text != "" {
 			p.Text(point(0, y), fact.Key, report.Faint)
-			p.Text(point(nameWidth, y), report.Clip(fact.Text, (room-nameWidth)/report.CharWidth),
-				report.Neutral)
+			p.Text(point(nameWidth, y), report.Clip(fact.Text, (room-nameWidth)/report.CharWidth), report.Neutral)
 			y += report.RowHeight
 		}
 	}

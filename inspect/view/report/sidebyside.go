@@ -64,9 +64,8 @@ func compareDigests(parts []*Report, digest int) (tables []*Table) {
 		}
 		for _, e := range order {
 			row := []Cell{{}, e.Label}
-			if slices.ContainsFunc(values, func(v map[string]Cell) bool {
-				return v[e.Key].Text != values[0][e.Key].Text
-			}) {
+			differs := func(v map[string]Cell) bool { return v[e.Key].Text != values[0][e.Key].Text }
+			if slices.ContainsFunc(values, differs) {
 				row[0] = Text("*")
 			}
 			for _, v := range values[from:to] {
@@ -92,7 +91,8 @@ func mergeEntries(known, more []Entry) (merged []Entry) {
 	var fresh []Entry
 	for _, e := range more {
 		if earlier, isKnown := before[e.Key]; isKnown {
-			before[e.Key], fresh = append(earlier, fresh...), nil
+			before[e.Key] = append(earlier, fresh...)
+			fresh = nil
 		} else {
 			fresh = append(fresh, e)
 		}

@@ -14,26 +14,23 @@ const (
 )
 
 func (r *Report) text() string {
-	blocks := []string{hanging("", Printable(r.Title)) + r.textFacts()}
-	if len(r.Diagram) > 0 {
-		blocks = append(blocks, strings.Join(r.Diagram, "\n")+"\n")
-	}
+	blocks := []string{hanging("", Printable(r.Title)) + r.textFacts(), joinLines(r.Diagram)}
 	for _, t := range r.Tables {
 		blocks = append(blocks, t.text())
 	}
-	var remarks, how strings.Builder
+	var remarks strings.Builder
 	for _, problem := range r.Problems {
 		remarks.WriteString(hanging("corrupt: ", Printable(problem)))
 	}
 	for _, note := range r.Notes {
 		remarks.WriteString(hanging("", Printable(note)))
 	}
-	for _, line := range r.howLines() {
-		how.WriteString(line + "\n")
-	}
-	blocks = append(blocks, remarks.String(), how.String())
+	blocks = append(blocks, remarks.String(), joinLines(r.howLines()))
 	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n")
 }
+
+// joinLines ends each line with a newline.
+func joinLines(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
 
 // howLines are a script, so that they can be pasted whole.
 func (r *Report) howLines() (script []string) {

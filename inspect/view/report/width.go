@@ -67,7 +67,8 @@ func Wrap(s string, width int) (wrapped []string) {
 		} else if at := strings.LastIndex(s[:end], ":"); at > 0 {
 			end = at + 1
 		}
-		wrapped, s = append(wrapped, s[:end]), strings.TrimLeft(s[end:], " ")
+		wrapped = append(wrapped, s[:end])
+		s = strings.TrimLeft(s[end:], " ")
 		if s == "" {
 			return wrapped
 		}

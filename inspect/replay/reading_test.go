@@ -78,8 +78,9 @@ func traits(s *transcript.Step) string {
 func findings(out output.Output) (lines []string) {
 	kind := [...]string{"", "result", "memory", "registers", "frames", "text", "code", "error"}[out.Kind]
 	if kind != "" {
-		lines = append(lines, "    "+kind+when(out.Type != "", "(%s)", out.Type)+when(out.Number >= 0, "$%d", out.Number)+
-			when(output.IsAddress(out.Pointer()), "at %#x", out.Pointer())+when(out.Kind == output.Error, "%v", out.Failure))
+		lines = append(lines, "    "+kind+when(out.Type != "", "(%s)", out.Type)+
+			when(out.Number >= 0, "$%d", out.Number)+when(output.IsAddress(out.Pointer()), "at %#x", out.Pointer())+
+			when(out.Kind == output.Error, "%v", out.Failure))
 	}
 	for _, f := range append(out.Status, out.Facts...) {
 		if out.Kind == output.Text {

@@ -163,7 +163,9 @@ func (p *parser) acceptWord(word string) bool { return p.tok.Text == word && p.a
 func (t *item) isName() bool { return t.Kind == token.Ident && t.keyword == notKeyword }
 
 // isWord reports whether a token can be part of a selector, as a keyword or an operator such as "and" can.
-func (t *item) isWord() bool { return t.Kind == token.Ident || token.OperatorWords[t.Text] != token.EOF }
+func (t *item) isWord() bool {
+	return t.Kind == token.Ident || token.OperatorWords[t.Text] != token.EOF
+}
 
 func (t *item) startsLine() bool { return t.Flags&token.LineStart != 0 }
 

@@ -310,6 +310,9 @@ func (m *Memory) rest(cache *translations, addr uint64, access Perm) []byte {
 		panic(fault)
 	}
 	data, base := mapped.pageAt(addr), addr&^(PageSize-1)
+	if access == Write {
+		m.noteWrite(base, PageSize)
+	}
 	if !m.Watched(base, PageSize, access) {
 		cache[i].base, cache[i].page = base, unsafe.Pointer(data)
 	}

@@ -50,6 +50,7 @@ func (m *Memory) Poke(addr uint64, data []byte) error {
 			return Fault{Addr: addr + done, Access: Write}
 		}
 	}
+	m.noteWrite(addr&^m.IgnoredBits, uint64(len(data)))
 	for done := 0; done < len(data); {
 		done += copy(m.unchecked(addr+uint64(done)), data[done:])
 	}

@@ -90,9 +90,10 @@ type Memory struct {
 	// IgnoredBits are those of an address that loads, stores and the debugger do not look at.
 	IgnoredBits uint64
 
-	mappings []*mapping // by address
-	watches  []Watch
-	copied   uint64 // see copyOut
+	mappings  []*mapping // by address
+	watches   []Watch
+	copied    uint64 // see copyOut
+	unchanged []unchangedPages
 }
 
 // New returns an address space with nothing mapped.
@@ -179,17 +180,21 @@ func (r *mapping) pageAt(addr uint64) *page {
 	return r.pages[index]
 }
 
-// discard zeroes whole pages and gives their storage back to the host.
+// discard zeroes whole pages. Unless they are few, and so likely to be wanted again, it gives their storage back.
 func (m *Memory) discard(r *mapping, start, size uint64) {
+	const mostKept = 256 << 10
+	m.noteWrite(start, size)
 	first := int((start - r.Start) >> pageShift)
 	for i := first; i < min(first+int(size>>pageShift), len(r.pages)); i++ {
-		if old := r.pages[i]; old != nil {
-			*old = page{} // see Witness.Holds
-			r.pages[i] = nil
+		if r.pages[i] != nil {
+			*r.pages[i] = page{} // see Witness.Holds
 		}
-		addr := r.Start + uint64(i)<<pageShift
-		m.reads.forget(addr)
-		m.writes.forget(addr)
+		if size > mostKept {
+			addr := r.Start + uint64(i)<<pageShift
+			r.pages[i] = nil
+			m.reads.forget(addr)
+			m.writes.forget(addr)
+		}
 	}
 }
 

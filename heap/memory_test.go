@@ -116,3 +116,27 @@ func TestWatchFiresOnOverlapOnly(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestEqualsSeesEveryKindOfWrite(t *testing.T) {
+	t.Parallel()
+	const start, size = 0x10000, 6 * heap.PageSize
+	random := rand.New(rand.NewPCG(1, 2))
+	mem := mapped(t, heap.Region{Name: "data", Start: start, Size: size + 8, Perm: heap.ReadWrite})
+	writes := []func(addr uint64, value byte){
+		mem.SetU8,
+		func(addr uint64, value byte) { mem.SetU64(addr, uint64(value)) },
+		func(addr uint64, value byte) { mem.Fill(addr, 3, value) },
+		func(addr uint64, value byte) { _ = mem.Poke(addr, []byte{value}) },
+	}
+	for range 300 {
+		offset := random.Uint64N(size)
+		addr, length := start+offset, random.Uint64N(size-offset)
+		kept := mem.Bytes(addr, length)
+		for range 4 {
+			if got, want := mem.Equals(addr, kept), bytes.Equal(mem.Bytes(addr, length), kept); got != want {
+				t.Fatalf("Equals(%#x, %d bytes) = %t", addr, length, got)
+			}
+			writes[random.IntN(len(writes))](start+random.Uint64N(size), byte(random.Uint32()))
+		}
+	}
+}

@@ -169,8 +169,17 @@ func (r *Runtime) noteChangedMethod(method uint64) {
 	}
 }
 
+// Replacements says which of the methods that libraries send all the time the program has changed or added at run
+// time. From then on a library has to send them, even where it thought that it knew the answer.
+type Replacements struct{ Equality, Copying, DataAccess bool }
+
 func (r *Runtime) noteReplaced(sel uint64) {
-	if name := r.SelName(sel); name == "hash" || name == "isEqual:" {
-		r.EqualityReplaced = true
+	switch r.SelName(sel) {
+	case "hash", "isEqual:":
+		r.Replaced.Equality = true
+	case "copyWithZone:":
+		r.Replaced.Copying = true
+	case "length", "bytes", "mutableBytes":
+		r.Replaced.DataAccess = true
 	}
 }

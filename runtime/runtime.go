@@ -61,9 +61,8 @@ type Runtime struct {
 	Hooks Hooks
 	// OnNoMemory is called when malloc refuses a request, to set errno. It may be nil.
 	OnNoMemory func()
-	// EqualityReplaced is set once the program has changed or added a -hash or an -isEqual: at run time. From then on
-	// a library has to send those messages, even where it thought that it knew the answer.
-	EqualityReplaced bool
+	// Replaced only ever gains.
+	Replaced Replacements
 
 	fn          entryPoints
 	parsedTypes map[string]*layout.Type

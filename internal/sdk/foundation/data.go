@@ -227,9 +227,10 @@ func addressOf(p *process, data uint64) uint64 { return dataField(p, data, dataB
 
 func mutableBytes(c *call) uint64 { return dataField(c.Process, c.Self(), dataBytes, "mutableBytes") }
 
-// dataField reads concrete data directly, and sends any other that getter.
+// dataField reads concrete data directly, unless the getter may be swizzled. It sends that to any other.
 func dataField(p *process, data, offset uint64, getter string) uint64 {
-	if k := kindOf(p, data); k == fixedData || k == mutableData {
+	k := kindOf(p, data)
+	if (k == fixedData || k == mutableData) && !p.Runtime.Replaced.DataAccess {
 		return p.Mem.U64(data + offset)
 	}
 	return p.Send(data, getter)

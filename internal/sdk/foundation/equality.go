@@ -8,7 +8,7 @@ import (
 
 // hashOf is -hash, with no message for a string or a number unless that may be swizzled.
 func hashOf(p *process, object uint64) uint64 {
-	if p.Runtime.EqualityReplaced {
+	if p.Runtime.Replaced.Equality {
 		return p.Send(object, "hash")
 	}
 	if n, ok := taggedNumber(p, object); ok {
@@ -37,7 +37,7 @@ func equal(p *process, a, b uint64) bool {
 	if a == b || a == 0 || b == 0 {
 		return a == b
 	}
-	if p.Runtime.EqualityReplaced {
+	if p.Runtime.Replaced.Equality {
 		return p.SendBool(a, "isEqual:", b)
 	}
 	if m, ok := taggedNumber(p, a); ok {

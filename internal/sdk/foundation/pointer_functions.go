@@ -249,7 +249,8 @@ func (h holding) acquire(p *process, item, functions uint64) uint64 {
 	case strongly:
 		return p.Retain(item)
 	case byCopy:
-		if k := kindOf(p, item); k.isNumber() || isFixedString(p, item, k) {
+		k := kindOf(p, item)
+		if (k.isNumber() || isFixedString(p, item, k)) && !p.Runtime.Replaced.Copying {
 			return p.Retain(item)
 		}
 		return p.Send(item, "copyWithZone:", 0)

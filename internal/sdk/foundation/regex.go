@@ -172,23 +172,12 @@ func regexOf(p *process, object uint64) *unistr.Regex {
 	return regex
 }
 
-// A tokenizer searches what remains of one long string for each token, so reading that each time would take time with
-// the square of its length. A searchedRange keeps a range that was read, until its string changes or is freed.
+// A tokenizer searches what remains of one long string for each token, so decoding that each time would take time with
+// the square of its length. A searchedRange keeps a range that was decoded, for as long as memory holds the same text.
 type searchedRange struct {
 	start   uint64
 	text    text
 	decoded unistr.Decoded
-}
-
-func forgetSearches(p *process, object uint64) {
-	if wasSearched(p, object) {
-		delete(stateOf(p).searched, object)
-	}
-}
-
-func wasSearched(p *process, object uint64) bool {
-	_, found := stateOf(p).searched[object]
-	return found
 }
 
 func decodeForSearch(p *process, s substring) unistr.Decoded {
@@ -197,10 +186,10 @@ func decodeForSearch(p *process, s substring) unistr.Decoded {
 		return unistr.Decode(s.read(p))
 	}
 	searched := stateOf(p).searched
-	known, offset := searched[s.object], int(s.start-searched[s.object].start)
-	part, ok := known.decoded.Slice(offset, offset+int(s.length))
-	// The debugger can write to a string too, so the text that is about to be searched is checked.
-	if ok && unistr.Equal(known.text.Slice(offset, offset+chunkLength), s.first(chunkLength).read(p)) {
+	known := searched[s.object]
+	offset := int(s.start - known.start)
+	part, isWithin := known.decoded.Slice(offset, offset+int(s.length))
+	if isWithin && known.isStillIn(p, stringAt(p, s.object)) {
 		return part
 	}
 	requireRoom(p, bytesPerUnit*s.length)
@@ -210,6 +199,12 @@ func decodeForSearch(p *process, s substring) unistr.Decoded {
 	t := s.read(p).Clone()
 	searched[s.object] = searchedRange{s.start, t, unistr.Decode(t)}
 	return searched[s.object].decoded
+}
+
+func (r *searchedRange) isStillIn(p *process, whole substring) bool {
+	was := span{r.start, uint64(r.text.Len())}
+	isAlike := was.within(whole.length) && whole.wide == r.text.Wide
+	return isAlike && p.Mem.Equals(whole.part(was).address(p), r.text.Bytes)
 }
 
 // regexMatches gives the places, in the whole string, of each match's groups. An anchored match must follow the last.

@@ -57,12 +57,11 @@ var concreteStringHeader = builtin.Header{Module: builtin.CoreFoundation, Classe
 			if c.Field(stringFlags)&mutableFlag != 0 {
 				c.Free(c.Field(stringData))
 			}
-			forgetSearches(c.Process, c.Self())
 			c.Runtime.Dispose(c.Self()) // a CoreFoundation object never reaches NSObject's -dealloc
 		}},
 	}, OwnsMore: func(p *process, s uint64) bool {
 		flags, isRead := p.Mem.Word(s + stringFlags)
-		return !isRead || flags&mutableFlag != 0 || wasSearched(p, s)
+		return !isRead || flags&mutableFlag != 0
 	}},
 	{Decl: "@interface __NSCFConstantString : __NSCFString", Hidden: true, Methods: immortal(
 		row{"- (id)copyWithZone:(NSZone *)zone", builtin.Identity},

@@ -274,7 +274,6 @@ func isFixedString(p *process, object uint64, k kind) bool {
 
 // spliceString replaces a range of a mutable __NSCFString. Appending takes constant time a unit.
 func spliceString(p *process, object uint64, old span, with substring) {
-	forgetSearches(p, object)
 	s := stringOfKind(p, object, heapString)
 	wide := s.wide || with.wide
 	size := unitSize(wide)

@@ -30,6 +30,11 @@ var transformerHeader = builtin.Header{
 	}}},
 }
 
+var builtInTransformers = []string{
+	"NSNegateBoolean", "NSIsNil", "NSIsNotNil", "NSUnarchiveFromData", "NSKeyedUnarchiveFromData",
+	"NSSecureUnarchiveFromData",
+}
+
 type transformers struct{ named map[string]uint64 }
 
 func (t *transformers) Init(*process) { t.named = map[string]uint64{} }
@@ -51,6 +56,9 @@ func transformerForName(c *call) {
 	t, name := transformersOf(c), StringArg(c, 2)
 	if t.named[name] == 0 && c.Runtime.Inherits(c.Runtime.GetClass(name), c.Class("NSValueTransformer")) {
 		t.set(c, name, c.Send(c.Runtime.GetClass(name), "new"))
+	}
+	if t.named[name] == 0 && slices.Contains(builtInTransformers, name) {
+		c.NotSimulated("the built-in transformer " + name + " is not simulated")
 	}
 	c.Return(t.named[name])
 }

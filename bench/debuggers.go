@@ -53,6 +53,9 @@ var workloads = []workload{
 	}},
 }
 
+// peerCount is how many of the dialects are not rtdb's. They come first.
+const peerCount = 2
+
 func (b *bench) dialects() ([]dialect, error) {
 	source, binary := filepath.Join(programs, "debuggee.c"), filepath.Join(b.scratch, "debuggee")
 	if _, err := execute("clang-19", "-g", "-O0", "-o", binary, source); err != nil {
@@ -65,9 +68,11 @@ func (b *bench) dialects() ([]dialect, error) {
 		print: "expression -- %s", assign: "expression -- (void)(%s = %d)", breakIf: "breakpoint set -n %s -c '%s'",
 		watchIf: "watchpoint set variable %s\nwatchpoint modify -c '%s'",
 	}
-	rtdb := lldb
-	rtdb.name, rtdb.argv = "rtdb", func(script string) []string {
-		return []string{b.rtdb, "--arch", "x86_64", "-b", "-s", script, source}
+	rtdbAt := func(name, path string) dialect {
+		d := lldb
+		d.name = name
+		d.argv = func(script string) []string { return []string{path, "--arch", "x86_64", "-b", "-s", script, source} }
+		return d
 	}
 	gdb := dialect{
 		name: "GDB", argv: func(script string) []string {
@@ -75,7 +80,11 @@ func (b *bench) dialects() ([]dialect, error) {
 		},
 		print: "print %s", assign: "set var %s = %d", breakIf: "break %s if %s", watchIf: "watch %s if %s",
 	}
-	return []dialect{rtdb, lldb, gdb}, nil
+	all := []dialect{lldb, gdb, rtdbAt("rtdb", b.rtdb)}
+	if b.earlier != "" {
+		all = append(all, rtdbAt("earlier", b.earlier))
+	}
+	return all, nil
 }
 
 func (b *bench) command(d dialect, name, script string) ([]string, error) {
@@ -95,8 +104,8 @@ func (b *bench) sideBySide(dialects []dialect, name string, script func(dialect)
 	}
 	results, err := b.medians(wallTime, commands...)
 	for i := range results {
-		if ours, theirs := answers(results[0].output), answers(results[i].output); !slices.Equal(ours, theirs) {
-			return nil, fmt.Errorf("%s: rtdb prints %v and %s %v", name, ours, dialects[i].name, theirs)
+		if first, this := answers(results[0].output), answers(results[i].output); !slices.Equal(first, this) {
+			return nil, fmt.Errorf("%s: %s prints %v and %s %v", name, dialects[0].name, first, dialects[i].name, this)
 		}
 	}
 	return results, err
@@ -114,41 +123,52 @@ func (b *bench) debuggers() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%-36s %10s %10s %10s %9s %9s\n", "work", "rtdb", "LLDB", "GDB", "to LLDB", "to GDB")
+	fmt.Printf("\n%-36s %10s %10s %10s %9s %9s %11s\n", "work", "rtdb", "LLDB", "GDB", "to LLDB", "to GDB", "to earlier")
 	whole, err := b.sideBySide(dialects, "walkthrough", func(d dialect) string { return expressions(d, 20) })
 	if err != nil {
 		return err
 	}
-	printRow("start, break, run, 20 prints, quit", whole[0].elapsed, whole[1].elapsed, whole[2].elapsed)
+	var times []time.Duration
+	for _, r := range whole {
+		times = append(times, r.elapsed)
+	}
+	printRow("start, break, run, 20 prints, quit", times)
 	for _, w := range workloads {
-		if err := b.perOperation(dialects, w); err != nil {
+		peers, err := b.perOperation(dialects, w, w.peers) // rtdb runs this too, for its answers
+		if err != nil {
 			return err
 		}
+		ours, err := b.perOperation(dialects[peerCount:], w, w.ours)
+		if err != nil {
+			return err
+		}
+		printRow(w.name, append(peers[:peerCount], ours...))
 	}
 	return nil
 }
 
-func (b *bench) perOperation(dialects []dialect, w workload) error {
+// perOperation gives each debugger's cost for one of n operations.
+func (b *bench) perOperation(dialects []dialect, w workload, n int) ([]time.Duration, error) {
 	idle, err := b.sideBySide(dialects, w.name, func(d dialect) string { return w.script(d, 0) })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	busy, err := b.sideBySide(dialects, w.name, func(d dialect) string { return w.script(d, w.peers) })
-	if err != nil {
-		return err
+	busy, err := b.sideBySide(dialects, w.name, func(d dialect) string { return w.script(d, n) })
+	costs := make([]time.Duration, len(busy))
+	for i := range busy {
+		costs[i] = (busy[i].elapsed - idle[i].elapsed) / time.Duration(n)
 	}
-	longer, err := b.sideBySide(dialects[:1], w.name, func(d dialect) string { return w.script(d, w.ours) })
-	if err != nil {
-		return err
-	}
-	each := func(with, without result, n int) time.Duration {
-		return (with.elapsed - without.elapsed) / time.Duration(n)
-	}
-	printRow(w.name, each(longer[0], idle[0], w.ours), each(busy[1], idle[1], w.peers), each(busy[2], idle[2], w.peers))
-	return nil
+	return costs, err
 }
 
-func printRow(name string, ours, lldb, gdb time.Duration) {
-	fmt.Printf("%-36s %10v %10v %10v %8.0fx %8.1fx\n",
+// printRow takes a time for each dialect.
+func printRow(name string, times []time.Duration) {
+	lldb, gdb := times[0], times[1]
+	ours := times[peerCount]
+	fmt.Printf("%-36s %10v %10v %10v %8.0fx %8.1fx",
 		name, rounded(ours), rounded(lldb), rounded(gdb), float64(lldb)/float64(ours), float64(gdb)/float64(ours))
+	for _, earlier := range times[peerCount+1:] {
+		fmt.Printf(" %10.2fx", float64(earlier)/float64(ours))
+	}
+	fmt.Println()
 }

@@ -27,7 +27,7 @@ type bench struct {
 
 func main() {
 	runs := flag.Int("runs", 5, "how many times to run each side; the median counts")
-	earlier := flag.String("earlier", "", "an earlier rtdb to run the programs on too")
+	earlier := flag.String("earlier", "", "an earlier rtdb to measure too")
 	flag.Parse()
 	if err := run(*runs, *earlier, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

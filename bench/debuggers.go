@@ -123,7 +123,8 @@ func (b *bench) debuggers() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%-36s %10s %10s %10s %9s %9s %11s\n", "work", "rtdb", "LLDB", "GDB", "to LLDB", "to GDB", "to earlier")
+	fmt.Printf("\n%-36s %10s %10s %10s %9s %9s %11s\n", "work", "rtdb", "LLDB", "GDB", "to LLDB", "to GDB",
+		"to earlier")
 	whole, err := b.sideBySide(dialects, "walkthrough", func(d dialect) string { return expressions(d, 20) })
 	if err != nil {
 		return err

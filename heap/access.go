@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"unsafe"
-
-	"rtdb/internal/pick"
 )
 
 // translations caches the pages that allow one kind of access, as a TLB does.
@@ -54,8 +52,15 @@ func (m *Memory) Word(addr uint64) (uint64, bool) {
 
 // Prefetch has Readable or Writable succeed for an address, if such an access would neither fault nor be watched.
 func (m *Memory) Prefetch(addr uint64, access Perm) {
+	cache := &m.reads
+	if access == Write {
+		cache = &m.writes
+	}
+	if cache.cached(addr, 1) != nil {
+		return
+	}
 	if mapped := m.mappingAt(addr); mapped != nil && mapped.Perm&access != 0 {
-		m.rest(pick.If(access == Read, &m.reads, &m.writes), addr, access)
+		m.rest(cache, addr, access)
 	}
 }
 

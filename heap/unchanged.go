@@ -6,8 +6,8 @@ import (
 )
 
 // A caller that keeps a copy of a long range wants to know, again and again, whether that is still right. So the memory
-// remembers the pages that were lately found equal to a copy, and takes them out of its cache of writable pages. A write
-// to any of them then takes the slow way, which forgets them.
+// remembers the pages that were lately found equal to a copy, and takes them out of its cache of writable pages. A
+// write to any of them then takes the slow way, which forgets them.
 
 // unchangedPages are whole pages that hold the same bytes as a copy.
 type unchangedPages struct {

@@ -206,12 +206,13 @@ func (p *Parameter) store(record unsafe.Pointer) {
 
 func storeParameters(params []Parameter, record unsafe.Pointer) {
 	for _, param := range params {
-		switch at, value := unsafe.Add(record, param.Offset), *param.Register; {
-		case param.Size == 4:
+		at, value := unsafe.Add(record, param.Offset), *param.Register
+		switch param.Size {
+		case 4:
 			*(*uint32)(at) = uint32(value)
-		case param.Size == 8:
+		case 8:
 			*(*uint64)(at) = value
-		case param.Size == 2:
+		case 2:
 			*(*uint16)(at) = uint16(value)
 		default:
 			*(*uint8)(at) = uint8(value)

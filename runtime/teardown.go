@@ -70,7 +70,7 @@ func (r *Runtime) replan(t *teardown, isa uint64) {
 	r.m.WitnessTraps(&t.witness)
 	t.isPlain = false
 	if isa&r.isa.packed != 0 && !r.env.zombies {
-		r.m.Try(func() { t.isPlain = r.plan(t, isa) }) // a corrupt class is left for the routines to meet
+		_ = r.m.Try(func() { t.isPlain = r.plan(t, isa) }) // a corrupt class is left for the routines to meet
 	}
 }
 

@@ -58,8 +58,8 @@ func touched(f *machine.Frame, offset int, size uint64, kind heap.Perm, value ui
 
 func sizeOf[T heap.Scalar]() uint64 { return uint64(unsafe.Sizeof(T(0))) }
 
-// An access is what the closure that reads or writes a place needs. Go loads and saves each captured variable whether or
-// not the closure comes to use it, so the hot closures capture one pointer.
+// An access is what the closure that reads or writes a place needs. Go loads and saves each captured variable whether
+// or not the closure comes to use it, so the hot closures capture one pointer.
 type access struct {
 	base    expr
 	offset  uint64

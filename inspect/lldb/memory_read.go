@@ -152,10 +152,10 @@ func (s *Session) typedDump(c *call, g gdbFormat) (dump, error) {
 
 func readMemory(s *Session, c *call) error {
 	if len(c.Args) > 2 || len(c.Args) == 0 && s.memory.last == nil {
-		_ = s.reportError(
+		err := s.reportError(
 			failure("memory read takes a start address expression with an optional end address expression."))
 		s.warnf("Expressions should be quoted if they contain spaces or other special characters.")
-		return errReported
+		return errors.Join(err, errReported)
 	}
 	d, err := s.dumpFor(c)
 	if err != nil {

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"testing/fstest"
 
@@ -87,6 +86,7 @@ func (s *search) runOn(d *inspect.Debugger, p plan) *attempt {
 	}
 	pl.session = lldb.New(d, &pl.printed, lldb.Options{Listener: &pl.listener})
 	d.SetFS(fstest.MapFS{}) // an article's commands may use no file of the host
+	d.SetOutput(&pl.logged, &pl.logged)
 	pl.play(d)
 	return pl.attempt
 }
@@ -105,14 +105,12 @@ func (pl *player) play(d *inspect.Debugger) {
 	next := 0
 	for i, step := range pl.steps {
 		if next < len(breakpoints) && pl.plan.moves[next].step == i {
-			d.SetOutput(io.Discard, io.Discard)
 			pl.stranded = runTo(d, breakpoints[next])
 			if breakpoints[next] != nil {
 				d.DeleteBreakpoint(breakpoints[next])
 			}
 			next++
 		}
-		d.SetOutput(&pl.logged, &pl.logged)
 		pl.count(step, pl.playStep(step))
 	}
 }

@@ -55,16 +55,16 @@ func (c *comparison) compare(s *transcript.Step) {
 		c.addresses.forgetIfMoved(want.Pointer(), got.Pointer())
 	}
 	c.status()
-	switch {
+	switch givesValue := s.Prints() || s.Describes(); {
 	case want.Kind == output.Nothing:
-		if s.Evaluates() && got.Kind == output.Nothing {
+		if givesValue && got.Kind == output.Nothing {
 			c.compared++ // neither has a value
 		}
 	case want.Kind == output.Frames && got.Kind == output.Frames:
 		c.frames()
 	case s.Controls() && want.Kind != output.Error:
 		// What else a stop prints is source text, or rtdb's own machine code.
-	case got.Kind == output.Nothing && !s.Prints() && !s.Describes():
+	case got.Kind == output.Nothing && !givesValue:
 		// What follows such a command only looks like a value.
 	case want.Kind != got.Kind:
 		c.differ("", brief(want), brief(got))

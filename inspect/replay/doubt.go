@@ -152,9 +152,6 @@ const cacheWord = "_originalPreoptCache"
 
 // isShape reports whether two values of a field differ only in the instance size or in having a destructor.
 func (c *comparison) isShape(field string, theirs, ours output.Fact) bool {
-	if !theirs.HasNumber || !ours.HasNumber {
-		return false
-	}
 	changed := theirs.Number ^ ours.Number
 	flags, shift := shapeBits(c.types())
 	switch field {

@@ -69,6 +69,9 @@ func parseSample(f txtar.File) sample {
 			number, _ := strconv.Atoi(value) // replay refuses line 0
 			s.options.At = append(s.options.At, replay.Line{File: s.options.Name, Number: number})
 		default:
+			if _, err := strconv.Atoi(flag); err == nil && (value == "same" || value == "skipped") {
+				line += "  " // it is a step's verdict, and not one of the counts at the end
+			}
 			s.want = append(s.want, line)
 		}
 	}

@@ -51,7 +51,7 @@ func (p process) extentOf(addr uint64) (e extent) {
 		}
 	})
 	if e.end == 0 && !p.onHeap(addr) {
-		if place := p.PlaceOf(addr); place.Symbol != "" && place.Offset < place.Size {
+		if place := p.PlaceOf(addr); place.Offset < place.Size {
 			e = extent{start: addr - place.Offset, end: addr - place.Offset + place.Size}
 		}
 	}
@@ -81,9 +81,7 @@ func (p process) isTagged(word uint64) bool {
 // classes returns the program's own classes.
 func (p process) classes() (classes []uint64) {
 	p.read(func(r *runtime.Reader) {
-		classes = slices.DeleteFunc(slices.Clone(r.Classes()), func(cls uint64) bool {
-			return !p.inProgram(cls) || r.IsMetaclass(cls)
-		})
+		classes = slices.DeleteFunc(slices.Clone(r.Classes()), func(cls uint64) bool { return !p.inProgram(cls) })
 	})
 	return classes
 }
@@ -96,7 +94,7 @@ type table struct {
 
 // tableAt returns the cache whose buckets hold an address.
 func (p process) tableAt(addr uint64) (t table, ok bool) {
-	if !p.onHeap(addr) {
+	if !p.onHeap(addr) { // the shared empty table is no class's own
 		return t, false
 	}
 	p.read(func(r *runtime.Reader) {

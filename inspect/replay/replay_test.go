@@ -251,6 +251,32 @@ func TestStops(t *testing.T) {
 	}
 }
 
+func TestAStopThatIsNeverReached(t *testing.T) {
+	t.Parallel()
+	for call, want := range map[string]string{"abort()": "crashed before", "exit(0)": "ended before"} {
+		options := intel()
+		options.Name, options.At = "a.md", []replay.Line{{File: "a.md", Number: 3}}
+		text := "int main(void) {\n" + call + ";\nputs(\"never\");\n}\n(lldb) p 1\n"
+		if _, err := replay.Run(text, options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("after %s: %v", call, err)
+		}
+	}
+}
+
+func TestTheUsersChoiceOfARCStands(t *testing.T) {
+	t.Parallel()
+	const code = "@interface Lamp : NSObject\n@property id name;\n@end\n@implementation Lamp\n@end\n" +
+		"int main(void) {\n[Lamp alloc];\n}\n"
+	const steps = "(lldb) p ((objc_class *)Lamp.class)->cache._flags\n(uint16_t) $0 = 32792\n"
+	forced, named := intel(), intel()
+	forced.Program.ForceARC = true
+	named.Program.Files = []inspect.File{{Name: "main.m", Text: "#import <Foundation/Foundation.h>\n" + code}}
+	for _, options := range []replay.Options{forced, named} {
+		_, out := run(t, code+steps, options)
+		expect(t, out, "1 differs")
+	}
+}
+
 func TestAnArticleIsNotTrusted(t *testing.T) {
 	t.Parallel()
 	dump := filepath.Join(t.TempDir(), "dump")

@@ -44,7 +44,7 @@ func (b binding) literal() (string, bool) {
 		return "", false
 	}
 	want := b.shown.Want
-	if want.Kind != output.Result || len(want.Facts) == 0 || want.Facts[0].Name != "" || !want.Facts[0].HasNumber {
+	if len(want.Facts) == 0 || want.Facts[0].Name != "" || !want.Facts[0].HasNumber {
 		return "", false
 	}
 	return fmt.Sprintf("((%s)%#x)", want.Type, want.Facts[0].Number), true
@@ -88,16 +88,12 @@ func (pl *player) rewriteItem(item string) (string, *unknown) {
 		return item, &unknown{result: item}
 	}
 	theirs, suffix, _ := transcript.Literal(item) // anything else reads as 0, which is never learned
-	switch ours, known := pl.addresses.translate(theirs); {
-	case !known && output.HoldsAddress(theirs):
-		return item, &unknown{address: theirs}
-	case !known || ours == theirs:
-		return item, nil
-	case strings.HasPrefix(item, "0x") || int64(ours) < 0:
+	if ours, isKnown := pl.addresses.translate(theirs); isKnown {
 		return fmt.Sprintf("%#x%s", ours, suffix), nil
-	default:
-		return fmt.Sprint(ours, suffix), nil
+	} else if output.HoldsAddress(theirs) {
+		return item, &unknown{address: theirs}
 	}
+	return item, nil
 }
 
 func isIntegerType(name string) bool {
@@ -111,11 +107,11 @@ func isIntegerType(name string) bool {
 // with the author's own, since a shifted address can be translated in no other way.
 func (pl *player) checkArithmetic(s *transcript.Step) (result Step, ok bool) {
 	isOneNumber := len(s.Want.Facts) == 1 && s.Want.Facts[0].HasNumber
-	if !s.Prints() || !isOneNumber || !isIntegerType(s.Want.Type) {
+	if !isOneNumber || !isIntegerType(s.Want.Type) {
 		return result, false
 	}
 	_, reprints := transcript.ResultNumber(s.Operand)
-	ok = !reprints && !strings.Contains(s.Operand, "*)") && !strings.HasPrefix(s.Operand, "*")
+	ok = !reprints && !strings.Contains(s.Operand, "*)")
 	expression := transcript.Item().ReplaceAllStringFunc(s.Operand, func(item string) string {
 		if n, isResult := transcript.ResultNumber(item); isResult {
 			literal, shown := pl.bound[n].literal()

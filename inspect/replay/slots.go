@@ -136,7 +136,7 @@ func (s *search) selectorAt(theirs uint64) string {
 }
 
 func (pl *player) sightSwap(ours, theirs string) {
-	if ours == "" || theirs == "" {
+	if ours == "" || theirs == "" { // as for most steps, which need no search of the lists
 		return
 	}
 	if list := pl.process.methodListWith(ours, theirs); list != nil {

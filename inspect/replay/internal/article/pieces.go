@@ -105,7 +105,7 @@ func withoutComments(lines []Line) []codeLine {
 				i = len(l.Text)
 			case quote == 0 && strings.HasPrefix(rest, "/*"):
 				inComment, i = true, i+1
-			case quote != 0 && c == '\\' && len(rest) > 1:
+			case c == '\\' && len(rest) > 1:
 				b.WriteString(rest[:2])
 				i++
 			default:
@@ -245,7 +245,7 @@ func endOfContainer(lines []codeLine, i int) int {
 			break
 		}
 		// Statements often follow a class that was cut short.
-		belongs := code == "" || braces > 0 || end == i || strings.Contains("-+@{", code[:1])
+		belongs := code == "" || braces > 0 || strings.Contains("-+@{", code[:1])
 		if belongs && last >= end-1 {
 			last, braces = end, braces+lines[end].braces
 		}

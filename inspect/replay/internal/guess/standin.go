@@ -315,7 +315,7 @@ func (a *Assembler) addUnrecognized(d *inspect.Debugger) bool {
 		}
 	})
 	stop, err := d.Run()
-	if err != nil || stop.Reason != control.ReasonCrash || name == "" {
+	if err != nil || stop.Reason != control.ReasonCrash {
 		return false
 	}
 	c := a.standInFor(class)

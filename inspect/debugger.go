@@ -118,6 +118,9 @@ type Debugger struct {
 	// frames are those that have been asked for since the controller's version was framesAt.
 	frames   []*Frame
 	framesAt uint64
+	// lines are those of the text that was last listed, which the next stop is likely to list again.
+	lines   []string
+	linesOf string
 }
 
 // Open builds a program. A program that does not compile gives a *BuildError.

@@ -54,21 +54,27 @@ func (d *Debugger) sourceFile(name string) *source.File {
 }
 
 // SourceLines returns a file's full name and its lines. The name may be the end of a path, or an outline's.
+// The caller must not change the lines.
 func (d *Debugger) SourceLines(name string) (path string, lines []string, ok bool) {
 	if fn := d.outlined(name); fn != nil {
 		return name, outlineText(fn), true
 	}
 	if path := d.objc4File(name); path != "" {
-		return path, splitLines(d.objc4.Files[path]), true
+		return path, d.splitLines(d.objc4.Files[path]), true
 	}
 	file := d.sourceFile(name)
 	if file == nil {
 		return "", nil, false
 	}
-	return file.Name, splitLines(file.Text), true
+	return file.Name, d.splitLines(file.Text), true
 }
 
-func splitLines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+func (d *Debugger) splitLines(text string) []string {
+	if d.lines == nil || text != d.linesOf {
+		d.lines, d.linesOf = strings.Split(strings.TrimSuffix(text, "\n"), "\n"), text
+	}
+	return d.lines
+}
 
 // SourceLine returns one line of a file, counting from 1, or "" if there is none.
 func (d *Debugger) SourceLine(name string, line int) string {

@@ -134,6 +134,12 @@ func BenchmarkGrowthOfLifetime(b *testing.B) {
 	}, "-b", "-o", "br set -p '// stop'", "-o", "run", "-o", "objc lifetime root")
 }
 
+// BenchmarkGrowthOfListings lists the source at each line of a file that grows.
+func BenchmarkGrowthOfListings(b *testing.B) {
+	timeShapes(b, []shape{{"lines", 300, inMain("EACH"), "[root respondsToSelector:@selector(s#)];"}},
+		"-b", "-o", "br set -p respondsToSelector -C 'source list' -G true", "-o", "run")
+}
+
 // BenchmarkGrowthOfStopsInside shows the variables and the frames at each of libobjc's lookups.
 func BenchmarkGrowthOfStopsInside(b *testing.B) {
 	timeShapes(b, []shape{{"classes", 300, `EACH

@@ -82,7 +82,11 @@ func chooseSuites(p *process) (suites []suite, unknown string) {
 	only, skipped := valuesOf(p.Args, onlyArgument), valuesOf(p.Args, skipArgument)
 	unmatched := slices.Concat(only, skipped)
 	base := p.Class("XCTestCase")
-	classes := slices.DeleteFunc(p.Runtime.ClassList(), func(class uint64) bool {
+	// objc_copyClassList would also write out every built-in class, which costs more than most suites do.
+	for _, class := range p.Runtime.Classes() {
+		p.Runtime.Realize(class)
+	}
+	classes := slices.DeleteFunc(p.Runtime.RealizedClasses(), func(class uint64) bool {
 		return class == base || !p.Runtime.Inherits(class, base)
 	})
 	slices.SortFunc(classes, func(a, b uint64) int { return byName(p.ClassName(a), p.ClassName(b)) })

@@ -5,8 +5,6 @@
 package messenger
 
 import (
-	"slices"
-
 	"rtdb/arch"
 	"rtdb/arch/asm"
 	"rtdb/internal/pick"
@@ -36,8 +34,8 @@ type Set struct {
 	offsets
 	fast    *fastPath
 	entries []*entry
-	marks   []mark // by address
 	onSend  func(receiver, cls, sel uint64, hit bool)
+	stages  map[uint64]Stage // by the address at which each starts
 }
 
 // offsets are those of objc4's records that the code depends on.
@@ -73,7 +71,7 @@ type entry struct {
 // Install defines the messengers and their data in libobjc. lookup is the function that they call on a miss; it returns
 // the IMP as a C function pointer.
 func Install(m *machine.Machine, libobjc *machine.Module, objc4 *layout.ObjC4, lookup uint64) *Set {
-	s := &Set{m: m, t: m.Target, module: libobjc, offsets: offsetsOf(objc4)}
+	s := &Set{m: m, t: m.Target, module: libobjc, offsets: offsetsOf(objc4), stages: map[uint64]Stage{}}
 	s.fast = newFastPath(s)
 	s.defineData()
 	if s.t.CPU.ARM {
@@ -86,10 +84,7 @@ func Install(m *machine.Machine, libobjc *machine.Module, objc4 *layout.ObjC4, l
 }
 
 func offsetsOf(o *layout.ObjC4) offsets {
-	cache, method := o.Offset("objc_class", "cache"), "method_t"
-	if o.Target.Class.SmallMethods {
-		method = "method_t::big"
-	}
+	cache := o.Offset("objc_class", "cache")
 	mask, _ := o.Field("cache_t", "_mask", "_maybeMask") // none where the mask is beside the buckets' address
 	return offsets{
 		superclass: o.Offset("objc_class", "superclass"),
@@ -99,7 +94,7 @@ func offsetsOf(o *layout.ObjC4) offsets {
 		imp:        o.Offset("bucket_t", "_imp"),
 		bucketSize: o.Size("bucket_t"),
 		superClass: o.Offset("objc_super", "super_class"),
-		methodIMP:  o.Offset(method, "imp"),
+		methodIMP:  o.Offset(o.BigMethod(), "imp"),
 	}
 }
 
@@ -162,8 +157,10 @@ func (s *Set) report(e *entry, jump uint64) {
 }
 
 func (s *Set) entryOf(fn *machine.Function) *entry {
-	if i := slices.IndexFunc(s.entries, func(e *entry) bool { return e.fn == fn }); i >= 0 {
-		return s.entries[i]
+	for _, e := range s.entries {
+		if e.fn == fn {
+			return e
+		}
 	}
 	return nil
 }

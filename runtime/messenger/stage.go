@@ -1,7 +1,6 @@
 package messenger
 
 import (
-	"cmp"
 	"slices"
 
 	"rtdb/arch"
@@ -31,23 +30,11 @@ const (
 	Forward // jump to the forwarding handler
 )
 
-type mark struct {
-	addr  uint64
-	stage Stage
-}
-
 // begin says that the next instruction starts a stage.
-func (s *Set) begin(code *asm.Code, stage Stage) { s.marks = append(s.marks, mark{code.PC(), stage}) }
+func (s *Set) begin(code *asm.Code, stage Stage) { s.stages[code.PC()] = stage }
 
 // StageAt returns the stage that starts at addr, or NoStage.
-func (s *Set) StageAt(addr uint64) Stage {
-	if i, found := slices.BinarySearchFunc(s.marks, addr, func(m mark, addr uint64) int {
-		return cmp.Compare(m.addr, addr)
-	}); found {
-		return s.marks[i].stage
-	}
-	return NoStage
-}
+func (s *Set) StageAt(addr uint64) Stage { return s.stages[addr] }
 
 // IsSend reports whether fn is objc_msgSend or one of its variants.
 func (s *Set) IsSend(fn *machine.Function) bool {

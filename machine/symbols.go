@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
 
 	"rtdb/arch/asm"
 	"rtdb/heap"
+	"rtdb/internal/pick"
 	"rtdb/layout"
 )
 
@@ -276,7 +276,10 @@ func (m *Machine) DefineSymbol(module *Module, symbol Symbol) uint64 {
 }
 
 func (module *Module) firstFunctionAfter(addr uint64) int {
-	return sort.Search(len(module.functions), func(i int) bool { return module.functions[i].Addr > addr })
+	at, _ := slices.BinarySearchFunc(module.functions, addr, func(fn *Function, addr uint64) int {
+		return pick.If(fn.Addr <= addr, -1, 1)
+	})
+	return at
 }
 
 // FunctionAt returns the function that contains addr, or nil.

@@ -97,7 +97,8 @@ func (r *Runtime) defineReleaseBlock(module *machine.Module) {
 		f.Set(aBlock, f.Get(arg))
 		f.At(drop)
 		r.track(Released, f.Get(aBlock))
-		if !r.dropBlockReference(f.Get(aBlock) + r.blocks.flags) {
+		wasLast := r.dropBlockReference(f.Get(aBlock) + r.blocks.flags)
+		if !wasLast {
 			return void
 		}
 		f.At(helper)
@@ -178,7 +179,8 @@ func (r *Runtime) defineReleaseByref(module *machine.Module) {
 	d.does(func(f *machine.Frame) uint64 {
 		f.Set(byref, r.mem.U64(f.Get(arg)+at.forwarding))
 		f.At(drop)
-		if !r.dropBlockReference(f.Get(byref) + at.flags) {
+		wasLast := r.dropBlockReference(f.Get(byref) + at.flags)
+		if !wasLast {
 			return void
 		}
 		f.At(helper)

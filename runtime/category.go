@@ -44,7 +44,8 @@ func (r *Reader) addsTo(category uint64, meta bool) bool {
 // loadCategories is for a built-in image, whose categories can be wanted before or after the launch comes to them.
 func (r *Runtime) loadCategories(img image) {
 	for category := range r.section(img.Categories) {
-		if r.startLoading(category) {
+		isNew := r.startLoading(category)
+		if isNew {
 			cls := r.categoryClass(category)
 			r.loadCategory(cls, category, false)
 			r.loadCategory(r.Isa(cls), category, true)

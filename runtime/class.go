@@ -150,9 +150,8 @@ func (r *Runtime) changeDataFlags(cls uint64, set, clear uint32) {
 func (r *Reader) IsRealized(cls uint64) bool { return r.dataFlags(cls)&layout.RWRealized != 0 }
 
 // RO returns a class's class_ro_t, realized or not.
-func (r *Reader) RO(cls uint64) uint64 { return r.roOfData(r.Data(cls)) }
-
-func (r *Reader) roOfData(data uint64) uint64 {
+func (r *Reader) RO(cls uint64) uint64 {
+	data := r.Data(cls)
 	if r.mem.U32(data)&layout.RWRealized == 0 {
 		return data
 	}

@@ -142,7 +142,8 @@ func (r *Runtime) askGetClassHook(name string) (cls uint64) {
 	out := r.m.Alloca(heap.WordSize + uint64(len(name)) + 1) // the answer, and then the name
 	r.mem.SetU64(out, 0)
 	r.writeCString(out+heap.WordSize, name)
-	if machine.IsTrue(r.callPointer(r.Hooks.GetClass, out+heap.WordSize, out)) {
+	found := r.callPointer(r.Hooks.GetClass, out+heap.WordSize, out)
+	if machine.IsTrue(found) {
 		cls = r.mem.U64(out)
 	}
 	r.m.Release(sp)

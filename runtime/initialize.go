@@ -118,7 +118,8 @@ func (r *Runtime) defineInitialize() {
 			r.fn.initialize.Call(f.Get(supercls))
 		}
 		f.At(claim)
-		if !r.beginInitializing(f.Get(cls)) {
+		isOurs := r.beginInitializing(f.Get(cls))
+		if !isOurs {
 			return void
 		}
 		f.At(send)

@@ -153,10 +153,14 @@ func (r *Runtime) setListPointer(field uint64, kind ListKind, list uint64) {
 
 // listArrayField gives the address of the word that stands for all of a class's lists of one kind.
 func (r *Reader) listArrayField(cls uint64, kind ListKind) uint64 {
-	if ext := r.listOwner(cls); ext != 0 {
+	data := r.Data(cls)
+	if r.mem.U32(data)&layout.RWRealized == 0 {
+		return data + r.offset.ro.lists[kind]
+	}
+	if ext := r.extOfRW(data); ext != 0 {
 		return ext + r.offset.ext.lists[kind]
 	}
-	return r.RO(cls) + r.offset.ro.lists[kind]
+	return r.roOfRW(data) + r.offset.ro.lists[kind]
 }
 
 // listSpan gives where the pointers to a list array's lists are, and how many there are.

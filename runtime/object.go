@@ -154,7 +154,8 @@ func (r *Runtime) ConstructInstance(cls, bytes uint64) uint64 {
 		return 0
 	}
 	r.initIsa(bytes, r.Realize(cls))
-	if r.hasFlag(cls, flagCxxCtor) && r.fn.construct.Call(bytes, cls) == 0 {
+	failed := r.hasFlag(cls, flagCxxCtor) && r.fn.construct.Call(bytes, cls) == 0
+	if failed {
 		return 0
 	}
 	return bytes
@@ -170,7 +171,8 @@ func (r *Runtime) construct(obj, cls uint64) bool {
 	}
 	for _, c := range slices.Backward(chain) {
 		constructor := r.fn.structor.Call(c, r.sel.cxxConstruct)
-		if constructor != r.forwardEntry && r.callPointer(constructor, obj) == 0 {
+		failed := constructor != r.forwardEntry && r.callPointer(constructor, obj) == 0
+		if failed {
 			r.fn.cxxDestructFrom.Call(obj, r.Superclass(c))
 			return false
 		}

@@ -186,7 +186,8 @@ func (d declaration) declareCategoryLoop(loop sectionLoop, cls machine.Var) func
 	return func(f *machine.Frame, categories arch.Range) {
 		f.Set(catlist, categories.Start)
 		for category := range r.eachPointer(f, loop, categories, each) {
-			if !r.startLoading(category) {
+			isNew := r.startLoading(category)
+			if !isNew {
 				continue
 			}
 			f.Set(cat, category)

@@ -70,7 +70,8 @@ func (r *Runtime) defineAskResolver(into **machine.Function, prefix string, reso
 		if forClass {
 			f.Set(target, r.classOfMetaclass(f.Get(cls), f.Get(inst)))
 		}
-		if r.lookUpOrNil(search{f.Get(target), resolver, r.Isa(f.Get(target))}, 0) == 0 {
+		resolverIMP := r.lookUpOrNil(search{f.Get(target), resolver, r.Isa(f.Get(target))}, 0)
+		if resolverIMP == 0 {
 			return void
 		}
 		f.At(send)

@@ -125,13 +125,16 @@ func (r *Runtime) defineSearchListArray() {
 	found := d.step("  If there is one, return it.", "if m return")
 	none := d.step("Return nil.", "return nullptr")
 	d.does(func(f *machine.Frame) uint64 {
-		for range counting(f, i, count) {
+		f.Set(i, 0)
+		for f.Get(i) < f.Get(count) { // the counting iterator would slow every cache miss
 			f.At(look)
 			f.Set(m, r.search.list.Call(r.dataPointer(f.Get(array)+heap.WordSize*f.Get(i)), f.Get(sel)))
 			f.At(found)
 			if f.Get(m) != 0 {
 				return f.Get(m)
 			}
+			r.m.Poll()
+			f.Set(i, f.Get(i)+1)
 		}
 		f.At(none)
 		return 0

@@ -107,7 +107,8 @@ func (r *Runtime) Sel(name string) uint64 {
 	sel, known := r.selectors[name]
 	if !known {
 		sel = r.selectorSection.Alloc(uint64(len(name))+1, 1)
-		if sel == 0 || r.mem.Poke(sel, []byte(name)) != nil { // the section is full
+		isWritten := sel != 0 && r.mem.Poke(sel, []byte(name)) == nil
+		if !isWritten { // the section is full
 			sel = r.strdup(name)
 		}
 		r.selectors[name] = sel

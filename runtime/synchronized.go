@@ -168,7 +168,8 @@ func (r *Runtime) defineID2Data() {
 			}
 			f.Set(result, mem.U64(f.Get(item)))
 			f.At(countItem)
-			if r.addToCount(f.Get(item)+syncItemCount, change(f)) == 0 {
+			locks := r.addToCount(f.Get(item)+syncItemCount, change(f))
+			if locks == 0 {
 				last := uint64(r.addToCount(f.Get(cache)+syncCacheUsed, -1))
 				mem.Copy(f.Get(item), f.Get(cache)+syncCacheList+last*syncItemSize, syncItemSize)
 				r.addToCount(f.Get(result)+s.threadCount, -1)
@@ -309,7 +310,8 @@ func (r *Runtime) defineSyncExit() {
 			f.At(find)
 			f.Set(data, r.sync.find.Call(f.Get(obj), syncRelease, atSynchronize))
 			f.At(unlock)
-			if f.Get(data) == 0 || !r.unlockMutex(f.Get(data), f.Get(obj)) {
+			unlocked := f.Get(data) != 0 && r.unlockMutex(f.Get(data), f.Get(obj))
+			if !unlocked {
 				f.Set(result, syncNotOwner)
 			}
 		}
@@ -341,7 +343,8 @@ func (r *Runtime) syncOnNil() {
 // others.
 func (r *Runtime) lockMutex(data, obj uint64, waits bool) bool {
 	m, mutex := r.Machine, data+r.sync.mutex
-	if !m.TryMutex(mutex, true) {
+	isTaken := m.TryMutex(mutex, true)
+	if !isTaken {
 		if !waits {
 			return false
 		}

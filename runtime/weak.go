@@ -132,7 +132,8 @@ func (r *Runtime) notifyOwnCounter(obj uint64, selector string) {
 		return
 	}
 	sel := r.Sel(selector)
-	if imp := r.Implementation(r.Isa(obj), sel); imp != r.ForwardIMP(false) {
+	imp := r.Implementation(r.Isa(obj), sel)
+	if imp != r.ForwardIMP(false) {
 		r.callPointer(imp, obj, sel)
 	}
 }

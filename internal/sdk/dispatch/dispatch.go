@@ -113,7 +113,8 @@ func acquiringFlag(offset uint64) builtin.Func {
 // describeNamed is NSObject's description, and then in braces some fields, each with its comma, and the name.
 func describeNamed(c *call, fields string) {
 	name := "nil"
-	if text := c.Send(c.Self(), "name"); text != 0 {
+	text := c.Send(c.Self(), "name")
+	if text != 0 {
 		name = "'" + foundation.GoString(c.Process, text) + "'"
 	}
 	foundation.ReturnString(c, plainDescription(c)+"{"+fields+"name = "+name+"}")

@@ -137,8 +137,14 @@ func (z *Zone) tell(addr uint64, isLive bool) uint64 {
 // Calloc is Malloc with the whole block zeroed.
 func (z *Zone) Calloc(size uint64) uint64 {
 	addr := z.Malloc(size)
-	if addr != 0 && size <= z.config.SmallLimit { // a large block is made of fresh pages
-		z.mem.Fill(addr, z.GoodSize(size), 0)
+	if addr == 0 || size > z.config.SmallLimit { // a large block is made of fresh pages
+		return addr
+	}
+	size = z.GoodSize(size)
+	if block := z.mem.writes.cached(addr, size); block != nil {
+		clear(block)
+	} else {
+		z.mem.Fill(addr, size, 0)
 	}
 	return addr
 }

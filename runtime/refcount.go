@@ -68,7 +68,8 @@ func (r *Runtime) SkipsRetain(obj uint64) bool {
 	if r.m.Observed() {
 		return false
 	}
-	return r.countsUntracked(obj, &r.isa.up) || r.isUncounted(obj, &r.messages.retain, machine.ReturnsSelf)
+	return r.fetches(obj) && r.TryRetain(obj) || r.countsUntracked(obj, &r.isa.up) ||
+		r.isUncounted(obj, &r.messages.retain, machine.ReturnsSelf)
 }
 
 // SkipsRelease is SkipsRetain for objc_release. The last release of a plain object is one such case.
@@ -76,8 +77,13 @@ func (r *Runtime) SkipsRelease(obj uint64) bool {
 	if r.m.Observed() {
 		return false
 	}
-	return r.tryTearDown(obj) || r.countsUntracked(obj, &r.isa.down) ||
+	return r.fetches(obj) && r.TryRelease(obj) || r.tryTearDown(obj) || r.countsUntracked(obj, &r.isa.down) ||
 		r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
+}
+
+// fetches reports whether an object was declined only because its page had not been used lately, and now has been.
+func (r *Runtime) fetches(obj uint64) bool {
+	return r.m.Heap.Contains(obj) && heap.Writable[uint64](r.mem, obj) == nil && r.fetchWord(obj) != nil
 }
 
 func (r *Runtime) countsUntracked(obj uint64, change *countChange) bool {

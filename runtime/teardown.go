@@ -122,7 +122,8 @@ func (r *Runtime) planDestructor(t *teardown, cls uint64) bool {
 // tryTearDown reports whether that was the object's last release, and the pass has freed it.
 func (r *Runtime) tryTearDown(obj uint64) bool {
 	all := &r.teardowns
-	if isa, _ := r.mem.Word(obj); !r.isa.isLastReference(isa) || r.tracker != nil || r.observer != nil {
+	word := heap.Writable[uint64](r.mem, obj)
+	if word == nil || !r.isa.isLastReference(*word) || r.tracker != nil || r.observer != nil {
 		return false
 	}
 	if all.owners > 0 {
@@ -133,12 +134,12 @@ func (r *Runtime) tryTearDown(obj uint64) bool {
 	const roomPerObject = 2 * machine.AsideRoom
 	all.pass++
 	all.until, all.depthLimit = r.m.MayPass(), int(r.m.StackRoom()/roomPerObject)
-	return all.until != 0 && r.tearDown(obj, r.lastReleasePC(), 1)
+	return all.until != 0 && r.tearDown(obj, word, r.lastReleasePC(), 1)
 }
 
-func (r *Runtime) tearDown(obj, pc uint64, depth int) bool {
-	word := r.wordAt(obj)
-	if word == nil || !r.isa.isLastReference(*word) || depth >= r.teardowns.depthLimit {
+// tearDown is for an object whose isa, at word, shows its last reference.
+func (r *Runtime) tearDown(obj uint64, word *uint64, pc uint64, depth int) bool {
+	if depth >= r.teardowns.depthLimit {
 		return false
 	}
 	isa := *word
@@ -167,13 +168,16 @@ func (r *Runtime) tearDown(obj, pc uint64, depth int) bool {
 
 func (r *Runtime) releaseIvars(obj uint64, ivars []releasedIvar, depth int) bool {
 	for _, ivar := range ivars {
-		slot := r.wordAt(obj + ivar.offset)
+		slot := heap.Writable[uint64](r.mem, obj+ivar.offset)
+		if slot == nil {
+			slot = r.fetchWord(obj + ivar.offset)
+		}
 		if slot == nil {
 			return false
 		}
 		value := *slot
 		*slot = 0
-		if value != 0 && !r.TryRelease(value) && !r.releaseUnusual(value, ivar.pc, depth) {
+		if value != 0 && !r.releaseInPass(value, ivar.pc, depth) {
 			*slot = value
 			return false
 		}
@@ -181,15 +185,25 @@ func (r *Runtime) releaseIvars(obj uint64, ivars []releasedIvar, depth int) bool
 	return true
 }
 
-func (r *Runtime) releaseUnusual(obj, pc uint64, depth int) bool {
-	return r.isUncounted(obj, &r.messages.release, machine.ReturnsZero) || r.tearDown(obj, pc, depth+1)
+func (r *Runtime) releaseInPass(obj, pc uint64, depth int) bool {
+	if !r.isInMemory(obj) {
+		return true
+	}
+	word := heap.Writable[uint64](r.mem, obj)
+	if word == nil {
+		if r.isUncounted(obj, &r.messages.release, machine.ReturnsZero) { // a constant cannot be written
+			return true
+		}
+		word = r.fetchWord(obj)
+	}
+	if word != nil && r.isa.isLastReference(*word) {
+		return r.tearDown(obj, word, pc, depth+1)
+	}
+	return r.TryRelease(obj) || r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
 }
 
-// wordAt gives the host's address of a word that can be written, or nil.
-func (r *Runtime) wordAt(addr uint64) *uint64 {
-	if word := heap.Writable[uint64](r.mem, addr); word != nil {
-		return word
-	}
+// fetchWord is heap.Writable for a page that may not be among those used lately.
+func (r *Runtime) fetchWord(addr uint64) *uint64 {
 	r.mem.Prefetch(addr, heap.Write)
 	return heap.Writable[uint64](r.mem, addr)
 }

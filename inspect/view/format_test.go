@@ -59,7 +59,8 @@ func TestNamesStayText(t *testing.T) {
 		var page bytes.Buffer
 		markdown := []byte(s.run(command + " --format markdown"))
 		tree := parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse(markdown)
-		if err := gfm.New(gfm.WithExtensions(extension.NewGFMHTMLRenderer())).Render(&page, markdown, tree); err != nil {
+		renderer := gfm.New(gfm.WithExtensions(extension.NewGFMHTMLRenderer()))
+		if err := renderer.Render(&page, markdown, tree); err != nil {
 			t.Fatal(err)
 		}
 		for _, match := range tag.FindAllStringSubmatch(page.String(), -1) {

@@ -100,7 +100,23 @@ const (
 	ReturnsZero
 	// DeallocatesSelf is a call of _objc_rootDealloc.
 	DeallocatesSelf
+	// RetainsObject and ReleasesObject are NSObject's counting, and the next two are _Block_copy and _Block_release.
+	RetainsObject
+	ReleasesObject
+	RetainsBlock
+	ReleasesBlock
 )
+
+// Result is the role of a method that returns the same and does nothing else. It is 0 if that is not known.
+func (r Role) Result() Role {
+	switch r {
+	case ReturnsSelf, RetainsObject, RetainsBlock:
+		return ReturnsSelf
+	case ReturnsZero, ReleasesObject, ReleasesBlock:
+		return ReturnsZero
+	}
+	return 0
+}
 
 // A StandIn does what some machine code would, while nothing observes that. It gives the function to jump to, or nil
 // after setting the results and so returning. It must change nothing when it reports false.

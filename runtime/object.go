@@ -27,6 +27,13 @@ type isaBits struct {
 // A countChange is a retain or a release. The count is the top of the isa, so the isas that can take it are a range.
 type countChange struct{ delta, least, span uint64 }
 
+func (c *countChange) fits(word uint64) bool { return word-c.least <= c.span }
+
+// takes reports whether a change stays within an isa, and leaves the object alive.
+func (b *isaBits) takes(isa uint64, change *countChange) bool {
+	return isa&b.liveness == 1 && change.fits(isa)
+}
+
 func isaBitsOf(t *arch.Target) isaBits {
 	i := &t.Isa
 	b := isaBits{

@@ -1,9 +1,6 @@
 package runtime
 
-import (
-	"rtdb/heap"
-	"rtdb/machine"
-)
+import "rtdb/heap"
 
 // Most objects live a life that libobjc can foresee from their class: the same allocation, an -init that does nothing,
 // the same ivars to release. It keeps each such outcome with the words of memory that decide it, and while nothing
@@ -42,80 +39,4 @@ func (r *Reader) witnessFlags(w *heap.Witness, cls uint64) {
 	if r.offset.cacheFlags != 0 {
 		w.Read(r.mem, cls+r.offset.cacheFlags)
 	}
-}
-
-// stepsPerSend is for a message that hits, and whose method calls nothing through the ABI.
-const stepsPerSend = 1 + machine.StepsPerCall
-
-// A knownMethod is the role of the method that a class's cache has for a selector.
-type knownMethod struct {
-	basis
-	role      machine.Role
-	isTrapped bool
-}
-
-// A message is a selector that libobjc itself sends, with what it knows of the methods.
-type message struct {
-	sel   uint64
-	known outcomes[knownMethod]
-}
-
-type messages struct{ init, retain, release message }
-
-func (r *Runtime) methodFor(cls uint64, msg *message) *knownMethod {
-	known := msg.known.slot(cls)
-	if known.holdsFor(cls) {
-		return known
-	}
-	known.restart(cls)
-	known.role = 0
-	fn := r.Messengers.Cached(cls, msg.sel, &known.witness)
-	if fn != nil && fn.Role != machine.DeallocatesSelf {
-		known.role, known.isTrapped = fn.Role, fn.HasTraps() || r.Messengers.Send.HasTraps()
-		r.m.WitnessTraps(&known.witness)
-	}
-	return known
-}
-
-// mayPassOver reports whether a message's method has that role, and nothing could tell if it were left out.
-func (r *Runtime) mayPassOver(known *knownMethod, role machine.Role) bool {
-	return known.role == role && !known.isTrapped && r.observer == nil && r.m.CanPass(stepsPerSend)
-}
-
-// passesOver lets the steps of such a message go by.
-func (r *Runtime) passesOver(known *knownMethod, role machine.Role) bool {
-	if !r.mayPassOver(known, role) {
-		return false
-	}
-	r.m.Steps += stepsPerSend
-	return true
-}
-
-// sendUnlessIdle is Send for a message whose method often does nothing but return what its role says.
-func (r *Runtime) sendUnlessIdle(obj uint64, msg *message, role machine.Role) (result uint64) {
-	if !r.isInMemory(obj) {
-		return r.Send(obj, msg.sel)
-	}
-	switch known := r.methodFor(r.peekClass(obj), msg); {
-	case known.role != role:
-		return r.Send(obj, msg.sel)
-	case !r.passesOver(known, role):
-		r.m.Aside(func() { result = r.Send(obj, msg.sel) })
-	case role == machine.ReturnsSelf:
-		return obj
-	}
-	return result
-}
-
-// peekClass is Isa with no fault and no watch. It gives 0 for a wild pointer.
-func (r *Reader) peekClass(obj uint64) uint64 {
-	isa, cached := r.mem.Word(obj)
-	if !cached {
-		isa, _ = r.mem.PeekU64(obj)
-	}
-	return isa & r.isa.address
-}
-
-func (r *Runtime) sendInit(obj uint64) uint64 {
-	return r.sendUnlessIdle(obj, &r.messages.init, machine.ReturnsSelf)
 }

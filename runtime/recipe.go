@@ -73,7 +73,8 @@ func (r *Runtime) standInForAlloc(m *machine.Machine) (*machine.Function, bool) 
 
 // standInForAllocInit is that of objc_alloc_init, for a class that has NSObject's -init.
 func (r *Runtime) standInForAllocInit(m *machine.Machine) (next *machine.Function, ok bool) {
-	if r.mayPassOver(r.methodFor(m.Register(0), &r.messages.init), machine.ReturnsSelf) {
+	known := r.methodFor(m.Register(0), &r.messages.init)
+	if known.role == machine.ReturnsSelf && r.mayPassOver(known) {
 		next, ok = r.standInForAlloc(m)
 	}
 	if ok {

@@ -1,9 +1,6 @@
 package runtime
 
-import (
-	"rtdb/heap"
-	"rtdb/machine"
-)
+import "rtdb/heap"
 
 // TryRetain stands in for objc_retain while nothing observes that, for nil, a tagged pointer and a count that stays in
 // the isa. If it reports false, it has changed nothing.
@@ -25,7 +22,7 @@ func (r *Runtime) tryCount(obj uint64, change *countChange) bool {
 		return false
 	}
 	isa := *word
-	if isa&r.isa.liveness != 1 || isa-change.least > change.span {
+	if !r.isa.takes(isa, change) {
 		return false
 	}
 	if bits, _ := r.mem.Word(isa&r.isa.address + r.offset.bits); bits&r.offset.defaultRR == 0 {
@@ -53,9 +50,13 @@ func (r *Runtime) TryStoreStrong(location, obj uint64) bool {
 		}
 		*variable = old
 		return false
+	case old == 0:
+		if !r.TryRetain(obj) && !r.SkipsRetain(obj) {
+			return false
+		}
 	case !r.TryRetain(obj):
 		return false
-	case old != 0 && !r.TryRelease(old):
+	case !r.TryRelease(old):
 		r.TryRelease(obj)
 		return false
 	}
@@ -69,7 +70,7 @@ func (r *Runtime) SkipsRetain(obj uint64) bool {
 		return false
 	}
 	return r.fetches(obj) && r.TryRetain(obj) || r.countsUntracked(obj, &r.isa.up) ||
-		r.isUncounted(obj, &r.messages.retain, machine.ReturnsSelf)
+		r.skipsMessage(obj, &r.messages.retain)
 }
 
 // SkipsRelease is SkipsRetain for objc_release. The last release of a plain object is one such case.
@@ -78,7 +79,7 @@ func (r *Runtime) SkipsRelease(obj uint64) bool {
 		return false
 	}
 	return r.fetches(obj) && r.TryRelease(obj) || r.tryTearDown(obj) || r.countsUntracked(obj, &r.isa.down) ||
-		r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
+		r.skipsMessage(obj, &r.messages.release)
 }
 
 // fetches reports whether an object was declined only because its page had not been used lately, and now has been.
@@ -88,13 +89,6 @@ func (r *Runtime) fetches(obj uint64) bool {
 
 func (r *Runtime) countsUntracked(obj uint64, change *countChange) bool {
 	return r.tracker != nil && !r.tracker.Follows(obj) && r.tryCount(obj, change)
-}
-
-// isUncounted passes over the message for an object, such as a constant string, whose class overrides it to do nothing.
-func (r *Runtime) isUncounted(obj uint64, msg *message, role machine.Role) bool {
-	cls := r.peekClass(obj)
-	bits, cached := r.mem.Word(cls + r.offset.bits)
-	return cached && bits&r.offset.defaultRR == 0 && r.passesOver(r.methodFor(cls, msg), role)
 }
 
 // Retain is objc_retain.

@@ -69,17 +69,13 @@ func (r *Runtime) defineCounting(entry, member, root **machine.Function, msg *me
 	name, releases := r.SelName(msg.sel), msg.sel == r.sel.release
 	result, rootName := pick.If(releases, "void ", "id "), pick.If(releases, "rootRelease", "rootRetain")
 	second := machine.Bool(releases) // performDealloc is true, and tryRetain false
-	skips, role := r.SkipsRetain, machine.ReturnsSelf
-	if releases {
-		skips, role = r.SkipsRelease, machine.ReturnsZero
-	}
 
 	d := r.declare(entry, result+"objc_"+name+"(id obj)", doc)
 	d.step("Nil and tagged pointers are not counted.", "obj")
 	count := d.step("Have the object "+name+" itself.", "obj "+name+" or _objc_"+name)
 	d.does(func(f *machine.Frame) uint64 {
 		result := f.Get(obj)
-		if r.isInMemory(f.Get(obj)) && !skips(f.Get(obj)) {
+		if r.isInMemory(f.Get(obj)) {
 			f.At(count)
 			r.countsItself(f.Get(obj)) // a freed object faults here, in the frame that crash logs show
 			result = (*member).Call(f.Get(obj))
@@ -101,7 +97,7 @@ func (r *Runtime) defineCounting(entry, member, root **machine.Function, msg *me
 			return (*root).Call(f.Get(obj), second, r.variant(variantFast))
 		}
 		f.At(send)
-		return r.sendUnlessIdle(f.Get(obj), msg, role)
+		return r.sendUnlessIdle(f.Get(obj), msg)
 	})
 }
 
@@ -140,7 +136,7 @@ func (r *Runtime) defineRootRetain() {
 		f.Set(newisa, f.Get(oldisa))
 		f.At(custom)
 		if variants && f.Get(variant) == variantFastOrMessage && r.countsItself(f.Get(this)) {
-			return r.sendUnlessIdle(f.Get(this), &r.messages.retain, machine.ReturnsSelf)
+			return r.sendUnlessIdle(f.Get(this), &r.messages.retain)
 		}
 		if f.Get(variant) != r.variant(variantFull) { // that is the second try at the same one
 			r.track(Retained, f.Get(this))
@@ -246,7 +242,7 @@ func (r *Runtime) defineRootRelease() {
 		f.Set(newisa, f.Get(oldisa))
 		f.At(custom)
 		if variants && f.Get(variant) == variantFastOrMessage && r.countsItself(f.Get(this)) {
-			r.sendUnlessIdle(f.Get(this), &r.messages.release, machine.ReturnsZero)
+			r.sendUnlessIdle(f.Get(this), &r.messages.release)
 			return 1
 		}
 		if f.Get(variant) != r.variant(variantFull) { // that is the second try at the same one

@@ -120,8 +120,7 @@ func New(m *machine.Machine, options Options) (*Runtime, error) {
 	if err := r.setUpSelectors(options.Selectors); err != nil {
 		return nil, err
 	}
-	r.messages.init.sel, r.messages.retain.sel = r.sel.init, r.sel.retain
-	r.messages.release.sel = r.sel.release
+	r.setUpMessages()
 	r.quickRetain, r.quickRelease = r.isa.up, r.isa.down
 	r.setUpClasses()
 	r.setUpCaches()

@@ -191,7 +191,7 @@ func (r *Runtime) releaseInPass(obj, pc uint64, depth int) bool {
 	}
 	word := heap.Writable[uint64](r.mem, obj)
 	if word == nil {
-		if r.isUncounted(obj, &r.messages.release, machine.ReturnsZero) { // a constant cannot be written
+		if r.skipsMessage(obj, &r.messages.release) { // a constant cannot be written
 			return true
 		}
 		word = r.fetchWord(obj)
@@ -199,7 +199,7 @@ func (r *Runtime) releaseInPass(obj, pc uint64, depth int) bool {
 	if word != nil && r.isa.isLastReference(*word) {
 		return r.tearDown(obj, word, pc, depth+1)
 	}
-	return r.TryRelease(obj) || r.isUncounted(obj, &r.messages.release, machine.ReturnsZero)
+	return r.TryRelease(obj) || r.skipsMessage(obj, &r.messages.release)
 }
 
 // fetchWord is heap.Writable for a page that may not be among those used lately.

@@ -127,6 +127,48 @@ int main(void) {
 	return (int)seen;
 }`
 
+// ownCounting shares and drops objects whose classes count for themselves: blocks, numbers and one of the program's.
+const ownCounting = `#import <Foundation/Foundation.h>
+#import <objc/runtime.h>
+static long seen;
+static void readTheStack(void) {
+	long words[200];
+	for (int i = 0; i < 200; i += 7) seen ^= words[i];
+}
+@interface Counted : NSObject
+@property (nonatomic) id held;
+@end
+@implementation Counted
+- (BOOL)_isDeallocating { return NO; }
+- (void)dealloc { readTheStack(); }
+@end
+@interface Box : NSObject
+@property (nonatomic) id first, second;
+@end
+@implementation Box
+@end
+typedef long (^Step)(long);
+static Step both(Step f, Step g) { return ^(long x) { return g(f(x)); }; }
+static Step adding(id kept) { __block long sum = 0; return ^(long x) { return sum += x + !!kept; }; }
+int main(void) {
+	NSMutableArray *all = [NSMutableArray array];
+	for (int i = 0; i < 20; i++) @autoreleasepool {
+		Counted *counted = [Counted new];
+		counted.held = @(i + 0.25);
+		Step step = both(adding(counted), adding(counted.held));
+		Box *box = [Box new];
+		box.first = i % 2 ? step : counted;
+		box.second = i % 3 ? counted.held : step;
+		for (int copies = i == 9 ? 300 : 2; copies > 0; copies--) [all addObject:box.first];
+		seen += step(i);
+		box = nil;
+		if (i % 4 == 3) [all removeAllObjects];
+		readTheStack();
+		if (i == 13) _objc_flush_caches(Nil);
+	}
+	return (int)seen;
+}`
+
 // An observer makes the debugger hear of more than the event that a test waits for.
 type observer func(*machine.Machine)
 
@@ -181,7 +223,7 @@ func snapshotsFrom(t *testing.T, p *program.Program, step uint64, observe observ
 func TestObservingChangesNothing(t *testing.T) {
 	t.Parallel()
 	for _, target := range []string{"arm64", "arm64e/951.1", "x86_64/750"} {
-		for _, source := range []string{busyProgram, shortLives} {
+		for _, source := range []string{busyProgram, shortLives, ownCounting} {
 			p, err := compile(target, "main.m", source)
 			if err != nil {
 				t.Fatal(err)

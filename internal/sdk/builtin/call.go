@@ -102,6 +102,18 @@ func RootInit(c *Call) { c.Return(c.Runtime.RootInit(c.Self())) }
 // RootDealloc is the body of -[NSObject dealloc].
 func RootDealloc(c *Call) { c.Runtime.Dealloc(c.Self()) }
 
+// RootRetain is the body of -[NSObject retain].
+func RootRetain(c *Call) { c.Return(c.Runtime.RootRetain(c.Self())) }
+
+// RootRelease is the body of -[NSObject release].
+func RootRelease(c *Call) { c.Runtime.RootRelease(c.Self()) }
+
+// CopyBlock is the body of a block's -copy, and of a heap block's -retain.
+func CopyBlock(c *Call) { c.Return(c.Runtime.CopyBlock(c.Self())) }
+
+// ReleaseBlock is the body of a heap block's -release.
+func ReleaseBlock(c *Call) { c.Runtime.ReleaseBlock(c.Self()) }
+
 // RoleOf tells libobjc which methods have one of the bodies above.
 func RoleOf(body Func) machine.Role {
 	address := func(f Func) uintptr { return reflect.ValueOf(f).Pointer() } // Go cannot compare functions
@@ -112,6 +124,14 @@ func RoleOf(body Func) machine.Role {
 		return machine.ReturnsZero
 	case address(RootDealloc):
 		return machine.DeallocatesSelf
+	case address(RootRetain):
+		return machine.RetainsObject
+	case address(RootRelease):
+		return machine.ReleasesObject
+	case address(CopyBlock):
+		return machine.RetainsBlock
+	case address(ReleaseBlock):
+		return machine.ReleasesBlock
 	}
 	return 0
 }

@@ -55,8 +55,8 @@ var blockPrivateHeader = builtin.Header{
 var blockClassesPart = builtin.Header{Module: builtin.CoreFoundation, Includes: []string{"objc/NSObject.h"},
 	Classes: []builtin.Class{
 		{Decl: "@interface NSBlock : NSObject", Hidden: true, Methods: []row{
-			{"- (id)copy", copyBlock},
-			{"- (id)copyWithZone:(struct _NSZone *)zone", copyBlock},
+			{"- (id)copy", builtin.CopyBlock},
+			{"- (id)copyWithZone:(struct _NSZone *)zone", builtin.CopyBlock},
 			{"- (void)invoke", func(c *call) { c.CallBlock(c.Self()) }},
 		}},
 	}}
@@ -83,8 +83,8 @@ var derivedBlockClassesPart = builtin.Header{
 }
 
 var heapBlockMethods = []row{
-	{"- (instancetype)retain", copyBlock},
-	{"- (oneway void)release", func(c *call) { c.Runtime.ReleaseBlock(c.Self()) }},
+	{"- (instancetype)retain", builtin.CopyBlock},
+	{"- (oneway void)release", builtin.ReleaseBlock},
 	{"- (NSUInteger)retainCount", builtin.Yes},
 	{"- (BOOL)_tryRetain", func(c *call) { c.ReturnBool(c.Runtime.TryRetainBlock(c.Self())) }},
 	{"- (BOOL)_isDeallocating", func(c *call) {
@@ -100,8 +100,6 @@ var uncountedBlockMethods = []row{
 	{"- (BOOL)_tryRetain", builtin.Yes},
 	{"- (BOOL)_isDeallocating", builtin.Nothing},
 }
-
-func copyBlock(c *call) { c.Return(c.Runtime.CopyBlock(c.Self())) }
 
 func usesStret(block runtime.Block) bool {
 	const both = layout.BlockHasSignature | layout.BlockUsesStret

@@ -120,9 +120,9 @@ var nsObjectMethods = []row{
 	{"- (void)doesNotRecognizeSelector:(SEL)aSelector", doesNotRecognize("-")},
 	{"+ (void)doesNotRecognizeSelector:(SEL)aSelector", doesNotRecognize("+")},
 
-	{"- (instancetype)retain", func(c *call) { c.Return(c.Runtime.RootRetain(c.Self())) }},
+	{"- (instancetype)retain", builtin.RootRetain},
 	{"+ (id)retain", builtin.Identity},
-	{"- (oneway void)release", func(c *call) { c.Runtime.RootRelease(c.Self()) }},
+	{"- (oneway void)release", builtin.RootRelease},
 	{"+ (oneway void)release", builtin.Nothing},
 	{"- (instancetype)autorelease", func(c *call) { c.Return(c.Runtime.RootAutorelease(c.Self())) }},
 	{"+ (id)autorelease", builtin.Identity},

@@ -142,42 +142,10 @@ func (p *Process) onDefine(fn *machine.Function) {
 			known = b.addLocation(place).ID - 1
 		}
 		b.Locations[known].Place = place
-		p.trapLocation(b.Locations[known])
-	}
-}
-
-// setTraps makes the machine's traps those of the enabled locations and of the plan.
-func (p *Process) setTraps() {
-	for addr, fn := range p.trapped {
-		fn.SetTrap(addr, false)
-	}
-	clear(p.trapped)
-	clear(p.traps)
-	for _, b := range p.ctl.breakpoints {
-		for _, l := range b.Locations {
-			p.trapLocation(l)
+		if t, isWanted := p.trapFor(b.Locations[known]); isWanted {
+			p.setTrap(t)
 		}
 	}
-	if p.plan != nil {
-		for addr, fn := range p.plan.traps {
-			p.trap(fn, addr)
-		}
-	}
-}
-
-func (p *Process) trapLocation(l *Location) {
-	if l.Disabled || l.Breakpoint.Disabled || !p.heedsBreakpoints() {
-		return
-	}
-	if fn := p.M.FunctionAt(l.Address); fn != nil && fn.Name == l.Symbol {
-		p.traps[l.Address] = append(p.traps[l.Address], l)
-		p.trap(fn, l.Address)
-	}
-}
-
-func (p *Process) trap(fn *machine.Function, addr uint64) {
-	p.trapped[addr] = fn
-	fn.SetTrap(addr, true)
 }
 
 func (p *Process) heedsBreakpoints() bool { return p.mode == debugging || p.mode == searching }

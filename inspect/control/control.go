@@ -268,7 +268,7 @@ func (p *Process) considerEvent(f *machine.Frame) bool {
 		p.deferred = nil
 		p.setAlarm()
 	}
-	if locations := p.traps[f.PC]; locations != nil {
+	if locations := p.locationsAt[f.PC]; locations != nil {
 		stop = p.hitBreakpoints(stop, locations, f)
 	}
 	if p.plan != nil && p.plan.done(p, f) {

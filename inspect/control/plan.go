@@ -86,7 +86,7 @@ func (p *Process) trapForPlan(fn *machine.Function, addr uint64) {
 		pl.traps = map[uint64]*machine.Function{}
 	}
 	pl.traps[addr] = fn
-	p.trap(fn, addr)
+	p.setTrap(trap{fn: fn, addr: addr})
 }
 
 // stop is the plan's reason to stop, with what else was hit there.

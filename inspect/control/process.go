@@ -37,9 +37,9 @@ type Process struct {
 	stop, deferred *Stop
 
 	progress
-	// traps has the locations at each address, and trapped the function of each address that the machine traps.
-	traps   map[uint64][]*Location
-	trapped map[uint64]*machine.Function
+	// traps are those that the machine has, and locationsAt has their locations by address.
+	traps       []trap
+	locationsAt map[uint64][]*Location
 	watching
 	// isReading is set during TryReading.
 	isReading bool
@@ -157,7 +157,7 @@ func (ctl *Controller) newHistory() *history {
 
 // load maps the program into a process that has not started.
 func (ctl *Controller) load(h *history) (*Process, error) {
-	p := &Process{ctl: ctl, traps: map[uint64][]*Location{}, trapped: map[uint64]*machine.Function{}}
+	p := &Process{ctl: ctl, locationsAt: map[uint64][]*Location{}}
 	p.history = h
 	config := ctl.config
 	config.Args, config.Env = h.args, h.env

@@ -1,10 +1,6 @@
 package control
 
-import (
-	"iter"
-
-	"rtdb/machine"
-)
+import "rtdb/machine"
 
 // A trap is an address at which the machine calls the debugger. The location is nil if a plan set it.
 type trap struct {
@@ -16,7 +12,7 @@ type trap struct {
 // setTraps makes the machine's traps those of the enabled locations and of the plan. A resume mostly wants the traps
 // that the last one did, and comparing them costs far less than setting them again.
 func (p *Process) setTraps() {
-	if p.hasExactly(p.wantedTraps) {
+	if p.hasWantedTraps() {
 		return
 	}
 	for _, t := range p.traps {
@@ -29,9 +25,9 @@ func (p *Process) setTraps() {
 	}
 }
 
-func (p *Process) hasExactly(traps iter.Seq[trap]) bool {
+func (p *Process) hasWantedTraps() bool {
 	count := 0
-	for t := range traps {
+	for t := range p.wantedTraps {
 		if count == len(p.traps) || p.traps[count] != t {
 			return false
 		}
